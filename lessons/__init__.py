@@ -1,0 +1,1 @@
+"""The course and the pages that teach it."""

@@ -1,0 +1,1 @@
+"""The core: engine, traces, workers, explanations, exercises and storage."""

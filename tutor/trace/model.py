@@ -1,0 +1,195 @@
+"""The trace format: what happened to memory in one run, as plain, versioned data.
+
+A worker builds these shapes as JSON; its parent validates them here, as untrusted input.
+"""
+
+from math import prod
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+Value = bool | int | float | str | None
+"""One element. Text is "nan", "inf", "-inf" or a complex such as "1+2j"; None is uninitialised."""
+
+Effect = Literal["create", "view", "same", "copy", "compute", "write", "read", "error"]
+"""What a step did to memory. `same`: the tensor itself came back. `read`: `is_contiguous`."""
+
+Family = Literal[
+    "create",  # zeros, arange, tensor, rand, from_numpy
+    "view",  # view, reshape, transpose, basic indexing: also when they copy or fail
+    "copy",  # clone, contiguous, to, repeat, flip, roll, pad: each element has one source at most
+    "elementwise",  # add, gt, where, masked_fill, and their in-place forms
+    "assign",  # x[i] = v, copy_, fill_, zero_
+    "reduce",  # sum, max, argmax, norm
+    "scan",  # cumsum, softmax
+    "sort",  # sort, argsort, topk
+    "gather",  # masks and index tensors, gather, index_select, take
+    "scatter",  # scatter, index_add, index_put, x[mask] = v
+    "join",  # cat, stack
+    "split",  # split, chunk, unbind
+    "matmul",  # matmul, mm, dot, einsum
+    "backward",
+    "other",
+]
+"""The kind of operation, which chooses its picture."""
+
+Source = tuple[int, int]
+"""Which of a step's inputs, and which of its elements, counted in reading order."""
+
+
+class Record(BaseModel):
+    """Immutable data with no unknown fields."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Span(Record):
+    """A stretch of source. Lines count from 1; columns count characters from 0, end excluded."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class TensorState(Record):
+    """A tensor at one moment."""
+
+    id: int
+    """The Python object: equal ids mean `a is b`."""
+    label: str
+    """Its variable's name, or else the expression that made it."""
+    storage: int
+    dtype: str
+    """Without the `torch.` prefix."""
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+    offset: int
+    contiguous: bool
+    values: tuple[Value, ...]
+    """One for each of `window.kept_elements(shape)`."""
+    requires_grad: bool = False
+    grad_fn: str | None = None
+
+    @property
+    def numel(self) -> int:
+        return prod(self.shape)
+
+    def slot(self, index: tuple[int, ...]) -> int:
+        """Where in storage the element at `index` lives."""
+        return self.offset + sum(i * s for i, s in zip(index, self.strides, strict=True))
+
+
+class StorageState(Record):
+    """A storage at one moment, read as the dtype of the step's first tensor over it."""
+
+    id: int
+    """Counts from 0 in order of first appearance, and is never reused within a run."""
+    dtype: str
+    size: int
+    """In slots."""
+    nbytes: int
+    device: str = "cpu"
+    values: dict[int, Value]
+    """By slot: every slot up to `window.CELL_BUDGET`; past it, the storage's edges and the slots
+    of the kept elements of the step's tensors."""
+
+
+class Write(Record):
+    """A slot that a step wrote to, even if its value stayed the same."""
+
+    storage: int
+    slot: int
+    before: Value
+    after: Value
+
+
+class Binding(Record):
+    """A variable that holds a tensor."""
+
+    name: str
+    tensor: int
+    storage: int
+    shape: tuple[int, ...]
+
+
+class GraphNode(Record):
+    """A node of the autograd graph that a backward pass went through."""
+
+    name: str
+    """PyTorch's name, such as `MulBackward0`; `AccumulateGrad` for a leaf."""
+    label: str
+    """The tensor that this node made, or the leaf."""
+    shape: tuple[int, ...]
+    next: tuple[int, ...]
+    """The nodes that it passes gradients to, by their place in the graph."""
+    gradient: tuple[Value, ...] | None = None
+    """The gradient that reached it, for each kept element of `shape`."""
+    stored: tuple[Value, ...] | None = None
+    """The tensor's `.grad` afterwards, if it has one."""
+
+
+class Failure(Record):
+    """Why a step or a program stopped."""
+
+    kind: Literal["exception", "syntax", "refusal", "limit", "exit", "input", "crash"] = "exception"
+    type: str
+    message: str
+    span: Span | None = None
+
+    @property
+    def line(self) -> int | None:
+        return self.span.line if self.span else None
+
+
+class Step(Record):
+    """One call that the learner wrote."""
+
+    span: Span
+    op: str
+    """PyTorch's name: `add` for `+`, `add_` for `+=`, `getitem` and `setitem` for indexing."""
+    family: Family
+    effect: Effect
+    arguments: dict[str, JsonValue] = {}
+    """By parameter name, as given. A tensor is {"tensor": its place in `inputs`}, a slice is
+    {"slice": [start, stop, step]}, and anything else that JSON lacks is {"text": its repr}."""
+    dims: tuple[int, ...] = ()
+    """The dims that a reduction, scan, sort, gather, join or split works along, from 0."""
+    inputs: tuple[TensorState, ...] = ()
+    """As they were before the call, in the order of the parameters."""
+    outputs: tuple[TensorState, ...] = ()
+    """As they are after it. The output of a write is the tensor written to."""
+    sources: tuple[tuple[tuple[Source, ...], ...] | None, ...] = ()
+    """For each output, for each of its kept elements, the input elements that it came from, in
+    the order that they are used. None where that is unknown or too large to keep."""
+    aliases: tuple[TensorState, ...] = ()
+    """Other named tensors that share a storage with an output, as they are after the call."""
+    storages: tuple[StorageState, ...] = ()
+    """The storages under all of those tensors, after the call."""
+    writes: tuple[Write, ...] = ()
+    """Limited to the slots that `storages` keeps."""
+    names: tuple[Binding, ...] = ()
+    """The variables in scope when the next step begins, or when the program ends."""
+    scope: tuple[str, ...] = ()
+    """The learner's functions that are running, outermost first."""
+    printed: int = 0
+    """How many characters of output there are when the next step begins, or the program ends."""
+    graph: tuple[GraphNode, ...] = ()
+    """For `backward`: the root first, and every node before those that it feeds."""
+    error: Failure | None = None
+    """For the effect `error`. The program may have caught it and gone on."""
+
+
+class Trace(Record):
+    """One run of one program."""
+
+    version: Literal[1] = 1
+    source: str
+    """The text that ran; spans point into it."""
+    backend: Literal["engine", "torch"]
+    stdout: str = ""
+    stderr: str = ""
+    steps: tuple[Step, ...] = ()
+    unrecorded: int = 0
+    """How many more steps ran after the limit on recorded steps."""
+    error: Failure | None = None

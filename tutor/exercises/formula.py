@@ -1,0 +1,113 @@
+"""The little arithmetic that an exercise file may use: `heads * D`, `0..cols - 1`, `(rows, cols)`.
+
+A formula is read in the server's process, so it is interpreted here and never executed.
+"""
+
+import ast
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+_LONGEST = 200
+
+_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.USub: operator.neg,
+}
+_PLAIN_NODES = (ast.Constant, ast.Name, ast.Load, ast.BinOp, ast.UnaryOp)
+
+Number = bool | int | float
+Plain = Number | tuple[Number, ...]
+
+
+class FormulaError(ValueError):
+    """A formula that cannot be read or worked out."""
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Arithmetic on named whole numbers, or a tuple of such."""
+
+    text: str
+
+    def __post_init__(self) -> None:
+        self._parts()
+
+    @property
+    def names(self) -> set[str]:
+        nodes = (node for part in self._parts() for node in ast.walk(part))
+        return {node.id for node in nodes if isinstance(node, ast.Name)}
+
+    def value(self, numbers: Mapping[str, int]) -> Plain:
+        tree = self._tree()
+        try:
+            if isinstance(tree, ast.Tuple):
+                return tuple(_evaluate(part, numbers) for part in tree.elts)
+            return _evaluate(tree, numbers)
+        except (ZeroDivisionError, OverflowError) as error:
+            raise FormulaError(f"`{self.text}` cannot be worked out: {error}") from None
+
+    def whole(self, numbers: Mapping[str, int]) -> int:
+        value = self.value(numbers)
+        if type(value) is not int:
+            raise FormulaError(f"`{self.text}` is not a whole number")
+        return value
+
+    def _tree(self) -> ast.expr:
+        if len(self.text) > _LONGEST:
+            raise FormulaError(f"a formula has at most {_LONGEST} characters")
+        try:
+            return ast.parse(self.text.strip(), mode="eval").body
+        except (SyntaxError, ValueError):
+            raise FormulaError(f"`{self.text}` is not a formula") from None
+
+    def _parts(self) -> list[ast.expr]:
+        tree = self._tree()
+        parts = tree.elts if isinstance(tree, ast.Tuple) else [tree]
+        for node in (node for part in parts for node in ast.walk(part)):
+            is_other_constant = isinstance(node, ast.Constant) and not isinstance(
+                node.value, int | float
+            )
+            if is_other_constant or not isinstance(node, (*_PLAIN_NODES, *_OPERATORS)):
+                raise FormulaError(f"`{self.text}` may use only numbers, names and + - * // %")
+        return parts
+
+
+@dataclass(frozen=True)
+class Range:
+    """The whole numbers from `low` to `high`, both included."""
+
+    low: Formula
+    high: Formula
+
+    @classmethod
+    def parse(cls, text: str) -> "Range":
+        """`1..5`, or one number for a range of one."""
+        low, dots, high = text.partition("..")
+        return cls(Formula(low.strip()), Formula((high if dots else low).strip()))
+
+    @property
+    def names(self) -> set[str]:
+        return self.low.names | self.high.names
+
+    def values(self, numbers: Mapping[str, int]) -> range:
+        return range(self.low.whole(numbers), self.high.whole(numbers) + 1)
+
+
+def _evaluate(node: ast.expr, numbers: Mapping[str, int]) -> Any:
+    if isinstance(node, ast.Name):
+        if node.id not in numbers:
+            raise FormulaError(f"`{node.id}` is not a size or a range given before this one")
+        return numbers[node.id]
+    if isinstance(node, ast.UnaryOp):
+        return _OPERATORS[type(node.op)](_evaluate(node.operand, numbers))
+    if isinstance(node, ast.BinOp):
+        left, right = _evaluate(node.left, numbers), _evaluate(node.right, numbers)
+        return _OPERATORS[type(node.op)](left, right)
+    assert isinstance(node, ast.Constant)
+    return node.value

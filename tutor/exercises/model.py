@@ -1,0 +1,246 @@
+"""An exercise, as its file describes it. docs/exercises.md is the manual of the format."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    PlainValidator,
+    StringConstraints,
+)
+
+from tutor.exercises.formula import Formula, Range
+from tutor.i18n import N_, SOURCE_LANGUAGE, _, current_language
+
+ID_PATTERN = r"^[a-z0-9]+(-[a-z0-9]+)*$"
+ANY_DIMS = "..."
+"""In a shape, this stands for any number of dims."""
+
+Difficulty = Literal["easy", "medium", "hard"]
+Dtype = Literal["bool", "uint8", "int32", "int64", "float32", "float64"]
+Layout = Literal["contiguous", "offset", "permuted", "stepped", "expanded"]
+Rule = Literal[
+    "view",
+    "view-if-possible",
+    "copy",
+    "contiguous",
+    "strides",
+    "keeps-inputs",
+    "in-place",
+    "no-loops",
+]
+Place = tuple[str | int, ...]
+"""The keys and list positions that lead to one value of a file."""
+
+_REQUIREMENTS: dict[Rule, str] = {
+    "view": N_("Return a view: copy nothing."),
+    "view-if-possible": N_("Copy only when there is no other way."),
+    "copy": N_("Return a copy that shares no memory with the inputs."),
+    "contiguous": N_("The result is contiguous."),
+    "strides": N_("The strides must match too."),
+    "keeps-inputs": N_("Leave the inputs as they are."),
+    "in-place": N_("Change the input itself."),
+    "no-loops": N_("No loops or comprehensions."),
+}
+
+
+def _by_language(value: Any) -> Any:
+    return {SOURCE_LANGUAGE: value} if isinstance(value, str) else value
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _scalar_text(value: Any) -> str:
+    if not isinstance(value, str | int | float):
+        raise ValueError("expected a number or a formula")
+    return str(value)
+
+
+def _dim(value: Any) -> Formula | None:
+    return None if value == ANY_DIMS else Formula(_scalar_text(value))
+
+
+def _range(value: Any) -> Range:
+    return Range.parse(_scalar_text(value))
+
+
+def _one_run_of_dims(shape: tuple[Formula | None, ...]) -> tuple[Formula | None, ...]:
+    if shape.count(None) > 1:
+        raise ValueError(f"a shape may have only one `{ANY_DIMS}`")
+    return shape
+
+
+_Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+_Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}$")]
+_Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_]\w*$")]
+_Id = Annotated[str, StringConstraints(pattern=ID_PATTERN)]
+_Range = Annotated[Range, PlainValidator(_range)]
+_Dim = Annotated[Formula | None, PlainValidator(_dim)]
+Text = Annotated[dict[_Language, _Words], BeforeValidator(_by_language), Field(min_length=1)]
+"""The same Markdown in each language."""
+
+
+def _translated(text: Text) -> str:
+    return text.get(current_language()) or text.get(SOURCE_LANGUAGE) or next(iter(text.values()))
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class TensorInput(_Part):
+    """The tensors that one parameter may be given."""
+
+    shape: Annotated[tuple[_Dim, ...], AfterValidator(_one_run_of_dims)]
+    """None stands for `...`."""
+    dtype: Annotated[tuple[Dtype, ...], BeforeValidator(_as_list), Field(min_length=1)] = (
+        "float32",
+    )
+    values: _Range | None = None
+    layout: Annotated[tuple[Layout, ...], BeforeValidator(_as_list), Field(min_length=1)] = (
+        "contiguous",
+        "offset",
+        "permuted",
+        "stepped",
+    )
+
+
+def _input(value: Any) -> TensorInput | Range | Formula:
+    if isinstance(value, dict):
+        return TensorInput.model_validate(value)
+    text = _scalar_text(value)
+    return Range.parse(text) if ".." in text else Formula(text)
+
+
+Input = Annotated[TensorInput | Range | Formula, PlainValidator(_input)]
+
+
+class Mistake(_Part):
+    """A wrong answer that people really give, and what to tell them."""
+
+    misconception: _Id
+    code: str
+    feedback_text: Text = Field(alias="feedback")
+
+    @property
+    def feedback(self) -> str:
+        return _translated(self.feedback_text)
+
+
+class Definition(_Part):
+    """Everything that an exercise's file holds."""
+
+    version: Literal[1]
+    function: _Name
+    kind: Literal["function", "fix", "layout"] = "function"
+    difficulty: Difficulty
+    puzzle: bool = False
+    title_text: Text = Field(alias="title")
+    prompt_text: Text = Field(alias="prompt")
+    starter: str
+    sizes: dict[_Name, _Range] = {}
+    inputs: dict[_Name, Input]
+    examples: tuple[dict[_Name, JsonValue], ...] = Field(min_length=1)
+    rules: Annotated[tuple[Rule, ...], BeforeValidator(_as_list)] = ()
+    forbidden: Annotated[tuple[_Name, ...], BeforeValidator(_as_list)] = ()
+    hint_texts: tuple[Text, ...] = Field(alias="hints", min_length=1)
+    solution: str
+    explanation_text: Text = Field(alias="explanation")
+    mistakes: tuple[Mistake, ...] = ()
+
+
+class Exercise(Definition):
+    """An exercise. Its text properties are Markdown, in the current language."""
+
+    id: _Id
+    path: Path
+    lines: dict[Place, int] = Field(repr=False)
+
+    @property
+    def title(self) -> str:
+        return _translated(self.title_text)
+
+    @property
+    def prompt(self) -> str:
+        return _translated(self.prompt_text)
+
+    @property
+    def hints(self) -> tuple[str, ...]:
+        """From a nudge to nearly the answer."""
+        return tuple(_translated(hint) for hint in self.hint_texts)
+
+    @property
+    def explanation(self) -> str:
+        """Why the solution works."""
+        return _translated(self.explanation_text)
+
+    @property
+    def requirements(self) -> tuple[str, ...]:
+        """What is checked besides the values, shape and dtype, one sentence each."""
+        sentences = [_(_REQUIREMENTS[rule]) for rule in self.rules]
+        if self.forbidden:
+            names = ", ".join(f"`{name}`" for name in self.forbidden)
+            sentences.append(_("Not allowed, under any name: {names}.").format(names=names))
+        return tuple(sentences)
+
+    @property
+    def texts(self) -> dict[Place, Text]:
+        """Every piece of text, by its place in the file."""
+        texts: dict[Place, Text] = {
+            ("title",): self.title_text,
+            ("prompt",): self.prompt_text,
+            ("explanation",): self.explanation_text,
+        }
+        for number, hint in enumerate(self.hint_texts):
+            texts["hints", number] = hint
+        for number, mistake in enumerate(self.mistakes):
+            texts["mistakes", number, "feedback"] = mistake.feedback_text
+        return texts
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The languages that have every piece of text."""
+        texts = self.texts.values()
+        return tuple(name for name in self.title_text if all(name in text for text in texts))
+
+    @property
+    def numbers(self) -> dict[str, Range]:
+        """The whole numbers that vary between cases, in the order that they are drawn."""
+        ranges = {name: given for name, given in self.inputs.items() if isinstance(given, Range)}
+        return self.sizes | ranges
+
+    @property
+    def tensors(self) -> dict[str, TensorInput]:
+        inputs = self.inputs.items()
+        return {name: given for name, given in inputs if isinstance(given, TensorInput)}
+
+    def fault(self, place: Place, cause: str, *, lines_down: int = 0) -> "ExerciseError":
+        """An error that points at one value of the file."""
+        return ExerciseError(self.path, line_of(self.lines, place) + lines_down, cause)
+
+
+class ExerciseError(ValueError):
+    """A fault in an exercise's file. It reads `file:line: cause`."""
+
+    def __init__(self, path: Path, line: int, cause: str) -> None:
+        super().__init__(path, line, cause)
+        self.path = path
+        self.line = line
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.cause}"
+
+
+def line_of(lines: dict[Place, int], place: Place) -> int:
+    """The line of a place, or else of the nearest place that encloses it."""
+    while place and place not in lines:
+        place = place[:-1]
+    return lines.get(place, 1)

@@ -1,0 +1,184 @@
+"""Reading an exercise's file, and naming the line of whatever is wrong with it."""
+
+import ast
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, get_args
+
+import yaml
+from charset_normalizer import from_bytes
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from tutor.exercises.cases import make_cases
+from tutor.exercises.model import (
+    ID_PATTERN,
+    Definition,
+    Difficulty,
+    Exercise,
+    ExerciseError,
+    Mistake,
+    Place,
+    TensorInput,
+    line_of,
+)
+from tutor.i18n import _
+
+SUFFIXES = (".yaml", ".yml")
+_LARGEST_FILE = 200_000
+_MOST_VALUES = 10_000
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+_KEYS = [
+    field.alias or name
+    for model in (Definition, TensorInput, Mistake)
+    for name, field in model.model_fields.items()
+]
+
+
+def load_exercises(folder: Path | str) -> tuple[Exercise, ...]:
+    """The exercises in one folder, from easy to hard."""
+    paths = sorted(Path(folder).glob("[!.]*"))
+    exercises = [load_exercise(path) for path in paths if path.suffix.lower() in SUFFIXES]
+    return tuple(sorted(exercises, key=lambda one: get_args(Difficulty).index(one.difficulty)))
+
+
+def load_exercise(path: Path | str) -> Exercise:
+    """Read one exercise, whose id is its file's name. No code in the file runs."""
+    path = Path(path)
+    data, lines = _parse(path, _read_text(path))
+    try:
+        definition = Definition.model_validate(data)
+    except ValidationError as error:
+        # A misspelt key is also a missing one; the misspelling is the better thing to report.
+        first = min(error.errors(), key=_priority)
+        raise ExerciseError(path, line_of(lines, first["loc"]), _describe(first)) from None
+    if not re.fullmatch(ID_PATTERN, path.stem):
+        cause = _("the file's name is the exercise's id: use lower-case letters, digits and -")
+        raise ExerciseError(path, 1, cause)
+    exercise = Exercise.model_construct(**dict(definition), id=path.stem, path=path, lines=lines)
+    _check_names(exercise)
+    _check_code(exercise)
+    make_cases(exercise, seed=0)
+    return exercise
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(_LARGEST_FILE + 1)
+    except OSError as error:
+        cause = _("the file cannot be read: {reason}").format(reason=error.strerror)
+        raise ExerciseError(path, 1, cause) from None
+    if len(raw) > _LARGEST_FILE:
+        raise ExerciseError(path, 1, _("an exercise's file may be at most 200 KB"))
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        guess = from_bytes(raw, cp_isolation=_ENCODINGS).best()
+    if guess is None:
+        raise ExerciseError(path, 1, _("the file is not text; save it as UTF-8"))
+    return str(guess)
+
+
+def _parse(path: Path, text: str) -> tuple[Any, dict[Place, int]]:
+    try:
+        root = yaml.compose(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        if not isinstance(root, yaml.MappingNode):
+            raise ExerciseError(path, 1, _("expected `key: value` lines, from `version: 1` on"))
+        lines = _lines(path, root)
+        return yaml.constructor.SafeConstructor().construct_document(root), lines
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        cause = _(
+            "this is not valid YAML ({problem}). Indent with spaces, and put text that holds "
+            "a colon or starts with a backtick on its own lines, under `|`"
+        )
+        line = mark.line + 1 if mark else 1
+        raise ExerciseError(path, line, cause.format(problem=error.problem)) from None
+    except ExerciseError:
+        raise
+    except (yaml.YAMLError, ValueError) as error:
+        cause = _("this is not valid YAML ({problem})")
+        raise ExerciseError(path, 1, cause.format(problem=str(error).splitlines()[0])) from None
+
+
+def _lines(path: Path, root: yaml.Node) -> dict[Place, int]:
+    """The line of every key and list item. It also stops an alias from unfolding for ever."""
+    lines: dict[Place, int] = {}
+    waiting: list[tuple[Place, yaml.Node]] = [((), root)]
+    while waiting:
+        place, node = waiting.pop()
+        for key, line, child in _children(node):
+            if (*place, key) in lines:
+                raise ExerciseError(path, line, _("`{key}` is given twice").format(key=key))
+            if len(lines) > _MOST_VALUES or len(place) > 12:
+                raise ExerciseError(path, line, _("the file has too many nested values"))
+            lines[*place, key] = line
+            waiting.append(((*place, key), child))
+    return lines
+
+
+def _children(node: yaml.Node) -> Iterator[tuple[str | int, int, yaml.Node]]:
+    if isinstance(node, yaml.MappingNode):
+        for key, value in node.value:
+            yield str(key.value), key.start_mark.line + 1, value
+    elif isinstance(node, yaml.SequenceNode):
+        for number, item in enumerate(node.value):
+            yield number, item.start_mark.line + 1, item
+
+
+def _priority(error: ErrorDetails) -> tuple[bool, bool]:
+    return error["loc"] != ("version",), error["type"] != "extra_forbidden"
+
+
+def _describe(error: ErrorDetails) -> str:
+    key = ".".join(part for part in error["loc"] if isinstance(part, str) and part != "[key]")
+    if error["type"] == "missing":
+        return _("`{key}` is missing").format(key=key)
+    if key == "version":
+        return _("this program reads `version: 1` only; a newer one may read the file")
+    if error["type"] == "extra_forbidden":
+        for close in get_close_matches(str(error["loc"][-1]), _KEYS, n=1):
+            return _("`{key}` is not a key; did you mean `{close}`?").format(key=key, close=close)
+        return _("`{key}` is not a key of an exercise").format(key=key)
+    problem = error["msg"].removeprefix("Value error, ")
+    problem = problem.replace("valid tuple", "list").replace("Tuple", "The list")
+    if error["type"] == "string_pattern_mismatch":
+        problem = _("`{value}` is not a valid name here").format(value=error["input"])
+    return f"`{key}`: {problem}"
+
+
+def _check_names(exercise: Exercise) -> None:
+    for name in exercise.sizes.keys() & exercise.inputs.keys():
+        cause = _("`{name}` is both a size and an input; give its range under `inputs` alone")
+        raise exercise.fault(("sizes", name), cause.format(name=name))
+    rules = set(exercise.rules)
+    memory_rules = rules & {"view", "view-if-possible", "copy"}
+    if len(memory_rules) > 1 or ("in-place" in rules and rules & {"keeps-inputs", *memory_rules}):
+        raise exercise.fault(("rules",), _("these rules contradict each other"))
+
+
+def _check_code(exercise: Exercise) -> None:
+    """Each piece of code parses, and defines the function with the inputs as its parameters."""
+    pieces: dict[Place, str] = {("starter",): exercise.starter, ("solution",): exercise.solution}
+    for number, mistake in enumerate(exercise.mistakes):
+        pieces["mistakes", number, "code"] = mistake.code
+    for place, code in pieces.items():
+        try:
+            tree = ast.parse(code)
+        except SyntaxError as error:
+            cause = _("this is not valid Python: {problem}").format(problem=error.msg)
+            raise exercise.fault(place, cause, lines_down=error.lineno or 0) from None
+        except (ValueError, RecursionError, MemoryError):
+            raise exercise.fault(place, _("Python cannot read this code")) from None
+        signatures = [
+            (node.name, [parameter.arg for parameter in node.args.args])
+            for node in tree.body
+            if isinstance(node, ast.FunctionDef)
+        ]
+        if (exercise.function, list(exercise.inputs)) not in signatures:
+            signature = f"{exercise.function}({', '.join(exercise.inputs)})"
+            cause = _("this code must define `{signature}`, as `function` and `inputs` say")
+            raise exercise.fault(place, cause.format(signature=signature))

@@ -1,0 +1,157 @@
+"""Confined workers, forked from a warm process. Linux only."""
+
+import json
+import os
+import socket
+import subprocess
+import tempfile
+import threading
+from contextlib import suppress
+from typing import IO, Any
+
+from tutor.runner import scratch
+from tutor.runner.processes import CannotStart, last_words, start_python
+from tutor.runner.wire import encode
+
+_MOST_THREADS = 64
+_PATIENCE = 180
+"""Seconds that the warm process may take to answer: PyTorch loads slowly from a cold disk."""
+
+
+class Unconfinable(CannotStart):
+    """The self-test found that this system does not confine a worker."""
+
+
+class _Warm:
+    """One warm process. It forks workers, and it alone kills and reaps them."""
+
+    def __init__(self, backend: str) -> None:
+        self.folder = tempfile.mkdtemp(prefix="tensor-tutor-")
+        self._lock = threading.Lock()
+        self._ready: dict[str, Any] | None = None
+        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self._control.settimeout(_PATIENCE)
+        with theirs:
+            self.process = start_python(
+                "warm",
+                {"backend": backend},
+                self.folder,
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+            )
+
+    def wait_until_ready(self) -> None:
+        with self._lock:
+            if self._ready is None:
+                self._ready = self._receive()
+        if self._ready["holes"]:
+            raise Unconfinable("; ".join(self._ready["holes"]))
+
+    def ask(self, request: dict[str, Any], descriptors: tuple[int, ...] = ()) -> dict[str, Any]:
+        with self._lock:
+            try:
+                socket.send_fds(self._control, [encode(request)], descriptors)
+            except OSError as error:
+                raise CannotStart("the warm process has ended") from error
+            return self._receive()
+
+    def _receive(self) -> dict[str, Any]:
+        try:
+            answer: dict[str, Any] = json.loads(self._control.recv(65536))
+        except (OSError, ValueError) as error:
+            # A late answer would be taken for that of the next request.
+            self.process.kill()
+            raise CannotStart(last_words(self.process)) from error
+        return answer
+
+    def close(self) -> None:
+        # The kernel kills its workers with it.
+        self.process.kill()
+        self.process.wait()
+        with self._lock:
+            self._control.close()
+            last_words(self.process)
+        scratch.remove(self.folder)
+
+
+class ForkedWorker:
+    def __init__(self, warm: _Warm, preload: list[str]) -> None:
+        self._warm = warm
+        self._lock = threading.Lock()
+        self._ended = False
+        self._status: int | None = None
+        self._socket, theirs = socket.socketpair()
+        try:
+            with theirs:
+                answer = warm.ask({"fork": preload}, (theirs.fileno(),))
+            if "problem" in answer:
+                raise CannotStart(answer["problem"])
+        except BaseException:
+            self._socket.close()
+            raise
+        self._pid: int = answer["pid"]
+        self.scratch: str = answer["scratch"]
+        self.reader: IO[bytes] = self._socket.makefile("rb")
+
+    def send(self, data: bytes) -> None:
+        self._socket.sendall(data)
+
+    def excess(self, memory: int) -> str | None:
+        with suppress(OSError):
+            if len(os.listdir(f"/proc/{self._pid}/task")) > _MOST_THREADS:
+                return "threads"
+        return None
+
+    def kill(self) -> int | None:
+        with self._lock:
+            if not self._ended:
+                self._ended = True
+                with suppress(CannotStart):
+                    self._status = self._warm.ask({"kill": self._pid})["status"]
+            return self._status
+
+    def close(self) -> None:
+        self.kill()
+        self.reader.close()
+        self._socket.close()
+        scratch.remove(self.scratch)
+
+
+class ForkedPool:
+    """Keeps one warm process going, and starts another if it dies."""
+
+    def __init__(self, backend: str) -> None:
+        self._backend = backend
+        self._lock = threading.Lock()
+        self._closed = False
+        self._warm = _Warm(backend)
+
+    def prove_confinement(self) -> None:
+        """Wait for the self-test. Raises CannotStart unless it passed."""
+        self._warm.wait_until_ready()
+
+    def take(self, preload: list[str]) -> ForkedWorker:
+        warm = self._warm
+        try:
+            warm.wait_until_ready()
+            return ForkedWorker(warm, preload)
+        except Unconfinable:
+            raise
+        except CannotStart:
+            warm = self._replace(warm)
+        warm.wait_until_ready()
+        return ForkedWorker(warm, preload)
+
+    def _replace(self, failed: _Warm) -> _Warm:
+        with self._lock:
+            if self._closed:
+                raise CannotStart("the runner is closed")
+            if self._warm is failed:
+                failed.close()
+                self._warm = _Warm(self._backend)
+            return self._warm
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._warm.close()

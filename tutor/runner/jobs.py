@@ -1,0 +1,28 @@
+"""Work other than tracing a program: how it is named, and what comes back."""
+
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from tutor.trace.model import Failure
+
+
+class Task(NamedTuple):
+    """A function that runs in a worker as `function(payload, session)` and returns JSON.
+
+    Its module lives under `tutor` and imports the standard library only. The module is loaded
+    in every learner's worker, so it must hold no secret.
+    """
+
+    module: str
+    function: str
+
+
+class Reply(NamedTuple):
+    """What a task gave. Learner code ran beside it, so `value` and `progress` are untrusted."""
+
+    backend: Literal["engine", "torch"]
+    value: Any = None
+    failure: "Failure | None" = None
+    stdout: str = ""
+    progress: tuple[Any, ...] = ()
+    """What the task passed to `session.progress`. It survives a limit or a crash."""

@@ -1,0 +1,57 @@
+"""How much one run may use, and how many may run at once."""
+
+import math
+import os
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from tutor.i18n import _
+
+KB = 1024
+MB = 1024 * KB
+
+
+class SettingError(ValueError):
+    """A setting has a value that cannot be used."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Each field is also a setting: `seconds` is `TENSOR_TUTOR_LIMIT_SECONDS`."""
+
+    seconds: float = 10
+    memory_mb: int = 512
+    """Beyond what the worker itself takes."""
+    output_kb: int = 1024
+    source_kb: int = 200
+    files_mb: int = 64
+    steps: int = 500
+    reply_mb: int = 32
+    """The steps of one run, or the answer of one task, as JSON."""
+    workers: int = field(default_factory=lambda: max(4, 2 * (os.cpu_count() or 1)))
+    queue: int = 500
+    """How many runs may wait for a worker."""
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        chosen: dict[str, Any] = {}
+        for limit in fields(cls):
+            name = f"TENSOR_TUTOR_LIMIT_{limit.name.upper()}"
+            text = os.environ.get(name, "").strip()
+            if text:
+                chosen[limit.name] = _number(name, text, whole=limit.type is int)
+        return cls(**chosen)
+
+
+def _number(name: str, text: str, *, whole: bool) -> float:
+    try:
+        number = int(text) if whole else float(text)
+    except ValueError:
+        number = math.nan
+    if 0 < number <= 1_000_000:
+        return number
+    if whole:
+        problem = _("{name} must be a whole number from 1 to 1000000, not “{value}”.")
+    else:
+        problem = _("{name} must be a number above 0, up to 1000000, not “{value}”.")
+    raise SettingError(problem.format(name=name, value=text))

@@ -1,0 +1,82 @@
+"""Chooses the kind of worker, and keeps one pool for each back end and device."""
+
+import os
+import sys
+import threading
+
+from tutor.i18n import _
+from tutor.runner.forked import ForkedPool, Unconfinable
+from tutor.runner.limits import SettingError
+from tutor.runner.processes import CannotStart, Pool
+
+
+class Pools:
+    def __init__(self, kind: str | None, *, keep_spare: bool) -> None:
+        kind = kind or os.environ.get("TENSOR_TUTOR_WORKER", "").strip().lower() or "auto"
+        if kind not in ("auto", "portable"):
+            problem = _("TENSOR_TUTOR_WORKER must be auto or portable, not “{value}”.")
+            raise SettingError(problem.format(value=kind))
+        self._keep_spare = keep_spare
+        self._lock = threading.RLock()
+        self._pools: dict[tuple[str, str], Pool] = {}
+        self._closed = False
+        self._proved = False
+        self._obstacle: str | None = None
+        if kind == "portable":
+            self._obstacle = "TENSOR_TUTOR_WORKER=portable"
+        elif sys.platform != "linux":
+            self._obstacle = "confinement needs Linux"
+
+    def start(self, backend: str, device: str = "cpu") -> Pool:
+        """The pool, which may still be loading."""
+        with self._lock:
+            if self._closed:
+                raise CannotStart("the runner is closed")
+            if (backend, device) not in self._pools:
+                self._pools[backend, device] = self._new(backend, device)
+            return self._pools[backend, device]
+
+    def _new(self, backend: str, device: str) -> Pool:
+        # A GPU driver needs device files, and does not survive a fork.
+        if self._obstacle is None and device == "cpu":
+            return ForkedPool(backend)
+        # psutil is slow to import, and only this kind needs it.
+        from tutor.runner.portable import PortablePool
+
+        return PortablePool(backend, device, keep_spare=self._keep_spare)
+
+    def get(self, backend: str, device: str = "cpu") -> Pool:
+        """The pool, once the kind of worker is settled."""
+        if device == "cpu":
+            self.obstacle(backend)
+        return self.start(backend, device)
+
+    def obstacle(self, backend: str = "engine") -> str | None:
+        """Why workers are not confined, or None if they are.
+
+        The first self-test decides, once. If a later one fails, its workers are refused:
+        someone may already rely on the first answer.
+        """
+        with self._lock:
+            if self._obstacle is None and not self._proved:
+                pool = self.start(backend)
+                try:
+                    assert isinstance(pool, ForkedPool)
+                    pool.prove_confinement()
+                    self._proved = True
+                except Unconfinable as error:
+                    self._obstacle = str(error)
+                    self._close_pools()
+                except CannotStart:
+                    self._close_pools()
+                    raise
+            return self._obstacle
+
+    def _close_pools(self) -> None:
+        while self._pools:
+            self._pools.popitem()[1].close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._close_pools()

@@ -1,0 +1,134 @@
+"""Single-use workers, started ahead of time. They work on every system and are not confined."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from typing import IO, cast
+
+import psutil
+
+from tutor.runner import scratch
+from tutor.runner.processes import CannotStart, last_words, start_python
+from tutor.runner.wire import BadFrame, read_frame
+
+_PATIENCE = 180
+"""Seconds that a worker may take to load: PyTorch loads slowly from a cold disk."""
+
+
+class PortableWorker:
+    def __init__(self, backend: str, device: str) -> None:
+        self.scratch = tempfile.mkdtemp(prefix="tensor-tutor-")
+        self._lock = threading.Lock()
+        self._ended = False
+        self._child = start_python(
+            "single",
+            {"backend": backend, "device": device},
+            self.scratch,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        self._writer = cast(IO[bytes], self._child.stdin)
+        self.reader = cast(IO[bytes], self._child.stdout)
+
+    def wait_until_ready(self) -> None:
+        impatience = threading.Timer(_PATIENCE, self.kill)
+        impatience.daemon = True
+        impatience.start()
+        try:
+            # On Windows the child is a launcher, and the worker is that launcher's child.
+            self._process = psutil.Process(json.loads(read_frame(self.reader)[1])["pid"])
+            self._own_memory = self._memory()
+        except (EOFError, BadFrame, psutil.Error) as error:
+            self.kill()
+            raise CannotStart(last_words(self._child)) from error
+        finally:
+            impatience.cancel()
+        if not self._own_memory:
+            raise CannotStart("it was killed while it waited")
+
+    def _memory(self) -> int:
+        used = self._process.memory_info()
+        # Windows counts memory as it is promised; other systems, as it is first touched.
+        return int(getattr(used, "private", used.rss))
+
+    def send(self, data: bytes) -> None:
+        self._writer.write(data)
+        self._writer.flush()
+
+    def excess(self, memory: int) -> str | None:
+        with suppress(psutil.Error):
+            if self._memory() > self._own_memory + memory:
+                return "memory"
+        return None
+
+    def kill(self) -> int | None:
+        with self._lock:
+            if not self._ended:
+                self._ended = True
+                self._kill_family()
+            return self._child.wait()
+
+    def _kill_family(self) -> None:
+        if sys.platform == "win32":
+            with suppress(psutil.Error):
+                for descendant in psutil.Process(self._child.pid).children(recursive=True):
+                    descendant.kill()
+        elif self._child.returncode is None:
+            with suppress(OSError):
+                os.killpg(self._child.pid, signal.SIGKILL)
+        self._child.kill()
+
+    def close(self) -> None:
+        self.kill()
+        with suppress(OSError):
+            self._writer.close()
+        self.reader.close()
+        cast(IO[bytes], self._child.stderr).close()
+        scratch.remove(self.scratch)
+
+
+class PortablePool:
+    """Keeps a spare worker loading, so that the next run need not wait for it."""
+
+    def __init__(self, backend: str, device: str, *, keep_spare: bool) -> None:
+        self._backend = backend
+        self._device = device
+        self._keep_spare = keep_spare
+        self._lock = threading.Lock()
+        self._closed = False
+        self._spare: PortableWorker | None = PortableWorker(backend, device)
+
+    def take(self, preload: list[str]) -> PortableWorker:
+        try:
+            return self._next()
+        except CannotStart:
+            # The spare may have been killed while it waited.
+            return self._next()
+
+    def _next(self) -> PortableWorker:
+        with self._lock:
+            if self._closed:
+                raise CannotStart("the runner is closed")
+            worker = self._spare or PortableWorker(self._backend, self._device)
+            self._spare = None
+        try:
+            worker.wait_until_ready()
+            with self._lock:
+                if self._keep_spare and self._spare is None and not self._closed:
+                    self._spare = PortableWorker(self._backend, self._device)
+        except BaseException:
+            worker.close()
+            raise
+        return worker
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._spare:
+                self._spare.close()
+            self._spare = None

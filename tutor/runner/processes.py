@@ -1,0 +1,91 @@
+"""What both kinds of worker have in common, as their parent sees them."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import IO, Any, Protocol
+
+
+ROOT = Path(__file__).resolve().parents[2]
+
+_ONE_THREAD = {
+    "OMP_NUM_THREADS": "1",
+    "OMP_THREAD_LIMIT": "1",
+    "MKL_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Each further arena would count 64 MB against the memory limit.
+    "MALLOC_ARENA_MAX": "1",
+}
+# What Python, NumPy and PyTorch need in order to load. No secret is passed on.
+_INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
+_INHERITED_UNCONFINED = ("PATH", "USERNAME", "CUDA_VISIBLE_DEVICES", "PROGRAMFILES", "WINDIR")
+
+
+class CannotStart(Exception):
+    """No worker could be started. The text gives the cause."""
+
+
+class Worker(Protocol):
+    """A process that does one job."""
+
+    reader: IO[bytes]
+    scratch: str
+
+    def send(self, data: bytes) -> None: ...
+
+    def excess(self, memory: int) -> str | None:
+        """The name of a limit that the system does not hold the worker to, if it is past one."""
+
+    def kill(self) -> int | None:
+        """End the process. Gives its exit status, as `subprocess` does, where that is known."""
+
+    def close(self) -> None:
+        """End the process and remove all that it left."""
+
+
+class Pool(Protocol):
+    """A source of fresh workers for one back end."""
+
+    def take(self, preload: list[str]) -> Worker:
+        """A worker that is ready for its job. Importing `preload` ahead of time would help it."""
+
+    def close(self) -> None: ...
+
+
+def start_python(
+    program: str, settings: dict[str, Any], folder: str, *, stdin: int, stdout: int
+) -> "subprocess.Popen[bytes]":
+    """Start `tutor.runner.worker.<program>` in a fresh Python that knows nothing of this one."""
+    inherited = _INHERITED + (_INHERITED_UNCONFINED if program == "single" else ())
+    environment = {name: os.environ[name] for name in inherited if name in os.environ}
+    environment |= _ONE_THREAD
+    environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), folder)
+    paths = [path for path in sys.path if os.path.isabs(path) and Path(path) != ROOT]
+    boot = f"import sys; sys.path.insert(0, sys.argv[1]); import tutor.runner.worker.{program} as p"
+    command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", f"{boot}; p.main()", str(ROOT)]
+    try:
+        return subprocess.Popen(
+            [*command, json.dumps({**settings, "paths": paths, "folder": folder})],
+            stdin=stdin,
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            env=environment,
+            # Ctrl+C is for the parent, which then ends its workers.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+    except OSError as error:
+        raise CannotStart(str(error)) from error
+
+
+def last_words(process: "subprocess.Popen[bytes]") -> str:
+    """Why a process that has ended could not load. Once loaded, it lets go of standard error."""
+    if process.stderr is None or process.stderr.closed:
+        return "it has ended"
+    with process.stderr as stream:
+        said = stream.read()
+    lines = said.decode("utf-8", "replace").strip().splitlines()
+    return lines[-1] if lines else "it ended without saying why"

@@ -1,0 +1,95 @@
+"""Gives a worker its job, holds it to the limits, and collects what it says."""
+
+import threading
+import time
+from dataclasses import dataclass, field
+
+from tutor.runner import scratch
+from tutor.runner.limits import KB, MB, Limits
+from tutor.runner.processes import Worker
+from tutor.runner.wire import BadFrame, Kind, frame, read_frame
+
+_GRACE = 1.0
+"""Seconds past the time limit in which a worker may still stop itself and name the line."""
+_GLANCE = 0.02
+_MOST_NOTES = 10_000
+
+
+@dataclass
+class Transcript:
+    """A worker's reply: bounded in size, but not yet checked."""
+
+    stdout: bytearray = field(default_factory=bytearray)
+    stderr: bytearray = field(default_factory=bytearray)
+    steps: list[bytes] = field(default_factory=list)
+    progress: list[bytes] = field(default_factory=list)
+    refusal: bytes | None = None
+    end: bytes | None = None
+    stopped: str | None = None
+    """Why the parent cut the run short: a key of `messages.STOPS`."""
+    detail: str = ""
+    status: int | None = None
+    """The exit status of a worker that died."""
+
+
+def supervise(worker: Worker, job: bytes, limits: Limits) -> Transcript:
+    transcript = Transcript()
+    finished = threading.Event()
+    watch = threading.Thread(target=_watch, args=(worker, limits, transcript, finished))
+    watch.daemon = True
+    watch.start()
+    try:
+        worker.send(frame(Kind.JOB, job))
+        _collect(worker, limits, transcript)
+    except BadFrame:
+        transcript.stopped = transcript.stopped or "reply"
+    except (EOFError, OSError):
+        transcript.status = worker.kill()
+    finally:
+        finished.set()
+        watch.join()
+    return transcript
+
+
+def _watch(worker: Worker, limits: Limits, transcript: Transcript, done: threading.Event) -> None:
+    deadline = time.monotonic() + limits.seconds + _GRACE
+    while not done.wait(_GLANCE):
+        if time.monotonic() > deadline:
+            passed: str | None = "time"
+        elif scratch.overfull(worker.scratch, limits.files_mb * MB):
+            passed = "files"
+        else:
+            passed = worker.excess(limits.memory_mb * MB)
+        if passed:
+            transcript.stopped = passed
+            worker.kill()
+            return
+
+
+def _collect(worker: Worker, limits: Limits, transcript: Transcript) -> None:
+    output_left = limits.output_kb * KB
+    reply_left = limits.reply_mb * MB
+    while True:
+        kind, payload = read_frame(worker.reader, max(output_left, reply_left))
+        if kind in (Kind.STDOUT, Kind.STDERR):
+            output = transcript.stdout if kind is Kind.STDOUT else transcript.stderr
+            output += payload[:output_left]
+            output_left -= len(payload)
+            if output_left < 0:
+                transcript.stopped = "output"
+                return
+            continue
+        reply_left -= len(payload)
+        if reply_left < 0:
+            raise BadFrame
+        if kind is Kind.END:
+            transcript.end = payload
+            return
+        if kind is Kind.STEP and len(transcript.steps) < limits.steps:
+            transcript.steps.append(payload)
+        elif kind is Kind.PROGRESS and len(transcript.progress) < _MOST_NOTES:
+            transcript.progress.append(payload)
+        elif kind is Kind.REFUSAL and transcript.refusal is None:
+            transcript.refusal = payload
+        else:
+            raise BadFrame

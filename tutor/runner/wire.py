@@ -1,0 +1,46 @@
+"""The frames that a worker and its parent exchange: a kind, a length, then that many bytes."""
+
+import json
+import struct
+from enum import IntEnum
+from typing import IO
+
+_HEADER = struct.Struct("<BI")
+
+
+class Kind(IntEnum):
+    READY = 1
+    JOB = 2
+    STDOUT = 3
+    STDERR = 4
+    STEP = 5
+    PROGRESS = 6
+    REFUSAL = 7
+    END = 8
+
+
+class BadFrame(Exception):
+    """The bytes are not a frame, or the frame is larger than was allowed."""
+
+
+def frame(kind: Kind, payload: bytes) -> bytes:
+    return _HEADER.pack(kind, len(payload)) + payload
+
+
+def encode(value: object) -> bytes:
+    """JSON in UTF-8. Half of a surrogate pair, which UTF-8 cannot hold, becomes `?`."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "replace")
+
+
+def read_frame(stream: IO[bytes], largest: int = 2**32) -> tuple[Kind, bytes]:
+    """The next frame. Raises EOFError once the other side has gone."""
+    header = stream.read(_HEADER.size)
+    if len(header) < _HEADER.size:
+        raise EOFError
+    kind, size = _HEADER.unpack(header)
+    if size > largest or not Kind.READY <= kind <= Kind.END:
+        raise BadFrame
+    payload = stream.read(size)
+    if len(payload) < size:
+        raise EOFError
+    return Kind(kind), payload

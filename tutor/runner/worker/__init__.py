@@ -1,0 +1,1 @@
+"""The half of the runner that lives inside a worker. Standard library only."""

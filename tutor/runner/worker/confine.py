@@ -1,0 +1,67 @@
+"""Shuts a forked worker in, and proves that it worked. Linux only."""
+
+import math
+import os
+import resource
+import socket
+from collections.abc import Callable
+
+from tutor.runner.limits import MB, Limits
+from tutor.runner.worker import landlock, seccomp
+from tutor.runner.worker.libc import PR_SET_DUMPABLE, PR_SET_NO_NEW_PRIVS, prctl
+from tutor.runner.worker.libraries import Libraries
+
+_MOST_OPEN_FILES = 64
+
+
+def confine(scratch: str, libraries: Libraries, limits: Limits) -> None:
+    """There is no way back from this, and threads that start later inherit it."""
+    with open("/proc/self/statm", encoding="ascii") as statm:
+        own_memory = int(statm.read().split()[0]) * resource.getpagesize()
+    _lower(resource.RLIMIT_AS, own_memory + limits.memory_mb * MB)
+    _lower(resource.RLIMIT_CPU, math.ceil(limits.seconds) + 5)
+    _lower(resource.RLIMIT_FSIZE, limits.files_mb * MB)
+    _lower(resource.RLIMIT_NOFILE, _MOST_OPEN_FILES)
+    _lower(resource.RLIMIT_CORE, 0)
+    prctl(PR_SET_DUMPABLE, 0)
+    prctl(PR_SET_NO_NEW_PRIVS, 1)
+    landlock.restrict(
+        read=libraries.readable, browse=libraries.browsable, write=[scratch, os.devnull]
+    )
+    seccomp.restrict()
+
+
+def _lower(limit: int, value: int) -> None:
+    ceiling = resource.getrlimit(limit)[1]
+    if ceiling != resource.RLIM_INFINITY:
+        value = min(value, ceiling)
+    resource.setrlimit(limit, (value, value))
+
+
+def find_holes(scratch: str, canary: str, libraries: Libraries) -> list[str]:
+    """Confine this process, then list what it can still do but should not."""
+    try:
+        confine(scratch, libraries, Limits())
+        os.mkdir(os.path.join(scratch, "allowed"))
+    except OSError as error:
+        return [f"Landlock or seccomp is not available: {error}"]
+    course = os.path.join(os.path.dirname(__file__), "..", "..", "..", "lessons", "__init__.py")
+    attempts: dict[str, Callable[[], object]] = {
+        "read a file": lambda: os.open(canary, os.O_RDONLY),
+        "read the course": lambda: os.open(os.path.normpath(course), os.O_RDONLY),
+        "write a file": lambda: os.open(canary, os.O_WRONLY),
+        "create a file": lambda: os.open(f"{canary}-new", os.O_WRONLY | os.O_CREAT),
+        "change permissions": lambda: os.chmod(canary, 0o600),
+        "open a socket": socket.socket,
+        "signal a process": lambda: os.kill(os.getppid(), 0),
+        "start a process": lambda: os.fork() or os._exit(0),
+    }
+    return [f"a worker could {name}" for name, attempt in attempts.items() if not _denied(attempt)]
+
+
+def _denied(attempt: Callable[[], object]) -> bool:
+    try:
+        attempt()
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False

@@ -1,0 +1,87 @@
+"""Decides what a confined worker may read and import: its libraries, and never the course."""
+
+import os
+import sys
+from collections.abc import Iterator
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+
+_TUTOR = Path(__file__).resolve().parents[2]
+
+_FOR_EVERYONE = ("numpy", "einops", "typing_extensions")
+_FOR_PYTORCH = (
+    *("torch", "torchgen", "functorch", "nvidia", "triton", "optree", "opt_einsum"),
+    *("sympy", "mpmath", "networkx", "jinja2", "markupsafe", "filelock", "fsspec"),
+)
+_SYSTEM_FILES = (
+    *("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom"),
+    *("/proc/cpuinfo", "/sys/devices/system/cpu"),
+)
+
+
+class Libraries:
+    """Also an import finder, for the packages that stay within reach."""
+
+    def __init__(self, backend: str, standard: list[str], installed: list[str]) -> None:
+        """`standard` and `installed` are the two parts of `sys.path`."""
+        self._standard = standard
+        names = _FOR_EVERYONE + (_FOR_PYTORCH if backend == "torch" else ())
+        found = (PathFinder.find_spec(name, installed) for name in names)
+        self._packages = {spec.name: spec for spec in found if spec}
+
+        # The course may be installed inside any of these, and they inside the standard library.
+        hidden = [_TUTOR.parent, *(Path(folder).resolve() for folder in installed)]
+        hidden += [Path(folder, "site-packages").resolve() for folder in standard]
+        self.browsable = standard
+        self.readable = [*_SYSTEM_FILES, str(_TUTOR), *self._package_paths()]
+        for folder in {*standard, *_shared_library_folders()}:
+            self.readable += _without(Path(folder).resolve(), hidden)
+
+    def _package_paths(self) -> Iterator[str]:
+        for spec in self._packages.values():
+            for folder in spec.submodule_search_locations or ():
+                yield folder
+                # Where a wheel keeps the shared libraries that it bundles.
+                yield f"{folder}.libs"
+            if spec.origin:
+                yield spec.origin
+            if spec.cached:
+                yield spec.cached
+
+    def hide_the_rest(self) -> None:
+        """Make other packages look absent, which is clearer than their being unreadable."""
+        sys.path[:] = self._standard
+        sys.meta_path.append(self)
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return self._packages.get(name)
+
+
+def _shared_library_folders() -> set[str]:
+    """Where the libraries behind modules such as `zlib` and `sqlite3` live."""
+    with open("/proc/self/maps", encoding="utf-8", errors="replace") as maps:
+        loaded = {line.split(maxsplit=5)[-1].strip() for line in maps}
+    system = ("libc.so", "libc-", "ld-musl")
+    folders = {
+        os.path.dirname(path) for path in loaded if os.path.basename(path).startswith(system)
+    }
+    if sys.base_prefix != "/usr":
+        folders.add(os.path.join(sys.base_prefix, "lib"))
+    return folders
+
+
+def _without(path: Path, hidden: list[Path]) -> list[str]:
+    """Paths that cover `path` but nothing hidden. Landlock has no way to make an exception."""
+    if path in hidden:
+        return []
+    if not path.is_dir() or not any(folder.is_relative_to(path) for folder in hidden):
+        return [str(path)]
+    kept = []
+    with os.scandir(path) as entries:
+        for entry in entries:
+            # Landlock judges a link by its target, which is either kept as well or not wanted.
+            if entry.is_file(follow_symlinks=False):
+                kept.append(entry.path)
+            elif entry.is_dir(follow_symlinks=False):
+                kept += _without(Path(entry.path), hidden)
+    return kept

@@ -1,0 +1,112 @@
+"""Compiles and executes a learner's source, and finds places in it."""
+
+import ast
+import linecache
+import sys
+import types
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+FILENAME = "<program>"
+
+_LONGEST_MESSAGE = 10_000
+
+Place = tuple[types.FrameType, int]
+"""A frame, and the offset of the instruction that it was running."""
+
+
+class Program:
+    def __init__(self, source: str, name: str = "__main__") -> None:
+        self._source = source
+        self._lines = source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        self._module = types.ModuleType(name)
+        self._parts: list[types.CodeType] = []
+        self.namespace = self._module.__dict__
+
+    def compile(self, *, show_last: bool = False) -> None:
+        # `inspect`, `warnings`, `pickle` and `dataclasses` look for a program in these two places.
+        lines = [f"{line}\n" for line in self._lines]
+        linecache.cache[FILENAME] = (len(self._source), None, lines, FILENAME)
+        sys.modules[self._module.__name__] = self._module
+
+        tree = ast.parse(self._source, FILENAME)
+        last = []
+        if show_last and tree.body and isinstance(tree.body[-1], ast.Expr):
+            # In this mode, Python itself shows the value, as at its prompt.
+            last = [compile(ast.Interactive([tree.body.pop()]), FILENAME, "single")]
+        self._parts = [compile(tree, FILENAME, "exec"), *last]
+
+    def execute(self) -> None:
+        for part in self._parts:
+            exec(part, self.namespace)
+
+    def describe(self, error: BaseException) -> dict[str, Any]:
+        """The error in the shape of a `Failure`."""
+        name = type(error).__name__
+        if isinstance(error, SyntaxError) and error.filename == FILENAME:
+            span = self._syntax_span(error)
+            return {"kind": "syntax", "type": name, "message": str(error.msg), "span": span}
+        try:
+            message = str(error)[:_LONGEST_MESSAGE]
+        except Exception:
+            message = ""
+        span = self.span(unwound(error))
+        # Source can also be too deeply nested, or hold a null, for Python to compile it.
+        kind = "syntax" if span is None and isinstance(error, SyntaxError) else "exception"
+        return {"kind": kind, "type": name, "message": message, "span": span}
+
+    def span(self, places: Iterable[Place]) -> dict[str, int] | None:
+        """The source that was running at the first of these places that is in the program."""
+        for frame, offset in places:
+            if frame.f_code.co_filename != FILENAME:
+                continue
+            positions = islice(frame.f_code.co_positions(), max(offset, 0) // 2, None)
+            line, end_line, column, end_column = next(positions)
+            if not line or not end_line:
+                line = end_line = frame.f_lineno or 1
+                column = end_column = None
+            return _span(
+                line,
+                self._characters(line, column or 0),
+                end_line,
+                self._characters(end_line, end_column),
+            )
+        return None
+
+    def _line(self, number: int) -> str:
+        return self._lines[number - 1] if 0 < number <= len(self._lines) else ""
+
+    def _characters(self, line: int, column: int | None) -> int:
+        """Compiled code counts columns in bytes of UTF-8."""
+        return len(self._line(line).encode("utf-8")[:column].decode("utf-8", "ignore"))
+
+    def _syntax_span(self, error: SyntaxError) -> dict[str, int]:
+        line = min(max(error.lineno or 1, 1), len(self._lines))
+        end_line = min(max(error.end_lineno or line, line), len(self._lines))
+        column = min(max((error.offset or 1) - 1, 0), len(self._line(line)))
+        end_column = (error.end_offset or 0) - 1
+        if (end_line, end_column) <= (line, column):
+            end_column = column + 1
+        return _span(line, column, end_line, min(max(end_column, 0), len(self._line(end_line))))
+
+
+def _span(line: int, column: int, end_line: int, end_column: int) -> dict[str, int]:
+    return {"line": line, "column": column, "end_line": end_line, "end_column": end_column}
+
+
+def running(frame: types.FrameType | None) -> Iterator[Place]:
+    """The calls in progress, innermost first."""
+    while frame:
+        yield frame, frame.f_lasti
+        frame = frame.f_back
+
+
+def unwound(error: BaseException) -> list[Place]:
+    """The calls that an error passed through, innermost first."""
+    places = []
+    traceback = error.__traceback__
+    while traceback:
+        places.append((traceback.tb_frame, traceback.tb_lasti))
+        traceback = traceback.tb_next
+    return places[::-1]

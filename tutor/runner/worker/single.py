@@ -1,0 +1,65 @@
+"""A portable worker: loads a back end, waits for one job, does it and ends."""
+
+import _thread
+import faulthandler
+import json
+import os
+import signal
+import sys
+import threading
+import time
+from typing import IO, NoReturn
+
+from tutor.runner import scratch
+from tutor.runner.wire import Kind, encode, frame, read_frame
+from tutor.runner.worker import backends
+from tutor.runner.worker.session import Session
+
+
+def main() -> None:
+    settings = json.loads(sys.argv[2])
+    folder = settings["folder"]
+    # The standard streams are moved aside, so that nothing a program prints can reach them.
+    requests = os.fdopen(os.dup(0), "rb")
+    channel = os.dup(1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+
+    backends.extend_path(settings["paths"])
+    backend = backends.load(settings["backend"], settings["device"])
+    os.dup2(nowhere, 2)
+    try:
+        os.write(channel, frame(Kind.READY, encode({"pid": os.getpid()})))
+        job = json.loads(read_frame(requests)[1])
+    except (EOFError, OSError):
+        _leave(folder)
+
+    seconds = job["limits"]["seconds"]
+    session = Session(job, backend, channel, folder)
+    signal.signal(signal.SIGINT, session.on_time_limit)
+    threading.Thread(target=_interrupt_after, args=(seconds,), daemon=True).start()
+    threading.Thread(target=_follow_parent, args=(requests, folder), daemon=True).start()
+    # Those threads cannot run during one long call into C. This timer can.
+    faulthandler.dump_traceback_later(seconds + 5, exit=True, file=nowhere)
+    session.work()
+
+
+def _interrupt_after(seconds: float) -> None:
+    time.sleep(seconds)
+    while True:
+        _thread.interrupt_main()
+        time.sleep(0.02)
+
+
+def _follow_parent(requests: IO[bytes], folder: str) -> None:
+    """The parent sends nothing more, so this read returns only when the parent has gone."""
+    requests.read(1)
+    _leave(folder)
+
+
+def _leave(folder: str) -> NoReturn:
+    # Windows will not remove a process's working folder.
+    os.chdir(os.path.dirname(folder))
+    scratch.remove(folder)
+    os._exit(1)

@@ -1,0 +1,132 @@
+"""The warm process: loads a back end once, then forks a confined worker for each job.
+
+It never sees a job. Each worker reads its own after the fork, so none can find another's.
+"""
+
+import gc
+import importlib
+import json
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from tutor.runner import scratch
+from tutor.runner.limits import Limits
+from tutor.runner.wire import encode, read_frame
+from tutor.runner.worker import backends
+from tutor.runner.worker.confine import confine, find_holes
+from tutor.runner.worker.libc import PR_SET_PDEATHSIG, prctl
+from tutor.runner.worker.libraries import Libraries
+from tutor.runner.worker.session import Session
+
+
+class _Warm:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self.folder: str = settings["folder"]
+        self.control = socket.socket(fileno=os.dup(0))
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        standard, installed = backends.extend_path(settings["paths"])
+        self.backend = backends.load(settings["backend"], rehearse=True)
+        self.libraries = Libraries(settings["backend"], standard, installed)
+        self.libraries.hide_the_rest()
+        self.workers: set[int] = set()
+        self.forks = 0
+
+    def serve(self) -> None:
+        """Answer the parent's requests until it has gone."""
+        # Otherwise a collection in a worker would touch, and so copy, every page.
+        gc.freeze()
+        os.dup2(1, 2)
+        self.control.send(encode({"holes": self.self_test()}))
+        while True:
+            message, descriptors, _flags, _address = socket.recv_fds(self.control, 65536, 1)
+            if not message:
+                return
+            request = json.loads(message)
+            if "fork" in request:
+                answer = self.start_worker(request["fork"], descriptors[0])
+            else:
+                answer = {"status": self.kill(request["kill"])}
+            self.control.send(encode(answer))
+
+    def self_test(self) -> list[str]:
+        canary = os.path.join(self.folder, "canary")
+        os.close(os.open(canary, os.O_WRONLY | os.O_CREAT, 0o600))
+        reading, writing = os.pipe()
+
+        def report(folder: str) -> None:
+            os.write(writing, encode(find_holes(folder, canary, self.libraries)))
+
+        pid, folder = self.fork(report, keep=writing)
+        os.close(writing)
+        with open(reading, "rb") as pipe:
+            holes: list[str] = json.loads(pipe.read() or '["the self-test crashed"]')
+        self.kill(pid)
+        scratch.remove(folder)
+        os.remove(canary)
+        return holes
+
+    def start_worker(self, preload: list[str], channel: int) -> dict[str, Any]:
+        for module in preload:
+            # A worker that needs the module meets the same fault, and reports it.
+            with suppress(Exception):
+                importlib.import_module(module)
+        try:
+            pid, folder = self.fork(partial(self.work, channel), keep=channel)
+        except OSError as error:
+            return {"problem": str(error)}
+        finally:
+            os.close(channel)
+        return {"pid": pid, "scratch": folder}
+
+    def work(self, channel: int, folder: str) -> None:
+        with open(channel, "rb", closefd=False) as stream:
+            job = json.loads(read_frame(stream)[1])
+        session = Session(job, self.backend, channel, folder)
+        confine(folder, self.libraries, Limits(**job["limits"]))
+        signal.signal(signal.SIGALRM, session.on_time_limit)
+        signal.setitimer(signal.ITIMER_REAL, job["limits"]["seconds"], 0.02)
+        session.work()
+
+    def fork(self, function: Callable[[str], None], *, keep: int) -> tuple[int, str]:
+        """Run `function(folder)` in a child that has a new folder, and one file open."""
+        self.forks += 1
+        folder = os.path.join(self.folder, str(self.forks))
+        os.makedirs(folder, 0o700)
+        warm = os.getpid()
+        pid = os.fork()
+        if pid:
+            self.workers.add(pid)
+            return pid, folder
+        try:
+            prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+            # The warm process may have died before the line above took effect.
+            if os.getppid() == warm:
+                self.control.close()
+                os.closerange(3, keep)
+                os.closerange(keep + 1, 4096)
+                function(folder)
+        finally:
+            os._exit(1)
+
+    def kill(self, pid: int) -> int:
+        """A worker is reaped here alone, so until now its id cannot pass to another process."""
+        self.workers.remove(pid)
+        os.kill(pid, signal.SIGKILL)
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def main() -> None:
+    warm = _Warm(json.loads(sys.argv[2]))
+    try:
+        warm.serve()
+    finally:
+        for pid in list(warm.workers):
+            warm.kill(pid)
+        scratch.remove(warm.folder)
+        os._exit(0)

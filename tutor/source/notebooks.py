@@ -1,0 +1,118 @@
+"""Code from Jupyter and Colab: the cells of a notebook, and the lines that only IPython can run."""
+
+import json
+import re
+from typing import Any
+
+from ..i18n import _
+from .errors import SourceError
+from .scanner import line_starts
+
+_NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
+_PYTHON_CELL_MAGIC = re.compile(r"\s*%%(?:time|timeit|capture|prun)\b")
+_TIMED = re.compile(r"(\s*)%time(?:it)?\s+(?:-[nr]\s*\d+\s+|-[oq]\s+)*(?=\S)")
+_MAGIC = re.compile(r"\s*(?:%%?[A-Za-z]|![^=]|\?{1,2}[\w.]+\s*$|[\w.]+\?{1,2}\s*$|pip3? install )")
+_NOTEBOOK_ONLY = re.compile(
+    r"\s*(?:from google\.colab import [\w, ]+|import google\.colab|get_ipython\(\)\.\w+\(.*\))\s*$"
+)
+_MOUNT = re.compile(r"\s*drive\.mount\(.*\)\s*$")
+_COLAB_NOTICE = "# Commented out IPython magic"
+
+
+def is_notebook(text: str) -> bool:
+    return _NOTEBOOK.match(text) is not None
+
+
+def code_cells(text: str) -> list[str]:
+    """The code cells, from top to bottom."""
+    try:
+        notebook = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        raise SourceError(
+            _(
+                "This notebook is damaged at line {line} of the file. Download or save it again."
+            ).format(line=error.lineno)
+        ) from None
+    except (RecursionError, ValueError):
+        raise _not_a_notebook() from None
+    try:
+        # Before format 4, cells sat in worksheets and called their code "input".
+        sheets = notebook.get("worksheets") or [notebook]
+        cells = [cell for sheet in sheets for cell in sheet["cells"] if cell["cell_type"] == "code"]
+        return [_cell_text(cell) for cell in cells]
+    except (AttributeError, KeyError, TypeError):
+        raise _not_a_notebook() from None
+
+
+def _cell_text(cell: dict[str, Any]) -> str:
+    return "".join(cell.get("source") or cell.get("input") or "")
+
+
+def _not_a_notebook() -> SourceError:
+    return SourceError(_("This is JSON, but not a notebook: it has no list of cells with code."))
+
+
+def skip_foreign_cell(cell: str) -> str:
+    """Comment out a cell that is not Python, such as one under `%%bash`."""
+    if cell.lstrip().startswith("%%") and not _PYTHON_CELL_MAGIC.match(cell):
+        return "\n".join(f"# {line}".rstrip() for line in cell.split("\n"))
+    return cell
+
+
+def skip_magics(text: str) -> str:
+    """Comment out `%magics` and `!commands`, keeping the statement that `%time` measures."""
+    lines = text.split("\n")
+    # Their words are not Python, so a quote or a bracket among them opens nothing.
+    bare = "\n".join(
+        "" if _MAGIC.match(line) and not _closes_bracket(line) else line for line in lines
+    )
+    for place, start in enumerate(line_starts(bare)):
+        if start.continued:
+            continue
+        if timed := _TIMED.match(lines[place]):
+            lines[place] = timed[1] + lines[place][timed.end() :]
+        elif _MAGIC.match(lines[place]):
+            lines[place] = _skipped(lines[place])
+    return "\n".join(lines)
+
+
+def _closes_bracket(line: str) -> bool:
+    """True of `%n)`, which ends a remainder that began on the line before."""
+    return sum(map(line.count, ")]}")) > sum(map(line.count, "([{"))
+
+
+def skip_notebook_calls(text: str) -> str:
+    """Comment out the valid Python that works only inside Colab or IPython."""
+    if "google.colab" not in text and "get_ipython" not in text:
+        return text
+    lines = text.split("\n")
+    for place, start in enumerate(line_starts(text)):
+        line = lines[place]
+        mounts = "google.colab" in text and _MOUNT.match(line)
+        # An indented import is usually guarded by `try`, to find out whether this is Colab.
+        if not start.continued and line == line.lstrip() and (_NOTEBOOK_ONLY.match(line) or mounts):
+            lines[place] = _skipped(line)
+    return "\n".join(lines)
+
+
+def _skipped(line: str) -> str:
+    code = line.lstrip()
+    indent = line.removesuffix(code)
+    # A block may not be empty.
+    return f"{indent}pass  # {code}" if indent else f"# {code}"
+
+
+def restore_timed_cells(text: str) -> str:
+    """Colab's .py export comments out the whole of a `%%time` cell."""
+    if _COLAB_NOTICE not in text:
+        return text
+    lines = text.split("\n")
+    for place, line in enumerate(lines[:-1]):
+        if line.startswith(_COLAB_NOTICE) and _PYTHON_CELL_MAGIC.match(lines[place + 1][1:]):
+            body = place + 2
+            while body < len(lines) and lines[body].startswith("#"):
+                lines[body] = lines[body][2:]
+                body += 1
+            # Without its notice, the cell is not restored a second time.
+            lines[place] = ""
+    return "\n".join(lines)

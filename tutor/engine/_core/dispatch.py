@@ -1,0 +1,162 @@
+"""The one point that every call to an operation passes through."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from .arguments import ArgumentError, Signature, invalid_combination, type_name
+from .forms import run_in_place, run_with_out
+from .graph import can_have_gradient, refuse_gradient, track, track_write, tracking
+from .modes import mode
+from .observer import Call, Observer, no_origin, note_sources, watch
+from .tensor import tensors_in
+
+_WORKS_ALONG_DIMS = ("reduce", "scan", "sort", "gather", "scatter", "join", "split")
+
+
+class Overload(NamedTuple):
+    """One signature of an operation, and the picture that calls to it get."""
+
+    signature: Signature
+    family: str | None
+
+
+class Form(NamedTuple):
+    """One way to call an operation: `torch.add`, `x.add`, `x.add_` or `x + y`."""
+
+    name: str
+    overloads: list[Overload]
+    differentiable: bool
+    is_method: bool = False
+    in_place: bool = False
+    takes_out: bool = False
+    is_operator: bool = False
+    instead: Callable[..., Any] | None = None
+    """For `2 - x`, what runs in place of the definition. It is given x first."""
+
+
+def dispatch(form: Form, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    """Bind the arguments and run the operation. Only the outermost call is shown as a step."""
+    observer = None if watch.depth else watch.observer
+    watch.depth += 1
+    try:
+        try:
+            overload, arguments = _bind(form, args, kwargs)
+        except ArgumentError as error:
+            if form.is_operator:
+                return NotImplemented
+            return _reject(form, args, TypeError(*error.args), observer)
+        if observer is None or overload.family is None:
+            return _run(form, overload, arguments)
+        call = Call(form.name, overload.family, arguments)
+        call.dims = _given_dims(call, overload.signature)
+        return _observe(observer, call, lambda: _run(form, overload, arguments))
+    finally:
+        watch.depth -= 1
+
+
+def _bind(
+    form: Form, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[Overload, dict[str, Any]]:
+    out = None
+    if form.takes_out and "out" in kwargs:
+        kwargs = dict(kwargs)
+        out = kwargs.pop("out")
+        if out is not None and not tensors_in(out):
+            raise ArgumentError(
+                f"{form.name}(): argument 'out' must be Tensor, not {type_name(out)}"
+            )
+    for overload in form.overloads:
+        try:
+            arguments = overload.signature.bind(form.name, args, kwargs, form.is_method)
+        except ArgumentError:
+            if len(form.overloads) == 1:
+                raise
+            continue
+        if out is not None:
+            arguments["out"] = out
+        return overload, arguments
+    signatures = [overload.signature for overload in form.overloads]
+    raise ArgumentError(invalid_combination(form.name, signatures, args, kwargs, form.is_method))
+
+
+def _reject(form: Form, args: tuple[Any, ...], error: TypeError, observer: Observer | None) -> Any:
+    """Arguments that do not fit are a failed step too."""
+
+    def fail() -> None:
+        raise error from None
+
+    signature, family = form.overloads[0]
+    if observer is None or family is None:
+        return fail()
+    given = dict(zip(signature.positional, args, strict=False))
+    return _observe(observer, Call(form.name, family, given), fail)
+
+
+def _run(form: Form, overload: Overload, arguments: dict[str, Any]) -> Any:
+    signature, family = overload
+    if form.instead is not None:
+        first, second = arguments.values()
+        return form.instead(second, first)
+
+    def compute(arguments: dict[str, Any]) -> Any:
+        if form.differentiable and mode.grad:
+            return _run_guarded(form.name, signature, arguments)
+        return signature.call(arguments)
+
+    if form.in_place:
+        return run_in_place(compute, arguments, family)
+    if form.takes_out and "out" in arguments:
+        return run_with_out(form.name, compute, arguments, family, "dtype" in signature.names)
+    result = compute(arguments)
+    if family == "create" and watch.call is not None:
+        for output in tensors_in(result):
+            if id(output) not in watch.call._noted:
+                note_sources(output, (), no_origin)
+    return result
+
+
+def _run_guarded(name: str, signature: Signature, arguments: dict[str, Any]) -> Any:
+    """A definition that gives no gradient must not pass for one whose gradient is zero."""
+    inputs = tensors_in(list(arguments.values()))
+    if not tracking(*inputs):
+        return signature.call(arguments)
+    first = inputs[0]
+    history, writes = first.grad_fn, first._writes.count
+    result = signature.call(arguments)
+    if result is first and first._writes.count != writes and first._grad_fn is history:
+        track_write(first, "NotImplemented", *refuse_gradient(name, inputs))
+    outputs = [t for t in tensors_in(result) if can_have_gradient(t)]
+    if not any(t.requires_grad or any(t is input for input in inputs) for t in outputs):
+        for output in outputs:
+            track(output, "NotImplemented", *refuse_gradient(name, inputs))
+    return result
+
+
+def _observe(observer: Observer, call: Call, run: Callable[[], Any]) -> Any:
+    observer.before(call)
+    watch.call = call
+    try:
+        call.result = run()
+    except BaseException as error:
+        call.error = error
+        raise
+    else:
+        call.outputs = call.inputs[:1] if call.name == "setitem" else tensors_in(call.result)
+        return call.result
+    finally:
+        watch.call = None
+        observer.after(call)
+
+
+def _given_dims(call: Call, signature: Signature) -> tuple[int, ...]:
+    """The dims that a call's `dim` argument, or its default, names."""
+    if call.family not in _WORKS_ALONG_DIMS or not call.inputs:
+        return ()
+    ndim = call.inputs[0].ndim
+    dim = call.arguments.get("dim", signature.default("dim"))
+    if dim is None or dim == ():
+        return tuple(range(ndim)) if call.family == "reduce" else ()
+    dims = dim if isinstance(dim, tuple | list) else (dim,)
+    return tuple(d % ndim for d in dims if isinstance(d, int) and -ndim <= d < ndim)

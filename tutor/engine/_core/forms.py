@@ -1,0 +1,166 @@
+"""The in-place and `out=` forms of an operation, derived from its plain form."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from .errors import check_elements, check_work
+from .graph import tracking
+from .layout import Layout
+from .nodes import edge_to
+from .observer import note_broadcast_sources, note_write
+from .promotion import can_cast
+from .results import copy_of
+from .strides import broadcast_strides, memory_order, preserved_strides
+from .tensor import Tensor, tensors_in
+from .writes import (
+    check_no_internal_overlap,
+    check_no_partial_overlap,
+    check_writable,
+    overwrite,
+)
+
+Compute = Callable[[dict[str, Any]], Any]
+
+
+def run_in_place(compute: Compute, arguments: dict[str, Any], family: str | None) -> Tensor:
+    """Compute as usual, then store the result in the first argument."""
+    first = next(iter(arguments))
+    target: Tensor = arguments[first]
+    others = tensors_in(list(arguments.values())[1:])
+    check_writable(target, *others)
+    check_no_internal_overlap(target)
+    for other in others:
+        check_no_partial_overlap(target, other)
+
+    tracked = tracking(target, *others)
+    result: Tensor = compute({**arguments, first: _old_self(target)} if tracked else arguments)
+    if result._layout.shape != target._layout.shape:
+        raise RuntimeError(
+            f"output with shape {list(target.shape)} doesn't match the broadcast shape "
+            f"{list(result.shape)}"
+        )
+    _check_cast(result, target)
+    if family == "elementwise" and not tracked and order_matters(target, others):
+        run_element_by_element(compute, arguments, target)
+        note_broadcast_sources(target, (result,))
+        return target
+    return overwrite(target, result)
+
+
+def _old_self(target: Tensor) -> Tensor:
+    """A copy that stands in the target's place in the graph, for formulas to read later."""
+    old = copy_of(target, target.dtype, preserved_strides(target._layout))
+    old._grad_fn, old.output_nr = edge_to(target)
+    return old
+
+
+def _check_cast(result: Tensor, target: Tensor) -> None:
+    if not can_cast(result.dtype, target.dtype):
+        raise RuntimeError(
+            f"result type {result.dtype.scalar_name} can't be cast to the desired output type "
+            f"{target.dtype.scalar_name}"
+        )
+
+
+def order_matters(target: Tensor, operands: list[Tensor]) -> bool:
+    """Whether a write could change an element that has yet to be read."""
+    layout = target._layout
+    if not layout.is_contiguous() and layout.may_overlap():
+        return True
+    for operand in operands:
+        if operand._storage is not target._storage or operand.dtype is not target.dtype:
+            continue
+        read = operand._layout.expand(layout.shape)
+        if read != layout and not set(layout.slots()).isdisjoint(operand._layout.slots()):
+            return read.slots() != layout.slots()
+    return False
+
+
+def run_element_by_element(compute: Compute, arguments: dict[str, Any], target: Tensor) -> None:
+    """Walk in memory order as PyTorch's loop does, so later elements see earlier writes."""
+    check_work(target.numel() * 300, "A write to memory that overlaps its own input")
+    shape = target._layout.shape
+    tensors = {name: value for name, value in arguments.items() if isinstance(value, Tensor)}
+    strides = {name: broadcast_strides(t._layout, shape) for name, t in tensors.items()}
+    slowest_first = memory_order(shape, [target._layout.strides, *strides.values()])[::-1]
+    slots = {
+        name: Layout(shape, strides[name], tensor._layout.offset).permute(slowest_first).slots()
+        for name, tensor in tensors.items()
+    }
+    for place, slot in enumerate(target._layout.permute(slowest_first).slots()):
+        # Each element keeps its tensor's dims, which type promotion depends on.
+        elements = {
+            name: tensor._alias(Layout((1,) * tensor.ndim, (1,) * tensor.ndim, slots[name][place]))
+            for name, tensor in tensors.items()
+        }
+        value = compute({**arguments, **elements})._values()
+        target._storage.write_slots([slot], target.dtype, target.dtype.encode(value))
+    note_write(target, target._layout)
+
+
+def set_layout(tensor: Tensor, layout: Layout) -> None:
+    """Give a tensor another layout, and let its storage grow if that needs more room."""
+    check_elements(layout.extent)
+    needed = layout.extent * tensor.dtype.itemsize
+    if needed > tensor._storage.nbytes():
+        tensor._storage.resize(needed)
+    tensor._layout = layout
+
+
+def run_with_out(
+    name: str, compute: Compute, arguments: dict[str, Any], family: str | None, has_dtype: bool
+) -> Any:
+    """Compute as usual, then store the results in the tensors given as `out`."""
+    arguments = dict(arguments)
+    out = arguments.pop("out")
+    targets, inputs = tensors_in(out), tensors_in(list(arguments.values()))
+    if has_dtype and isinstance(out, Tensor):
+        if arguments.get("dtype") not in (None, out.dtype):
+            raise RuntimeError(_wrong_dtype(arguments["dtype"].c_name, out))
+        arguments["dtype"] = out.dtype
+    computed = compute(arguments)
+    results = tensors_in(computed)
+    if isinstance(out, Tensor) != isinstance(computed, Tensor) or len(targets) != len(results):
+        wanted = "Tensor" if isinstance(computed, Tensor) else f"tuple of {len(results)} Tensors"
+        raise TypeError(f"{name}(): argument 'out' must be {wanted}, not {type(out).__name__}")
+    if tracking(*targets) or (tracking(*inputs) and tracking(*results)):
+        raise RuntimeError(
+            f"{name}(): functions with out=... arguments don't support automatic "
+            "differentiation, but one of the arguments requires grad."
+        )
+    for target, result in zip(targets, results, strict=True):
+        if family in ("elementwise", "join"):
+            _check_cast(result, target)
+        elif result.dtype is not target.dtype:
+            raise RuntimeError(_wrong_dtype(result.dtype.c_name, target))
+        check_writable(target)
+        check_no_internal_overlap(target)
+        for input in inputs if family == "elementwise" else ():
+            check_no_partial_overlap(target, input)
+        _resize_output(target, result)
+        overwrite(target, result._alias() if result._requires_grad else result)
+        target._requires_grad = target._requires_grad or result._requires_grad
+    return out if isinstance(out, Tensor) else type(computed)(targets)
+
+
+def _wrong_dtype(expected: str, out: Tensor) -> str:
+    return f"Expected out tensor to have dtype {expected}, but got {out.dtype.c_name} instead"
+
+
+def _resize_output(target: Tensor, result: Tensor) -> None:
+    if target.shape == result.shape:
+        return
+    if target.numel():
+        warnings.warn(
+            "An output with one or more elements was resized since it had shape "
+            f"{list(target.shape)}, which does not match the required output shape "
+            f"{list(result.shape)}. This behavior is deprecated, and in a future PyTorch release "
+            "outputs will not be resized unless they have zero elements. You can explicitly reuse "
+            "an out tensor t by resizing it, inplace, to zero elements with t.resize_(0).",
+            stacklevel=2,
+        )
+    strides = preserved_strides(result._layout)
+    set_layout(target, Layout(result._layout.shape, strides, target._layout.offset))

@@ -1,0 +1,228 @@
+"""What a watcher is told about each call: its arguments, its writes and its elements' sources."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, Protocol
+
+from .dtypes import DType
+from .layout import Layout
+from .storage import Storage
+from .tensor import Tensor, tensors_in
+
+Source = tuple[int, int]
+"""Which operand, and which of its elements in reading order."""
+
+Origin = Callable[[int], Iterable[Source]]
+"""Gives the sources of one of a tensor's elements."""
+
+
+class Written:
+    """The slots of one storage that a call wrote to."""
+
+    def __init__(self, storage: Storage, dtype: DType, where: Layout | Iterable[int]) -> None:
+        self.storage = storage
+        self.dtype = dtype
+        self._where = where if isinstance(where, Layout) else dict.fromkeys(where)
+
+    def slots(self) -> list[int]:
+        where = self._where
+        return list(dict.fromkeys(where.slots()) if isinstance(where, Layout) else where)
+
+    def __contains__(self, slot: int) -> bool:
+        where = self._where
+        return where.element_at(slot) is not None if isinstance(where, Layout) else slot in where
+
+
+class Visit(NamedTuple):
+    """A node that a backward pass went through, and the gradient that reached it."""
+
+    name: str
+    tensor: Tensor | None
+    shape: tuple[int, ...]
+    next: tuple[int, ...]
+    gradient: Tensor | None
+    node: object
+    """The `grad_fn` itself."""
+
+
+class _Unknown(Exception):
+    """An element passed through an operation that did not say where it came from."""
+
+
+class _Noted(NamedTuple):
+    tensor: Tensor  # Held so that its id is not reused.
+    origin: Origin
+    writes: int
+
+
+class Call:
+    """One call that the learner wrote."""
+
+    def __init__(self, name: str, family: str, arguments: dict[str, Any]) -> None:
+        self.name = name
+        self.family = family
+        self.arguments = arguments
+        self.inputs = [tensor for value in arguments.values() for tensor in tensors_in(value)]
+        self.result: Any = None
+        self.outputs: list[Tensor] = []
+        self.error: BaseException | None = None
+        self.dims: tuple[int, ...] = ()
+        self.writes: list[Written] = []
+        self.graph: list[Visit] = []
+
+        self._just_written: Tensor | None = None
+        self._noted: dict[int, _Noted] = {}
+        self._places: dict[int, list[int]] = {}
+        for place, tensor in enumerate(self.inputs):
+            self._places.setdefault(id(tensor), []).append(place)
+        for tensor in self.inputs:
+            self._note(tensor, _input_origin(self._places[id(tensor)][0]))
+        self._as_given = dict(self._noted)
+
+    def sources(self, output: int, element: int, limit: int = 4096) -> list[Source] | None:
+        """The input elements that an output element came from; None if unknown or too many."""
+        origin = self._origin(self.outputs[output])
+        try:
+            found = list(islice(origin(element), limit + 1))
+        except (_Unknown, RecursionError):
+            return None
+        return found if len(found) <= limit else None
+
+    def _note(self, tensor: Tensor, origin: Origin) -> None:
+        self._noted[id(tensor)] = _Noted(tensor, origin, tensor._writes.count)
+
+    def _origin(self, tensor: Tensor, writes_since: int = 0) -> Origin:
+        """What was noted about a tensor holds only until something is written to it."""
+        noted = self._noted.get(id(tensor))
+        if noted is None or tensor._writes.count - noted.writes > writes_since:
+            return _unknown_origin
+        return noted.origin
+
+    def _compose(self, result: Tensor, operands: Sequence[object], step: Origin) -> None:
+        """Follow one more operation, so that every origin leads back to the call's inputs."""
+        origins: list[Origin] = []
+        uses: dict[int, int] = {}
+        for operand in operands:
+            if not isinstance(operand, Tensor):
+                origins.append(no_origin)
+                continue
+            key = id(operand)
+            origin = self._origin(operand, writes_since=int(operand._writes is result._writes))
+            if key in self._as_given and origin is self._as_given[key].origin:
+                # In `cat([x, x])`, the second use of x is the call's second input.
+                uses[key] = uses.get(key, -1) + 1
+                places = self._places[key]
+                origin = _input_origin(places[min(uses[key], len(places) - 1)])
+            origins.append(origin)
+
+        def composed(element: int) -> Iterator[Source]:
+            for operand, source in step(element):
+                yield from origins[operand](source)
+
+        if self._just_written is result:
+            self._just_written = None
+            self._show_through(result, composed)
+        self._note(result, composed)
+
+    def _show_through(self, view: Tensor, origin: Origin) -> None:
+        """A write to a view also changes the tensor that it was taken from."""
+        for whole in {id(t): t for t in (view._base, *self.inputs[:1]) if t is not None}.values():
+            if whole is not view and whole._writes is view._writes and whole.dtype is view.dtype:
+                below = self._origin(whole, writes_since=1)
+                self._note(whole, _overlay(whole._layout, below, view._layout, origin))
+
+
+def _input_origin(place: int) -> Origin:
+    return lambda element: [(place, element)]
+
+
+def no_origin(element: int) -> list[Source]:
+    """The origin of a constant."""
+    return []
+
+
+def _unknown_origin(element: int) -> list[Source]:
+    raise _Unknown
+
+
+def _overlay(whole: Layout, below: Origin, part: Layout, above: Origin) -> Origin:
+    def origin(element: int) -> Iterable[Source]:
+        inside = part.element_at(whole.slot(element))
+        return below(element) if inside is None else above(inside)
+
+    return origin
+
+
+class Observer(Protocol):
+    """Is told of each outermost call. Engine calls that it makes itself are not reported."""
+
+    def before(self, call: Call) -> None: ...
+    def after(self, call: Call) -> None: ...
+
+
+class _Watch:
+    observer: Observer | None = None
+    call: Call | None = None
+    """The call being recorded, if there is one."""
+    depth = 0
+    """How many engine calls are running, one inside another."""
+
+
+watch = _Watch()
+
+
+def set_observer(observer: Observer | None) -> None:
+    watch.observer = observer
+
+
+class quiet:
+    """A block whose engine calls are not steps."""
+
+    def __enter__(self) -> None:
+        watch.depth += 1
+
+    def __exit__(self, *exception: object) -> None:
+        watch.depth -= 1
+
+
+def note_sources(result: Tensor, operands: Sequence[object], origin: Origin) -> None:
+    """Say which operand elements each element of a result came from. It is asked only on demand."""
+    if watch.call is not None:
+        watch.call._compose(result, operands, origin)
+
+
+def note_broadcast_sources(result: Tensor, operands: Sequence[object]) -> None:
+    """Say that each element came from the matching element of every operand."""
+    if watch.call is None:
+        return
+    shape = result._layout.shape
+    shapes = {n: t._layout.shape for n, t in enumerate(operands) if isinstance(t, Tensor)}
+
+    def origin(element: int) -> list[Source]:
+        return [(n, Layout.contiguous(s).expand(shape).slot(element)) for n, s in shapes.items()]
+
+    note_sources(result, operands, origin)
+
+
+def note_dims(dims: Iterable[int]) -> None:
+    """Say which dims the learner's own call works along."""
+    if watch.call is not None and watch.depth == 1:
+        watch.call.dims = tuple(dims)
+
+
+def note_family(family: str) -> None:
+    """Choose the picture of the learner's own call, where that depends on its arguments."""
+    if watch.call is not None and watch.depth == 1:
+        watch.call.family = family
+
+
+def note_write(target: Tensor, where: Layout | Iterable[int]) -> None:
+    """Count a write to a tensor, and report its slots."""
+    target._writes.count += 1
+    call = watch.call
+    if call is not None:
+        call._just_written = target
+        if any(target._storage is tensor._storage for tensor in call.inputs):
+            call.writes.append(Written(target._storage, target.dtype, where))

@@ -1,0 +1,157 @@
+"""Making the tensors and named tuples that operations return."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+from types import SimpleNamespace
+from typing import Any
+
+from .dtypes import DType, Number
+from .errors import check_elements
+from .layout import SCALAR, Layout, contiguous_strides
+from .observer import no_origin, note_sources
+from .shapes import Shape, check_sizes
+from .storage import Storage, gather
+from .tensor import Tensor
+
+
+def _new_layout(shape: Sequence[int], strides: Sequence[int] | None) -> Layout:
+    check_sizes(shape)
+    layout = Layout(tuple(shape), contiguous_strides(shape) if strides is None else tuple(strides))
+    check_elements(layout.numel if strides is None else layout.extent)
+    return layout
+
+
+def _holding(data: bytes | memoryview, layout: Layout, dtype: DType) -> Tensor:
+    assert len(data) == layout.numel * dtype.itemsize, "one value is needed for each element"
+    if layout.is_contiguous():
+        storage = Storage.holding(data)
+    else:
+        storage = Storage(layout.extent * dtype.itemsize)
+        storage.write(layout, dtype, data)
+    return Tensor._make(storage, layout, dtype)
+
+
+def build(
+    values: Iterable[Any], shape: Sequence[int], dtype: DType, strides: Sequence[int] | None = None
+) -> Tensor:
+    """A new tensor of these values, which are in reading order whatever the strides."""
+    layout = _new_layout(shape, strides)
+    return _holding(dtype.encode(values if type(values) is list else list(values)), layout, dtype)
+
+
+def allocate(shape: Sequence[int], dtype: DType, strides: Sequence[int] | None = None) -> Tensor:
+    """A new, uninitialised tensor."""
+    layout = _new_layout(shape, strides)
+    result = Tensor._make(Storage(layout.extent * dtype.itemsize), layout, dtype)
+    note_sources(result, (), no_origin)
+    return result
+
+
+def filled(
+    value: Number, shape: Sequence[int], dtype: DType, strides: Sequence[int] | None = None
+) -> Tensor:
+    """A new tensor with one value everywhere."""
+    layout = _new_layout(shape, strides)
+    result = Tensor._make(Storage.holding(dtype.encode([value]) * layout.extent), layout, dtype)
+    note_sources(result, (), no_origin)
+    return result
+
+
+def bytes_of(tensor: Tensor, layout: Layout, dtype: DType) -> bytes | memoryview:
+    """A tensor's elements under a layout, in reading order, as bytes of some dtype."""
+    if dtype is tensor.dtype and not tensor._conjugated:
+        return gather(tensor._storage.buffer, layout, dtype.itemsize)
+    return dtype.encode(tensor._values(layout))
+
+
+def copy_of(input: Tensor, dtype: DType, strides: Sequence[int] | None = None) -> Tensor:
+    """The same elements in a storage of their own."""
+    layout = _new_layout(input._layout.shape, strides)
+    result = _holding(bytes_of(input, input._layout, dtype), layout, dtype)
+    if input._storage.blank is not None:
+        result._storage.mark_unset(layout, dtype, input._storage.unset(input._layout, input.dtype))
+    note_sources(result, (input,), lambda element: [(0, element)])
+    return result
+
+
+def take_elements(
+    input: Tensor,
+    elements: Sequence[int],
+    shape: Sequence[int],
+    strides: Sequence[int] | None = None,
+) -> Tensor:
+    """A new tensor of the input's elements at these places in its reading order."""
+    if len(elements) * 16 < input.numel():
+        # For a few elements of a large tensor, finding each is cheaper than reading them all.
+        found = input._storage.read_slots(map(input._layout.slot, elements), input.dtype)
+        unset = [value is None for value in found]
+        values = [0 if value is None else value for value in found]
+        values = [value.conjugate() for value in values] if input._conjugated else values
+    else:
+        values = list(map(input._values().__getitem__, elements))
+        unset = []
+        if input._storage.blank is not None:
+            unset = list(
+                map(input._storage.unset(input._layout, input.dtype).__getitem__, elements)
+            )
+    result = build(values, shape, input.dtype, strides)
+    result._storage.mark_unset(result._layout, input.dtype, unset)
+    note_sources(result, (input,), lambda element: [(0, elements[element])])
+    return result
+
+
+def layout_of(operand: Tensor | Number) -> Layout:
+    """A Python number counts as a 0-d tensor."""
+    return operand._layout if isinstance(operand, Tensor) else SCALAR
+
+
+def shape_of(operand: Tensor | Number) -> Shape:
+    return layout_of(operand).shape
+
+
+def broadcast_values(
+    operand: Tensor | Number, shape: Sequence[int], dtype: DType | None = None
+) -> list[Any]:
+    """An operand's values stretched to a shape, in reading order, and cast if a dtype is given."""
+    layout = layout_of(operand)
+    if layout.shape != shape:
+        layout = layout.expand(shape)
+        check_elements(layout.numel)
+    if not isinstance(operand, Tensor):
+        return [dtype.cast(operand) if dtype else operand] * layout.numel
+    values = operand._values(layout)
+    return values if dtype in (None, operand.dtype) else dtype.cast_all(values)  # type: ignore[union-attr]
+
+
+class NamedResult(tuple[Any, ...]):
+    """A tuple whose items also have names, such as `values` and `indices`."""
+
+    __slots__ = ()
+    __match_args__: tuple[str, ...] = ()  # type: ignore[misc]
+
+    def __repr__(self) -> str:
+        pairs = zip(self.__match_args__, self, strict=True)
+        fields = ",\n".join(f"{name}={value!r}" for name, value in pairs)
+        return f"torch.return_types.{type(self).__name__}(\n{fields})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuild_result, (type(self).__name__, tuple(self))
+
+
+def _rebuild_result(name: str, items: tuple[Any, ...]) -> Any:
+    return getattr(return_types, name)(items)
+
+
+return_types = SimpleNamespace()
+
+
+def named_result(name: str, *fields: str) -> type[NamedResult]:
+    """The class `torch.return_types.NAME`. Call it with a tuple."""
+    if not hasattr(return_types, name):
+        members: dict[str, Any] = {f: property(itemgetter(n)) for n, f in enumerate(fields)}
+        members.update(__slots__=(), __match_args__=fields, __module__="torch.return_types")
+        setattr(return_types, name, type(name, (NamedResult,), members))
+    found: type[NamedResult] = getattr(return_types, name)
+    return found

@@ -1,0 +1,147 @@
+"""Questions about a tensor that change nothing."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._core import (
+    MemoryFormat,
+    Size,
+    Tensor,
+    contiguous_format,
+    has_format,
+    method,
+    operation,
+    wrap_dim,
+)
+
+
+def _existing_dim(input: Tensor, dim: int) -> int:
+    if input.ndim == 0:
+        raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
+    return wrap_dim(dim, input.ndim)
+
+
+@operation(None, function=False)
+def size(input: Tensor, dim: int | None = None) -> Size | int:
+    """The shape, or the size of one dim."""
+    return input.shape if dim is None else input._layout.shape[_existing_dim(input, dim)]
+
+
+@operation(None, function=False)
+def stride(input: Tensor, dim: int | None = None) -> tuple[int, ...] | int:
+    """How many slots of storage one step along each dim moves."""
+    strides = input._layout.strides
+    return strides if dim is None else strides[_existing_dim(input, dim)]
+
+
+@operation(None, function=False)
+def storage_offset(input: Tensor) -> int:
+    """The slot of the first element."""
+    return input._layout.offset
+
+
+@operation("view", function=False)
+def is_contiguous(input: Tensor, *, memory_format: MemoryFormat = contiguous_format) -> bool:
+    """Whether reading order is memory order, with no gaps."""
+    return has_format(input._layout, memory_format)
+
+
+@operation(None, method=False)
+def numel(input: Tensor) -> int:
+    """How many elements there are."""
+    return input.numel()
+
+
+method(Tensor.numel, name="nelement")
+method(Tensor.dim, name="ndimension")
+
+
+@operation(None, function=False)
+def element_size(input: Tensor) -> int:
+    """How many bytes one element takes."""
+    return input.dtype.itemsize
+
+
+@operation(None, attribute=True)
+def itemsize(input: Tensor) -> int:
+    """How many bytes one element takes."""
+    return input.dtype.itemsize
+
+
+@operation(None, attribute=True)
+def nbytes(input: Tensor) -> int:
+    """How many bytes the elements would take if none shared a slot."""
+    return input.numel() * input.dtype.itemsize
+
+
+@operation(None, function=False)
+def data_ptr(input: Tensor) -> int:
+    """The address of the first element."""
+    if input.numel() == 0:
+        return 0
+    return input._storage.data_ptr() + input._layout.offset * input.dtype.itemsize
+
+
+@operation(None)
+def is_floating_point(input: Tensor) -> bool:
+    """Whether the dtype is one of the floats."""
+    return input.dtype.is_floating_point
+
+
+@operation(None)
+def is_complex(input: Tensor) -> bool:
+    """Whether the dtype is complex."""
+    return input.dtype.is_complex
+
+
+@operation(None)
+def is_signed(input: Tensor) -> bool:
+    """Whether the dtype can hold negative numbers."""
+    return input.dtype.is_signed
+
+
+@operation(None)
+def is_same_size(input: Tensor, other: Tensor) -> bool:
+    """Whether two tensors have the same shape."""
+    return input.shape == other.shape
+
+
+@operation(None, function=False)
+def is_set_to(input: Tensor, tensor: Tensor) -> bool:
+    """Whether two tensors have the same storage, shape, strides and offset."""
+    return input._storage is tensor._storage and input._layout == tensor._layout
+
+
+@operation(None, method=False)
+def is_tensor(obj: Any) -> bool:
+    """Whether something is a tensor."""
+    return isinstance(obj, Tensor)
+
+
+@operation(None, function=False)
+def item(input: Tensor) -> Any:
+    """The only element, as a Python number."""
+    if input.numel() != 1:
+        raise RuntimeError(f"a Tensor with {input.numel()} elements cannot be converted to Scalar")
+    return input._values()[0]
+
+
+@operation(None, function=False)
+def tolist(input: Tensor) -> Any:
+    """The elements as nested Python lists."""
+    items, shape = input._values(), input._layout.shape
+    for dim in reversed(range(len(shape))):
+        length = shape[dim]
+        rows = range(Size(shape[:dim]).numel())
+        items = [items[row * length : (row + 1) * length] for row in rows]
+    return items[0]
+
+
+@operation(None)
+def is_nonzero(input: Tensor) -> bool:
+    """Whether the only element is not zero."""
+    if input.numel() != 1:
+        amount = "more than one value" if input.numel() else "no values"
+        raise RuntimeError(f"Boolean value of Tensor with {amount} is ambiguous")
+    return bool(input._values()[0])

@@ -1,0 +1,33 @@
+"""Finds and reads lessons and their exercises. docs/authoring.md describes the files."""
+
+from lessons.catalog.course import Course, load_course, load_lesson
+from lessons.catalog.model import (
+    Aside,
+    Block,
+    Code,
+    Example,
+    ExerciseSlot,
+    Lesson,
+    LessonError,
+    LessonText,
+    Prediction,
+    Prose,
+)
+from lessons.catalog.verify import verify_lesson
+
+__all__ = [
+    "Aside",
+    "Block",
+    "Code",
+    "Course",
+    "Example",
+    "ExerciseSlot",
+    "Lesson",
+    "LessonError",
+    "LessonText",
+    "Prediction",
+    "Prose",
+    "load_course",
+    "load_lesson",
+    "verify_lesson",
+]

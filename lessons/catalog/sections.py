@@ -1,0 +1,102 @@
+"""Cuts a lesson file into its header, its prose and its `:::` blocks, keeping line numbers."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lessons.catalog.model import LessonError
+from tutor.i18n import _
+
+_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})([^`]*)")
+_LARGEST_FILE = 1_000_000
+
+
+@dataclass
+class Fence:
+    line: int
+    options: list[str]
+    code: str
+
+
+@dataclass
+class Section:
+    """A `:::` block or, with no heading, the prose between two of them."""
+
+    line: int
+    heading: str | None = None
+    parts: list[str] = field(default_factory=lambda: [""])
+    """Its Markdown, cut at each `---` line, without its program."""
+    program: Fence | None = None
+
+    @property
+    def keyword(self) -> str:
+        return (self.heading or "").partition(" ")[0]
+
+
+def read_sections(path: Path) -> tuple[str, list[Section]]:
+    """The YAML at the top of the file, and all that follows it."""
+    lines = _read(path).split("\n")
+    rules = [number for number, line in enumerate(lines) if line.rstrip() == "---"]
+    if len(rules) < 2 or any(line.strip() for line in lines[: rules[0]]):
+        raise LessonError(path, 1, _("A lesson starts with a header between two `---` lines."))
+    # Blank lines stand in for the opening rule, so that YAML counts lines as the file does.
+    header = "\n" * (rules[0] + 1) + "\n".join(lines[rules[0] + 1 : rules[1]])
+    body = enumerate(lines[rules[1] + 1 :], start=rules[1] + 2)
+    return header, _cut(path, body)
+
+
+def _read(path: Path) -> str:
+    try:
+        if path.stat().st_size > _LARGEST_FILE:
+            raise LessonError(path, 1, _("The file is over the limit of 1 MB."))
+        data = path.read_bytes()
+        encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+        text = data.decode(encoding)
+    except OSError as error:
+        raise LessonError(path, 1, error.strerror or str(error)) from error
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise LessonError(path, line, _("This is not UTF-8 text. Save it as UTF-8.")) from error
+    return re.sub(r"[ \t]*(?:\r\n?|\n)", "\n", text)
+
+
+def _cut(path: Path, lines: Iterator[tuple[int, str]]) -> list[Section]:
+    sections = [Section(1)]
+    for number, line in lines:
+        section = sections[-1]
+        if opening := _FENCE.fullmatch(line):
+            code = _fenced_code(path, number, opening[1], lines)
+            language, *options = opening[2].split() or [""]
+            takes_program = section.keyword in ("example", "predict") and len(section.parts) == 1
+            if takes_program and language == "python" and section.program is None:
+                section.program = Fence(number, options, code)
+            else:
+                section.parts[-1] += f"{line}\n{code}{opening[1]}\n"
+        elif line.lstrip().startswith(":::"):
+            heading = " ".join(line.strip().lstrip(":").split()) or None
+            if heading and section.heading:
+                raise LessonError(path, section.line, _("This block has no closing `:::`."))
+            if not heading and not section.heading:
+                raise LessonError(path, number, _("This `:::` closes nothing."))
+            sections.append(Section(number, heading))
+            if sections[-1].keyword == "exercise":
+                sections.append(Section(number))
+        elif line == "---" and section.keyword == "predict":
+            section.parts.append("")
+        else:
+            section.parts[-1] += line + "\n"
+    if sections[-1].heading:
+        raise LessonError(path, sections[-1].line, _("This block has no closing `:::`."))
+    return [section for section in sections if section.heading or section.parts[0].strip()]
+
+
+def _fenced_code(path: Path, start: int, fence: str, lines: Iterator[tuple[int, str]]) -> str:
+    code = ""
+    for _number, line in lines:
+        if line.strip().startswith(fence) and not line.strip().strip(fence[0]):
+            return code
+        if line.startswith(":::"):
+            break
+        code += line + "\n"
+    raise LessonError(path, start, _("This code fence is never closed."))

@@ -1,0 +1,43 @@
+"""Runs all the code in a lesson's text, and lists what does not behave as the text declares."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal
+
+from lessons.catalog.model import Example, Lesson, Prediction
+from lessons.catalog.results import Run, UnanswerableError, find_result
+from tutor.i18n import _
+from tutor.runner import Runner
+from tutor.trace.model import Trace
+
+
+def verify_lesson(
+    lesson: Lesson, runner: Runner, *, backend: Literal["auto", "engine", "torch"] = "auto"
+) -> list[str]:
+    """Each fault as `file:line: cause`. `tutor.exercises.verify` does the same for an exercise."""
+
+    @cache
+    def run(source: str) -> Trace:
+        return runner.run(source, backend=backend, show_last=True)
+
+    return [
+        f"{lesson.original.path}:{line}: {cause}"
+        for block in lesson.original.blocks
+        if isinstance(block, Example | Prediction)
+        for line, cause in _faults(block, run)
+    ]
+
+
+def _faults(block: Example | Prediction, run: Run) -> Iterator[tuple[int, str]]:
+    code = block.code
+    error = run(code.source).error
+    if error is not None and not (code.fails and error.kind == "exception"):
+        line = code.line_offset + error.line if error.line else block.line
+        yield line, f"{error.type}: {error.message}"
+    elif error is None and code.fails:
+        yield block.line, _("This code is marked `fails`, but it runs.")
+    elif isinstance(block, Prediction):
+        try:
+            find_result(block, run)
+        except UnanswerableError as reason:
+            yield block.line, _("The question has no answer. {reason}").format(reason=reason)

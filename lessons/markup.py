@@ -1,0 +1,44 @@
+"""Turns Markdown, code and plain sentences into HTML in which text stays text."""
+
+import re
+from functools import lru_cache
+from html import escape
+
+from markdown_it import MarkdownIt
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+
+def _highlighted(source: str, language: str = "python", _options: str = "") -> str:
+    if language != "python":
+        return escape(source)
+    return highlight(source, PythonLexer(), HtmlFormatter(nowrap=True, classprefix="py-"))
+
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False, "highlight": _highlighted}).enable("table")
+
+
+@lru_cache(maxsize=4096)
+def markdown(text: str) -> str:
+    """For what authors write."""
+    return str(_MARKDOWN.render(text))
+
+
+def inline_markdown(text: str) -> str:
+    return str(_MARKDOWN.renderInline(text))
+
+
+def code(source: str) -> str:
+    return f'<pre tabindex="0"><code>{_highlighted(source)}</code></pre>'
+
+
+def sentences(text: str) -> str:
+    """For messages that may quote a learner: only `backticks` and blank lines mean anything."""
+    marked = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
+    return "".join(f"<p>{paragraph}</p>" for paragraph in re.split(r"\n{2,}", marked.strip()))
+
+
+def literal(text: str) -> str:
+    """For a widget's label, which Streamlit reads as Markdown."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)

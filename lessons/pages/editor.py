@@ -1,0 +1,92 @@
+"""A code editor that keeps its learner's draft. static/editor.js is its other half."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from lessons.pages import visitor
+from lessons.pages.parts import STATIC
+from lessons.server.site import DRAFT_BYTES, current_site
+from tutor.i18n import _
+from tutor.trace.model import Trace
+
+_mount = st.components.v2.component(
+    "tensor_tutor_editor",
+    js=(STATIC / "editor.js").read_text(encoding="utf-8"),
+    isolate_styles=False,
+)
+
+
+@dataclass
+class _Memory:
+    revision: int = 0
+    """The browser's text gives way to the server's only when this changes."""
+    presses: int = 0
+    pressed: str | None = None
+
+
+class Editor:
+    """The editor at `place`. Its text lives in the store, where the browser saves it."""
+
+    def __init__(self, place: str, initial: str) -> None:
+        self.place = place
+        self._initial = initial
+        self._key = f"editor-{place}"
+        self._memory: _Memory = st.session_state.setdefault(f"{self._key}:memory", _Memory())
+
+    @property
+    def text(self) -> str:
+        draft = current_site().store.draft(visitor.learner(), self.place)
+        return self._initial if draft is None else draft
+
+    def replace(self, text: str) -> None:
+        """Put other text in the editor. The learner can undo that."""
+        self._save(text)
+        self._memory.revision += 1
+
+    def press(self, button: str) -> None:
+        self._memory.pressed = button
+        self._memory.presses += 1
+
+    def take_press(self) -> str | None:
+        """The button that was just pressed, once."""
+        pressed, self._memory.pressed = self._memory.pressed, None
+        return pressed
+
+    def show(
+        self, buttons: Mapping[str, str], *, lines: int = 4, trace: Trace | None = None
+    ) -> None:
+        """Draw it, with labels by button name; Ctrl+Enter presses the first.
+
+        The editor marks the running expression of a stage that plays `trace` in its workbench.
+        """
+        data = {
+            "place": self.place,
+            "text": self.text,
+            "revision": self._memory.revision,
+            "presses": self._memory.presses,
+            "buttons": list(buttons.items()),
+            "lines": lines,
+            "limit": DRAFT_BYTES,
+            "traced": trace.source if trace else None,
+            "spans": [step.span.model_dump() for step in trace.steps] if trace else [],
+            "errorLine": trace.error.line if trace and trace.error else None,
+            "words": {
+                "label": _("Python code. Tab indents; Escape and then Tab leaves the editor."),
+                "undo": _("Undo"),
+                "tooLong": _("This is over the limit of 200 KB, so it is not saved or run."),
+                "unsaved": _("Not saved: the server cannot be reached."),
+            },
+        }
+        _mount(key=self._key, data=data, on_press_change=self._on_press)
+
+    def _on_press(self) -> None:
+        press: Any = st.session_state[self._key].get("press")
+        if press:
+            self._save(str(press["text"]))
+            self.press(str(press["button"]))
+
+    def _save(self, text: str) -> None:
+        current_site().store.save_draft(visitor.learner(), self.place, text)

@@ -1,0 +1,65 @@
+"""The one page that shows any lesson."""
+
+from html import escape
+
+import streamlit as st
+
+from lessons import markup
+from lessons.catalog import Aside, Block, Example, ExerciseSlot, Lesson, Prediction, Prose
+from lessons.pages import visitor
+from lessons.pages.exercise import show_exercise
+from lessons.pages.figure import show_figure
+from lessons.pages.parts import eyebrow, page_named, prose
+from lessons.pages.prediction import show_prediction
+from lessons.server.site import current_site
+from tutor.i18n import N_, _
+
+_ASIDE_TITLES = {"note": N_("Good to know"), "trap": N_("The trap"), "recap": N_("Recap")}
+
+
+def show_lesson(lesson: Lesson) -> None:
+    text, lessons = lesson.text, current_site().course.lessons
+    place = [each.id for each in lessons].index(lesson.id)
+    st.set_page_config(page_title=f"{text.title} · Tensor Tutor")
+    with st.container(key="lesson"):
+        facts = _("Lesson {number} of {count} · about {minutes} minutes").format(
+            number=place + 1, count=len(lessons), minutes=text.minutes
+        )
+        goal = f'<p class="tt-lede">{markup.inline_markdown(text.goal)}</p>'
+        prose(f"{eyebrow(facts)}<h1>{escape(text.title)}</h1>{goal}", "tt-opening")
+        previous: Block | None = None
+        for block in text.blocks:
+            _show_block(lesson, block, follows_exercise=isinstance(previous, ExerciseSlot))
+            previous = block
+        if lesson.extra_exercises:
+            prose(f"<h2>{escape(_('More practice, if you want it'))}</h2>")
+            for exercise in lesson.extra_exercises:
+                show_exercise(exercise, unfolded=False)
+        _show_way_on(lessons[place + 1 :][:1])
+
+
+def _show_block(lesson: Lesson, block: Block, *, follows_exercise: bool) -> None:
+    match block:
+        case Prose():
+            prose(markup.markdown(block.markdown))
+        case Aside():
+            title = eyebrow(_(_ASIDE_TITLES[block.tone]))
+            prose(title + markup.markdown(block.markdown), f"tt-aside tt-{block.tone}")
+        case Example():
+            show_figure(lesson.key(block), block.code, block.caption)
+        case Prediction():
+            show_prediction(lesson.key(block), block)
+        case ExerciseSlot():
+            solved = visitor.progress().exercise(block.id).passed
+            show_exercise(lesson.exercise(block.id), unfolded=not (solved or follows_exercise))
+
+
+def _show_way_on(following: tuple[Lesson, ...]) -> None:
+    with st.container(key="way-on", horizontal=True, horizontal_alignment="distribute"):
+        st.page_link(page_named("home"), label=_("All lessons"), icon=":material/arrow_back:")
+        page, label = page_named("playground"), _("Try your own code")
+        for lesson in following:
+            page = page_named(lesson.id)
+            label = _("Next: {title}").format(title=markup.literal(lesson.text.title))
+        with st.container(key="onward", width="content"):
+            st.page_link(page, label=label, icon=":material/arrow_forward:", icon_position="right")

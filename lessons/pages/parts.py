@@ -1,0 +1,52 @@
+"""Small pieces that several pages are set from. static/page.css styles them."""
+
+from html import escape
+from pathlib import Path
+from typing import Literal
+
+import streamlit as st
+
+from lessons import markup
+from tutor.i18n import _
+
+STATIC = Path(__file__).with_name("static")
+
+Mood = Literal["right", "wrong", "warning", "plain"]
+
+
+def prose(html: str, style: str = "") -> None:
+    st.html(f'<div class="tt-prose {style}">{html}</div>')
+
+
+def eyebrow(text: str) -> str:
+    return f'<p class="tt-eyebrow">{escape(text)}</p>'
+
+
+def notice(mood: Mood, title: str, html: str = "") -> None:
+    heading = f'<p class="tt-notice-title">{escape(title)}</p>' if title else ""
+    st.html(f'<div class="tt-notice tt-{mood}" role="status">{heading}{html}</div>')
+
+
+def ask_for_token() -> None:
+    """Say why the visitor's own code was not run, and take the launch address if they have it."""
+    why = _(
+        "On this computer, code runs with the rights of whoever started Tensor Tutor. To show "
+        "that this is you, open the address that it printed in the terminal, or paste it here. "
+        "Your code is saved."
+    )
+    label = escape(_("The address from the terminal"))
+    form = (
+        f'<form class="tt-form"><input name="token" required autocomplete="off" '
+        f'aria-label="{label}" placeholder="{label}"><button>{escape(_("Unlock"))}</button></form>'
+    )
+    notice("warning", _("Running code is locked"), markup.sentences(why) + form)
+
+
+def remember_pages(pages: dict[str, st.Page]) -> None:
+    st.session_state["pages"] = pages
+
+
+def page_named(name: str) -> st.Page:
+    """`home`, `playground` or a lesson's id."""
+    page: st.Page = st.session_state["pages"][name]
+    return page

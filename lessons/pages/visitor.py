@@ -1,0 +1,48 @@
+"""Who is looking at the page: their learner id, their language, and whether they may run code."""
+
+import secrets
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec
+
+import streamlit as st
+
+from lessons.server.guard import learner_in
+from lessons.server.site import current_site
+from tutor.i18n import SOURCE_LANGUAGE, using_language
+from tutor.store import Progress
+
+_Arguments = ParamSpec("_Arguments")
+
+
+def learner() -> str:
+    """A browser that refuses cookies is a new learner in each session."""
+    fallback: str = st.session_state.setdefault("learner", secrets.token_hex(16))
+    return learner_in(st.context.cookies) or fallback
+
+
+def progress() -> Progress:
+    return current_site().store.progress(learner())
+
+
+def may_run_code() -> bool:
+    token = current_site().token
+    return token is None or token.is_in(st.context.cookies)
+
+
+def language() -> str:
+    """The browser's language, if any lesson is written in it."""
+    wanted = (st.context.locale or "").partition("-")[0].lower()
+    offered = any(wanted in lesson.languages for lesson in current_site().course.lessons)
+    return wanted if offered else SOURCE_LANGUAGE
+
+
+def fragment(show: Callable[_Arguments, None]) -> Callable[_Arguments, None]:
+    """`st.fragment`, in the visitor's language even when it reruns alone."""
+
+    @wraps(show)
+    def translated(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> None:
+        with using_language(language()):
+            show(*args, **kwargs)
+
+    return st.fragment(translated)

@@ -1,0 +1,34 @@
+"""Runs a learner's program and gathers all that there is to say about it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tutor.exercises import Counterexample
+from tutor.explain import Fix, Note, fixes, notes
+from tutor.runner import Runner
+from tutor.trace.model import Trace
+
+Backend = Literal["auto", "engine", "torch"]
+
+
+@dataclass(frozen=True)
+class Report:
+    trace: Trace
+    notes: tuple[Note, ...]
+    fixes: tuple[Fix, ...]
+
+    @classmethod
+    def of(cls, trace: Trace, runner: Runner) -> "Report":
+        return cls(trace, tuple(notes(trace)), tuple(fixes(trace, runner)))
+
+
+def run_and_report(source: str, runner: Runner, backend: Backend = "auto") -> Report:
+    return Report.of(runner.run(source, backend=backend, show_last=True), runner)
+
+
+def program_calling(answer: str, case: Counterexample) -> str:
+    """An exercise's answer, followed by one call of it. The answer keeps its line numbers."""
+    setup = case.setup.strip()
+    if "import torch" in answer.splitlines():
+        setup = setup.removeprefix("import torch").lstrip()
+    return f"{answer.rstrip()}\n\n{setup}\n{case.call}"

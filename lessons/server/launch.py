@@ -1,0 +1,154 @@
+"""Starts the app, or says plainly why it cannot start."""
+
+import errno
+import ipaddress
+import os
+import socket
+import sys
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+import streamlit as st
+import uvicorn
+from streamlit.web.bootstrap import load_config_options
+
+from lessons.catalog import load_course
+from lessons.pages.main import main
+from lessons.server.guard import LaunchToken
+from lessons.server.site import Site
+from lessons.server.web import lifespan, middleware, routes
+from tutor.i18n import _
+from tutor.runner import Runner, SettingError
+from tutor.store import Store, StoreError
+
+__all__ = ["LaunchError", "default_data_folder", "serve"]
+
+_STREAMLIT_SETTINGS = Path(__file__).parents[2] / ".streamlit" / "config.toml"
+_EVERY_ADDRESS = {"", "0.0.0.0", "::"}
+
+
+class LaunchError(Exception):
+    """The app cannot start. The message says why, and what to do."""
+
+
+def default_data_folder() -> Path:
+    chosen = os.environ.get("TENSOR_TUTOR_DATA")
+    return Path(chosen) if chosen else platformdirs.user_data_path("tensor-tutor", appauthor=False)
+
+
+def serve(
+    host: str = "127.0.0.1",
+    port: int = 8501,
+    data: Path | None = None,
+    open_browser: bool = True,
+    trust: bool = False,
+    courses: Sequence[Path] = (),
+) -> None:
+    """Serve until interrupted, with the lessons in `courses` after the built-in ones.
+
+    Port 0 picks a free port. Raises `LaunchError`.
+    """
+    with _bind(host, port) as listener:
+        port = listener.getsockname()[1]
+        site = _open_site(host, port, data, trust, courses)
+        listener.listen()
+        settings = dict(_flatten(tomllib.loads(_STREAMLIT_SETTINGS.read_text(encoding="utf-8"))))
+        load_config_options({**settings, "server.address": host, "server.port": port})
+        app = st.App(
+            main,
+            routes=routes(site),
+            middleware=middleware(site),
+            lifespan=lifespan(site, open_browser=open_browser),
+        )
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run(sockets=[listener])
+
+
+def open_site_for_streamlit() -> Site:
+    """The site for `streamlit run`, which has chosen the address and the port."""
+    host, port = st.get_option("server.address") or "", st.get_option("server.port")
+    try:
+        return _open_site(host, port, None, trust=os.environ.get("TENSOR_TUTOR_TRUST") == "1")
+    except LaunchError as error:
+        raise SystemExit(str(error)) from None
+
+
+def _open_site(
+    host: str, port: int, data: Path | None, trust: bool, courses: Sequence[Path] = ()
+) -> Site:
+    with ExitStack() as on_failure:
+        try:
+            url = os.environ.get("TENSOR_TUTOR_DATABASE")
+            folder = (data or default_data_folder()).expanduser()
+            store = Store(url) if url else Store.in_folder(folder)
+            on_failure.callback(store.close)
+            runner = on_failure.enter_context(Runner(trust=trust))
+        except (StoreError, SettingError) as error:
+            raise LaunchError(str(error)) from error
+        if not (runner.confined or trust or _is_loopback(host)):
+            message = _(
+                "Code cannot be confined on this computer, so anyone who runs code at {host} "
+                "could do all that you can. Leave out --host, or add --trust if you trust "
+                "everyone who gets the address."
+            )
+            raise LaunchError(message.format(host=host or "0.0.0.0"))
+        runner.warm_up()
+        on_failure.pop_all()
+    course = load_course(*courses)
+    for fault in course.faults:
+        print(_("Left out of the course: {fault}").format(fault=fault), file=sys.stderr)
+    token = None if runner.confined else LaunchToken(port)
+    return Site(course, runner, store, _address(host, port, token), _host_names(host), token)
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    try:
+        # On Windows this option would let two servers share a port.
+        if os.name != "nt":
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind((host, port))
+    except (OSError, OverflowError, TypeError) as error:
+        listener.close()
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            message = _(
+                "Port {port} is in use, perhaps by a Tensor Tutor that is still running. "
+                "Stop that program, or choose another port with --port."
+            )
+        else:
+            message = _("Cannot listen on {host}, port {port}: {reason}.")
+        reason = getattr(error, "strerror", None) or error
+        raise LaunchError(message.format(host=host, port=port, reason=reason)) from error
+    return listener
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _address(host: str, port: int, token: LaunchToken | None) -> str:
+    shown = "localhost" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    return f"http://{shown}:{port}/" + (f"?token={token.secret}" if token else "")
+
+
+def _host_names(host: str) -> frozenset[str]:
+    names = {"localhost", host, *os.environ.get("TENSOR_TUTOR_HOSTS", "").split(",")}
+    if not _is_loopback(host):
+        names |= {socket.gethostname(), socket.gethostname() + ".local"}
+    return frozenset(name.strip().lower() for name in names)
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value

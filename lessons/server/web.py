@@ -1,0 +1,68 @@
+"""What Tensor Tutor adds to Streamlit's server: routes, middleware, start and stop."""
+
+import webbrowser
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from threading import Thread
+
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from lessons.server import assets
+from lessons.server.guard import Guard, learner_in, name_learner
+from lessons.server.site import DRAFT_BYTES, Site, serving
+from tutor.i18n import _
+
+
+def routes(site: Site) -> list[BaseRoute]:
+    async def save_draft(request: Request) -> Response:
+        """Editors save as people type. A route of its own does that without a rerun."""
+        learner, place = learner_in(request.cookies), request.path_params["place"]
+        if learner is None:
+            return PlainTextResponse(_("This browser keeps no cookies."), status_code=403)
+        if not site.has_editor(place):
+            return PlainTextResponse(_("There is no such editor."), status_code=404)
+        body = b""
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > DRAFT_BYTES:
+                return PlainTextResponse(_("The code is over 200 KB."), status_code=413)
+        source = body.decode("utf-8", errors="replace")
+        await run_in_threadpool(site.store.save_draft, learner, place, source)
+        return Response(status_code=204)
+
+    return [
+        *assets.routes(),
+        Route("/drafts/{place:path}", save_draft, methods=["PUT"]),
+        Route("/learner/new", _new_learner, methods=["POST"]),
+    ]
+
+
+async def _new_learner(_request: Request) -> Response:
+    response = RedirectResponse("/", status_code=303)
+    name_learner(response)
+    return response
+
+
+def middleware(site: Site) -> list[Middleware]:
+    return [Middleware(Guard, names=site.host_names, token=site.token)]
+
+
+def lifespan(
+    site: Site, *, open_browser: bool = False
+) -> Callable[[object], AbstractAsyncContextManager[None]]:
+    @asynccontextmanager
+    async def while_serving(_app: object) -> AsyncIterator[None]:
+        with serving(site):
+            print(_("Tensor Tutor is running at {address}").format(address=site.address))
+            if site.token is not None:
+                print(_("Code runs with your own rights here, so keep this address to yourself."))
+            print(_("Press Ctrl+C to stop it."), flush=True)
+            if open_browser:
+                Thread(target=webbrowser.open, args=[site.address], daemon=True).start()
+            yield
+
+    return while_serving

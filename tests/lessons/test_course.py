@@ -1,0 +1,72 @@
+"""Every built-in lesson, on the engine and on PyTorch."""
+
+from functools import cache, partial
+
+import pytest
+
+from lessons.catalog import answers, load_lesson, verify_lesson
+from lessons.catalog.course import BUILT_IN, load_course
+from lessons.catalog.results import find_result
+from lessons.starters import STARTERS, WELCOME
+
+FOLDERS = sorted(file.parent for file in BUILT_IN.glob("*/en.md"))
+
+each_lesson = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+
+
+def memory_story(trace):
+    def layouts(tensors):
+        return [(t.label, t.storage, t.dtype, t.shape, t.strides, t.offset) for t in tensors]
+
+    return [
+        (step.span, step.op, step.effect, layouts(step.inputs), layouts(step.outputs))
+        for step in trace.steps
+    ]
+
+
+def assert_runs_alike(source, runner, varies=False):
+    ours = runner.run(source, backend="engine", show_last=True)
+    theirs = runner.run(source, backend="torch", show_last=True)
+    assert ours.error == theirs.error, source
+    assert ours.steps, source
+    assert memory_story(ours) == memory_story(theirs), source
+    if varies:
+        return
+    assert ours.stdout == theirs.stdout, source
+    for our_step, their_step in zip(ours.steps, theirs.steps, strict=True):
+        for our, their in zip(our_step.outputs, their_step.outputs, strict=True):
+            tolerance = {"float16": 1e-3, "bfloat16": 1.6e-2}.get(our.dtype, 1.3e-6)
+            assert our.values == pytest.approx(their.values, rel=tolerance, abs=1e-5), source
+
+
+def test_no_lesson_is_left_out():
+    course = load_course()
+    assert course.faults == ()
+    assert len(course.lessons) == len(FOLDERS) >= 5
+
+
+@each_lesson
+def test_its_code_behaves_as_declared_on_pytorch(folder, runner):
+    assert verify_lesson(load_lesson(folder), runner, backend="torch") == []
+
+
+@each_lesson
+def test_its_code_runs_alike_on_both_back_ends(folder, runner):
+    lesson = load_lesson(folder)
+    for block in (*lesson.examples, *lesson.predictions):
+        assert_runs_alike(block.code.source, runner, block.code.varies)
+
+
+@each_lesson
+def test_pytorchs_answer_typed_in_is_marked_right_by_the_engine(folder, runner):
+    on_engine = cache(partial(runner.run, backend="engine"))
+    on_torch = cache(partial(runner.run, backend="torch"))
+    for prediction in load_lesson(folder).predictions:
+        typed = str(find_result(prediction, on_torch).answer)
+        result = find_result(prediction, on_engine)
+        assert answers.is_right(prediction.kind, typed, result), prediction.id
+
+
+@pytest.mark.parametrize("source", [WELCOME, *(starter.source for starter in STARTERS)])
+def test_starters_run_alike_on_both_back_ends(source, runner):
+    assert_runs_alike(source, runner)

@@ -1,0 +1,65 @@
+"""Starts the real app in a process of its own, on a free loopback port."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+_SERVE = """
+import sys
+from pathlib import Path
+from lessons.server.launch import serve
+serve("127.0.0.1", int(sys.argv[1]), Path(sys.argv[2]), open_browser=False)
+"""
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    """With no slash at the end."""
+    launch_url: str
+    """As printed: it carries the token while workers are unconfined."""
+    port: int
+    pid: int
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running_server(data, *, port=0, env=None, streamlit_run=False):
+    """Yield a `Server` that keeps its progress in the folder `data`."""
+    if streamlit_run:
+        arguments = ["-m", "streamlit", "run", "app.py", f"--server.port={port or free_port()}"]
+    else:
+        arguments = ["-c", _SERVE, str(port), str(data)]
+    with subprocess.Popen(
+        [sys.executable, *arguments],
+        cwd=ROOT,
+        env={**os.environ, "TENSOR_TUTOR_DATA": str(data), **(env or {})},
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
+    ) as process:
+        try:
+            yield _announced(process)
+        finally:
+            process.terminate()
+            try:
+                process.wait(20)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+def _announced(process):
+    for line in process.stdout:
+        if match := re.search(r"running at ((http://127\.0\.0\.1:(\d+))/\S*)", line):
+            return Server(match[2], match[1], int(match[3]), process.pid)
+    raise RuntimeError(f"The server stopped with status {process.wait()}.")

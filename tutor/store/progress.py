@@ -1,0 +1,142 @@
+"""Reads and writes what each learner has typed, answered and solved."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import URL, Table, case, func, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from tutor.i18n import _
+from tutor.store import schema
+from tutor.store.database import StoreError, connect
+
+_FILE_NAME = "progress.sqlite3"
+
+
+@dataclass(frozen=True)
+class PredictionRecord:
+    answer: str
+    correct: bool
+
+
+@dataclass(frozen=True)
+class ExerciseRecord:
+    attempts: int = 0
+    passed: bool = False
+    """Whether any attempt has passed: a later experiment does not take that away."""
+    hints: int = 0
+    solution_shown: bool = False
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Everything that one learner has done, by question and by exercise id."""
+
+    predictions: Mapping[str, PredictionRecord]
+    exercises: Mapping[str, ExerciseRecord]
+
+    def exercise(self, exercise: str) -> ExerciseRecord:
+        return self.exercises.get(exercise, ExerciseRecord())
+
+
+class Store:
+    """A database of progress, at a SQLAlchemy URL. Threads may share it.
+
+    A learner is any id that the caller chooses, and needs no registering.
+    """
+
+    def __init__(self, url: str | URL) -> None:
+        self._engine = connect(url)
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> "Store":
+        """The SQLite database in `folder`; both are made if need be."""
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            is_file = isinstance(error, FileExistsError)
+            reason = _("it is a file, not a folder") if is_file else error.strerror
+            message = _("The data folder {folder} cannot be used: {reason}.")
+            raise StoreError(message.format(folder=folder, reason=reason)) from error
+        return cls(URL.create("sqlite", database=str(folder / _FILE_NAME)))
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def draft(self, learner: str, place: str) -> str | None:
+        """What the learner last typed in the editor called `place`."""
+        table = schema.drafts
+        query = select(table.c.source).where(table.c.learner == learner, table.c.place == place)
+        with self._engine.connect() as connection:
+            return connection.scalar(query)
+
+    def save_draft(self, learner: str, place: str, source: str) -> None:
+        self._put(schema.drafts, learner=learner, place=place, source=source, saved_at=_now())
+
+    def record_prediction(self, learner: str, question: str, answer: str, correct: bool) -> None:
+        self._put(
+            schema.predictions,
+            learner=learner,
+            question=question,
+            answer=answer,
+            correct=correct,
+            answered_at=_now(),
+        )
+
+    def record_attempt(
+        self, learner: str, exercise: str, passed: bool, misconception: str | None = None
+    ) -> None:
+        statement = schema.attempts.insert().values(
+            learner=learner,
+            exercise=exercise,
+            passed=passed,
+            misconception=misconception,
+            checked_at=_now(),
+        )
+        with self._engine.begin() as connection:
+            connection.execute(statement)
+
+    def record_hints(self, learner: str, exercise: str, count: int) -> None:
+        self._put(schema.help_shown, learner=learner, exercise=exercise, hints=count)
+
+    def record_solution_shown(self, learner: str, exercise: str) -> None:
+        self._put(schema.help_shown, learner=learner, exercise=exercise, solution=True)
+
+    def progress(self, learner: str) -> Progress:
+        answers, attempts, helped = schema.predictions, schema.attempts, schema.help_shown
+        ever_passed = func.max(case((attempts.c.passed, 1), else_=0))
+        tallies = (
+            select(attempts.c.exercise, func.count(), ever_passed)
+            .where(attempts.c.learner == learner)
+            .group_by(attempts.c.exercise)
+        )
+        with self._engine.connect() as connection:
+            predictions = {
+                row.question: PredictionRecord(row.answer, row.correct)
+                for row in connection.execute(select(answers).where(answers.c.learner == learner))
+            }
+            exercises = {
+                exercise: ExerciseRecord(attempts=count, passed=bool(passed))
+                for exercise, count, passed in connection.execute(tallies)
+            }
+            for row in connection.execute(select(helped).where(helped.c.learner == learner)):
+                record = exercises.get(row.exercise, ExerciseRecord())
+                exercises[row.exercise] = replace(
+                    record, hints=row.hints, solution_shown=row.solution
+                )
+        return Progress(predictions, exercises)
+
+    def _put(self, table: Table, **values: object) -> None:
+        """Insert a row, or update these columns of the row that has its key."""
+        insert = sqlite.insert if self._engine.dialect.name == "sqlite" else postgresql.insert
+        key = table.primary_key.columns.keys()
+        changes = {name: value for name, value in values.items() if name not in key}
+        statement = insert(table).values(values)
+        with self._engine.begin() as connection:
+            connection.execute(statement.on_conflict_do_update(index_elements=key, set_=changes))
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)

@@ -1,0 +1,42 @@
+# Each target makes the environment that it needs.
+
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint sweep screenshot browser
+
+run: .venv/app-installed
+	$(BIN)/python cli.py serve $(ARGS)
+
+test: .venv/dev-installed browser
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+lint: .venv/dev-installed node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent check
+
+# Remakes the README's picture.
+screenshot: .venv/dev-installed browser
+	$(BIN)/python -m tests.support.screenshot docs/screenshot.png
+
+# The system's Chromium if there is one, else Playwright's. Outside CI, tests skip without it.
+browser: .venv/dev-installed
+	@command -v chromium >/dev/null || $(BIN)/playwright install chromium || test -z "$$CI"
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: name it with make PYTHON=...")'
+	$(PYTHON) -m venv .venv
+
+.venv/app-installed: requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	@touch $@
+
+.venv/dev-installed: requirements.txt requirements-dev.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	@touch $@ .venv/app-installed
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund

@@ -1,0 +1,63 @@
+"""Serve the stage's modules and plotly.js: compressed, and cached for good under one version."""
+
+import gzip
+import hashlib
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+import visual
+
+_STAGE = Path(visual.__file__).with_name("stage")
+_PLOTLY = "plotly.min.js"
+_TYPES = {".js": "text/javascript", ".css": "text/css"}
+_FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+
+
+def routes() -> list[Route]:
+    return [Route(_prefix() + "/{version}/{name}", _send)]
+
+
+def stage_url() -> str:
+    """The folder that holds the files. It changes whenever one of them does."""
+    return f"{_prefix()}/{_version()}/"
+
+
+def _prefix() -> str:
+    """Streamlit does not put its base path before routes of our own."""
+    base = str(st.get_option("server.baseUrlPath")).strip("/")
+    return f"/{base}/stage" if base else "/stage"
+
+
+@cache
+def _own_files() -> dict[str, bytes]:
+    paths = sorted(path for path in _STAGE.iterdir() if path.suffix in _TYPES)
+    return {path.name: path.read_bytes() for path in paths}
+
+
+@cache
+def _version() -> str:
+    contents = b"".join([version("plotly").encode(), *_own_files().values()])
+    return hashlib.sha256(contents).hexdigest()[:12]
+
+
+@cache
+def _compressed(name: str) -> bytes:
+    plotly = files("plotly") / "package_data" / _PLOTLY
+    return gzip.compress(plotly.read_bytes() if name == _PLOTLY else _own_files()[name], 6)
+
+
+def _send(request: Request) -> Response:
+    name = request.path_params["name"]
+    if request.path_params["version"] != _version() or name not in {*_own_files(), _PLOTLY}:
+        return Response("No such file.", 404, media_type="text/plain")
+    kind = _TYPES[Path(name).suffix]
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(gzip.decompress(_compressed(name)), 200, _FOR_GOOD, kind)
+    return Response(_compressed(name), 200, _FOR_GOOD | {"Content-Encoding": "gzip"}, kind)

@@ -1,0 +1,30 @@
+import os
+import shutil
+
+import pytest
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def runner():
+    from tutor.runner import Runner
+
+    with Runner() as shared:
+        yield shared
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """The system's Chromium, or else Playwright's. In CI, having neither is a failure."""
+    from playwright.sync_api import Error, sync_playwright
+
+    with sync_playwright() as playwright:
+        try:
+            chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        except Error as error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip(f"Chromium did not start: {error.message.splitlines()[0]}")
+        yield chromium
+        chromium.close()

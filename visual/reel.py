@@ -1,0 +1,110 @@
+"""A reel: everything that the stage needs to play one trace, as JSON data."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tutor.explain import caption
+from tutor.trace.model import Binding, Failure, Step, Trace
+
+from . import words
+from .listing import listing
+from .scenes.choose import scene_of
+from .scenes.memory import places_of
+from .scenes.model import Scene
+from .scenes.text import short_name, storage_name
+from .scenes.tones import Tones
+from .wire import to_wire
+
+Json = dict[str, Any]
+
+CELLS_AT_ONCE = 12_000
+"""A reel holds scenes up to this many cells. The stage asks for another when it runs past them."""
+
+_MOST_OUTPUT = 20_000
+
+
+def reel_of(trace: Trace, around: int = 0, budget: float = CELLS_AT_ONCE) -> Json:
+    """Every step gets a frame; those nearest step `around` get their scenes too."""
+    before = [None, *trace.steps]
+    frames = [_frame(step, earlier) for step, earlier in zip(trace.steps, before, strict=False)]
+    tones = Tones(trace.steps)
+    for number in _nearest_first(len(frames), around):
+        scene = scene_of(trace.steps[number], tones)
+        frames[number] |= {"scene": to_wire(scene), "images": _images(trace.steps[number])}
+        budget -= len(scene.cells)
+        if budget <= 0:
+            break
+    output = trace.stdout
+    return {
+        "code": listing(trace.source),
+        "frames": frames,
+        "output": output if len(output) <= _MOST_OUTPUT else output[:_MOST_OUTPUT] + "\n…",
+        "error": _failure(trace.error),
+        "unrecorded": trace.unrecorded,
+        "words": words.interface(),
+    }
+
+
+def still_of(scene: Scene) -> Json:
+    """One picture with no program around it."""
+    return {"scene": to_wire(scene), "words": words.interface()}
+
+
+def _nearest_first(count: int, around: int) -> Iterator[int]:
+    """Playing goes forwards, so a step ahead counts as nearer than one behind."""
+    around = min(max(around, 0), count - 1)
+    yield from sorted(range(count), key=lambda n: max(n - around, 3 * (around - n)))
+
+
+def _frame(step: Step, earlier: Step | None) -> Json:
+    span = step.span
+    return {
+        "span": [span.line, span.column, span.end_line, span.end_column],
+        "effect": step.effect,
+        "badge": words.badge(step.effect),
+        "caption": caption(step),
+        "error": _failure(step.error),
+        "scope": " › ".join(f"{name}()" for name in step.scope),
+        "names": _names(step, earlier.names if earlier else ()),
+        "printed": step.printed,
+    }
+
+
+def _names(step: Step, earlier: Sequence[Binding]) -> list[Json]:
+    """A name is rebound when it holds another tensor, and mutated when its elements changed."""
+    held = {binding.name: binding.tensor for binding in earlier}
+    written = {(write.storage, write.slot) for write in step.writes}
+    mutated = {tensor.id for tensor in step.outputs if step.effect == "write"}
+    mutated |= {alias.id for alias in step.aliases if not written.isdisjoint(places_of(alias))}
+
+    def change(binding: Binding) -> str:
+        if binding.name not in held:
+            return "new"
+        if held[binding.name] != binding.tensor:
+            return "rebound"
+        return "mutated" if binding.tensor in mutated else ""
+
+    return [
+        {
+            "name": binding.name,
+            "shape": str(binding.shape),
+            "storage": storage_name(binding.storage),
+            "change": change(binding),
+        }
+        for binding in step.names
+    ]
+
+
+def _images(step: Step) -> list[Json]:
+    tensors = {tensor.id: tensor for tensor in (*step.inputs, *step.outputs)}
+    return [
+        {"name": short_name(tensor.label), "shape": str(tensor.shape), **tensor.image.model_dump()}
+        for tensor in tensors.values()
+        if getattr(tensor, "image", None)
+    ]
+
+
+def _failure(failure: Failure | None) -> Json | None:
+    if failure is None:
+        return None
+    return {"type": failure.type, "message": failure.message, "line": failure.line}

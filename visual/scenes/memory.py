@@ -1,0 +1,45 @@
+"""Where a recorded tensor's elements live, and what they hold."""
+
+import re
+from collections.abc import Sequence
+from math import prod
+
+from tutor.engine._core.layout import Layout
+from tutor.trace.model import StorageState, TensorState, Value
+from tutor.trace.window import kept_elements
+
+from .model import Place
+
+Index = tuple[int, ...]
+
+
+def layout_of(tensor: TensorState) -> Layout:
+    return Layout(tensor.shape, tensor.strides, tensor.offset)
+
+
+def index_at(count: int, shape: Sequence[int]) -> Index:
+    """The index of the element that has `count` others before it in reading order."""
+    return tuple(count // prod(shape[dim + 1 :]) % size for dim, size in enumerate(shape))
+
+
+def values_of(tensor: TensorState) -> dict[Index, Value]:
+    return dict(zip(kept_elements(tensor.shape), tensor.values, strict=False))
+
+
+def place_of(tensor: TensorState, index: Index, storages: Sequence[StorageState]) -> Place:
+    """The slot of the drawn storage in which an element starts, whatever dtype each is read as."""
+    slot = tensor.slot(index)
+    for storage in storages:
+        if storage.id == tensor.storage and storage.dtype != tensor.dtype:
+            slot = slot * _bits(tensor.dtype) // _bits(storage.dtype)
+    return (tensor.storage, slot)
+
+
+def _bits(dtype: str) -> int:
+    digits = re.search(r"[1-9]\d*", dtype)
+    return int(digits.group()) if digits else 8
+
+
+def places_of(tensor: TensorState) -> set[Place]:
+    """The slots of the elements that the trace keeps."""
+    return {(tensor.storage, tensor.slot(index)) for index in kept_elements(tensor.shape)}

@@ -1,0 +1,139 @@
+"""A scene: one picture and its motion, as plain geometry.
+
+Lengths are in units of one cell's pitch, with y downwards; times are in seconds. Everything sits
+on a rigid piece. An arrangement places the pieces for one width of screen, so one scene serves a
+phone and a projector.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+CELL = 0.9
+"""The side of a cell."""
+
+Look = Literal["solid", "ghost", "faded", "marked"]
+"""`ghost` re-reads a slot, `faded` is not part of the result, `marked` won or was written."""
+
+Place = tuple[int, int]
+"""A storage and a slot in it."""
+
+
+class Window(NamedTuple):
+    """A stretch of time."""
+
+    start: float
+    end: float
+
+
+class Point(NamedTuple):
+    piece: int
+    x: float
+    y: float
+
+
+class Run(NamedTuple):
+    """Text in one ink: `text`, `muted`, `strong`, `accent`, `good`, `bad` or `dim0` to `dim5`."""
+
+    text: str
+    ink: str = "text"
+
+
+class Earlier(NamedTuple):
+    """How a cell looks until a given time."""
+
+    until: float
+    text: str
+    tone: int
+    look: Look
+
+
+@dataclass(slots=True)
+class Cell:
+    """A tensor's element, a storage's slot, or a copy of one that an explanation lays out."""
+
+    at: Point
+    text: str
+    font: float
+    tone: int
+    look: Look = "solid"
+    value: str = ""
+    """The whole value, which `text` may shorten."""
+    place: Place | None = None
+    grid: int | None = None
+    """For an element: its tensor, in `Scene.grids`."""
+    index: tuple[int, ...] = ()
+    sources: list[int] = field(default_factory=list)
+    """The cells that it was made from, by their place in `Scene.cells`."""
+    formula: str = ""
+    enter: Window | None = None
+    origin: int | None = None
+    """The cell that it glides from as it enters. With none, it grows where it stands."""
+    earlier: Earlier | None = None
+    glows: list[Window] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Label:
+    """One line of text. `at` is the middle of its left edge, or its centre."""
+
+    at: Point
+    runs: list[Run]
+    font: float
+    centred: bool = False
+    prose: bool = False
+    enter: Window | None = None
+
+
+@dataclass(slots=True)
+class Line:
+    """A stroke between two points; a `box` or a `card` has them as opposite corners."""
+
+    start: Point
+    end: Point
+    shape: Literal["straight", "arc", "curve", "box", "card"] = "straight"
+    ink: str = "muted"
+    arrow: bool = False
+    rise: float = 0.0
+    """How far an arc's middle stands above its ends."""
+    enter: Window | None = None
+    leave: float | None = None
+
+
+class Flight(NamedTuple):
+    """A passing copy of one cell that travels to another and merges into it."""
+
+    origin: int
+    target: int
+    start: float
+    end: float
+
+
+class GridFacts(NamedTuple):
+    """What the address sum of a tensor's cell needs."""
+
+    name: str
+    strides: tuple[int, ...]
+    offset: int
+
+
+class Arrangement(NamedTuple):
+    width: float
+    height: float
+    origins: list[tuple[float, float]]
+    """The top left corner of each piece."""
+
+
+@dataclass(slots=True)
+class Scene:
+    kind: str
+    cells: list[Cell]
+    labels: list[Label]
+    lines: list[Line]
+    flights: list[Flight]
+    grids: list[GridFacts]
+    storages: dict[int, str]
+    """The letter of each storage."""
+    arrangements: list[Arrangement]
+    duration: float
+    description: str
+    """The picture in words, for a screen reader."""

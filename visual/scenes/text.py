@@ -1,0 +1,102 @@
+"""Short text for values, shapes and names, and how much room it takes."""
+
+from collections.abc import Iterable, Sequence
+from unicodedata import east_asian_width
+
+from tutor.trace.model import Value
+
+from .model import CELL, Run
+
+TITLE = 0.4
+BODY = 0.31
+SMALL = 0.27
+"""Font sizes."""
+
+_CELL_FONT = 0.37
+_CELL_CHARACTERS = 5
+_CHARACTER_WIDTH = 0.61
+_DIM_INKS = 6
+_NAME_CHARACTERS = 24
+
+
+def width_of(text: str, font: float) -> float:
+    """Exact for a monospaced face, and generous for any other."""
+    return font * sum(1.0 if east_asian_width(c) in "WF" else _CHARACTER_WIDTH for c in text)
+
+
+def cell_font(texts: Iterable[str]) -> float:
+    """The one font size at which all of `texts` fit their cells."""
+    widest = max((len(line) for text in texts for line in text.split("\n")), default=1)
+    return round(min(_CELL_FONT, (CELL - 0.1) / (_CHARACTER_WIDTH * max(widest, 1))), 3)
+
+
+def whole_value(value: Value) -> str:
+    """A value for a sentence or a formula."""
+    if value is None:
+        return "?"
+    if isinstance(value, float):
+        text = f"{value:.6g}"
+        return text + "." if text.lstrip("-").isdigit() else text
+    return str(value)
+
+
+def cell_value(value: Value) -> str:
+    """A value for a cell. A complex number takes two lines."""
+    if isinstance(value, bool) or value is None:
+        return whole_value(value)
+    if isinstance(value, str):
+        return _complex_value(value) if value.endswith("j") else value[: _CELL_CHARACTERS + 1]
+    text = whole_value(value)
+    return text if len(text) <= _CELL_CHARACTERS + isinstance(value, int) else _rounded(value)
+
+
+def _rounded(number: float) -> str:
+    if 0.005 <= abs(number) < 99_999.5:
+        for decimals in (2, 1, 0):
+            text = f"{number:.{decimals}f}"
+            if len(text) <= _CELL_CHARACTERS:
+                return text
+    for decimals in (1, 0):
+        mantissa, exponent = f"{number:.{decimals}e}".split("e")
+        text = f"{mantissa}e{int(exponent)}"
+        if len(text) <= _CELL_CHARACTERS:
+            break
+    return text
+
+
+def _complex_value(text: str) -> str:
+    try:
+        number = complex(text)
+    except ValueError:
+        return text[:_CELL_CHARACTERS]
+    real, imaginary = (cell_value(part).rstrip(".") for part in (number.real, number.imag))
+    return f"{real}\n{'' if imaginary.startswith('-') else '+'}{imaginary}j"
+
+
+def dim_ink(dim: int) -> str:
+    return f"dim{dim % _DIM_INKS}"
+
+
+def by_dim(numbers: Sequence[int], brackets: str = "()") -> list[Run]:
+    """A shape, strides or an index, with each number in its dim's ink."""
+    runs = [Run(brackets[0])]
+    for dim, number in enumerate(numbers):
+        if dim:
+            runs.append(Run(", "))
+        runs.append(Run(str(number), dim_ink(dim)))
+    lone = len(numbers) == 1 and brackets == "()"
+    return [*runs, Run("," * lone + brackets[1])]
+
+
+def short_name(label: str, limit: int = _NAME_CHARACTERS) -> str:
+    """One line. A long expression keeps its end, which names the latest call."""
+    line = " ".join(label.split())
+    if len(line) > limit:
+        line = line.removeprefix("torch.")
+    return line if len(line) <= limit else "…" + line[1 - limit :]
+
+
+def storage_name(storage: int) -> str:
+    """A to Z, then A2 to Z2, and so on."""
+    lap, letter = divmod(storage, 26)
+    return chr(ord("A") + letter) + (str(lap + 1) if lap else "")

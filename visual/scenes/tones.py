@@ -1,0 +1,94 @@
+"""Which colour each slot has, so that an element keeps its colour wherever it goes."""
+
+from collections.abc import Sequence
+
+from tutor.trace.model import Step, TensorState
+from tutor.trace.window import kept_elements
+
+from .memory import index_at
+from .model import Place
+
+TONES = 8
+
+_MOVERS = ("view", "copy", "split", "gather", "join")
+
+
+class Tones:
+    """A storage is coloured by the rows of the first table laid over it, or else in one tone.
+
+    An element made from a single other one takes that one's tone, and the result of a reduction
+    takes its group's.
+    """
+
+    def __init__(self, steps: Sequence[Step] = ()) -> None:
+        self._of_slot: dict[Place, int] = {}
+        self._of_storage: dict[int, int] = {}
+        self._next = 0
+        tables = _first_tables(steps)
+        for step in steps:
+            for tensor in step.inputs:
+                self.adopt(tensor, tables.get(tensor.storage))
+            for number, tensor in enumerate(step.outputs):
+                if tensor.storage not in self._of_storage and not self._inherit(step, number):
+                    self.adopt(tensor, tables.get(tensor.storage))
+
+    def of(self, place: Place) -> int:
+        return self._of_slot.get(place, self._of_storage.get(place[0], 0))
+
+    def adopt(self, tensor: TensorState, table: TensorState | None = None) -> None:
+        """Give a storage that is new its tones: one for each row of `table`, or a single one."""
+        if tensor.storage in self._of_storage:
+            return
+        first = self._of_storage[tensor.storage] = self._next % TONES
+        self._next += 1
+        if table is None or not is_table(table):
+            return
+        dim = next(dim for dim, size in enumerate(table.shape) if size > 1)
+        rows: dict[int, int] = {}
+        for index in kept_elements(table.shape):
+            row = rows.setdefault(index[dim], len(rows))
+            self._of_slot.setdefault((table.storage, table.slot(index)), (first + row) % TONES)
+        self._next += len(rows) - 1
+
+    def _inherit(self, step: Step, number: int) -> bool:
+        output = step.outputs[number]
+        sources = step.sources[number] if number < len(step.sources) else None
+        elements = kept_elements(output.shape)
+        if step.family == "reduce":
+            tones = [count % TONES for count in range(len(elements))]
+        elif sources and (step.family in _MOVERS or all(len(each) == 1 for each in sources)):
+            tones = []
+            for each in sources:
+                tensor = step.inputs[each[0][0]] if each else None
+                slot = tensor.slot(index_at(each[0][1], tensor.shape)) if tensor else 0
+                tones.append(self.of((tensor.storage, slot)) if tensor else self._next % TONES)
+            if len(set(tones)) == 1 and step.effect != "copy":
+                return False
+        else:
+            return False
+        self._of_storage[output.storage] = tones[0] if tones else 0
+        for index, tone in zip(elements, tones, strict=False):
+            self._of_slot[output.storage, output.slot(index)] = tone
+        return True
+
+
+def is_table(tensor: TensorState) -> bool:
+    """Whether it has rows of several elements, each row in slots of its own."""
+    return sum(size > 1 and step > 0 for size, step in _dims(tensor)) > 1 and not any(
+        size > 1 and step == 0 for size, step in _dims(tensor)
+    )
+
+
+def _dims(tensor: TensorState) -> list[tuple[int, int]]:
+    return list(zip(tensor.shape, tensor.strides, strict=True))
+
+
+def _first_tables(steps: Sequence[Step]) -> dict[int, TensorState]:
+    """For each storage whose elements get made or moved, the first table over it."""
+    tables: dict[int, TensorState] = {}
+    for step in steps:
+        if step.family == "create" or step.family in _MOVERS:
+            for tensor in (*step.inputs, *step.outputs):
+                if is_table(tensor):
+                    tables.setdefault(tensor.storage, tensor)
+    return tables

@@ -1,0 +1,172 @@
+// The area that shows a scene, and lights up a cell's relatives under the pointer or the keys.
+
+import { element, svgElement } from "./dom.js";
+import { CELL, curve } from "./figure.js";
+import { fitScene } from "./fit.js";
+import { Picture, placeOf } from "./picture.js";
+import { describe } from "./readout.js";
+
+/** @import {Plotly, Scene, Spot, Words} from "./types.js" */
+
+const MOST_THREADS = 16;
+/** @type {Record<string, Spot>} */
+const ARROWS = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+export class Canvas {
+  /** @type {Picture | null} */
+  picture = null;
+  /** @type {number | null} The cell under the pointer, or the one that the keys have reached. */
+  #current = null;
+  /** @type {Spot[]} */
+  #spots = [];
+  #plot = element("div", "tt-plot");
+  #threads = svgElement("svg", { class: "tt-threads" });
+
+  /**
+   * @param {Plotly} plotly
+   * @param {Words} words
+   * @param {string} hint What the readout says while no cell is lit.
+   * @param {(cell: number | null) => void} choose Called on a click, a tap or Enter.
+   */
+  constructor(plotly, words, hint, choose) {
+    this.plotly = plotly;
+    this.words = words;
+    this.hint = hint;
+    this.spoken = element("p", "tt-spoken");
+    this.readout = element("div", "tt-readout");
+    this.readout.setAttribute("aria-live", "polite");
+    this.#plot.setAttribute("aria-hidden", "true");
+    this.#threads.setAttribute("aria-hidden", "true");
+    this.node = element("div", "tt-canvas", this.#threads, this.#plot, this.spoken);
+    this.node.tabIndex = 0;
+    this.node.setAttribute("role", "group");
+    this.node.setAttribute("aria-label", words.picture);
+    this.node.addEventListener("pointermove", (event) => this.#light(this.#under(event)));
+    this.node.addEventListener("pointerleave", (event) => {
+      if (event.pointerType !== "touch") this.#light(null);
+    });
+    this.node.addEventListener("blur", () => this.#light(null));
+    this.node.addEventListener("click", (event) => {
+      this.#light(this.#under(event));
+      choose(this.#current);
+    });
+    this.node.addEventListener("keydown", (event) => {
+      if (event.key in ARROWS) this.#light(this.#towards(ARROWS[event.key]));
+      else if (event.key === "Escape") choose(null);
+      else if (["Enter", " "].includes(event.key) && this.#current !== null) choose(this.#current);
+      else return;
+      event.preventDefault();
+      event.stopPropagation();
+    });
+    this.#explain();
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {number} width
+   * @param {number} height
+   */
+  show(scene, width, height) {
+    const fit = fitScene(scene, width, height);
+    this.picture = new Picture(this.plotly, this.#plot, scene, fit);
+    this.#spots = scene.cells.map((cell) => fit.spot(cell.at));
+    this.spoken.textContent = scene.description;
+    this.#current = null;
+    this.#explain();
+  }
+
+  clear() {
+    this.plotly.purge(this.#plot);
+    this.picture = null;
+    this.#spots = [];
+    this.#current = null;
+    this.#explain();
+  }
+
+  /**
+   * Give some cells a class, and take it from the rest.
+   * @param {string} name
+   * @param {(cell: number) => boolean} has
+   */
+  flag(name, has) {
+    this.picture?.squares.forEach((square, cell) => square.classList.toggle(name, has(cell)));
+  }
+
+  /** @param {MouseEvent} event */
+  #under(event) {
+    const box = this.#plot.getBoundingClientRect();
+    const [x, y] = [event.clientX - box.left, event.clientY - box.top];
+    const reach = (this.picture?.fit.unit ?? 0) / 2;
+    const found = this.#spots.findIndex(
+      (s) => Math.max(Math.abs(s.x - x), Math.abs(s.y - y)) <= reach,
+    );
+    return found < 0 ? null : found;
+  }
+
+  /**
+   * The nearest cell in a direction, favouring those that are straight ahead.
+   * @param {Spot} way
+   */
+  #towards(way) {
+    if (this.#current === null) return this.#spots.length ? 0 : null;
+    const here = this.#spots[this.#current];
+    const costs = this.#spots.map(({ x, y }) => {
+      const ahead = (x - here.x) * way.x + (y - here.y) * way.y;
+      const aside = Math.abs((x - here.x) * way.y + (y - here.y) * way.x);
+      return ahead > 1 ? ahead + 4 * aside : Infinity;
+    });
+    const least = Math.min(...costs);
+    return least < Infinity ? costs.indexOf(least) : this.#current;
+  }
+
+  /** @param {number | null} number */
+  #light(number) {
+    if (number === this.#current) return;
+    this.#current = number;
+    this.#explain();
+  }
+
+  #explain() {
+    const number = this.#current;
+    this.node.classList.toggle("tt-pointing", number !== null);
+    this.#threads.replaceChildren();
+    if (number === null || !this.picture) {
+      for (const name of ["tt-lit", "tt-source"]) this.flag(name, () => false);
+      this.readout.replaceChildren(element("span", "tt-hint", this.hint));
+      return;
+    }
+    const { scene } = this.picture;
+    const { cells } = scene;
+    const place = placeOf(cells[number]);
+    const aliases = place ? [...cells.keys()].filter((n) => placeOf(cells[n]) === place) : [number];
+    const sources = new Set(aliases.flatMap((alias) => cells[alias].sources ?? []));
+    const sourcePlaces = new Set([...sources].map((source) => placeOf(cells[source])));
+    /** @param {number} n */
+    const isSourceSlot = (n) => cells[n].grid === undefined && sourcePlaces.has(placeOf(cells[n]));
+    this.flag("tt-lit", (n) => aliases.includes(n));
+    this.flag("tt-source", (n) => sources.has(n) || isSourceSlot(n));
+    this.#thread(aliases, this.picture);
+    this.readout.replaceChildren(...describe(scene, cells[number], this.words));
+  }
+
+  /**
+   * Join each element to the slot that holds it.
+   * @param {number[]} aliases
+   * @param {Picture} picture
+   */
+  #thread(aliases, { scene, fit }) {
+    const slot = aliases.find((alias) => scene.cells[alias].grid === undefined);
+    if (slot === undefined) return;
+    const half = (CELL * fit.unit) / 2;
+    const to = { x: this.#spots[slot].x, y: this.#spots[slot].y - half };
+    for (const alias of aliases.filter((n) => n !== slot).slice(0, MOST_THREADS)) {
+      const from = { x: this.#spots[alias].x, y: this.#spots[alias].y + half };
+      this.#threads.append(svgElement("path", { d: curve(from, to) }));
+    }
+  }
+}

@@ -1,0 +1,114 @@
+// The stage's entry point: put a program, a still picture or a cell picker into a page.
+
+import { Canvas } from "./canvas.js";
+import { element } from "./dom.js";
+import { Player } from "./player.js";
+import { Program } from "./program.js";
+
+/** @import {Options} from "./player.js" */
+/** @import {Plotly, Reel, Scene, Words} from "./types.js" */
+
+/**
+ * @typedef {object} Content
+ * @property {HTMLElement} node
+ * @property {() => void} [redraw]
+ * @property {(visible: boolean) => void} [setVisible]
+ * @property {(reel: Reel) => void} [extend]
+ * @property {() => void} [close]
+ */
+
+const STILL_HEIGHT = 480;
+
+/**
+ * @param {Plotly} plotly
+ * @param {Reel} reel
+ * @param {Options} options
+ * @returns {Content}
+ */
+export function program(plotly, reel, options) {
+  if (reel.frames.length) return new Player(plotly, reel, options);
+  const { code, results } = new Program(reel, () => {});
+  const note = element("p", "tt-empty", reel.words.noSteps);
+  return { node: element("div", "tt-bare", ...(reel.error ? [code] : []), results, note) };
+}
+
+/**
+ * A picture at rest. With `picking`, a click chooses a cell or lets it go.
+ * @param {Plotly} plotly
+ * @param {{scene: Scene, words: Words}} picture
+ * @param {{chosen: number[][], onChange?: (chosen: number[][]) => void}} [picking]
+ * @returns {Content}
+ */
+export function still(plotly, { scene, words }, picking) {
+  const indices = scene.cells.map((cell) => cell.index ?? []);
+  const given = new Set(picking?.chosen.map(String));
+  const chosen = new Set([...indices.keys()].filter((cell) => given.has(String(indices[cell]))));
+  const hint = picking?.onChange ? words.hintPick : words.hintStill;
+  const mark = () => canvas.flag("tt-chosen", (cell) => chosen.has(cell));
+  const canvas = new Canvas(plotly, words, hint, (cell) => {
+    if (cell === null || !picking?.onChange) return;
+    if (!chosen.delete(cell)) chosen.add(cell);
+    mark();
+    picking.onChange([...chosen].map((each) => indices[each]));
+  });
+  const room = element("div", "tt-room", canvas.node);
+  return {
+    node: element("div", "tt-main", room, element("div", "tt-notes", canvas.readout)),
+    redraw() {
+      if (!room.clientWidth) return;
+      canvas.show(scene, room.clientWidth, STILL_HEIGHT);
+      mark();
+    },
+    close: () => canvas.clear(),
+  };
+}
+
+/** The card that holds some content, and tells it of its width, its theme and being on screen. */
+export class Stage {
+  /** @type {Content | null} */
+  content = null;
+  node = element("div", "tt-stage");
+  #width = 0;
+  #visible = false;
+  #resizes = new ResizeObserver(() => {
+    if (this.node.clientWidth === this.#width) return;
+    this.#width = this.node.clientWidth;
+    requestAnimationFrame(() => this.content?.redraw?.());
+  });
+  #sightings = new IntersectionObserver((entries) => {
+    this.#visible = entries.at(-1)?.isIntersecting ?? false;
+    this.content?.setVisible?.(this.#visible);
+  });
+
+  /** @param {Element | ShadowRoot} parent */
+  constructor(parent) {
+    parent.append(this.node);
+    this.#resizes.observe(this.node);
+    this.#sightings.observe(this.node);
+  }
+
+  /** @param {Content} content */
+  show(content) {
+    this.content?.close?.();
+    this.content = content;
+    for (const name of ["step", "kind", "state"]) delete this.node.dataset[name];
+    this.node.replaceChildren(content.node);
+    content.redraw?.();
+    content.setVisible?.(this.#visible);
+  }
+
+  /** @param {string} theme `light` or `dark`. */
+  setTheme(theme) {
+    if (theme === this.node.dataset.theme) return;
+    this.node.dataset.theme = theme;
+    this.content?.redraw?.();
+  }
+
+  close() {
+    this.#resizes.disconnect();
+    this.#sightings.disconnect();
+    this.content?.close?.();
+    this.content = null;
+    this.node.remove();
+  }
+}

@@ -1,0 +1,109 @@
+// The shapes of the data that `visual/reel.py` sends. `visual/scenes/model.py` explains the fields.
+
+/** @typedef {[start: number, end: number]} Stretch */
+/** @typedef {[piece: number, x: number, y: number]} Point */
+/** @typedef {[text: string, ink: string]} Run */
+/** @typedef {{x: number, y: number}} Spot A position in pixels. */
+/** @typedef {Record<string, string>} Words */
+
+/**
+ * @typedef {object} Cell
+ * @property {Point} at
+ * @property {string} text
+ * @property {number} font
+ * @property {number} tone
+ * @property {string} [look]
+ * @property {string} [value]
+ * @property {[storage: number, slot: number]} [place]
+ * @property {number} [grid]
+ * @property {number[]} [index]
+ * @property {number[]} [sources]
+ * @property {string} [formula]
+ * @property {Stretch} [enter]
+ * @property {number} [origin]
+ * @property {[until: number, text: string, tone: number, look: string]} [earlier]
+ * @property {Stretch[]} [glows]
+ */
+
+/**
+ * @typedef {object} Label
+ * @property {Point} at
+ * @property {Run[]} runs
+ * @property {number} font
+ * @property {boolean} [centred]
+ * @property {boolean} [prose]
+ * @property {Stretch} [enter]
+ */
+
+/**
+ * @typedef {object} Line
+ * @property {Point} start
+ * @property {Point} end
+ * @property {string} [shape]
+ * @property {string} [ink]
+ * @property {boolean} [arrow]
+ * @property {number} [rise]
+ * @property {Stretch} [enter]
+ * @property {number} [leave]
+ */
+
+/** @typedef {[width: number, height: number, origins: [number, number][]]} Arrangement */
+
+/**
+ * @typedef {object} Scene
+ * @property {string} kind
+ * @property {Cell[]} cells
+ * @property {Label[]} labels
+ * @property {Line[]} lines
+ * @property {[origin: number, target: number, start: number, end: number][]} flights
+ * @property {[name: string, strides: number[], offset: number][]} grids
+ * @property {Record<string, string>} storages
+ * @property {Arrangement[]} arrangements
+ * @property {number} duration
+ * @property {string} description
+ */
+
+/** @typedef {{type: string, message: string, line: number | null}} Failure */
+/** @typedef {{name: string, shape: string, storage: string, change: string}} Name */
+
+/**
+ * @typedef {object} Pixels
+ * @property {string} name
+ * @property {string} shape
+ * @property {number} width
+ * @property {number} height
+ * @property {string} order
+ * @property {string} rgb
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {[line: number, column: number, endLine: number, endColumn: number]} span
+ * @property {string} effect
+ * @property {string} badge
+ * @property {string} caption
+ * @property {Failure | null} error
+ * @property {string} scope
+ * @property {Name[]} names
+ * @property {number} printed
+ * @property {Scene} [scene]
+ * @property {Pixels[]} [images]
+ */
+
+/**
+ * @typedef {object} Reel
+ * @property {[text: string, kind: string][][]} code
+ * @property {Frame[]} frames
+ * @property {string} output
+ * @property {Failure | null} error
+ * @property {number} unrecorded
+ * @property {Words} words
+ */
+
+/**
+ * @typedef {object} Plotly The part of plotly.js that the stage uses.
+ * @property {(node: HTMLElement, data: object[], layout: object, config: object) => unknown} newPlot
+ * @property {(node: HTMLElement) => void} purge
+ */
+
+export {};

@@ -40,7 +40,7 @@ class TensorCase:
 
     @property
     def contiguous(self) -> bool:
-        return self.slots == list(range(self.offset, self.offset + prod(self.shape)))
+        return is_contiguous(self.shape, self.strides)
 
 
 @dataclass(frozen=True)
@@ -71,10 +71,19 @@ class Case:
 
 
 def slots_of(shape: tuple[int, ...], strides: tuple[int, ...], offset: int) -> list[int]:
+    if 0 in shape:
+        return []
     slots = [offset]
     for size, stride in zip(shape, strides, strict=True):
         slots = [slot + index * stride for slot in slots for index in range(size)]
     return slots
+
+
+def is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...]) -> bool:
+    dims = enumerate(zip(shape, strides, strict=True))
+    return 0 in shape or all(
+        size == 1 or stride == prod(shape[dim + 1 :]) for dim, (size, stride) in dims
+    )
 
 
 def make_cases(exercise: Exercise, seed: int) -> tuple[Case, ...]:
@@ -283,7 +292,10 @@ def _memory(
     chance: random.Random | None,
 ) -> tuple[Number, ...]:
     """Values that differ from each other wherever their range allows."""
-    whole = range(10 * place, 10 * place + size) if chance is None else range(-size - 9, size + 10)
+    # Quarters are exact in every float dtype, and show up an answer that rounds.
+    parts = 4 if dtype.startswith("float") else 1
+    reach = size // parts + 5
+    whole = range(10 * place, 10 * place + size) if chance is None else range(-reach, reach + 1)
     if values is not None:
         whole = values.values(numbers)
         if not whole or max(-whole[0], whole[-1]) >= 2**31:
@@ -294,8 +306,6 @@ def _memory(
         return tuple(chance.random() < 0.6 if chance else slot % 3 != 1 for slot in range(size))
     if chance is None:
         return tuple(_as_dtype(value, dtype) for value in islice(cycle(whole), size))
-    # Quarters are exact in every float dtype, and show up an answer that rounds.
-    parts = 4 if dtype.startswith("float") else 1
     pool = range(whole[0] * parts, whole[-1] * parts + 1)
     drawn = chance.sample(pool, size) if size <= len(pool) else chance.choices(pool, k=size)
     return tuple(_as_dtype(value / parts, dtype) for value in drawn)

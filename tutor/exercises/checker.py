@@ -1,0 +1,227 @@
+"""Checking an answer: run it, run the solution elsewhere, compare, and say what to do next."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from tutor.exercises.cases import Case, make_cases
+from tutor.exercises.drawing import call_text, draw
+from tutor.exercises.marking import Marked, likeness, mark
+from tutor.exercises.model import Exercise, Mistake
+from tutor.exercises.observation import Backend, BackendChoice, Report, Stopped, observe
+from tutor.exercises.reference import flaw_in, observe_reference
+from tutor.exercises.verdict import Counterexample, Verdict
+from tutor.i18n import _
+from tutor.runner import Runner
+from tutor.trace.model import Failure
+
+_ALIKE_ENOUGH = 0.5
+_MISSING_MODULE = "ModuleNotFoundError"
+_QUEUE_FULL = "Busy"
+
+
+def check(
+    exercise: Exercise,
+    source: str,
+    runner: Runner,
+    *,
+    backend: BackendChoice = "auto",
+    seed: int = 0,
+) -> Verdict:
+    """Check the answer in `source`. The same seed always gives the same inputs."""
+    cases = smallest_first(exercise, seed)
+    answer, used = observe(exercise, source, cases, runner, backend)
+    if verdict := _never_called(exercise, answer):
+        return verdict.model_copy(update={"backend": used, "cases": len(cases)})
+
+    solution = observe_reference(exercise, exercise.solution, cases, runner, used)
+    if _needs_pytorch(solution, runner, backend, used):
+        return check(exercise, source, runner, backend="torch", seed=seed)
+    if flaw := flaw_in(solution):
+        text = _("The exercise's own solution did not run: {reason}")
+        verdict = _unchecked(text.format(reason=flaw.message))
+    elif isinstance(answer, Stopped):
+        assert isinstance(solution, Report)
+        verdict = _interrupted(exercise, cases, answer, solution)
+    else:
+        assert isinstance(solution, Report)
+        marked = mark(exercise, cases, answer, solution)
+        if marked.is_right:
+            text = _("Correct on all {count} inputs.").format(count=len(cases))
+            verdict = Verdict(status="passed", feedback=text, cases_passed=len(cases))
+        else:
+            mistake = _known_mistake(exercise, cases, marked, solution, runner, used)
+            verdict = _wrong(exercise, cases, marked, solution, mistake)
+    return verdict.model_copy(update={"backend": used, "cases": len(cases)})
+
+
+def example(
+    exercise: Exercise, runner: Runner, *, backend: BackendChoice = "auto"
+) -> Counterexample | None:
+    """The file's first example with its expected result; None if the solution cannot run."""
+    cases = make_cases(exercise, seed=0)[:1]
+    used: Backend = "torch" if backend == "torch" else "engine"
+    solution = observe_reference(exercise, exercise.solution, cases, runner, used)
+    if _needs_pytorch(solution, runner, backend, used):
+        return example(exercise, runner, backend="torch")
+    if isinstance(solution, Stopped) or flaw_in(solution):
+        return None
+    return draw(exercise, cases[0], None, solution.calls[0])
+
+
+def smallest_first(exercise: Exercise, seed: int) -> list[Case]:
+    """In this order, the first case to fail or to hang is the smallest one."""
+    return sorted(make_cases(exercise, seed), key=lambda case: case.size)
+
+
+def _needs_pytorch(
+    solution: Report | Stopped, runner: Runner, asked: BackendChoice, used: Backend
+) -> bool:
+    refused = isinstance(solution, Stopped) and solution.failure.kind == "refusal"
+    return refused and asked == "auto" and used == "engine" and "torch" in runner.backends
+
+
+def _never_called(exercise: Exercise, answer: Report | Stopped) -> Verdict | None:
+    """The verdict on an answer that there is no point in comparing with anything."""
+    if isinstance(answer, Stopped):
+        if answer.failure.kind in ("refusal", "crash") or answer.failure.type == _QUEUE_FULL:
+            return _unchecked(answer.failure.message, answer.failure.line)
+        return _stopped(answer.failure) if answer.case is None else None
+    errors = [call.error for call in answer.calls if call.error]
+    if answer.load_error and (errors or not answer.found):
+        errors.insert(0, answer.load_error)
+    if errors and errors[0].type == _MISSING_MODULE:
+        return _unchecked(errors[0].message, errors[0].line)
+    if answer.found:
+        return None
+    if answer.load_error:
+        return _stopped(answer.load_error)
+    signature = f"{exercise.function}({', '.join(exercise.inputs)})"
+    text = _("There is no function called `{name}`. Begin your answer with `def {signature}:`.")
+    closest = get_close_matches(exercise.function, answer.functions, n=1, cutoff=0)
+    if exercise.function in answer.functions:
+        text = _("`{name}` is given another value after its `def`. Use a different variable name.")
+    elif closest:
+        text = _("There is no function called `{name}`. Rename `{other}` to `{name}`.")
+    text = text.format(name=exercise.function, signature=signature, other="".join(closest))
+    return Verdict(status="failed", feedback=text)
+
+
+def _unchecked(reason: str, line: int | None = None) -> Verdict:
+    text = _("Your answer could not be checked, so it counts as neither right nor wrong.")
+    return Verdict(status="unchecked", feedback=f"{text}\n\n{reason}", line=line)
+
+
+def _stopped(failure: Failure) -> Verdict:
+    if failure.kind == "syntax":
+        text = _("Python cannot read your code: {message}").format(message=failure.message)
+    elif failure.kind == "exception":
+        text = _("Your code raised `{type}` before the function could be called: {message}")
+        text = text.format(type=failure.type, message=failure.message)
+    else:
+        text = failure.message
+    return Verdict(status="failed", feedback=_at_line(text, failure.line), line=failure.line)
+
+
+def _interrupted(
+    exercise: Exercise, cases: Sequence[Case], answer: Stopped, solution: Report
+) -> Verdict:
+    """A limit, `input()` or `exit()` ended the run in the middle of a call."""
+    assert answer.case is not None
+    case, failure = cases[answer.case], answer.failure
+    picture = draw(exercise, case, None, solution.calls[answer.case])
+    text = _("`{call}` did not finish.").format(call=picture.call)
+    return Verdict(
+        status="failed",
+        feedback=f"{text}\n\n{_at_line(failure.message, failure.line)}",
+        counterexample=picture.model_copy(update={"yours_text": _("did not finish")}),
+        line=failure.line,
+    )
+
+
+def _known_mistake(
+    exercise: Exercise,
+    cases: Sequence[Case],
+    answer: Marked,
+    solution: Report,
+    runner: Runner,
+    backend: Backend,
+) -> Mistake | None:
+    """The known mistake that the answer behaves most like. Among equals, the first in the file."""
+    best, best_likeness = None, 0.0
+    for mistake in exercise.mistakes:
+        report = observe_reference(exercise, mistake.code, cases, runner, backend)
+        if isinstance(report, Report) and report.found:
+            score = likeness(answer, mark(exercise, cases, report, solution))
+            if score >= _ALIKE_ENOUGH and score > best_likeness:
+                best, best_likeness = mistake, score
+        if best_likeness == 1:
+            break
+    return best
+
+
+def _wrong(
+    exercise: Exercise,
+    cases: Sequence[Case],
+    answer: Marked,
+    solution: Report,
+    mistake: Mistake | None,
+) -> Verdict:
+    paragraphs = []
+    picture = line = None
+    if answer.faults:
+        number, fault = next(iter(answer.faults.items()))
+        case, call = cases[number], answer.report.calls[number]
+        picture = draw(exercise, case, call, solution.calls[number], fault.about_input)
+        line = call.error.line if call.error else None
+        if fault.kind != "none" or len(answer.faults) < len(cases):
+            paragraphs.append(_describe_case(exercise, case))
+        paragraphs.append(_at_line(fault.text, line))
+        if call.error and (cause := answer.report.load_error):
+            text = _("Before that, `{type}` was raised outside the function: {message}")
+            paragraphs.append(
+                _at_line(text.format(type=cause.type, message=cause.message), cause.line)
+            )
+    if answer.breach:
+        if not answer.faults:
+            paragraphs.append(_("The results are right, but one rule is broken."))
+        paragraphs.append(_at_line(answer.breach.text, answer.breach.line))
+        line = line or answer.breach.line
+    if mistake:
+        paragraphs.append(mistake.feedback)
+    elif pattern := _pattern(cases, answer):
+        paragraphs.append(pattern)
+    return Verdict(
+        status="failed",
+        feedback="\n\n".join(paragraphs),
+        misconception=mistake.misconception if mistake else None,
+        counterexample=picture,
+        line=line,
+        cases_passed=len(cases) - len(answer.faults),
+    )
+
+
+def _at_line(text: str, line: int | None) -> str:
+    return text if line is None else _("Line {line}: {text}").format(line=line, text=text)
+
+
+def _describe_case(exercise: Exercise, case: Case) -> str:
+    sentences = [_("Take `{call}`.").format(call=call_text(exercise, case))]
+    for name, tensor in case.tensors.items():
+        text = _("`{name}` has shape `{shape}`, strides `{strides}` and offset {offset}.")
+        if tensor.contiguous and not tensor.offset:
+            text = _("`{name}` has shape `{shape}`.")
+        sentences.append(text.format(name=name, **vars(tensor)))
+    return " ".join(sentences)
+
+
+def _pattern(cases: Sequence[Case], answer: Marked) -> str | None:
+    """What the failing inputs have in common, when some inputs pass."""
+    if len(answer.faults) in (0, len(cases)):
+        return None
+    failing = [cases[number].tensors.values() for number in answer.faults]
+    if all(any(tensor.offset for tensor in tensors) for tensors in failing):
+        return _("It goes wrong only when an input does not start at slot 0 of its storage.")
+    if all(any(not tensor.contiguous for tensor in tensors) for tensors in failing):
+        return _("It goes wrong only when an input is not contiguous.")
+    text = _("It is right on {passed} of the {count} inputs; this is the smallest of the others.")
+    return text.format(passed=len(cases) - len(answer.faults), count=len(cases))

@@ -1,0 +1,265 @@
+"""Comparing one call of an answer with the same call of the solution."""
+
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+
+from tutor.exercises.cases import Case, TensorCase, is_contiguous
+from tutor.exercises.model import Exercise
+from tutor.exercises.observation import (
+    Call,
+    Seen,
+    SeenInput,
+    SeenLayout,
+    SeenNone,
+    SeenNumber,
+    SeenOther,
+    SeenSequence,
+    SeenTensor,
+    tensors_in,
+)
+from tutor.i18n import _
+from tutor.trace.model import Value
+
+_TOLERANCES = {
+    "float16": (1e-3, 1e-5),
+    "bfloat16": (1.6e-2, 1e-5),
+    "float32": (1.3e-6, 1e-5),
+    "float64": (1e-7, 1e-7),
+}
+"""Relative and absolute, as in `torch.testing.assert_close`. Other dtypes must match exactly."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One way in which a call is wrong."""
+
+    kind: str
+    text: str
+    about_input: str | None = None
+    """The input to draw, when the fault is in what became of it."""
+
+
+def find_fault(exercise: Exercise, case: Case, yours: Call, expected: Call) -> Fault | None:
+    """The first thing wrong with a call, from the plainest to the most subtle."""
+    if yours.error is not None:
+        text = _("Your function raised `{type}`: {message}")
+        return Fault("error", text.format(type=yours.error.type, message=yours.error.message))
+    in_place = "in-place" in exercise.rules
+    if in_place and (fault := _write_fault(case, yours, expected)):
+        return fault
+    if in_place and isinstance(expected.result, SeenNone):
+        return None
+    if isinstance(yours.result, SeenNone) and not isinstance(expected.result, SeenNone):
+        if yours.printed:
+            text = _(
+                "Your function prints, but returns `None`. Hand the result back with `return`."
+            )
+            return Fault("none", text)
+        return Fault(
+            "none", _("Your function returns `None`. End it with `return` and the result.")
+        )
+    if fault := result_fault(yours.result, expected.result):
+        return fault
+    for got, wanted in zip(tensors_in(yours.result), tensors_in(expected.result), strict=True):
+        if fault := _memory_fault(exercise, case, got.layout, wanted.layout):
+            return fault
+    # Rearranging the input's memory is no way to make a view of it.
+    if {"keeps-inputs", "view", "view-if-possible"} & set(exercise.rules):
+        return _change_fault(case, yours)
+    return None
+
+
+def result_fault(got: Seen, wanted: Seen) -> Fault | None:
+    """A difference in kind, shape, dtype or values."""
+    if isinstance(got, SeenTensor) and isinstance(wanted, SeenTensor):
+        return _tensor_fault(got, wanted)
+    if isinstance(got, SeenSequence) and isinstance(wanted, SeenSequence):
+        if len(got.items) == len(wanted.items):
+            faults = map(result_fault, got.items, wanted.items)
+            fault = next(filter(None, faults), None)
+            if fault is None or tensors_in(wanted):
+                return fault
+        if not tensors_in(wanted) and not tensors_in(got):
+            return _plain_fault(got, wanted)
+    elif isinstance(got, SeenNumber) and isinstance(wanted, SeenNumber):
+        # A Python float here has usually come out of a float32 tensor.
+        dtype = "float32" if isinstance(wanted.value, float) else "int64"
+        return None if close(got.value, wanted.value, dtype) else _plain_fault(got, wanted)
+    elif got == wanted:
+        return None
+    text = _("The result should be {expected}, but yours is {yours}.")
+    return Fault("type", text.format(expected=_kind(wanted), yours=_kind(got)))
+
+
+def close(got: Value, wanted: Value, dtype: str) -> bool:
+    if got == wanted:
+        return True
+    if not isinstance(got, int | float) or not isinstance(wanted, int | float):
+        return False
+    relative, absolute = _TOLERANCES.get(dtype, (0, 0))
+    return abs(got - wanted) <= absolute + relative * abs(wanted)
+
+
+def in_brief(result: Seen) -> str:
+    """A result as Python would nearly print it, without any tensor's values."""
+    match result:
+        case SeenNumber():
+            return _number(result.value)
+        case SeenSequence():
+            items = [in_brief(item) for item in result.items]
+            return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
+        case SeenTensor():
+            return f"tensor of shape {result.layout.shape}"
+        case SeenOther():
+            return result.type
+        case _:
+            return "None"
+
+
+def _number(value: Value) -> str:
+    return f"{value:.7g}" if isinstance(value, float) else str(value)
+
+
+def _kind(result: Seen) -> str:
+    match result:
+        case SeenTensor():
+            return _("a tensor")
+        case SeenNumber():
+            return _("a Python `{type}`").format(type=type(result.value).__name__)
+        case SeenSequence():
+            return _("a tuple or list of {count}").format(count=len(result.items))
+        case SeenOther():
+            return _("an object of type `{type}`").format(type=result.type)
+        case _:
+            return "`None`"
+
+
+def _plain_fault(got: Seen, wanted: Seen) -> Fault:
+    text = _("The result should be `{expected}`, but yours is `{yours}`.")
+    return Fault("values", text.format(expected=in_brief(wanted), yours=in_brief(got)))
+
+
+def _tensor_fault(got: SeenTensor, wanted: SeenTensor) -> Fault | None:
+    shape, dtype = wanted.layout.shape, wanted.layout.dtype
+    if got.layout.shape != shape:
+        text = _("The result should have shape `{expected}`, but yours has `{yours}`.")
+        return Fault("shape", text.format(expected=shape, yours=got.layout.shape))
+    if got.layout.dtype != dtype:
+        text = _("The result should have dtype `{expected}`, but yours has `{yours}`.")
+        return Fault("dtype", text.format(expected=dtype, yours=got.layout.dtype))
+    if got.values is None or wanted.values is None:
+        return Fault("values", _("The result is too large to compare."))
+    for index, yours, value in zip(
+        product(*map(range, shape)), got.values, wanted.values, strict=True
+    ):
+        if not close(yours, value, dtype):
+            text = _(
+                "The shape is right, but `{element}` should be {expected} and yours is {yours}."
+            )
+            element = _element("result", index)
+            return Fault(
+                "values",
+                text.format(element=element, expected=_number(value), yours=_number(yours)),
+            )
+    return None
+
+
+def _element(name: str, index: tuple[int, ...]) -> str:
+    return f"{name}[{', '.join(map(str, index))}]" if index else name
+
+
+def _memory_fault(
+    exercise: Exercise, case: Case, got: SeenLayout, wanted: SeenLayout
+) -> Fault | None:
+    if prod(wanted.shape) == 0:
+        return None
+    rules = exercise.rules
+    names = list(case.tensors)
+    needs_view = "view" in rules or "view-if-possible" in rules
+    if needs_view and wanted.storage < len(names) and got.storage != wanted.storage:
+        text = _(
+            "The values are right, but they are a copy. The result should be a view of `{name}`."
+        )
+        return Fault("not-view", text.format(name=names[wanted.storage]))
+    if "copy" in rules and got.storage < len(names):
+        text = _("The values are right, but the result shares memory with `{name}`. Return a copy.")
+        return Fault("not-copy", text.format(name=names[got.storage]))
+    if "contiguous" in rules and not is_contiguous(got.shape, got.strides):
+        text = _("The values are right, but with strides `{strides}` the result is not contiguous.")
+        return Fault("not-contiguous", text.format(strides=got.strides))
+    if "strides" in rules and _steps(got) != _steps(wanted):
+        text = _(
+            "The values are right, but the strides should be `{expected}` and yours are `{yours}`."
+        )
+        return Fault("strides", text.format(expected=wanted.strides, yours=got.strides))
+    return None
+
+
+def _steps(layout: SeenLayout) -> list[int]:
+    """The strides that matter: nobody ever steps along a dim of size 1."""
+    return [stride for size, stride in zip(layout.shape, layout.strides, strict=True) if size > 1]
+
+
+def _change_fault(case: Case, yours: Call) -> Fault | None:
+    for number, (name, before) in enumerate(case.tensors.items()):
+        after = yours.inputs[number]
+        if (
+            not _same_layout(number, before, after.layout)
+            or _difference(before, after, before.memory) is not None
+        ):
+            text = _("The result is right, but your function changed `{name}`. Leave it as it was.")
+            return Fault("changed-input", text.format(name=name), about_input=name)
+    return None
+
+
+def _write_fault(case: Case, yours: Call, expected: Call) -> Fault | None:
+    for number, (name, before) in enumerate(case.tensors.items()):
+        after, wanted = yours.inputs[number], expected.inputs[number]
+        if _placement(after.layout) != _placement(wanted.layout):
+            text = _("After the call, `{name}` has the wrong shape, strides or storage.")
+            return Fault("wrong-write", text.format(name=name), about_input=name)
+        slot = _difference(before, after, wanted.memory)
+        if slot is None:
+            continue
+        if after.memory == before.memory:
+            text = _("`{name}` is the same after the call: nothing was written to its memory.")
+            return Fault("no-write", text.format(name=name), about_input=name)
+        if slot not in before.slots:
+            text = _(
+                "Your function wrote to slot {slot} of the storage, which is not part of `{name}`."
+            )
+            return Fault("wrong-write", text.format(slot=slot, name=name), about_input=name)
+        index = list(product(*map(range, before.shape)))[before.slots.index(slot)]
+        text = _("After the call, `{element}` should be {expected}, but it is {yours}.").format(
+            element=_element(name, index),
+            expected=_number(wanted.memory[slot]),
+            yours=_number(after.memory[slot]),
+        )
+        return Fault("wrong-write", text, about_input=name)
+    return None
+
+
+def _placement(layout: SeenLayout) -> tuple[object, ...]:
+    return layout.storage, layout.dtype, layout.shape, _steps(layout), layout.offset
+
+
+def _same_layout(number: int, before: TensorCase, after: SeenLayout) -> bool:
+    return _placement(after) == _placement(layout_of(number, before))
+
+
+def layout_of(number: int, tensor: TensorCase) -> SeenLayout:
+    """The layout that the `number`-th tensor input was given."""
+    return SeenLayout(
+        storage=number,
+        dtype=tensor.dtype,
+        shape=tensor.shape,
+        strides=tensor.strides,
+        offset=tensor.offset,
+    )
+
+
+def _difference(tensor: TensorCase, after: SeenInput, wanted: tuple[Value, ...]) -> int | None:
+    """The first slot that holds the wrong value."""
+    pairs = enumerate(zip(after.memory, wanted, strict=True))
+    return next((slot for slot, pair in pairs if not close(*pair, tensor.dtype)), None)

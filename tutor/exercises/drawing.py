@@ -1,0 +1,158 @@
+"""Turning one case and its results into a Counterexample that the stage can draw."""
+
+from collections.abc import Sequence
+from itertools import count
+from math import prod
+
+from tutor.exercises.cases import Case, TensorCase, is_contiguous, slots_of
+from tutor.exercises.compare import in_brief, layout_of
+from tutor.exercises.model import Exercise
+from tutor.exercises.observation import Call, SeenInput, SeenLayout, SeenNone, tensors_in
+from tutor.exercises.verdict import Counterexample
+from tutor.exercises.worker.observing import LARGEST_RESULT
+from tutor.i18n import _
+from tutor.trace.model import StorageState, TensorState, Value
+from tutor.trace.snapshot import kept_positions, kept_slots
+from tutor.trace.window import kept_elements
+
+_BYTES = {"bool": 1, "uint8": 1, "int8": 1, "int16": 2, "float16": 2, "bfloat16": 2}
+_BYTES |= {"int32": 4, "float32": 4, "complex128": 16}
+
+
+def call_text(exercise: Exercise, case: Case) -> str:
+    """Such as `column(x, j=1)`. Numbers are named while no tensor follows them."""
+    parts: list[str] = []
+    may_name = True
+    for name, value in reversed(case.arguments.items()):
+        may_name &= not isinstance(value, TensorCase)
+        text = name if isinstance(value, TensorCase) else repr(value)
+        parts.insert(0, f"{name}={text}" if may_name else text)
+    return f"{exercise.function}({', '.join(parts)})"
+
+
+def draw(
+    exercise: Exercise,
+    case: Case,
+    yours: Call | None,
+    expected: Call,
+    about_input: str | None = None,
+) -> Counterexample:
+    """With `about_input`, the two sides show that input after the call instead of the results."""
+    if (
+        about_input is None
+        and "in-place" in exercise.rules
+        and isinstance(expected.result, SeenNone)
+    ):
+        about_input = next(iter(case.tensors), None)
+    board = _Board(case)
+    expected_tensors, expected_text = board.side(_("expected"), expected, about_input)
+    your_tensors, your_text = board.side(_("yours"), yours, about_input) if yours else ((), "")
+    return Counterexample(
+        call=call_text(exercise, case),
+        setup="\n".join(["import torch", *map(_setup, case.tensors, case.tensors.values())]),
+        inputs=board.inputs,
+        yours=your_tensors,
+        expected=expected_tensors,
+        storages=board.storages(),
+        yours_text=your_text,
+        expected_text=expected_text,
+    )
+
+
+def _setup(name: str, tensor: TensorCase) -> str:
+    code = f"{name} = torch.tensor({list(tensor.memory)}, dtype=torch.{tensor.dtype})"
+    if tensor.contiguous and len(tensor.memory) == prod(tensor.shape):
+        return code if len(tensor.shape) == 1 else f"{code}.view({tensor.shape})"
+    return f"{code}.as_strided({tensor.shape}, {tensor.strides}, {tensor.offset})"
+
+
+class _Board:
+    """The tensors and storages of one picture. The inputs' storages come first."""
+
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._ids = count()
+        self._memories: list[tuple[str, int, dict[int, Value]]] = []
+        self._shown: list[TensorState] = []
+        self.inputs = tuple(
+            self._over_memory(name, layout_of(number, tensor), tensor.memory)
+            for number, (name, tensor) in enumerate(case.tensors.items())
+        )
+
+    def side(
+        self, label: str, call: Call, about_input: str | None
+    ) -> tuple[tuple[TensorState, ...], str]:
+        """What one side of the picture shows, and the same in a few words."""
+        if call.error is not None:
+            return (), call.error.type
+        if about_input is None:
+            return self._results(label, call), in_brief(call.result)
+        after = call.inputs[list(self._case.tensors).index(about_input)]
+        label = _("{name} afterwards ({side})").format(name=about_input, side=label)
+        if not _fits(after):
+            return (), label
+        return (self._over_memory(label, after.layout, after.memory),), label
+
+    def storages(self) -> tuple[StorageState, ...]:
+        states = []
+        for number, (dtype, size, values) in enumerate(self._memories):
+            slots = {slot for (slot,) in kept_elements((size,))}
+            for tensor in self._shown:
+                if tensor.storage == number:
+                    slots.update(kept_slots(tensor.shape, tensor.strides, tensor.offset))
+            kept = {slot: values.get(slot) for slot in sorted(slots) if slot < size}
+            nbytes = size * _BYTES.get(dtype, 8)
+            states.append(
+                StorageState(id=number, dtype=dtype, size=size, nbytes=nbytes, values=kept)
+            )
+        return tuple(states)
+
+    def _results(self, label: str, call: Call) -> tuple[TensorState, ...]:
+        results = tensors_in(call.result)
+        storage_ids = {number: number for number in range(len(self._case.tensors))}
+        states = []
+        for place, result in enumerate(results):
+            layout = result.layout
+            if result.values is None:
+                return ()
+            if layout.storage not in storage_ids:
+                storage_ids[layout.storage] = len(self._memories)
+                self._memories.append((layout.dtype, result.size, dict(enumerate(result.memory))))
+            storage = storage_ids[layout.storage]
+            if storage >= len(self._case.tensors):
+                slots = slots_of(layout.shape, layout.strides, layout.offset)
+                self._memories[storage][2].update(zip(slots, result.values, strict=True))
+            name = label if len(results) == 1 else f"{label}[{place}]"
+            states.append(self._tensor(name, layout, storage, result.values))
+        return tuple(states)
+
+    def _over_memory(self, label: str, layout: SeenLayout, memory: Sequence[Value]) -> TensorState:
+        self._memories.append((layout.dtype, len(memory), dict(enumerate(memory))))
+        values = [memory[slot] for slot in slots_of(layout.shape, layout.strides, layout.offset)]
+        return self._tensor(label, layout, len(self._memories) - 1, values)
+
+    def _tensor(
+        self, label: str, layout: SeenLayout, storage: int, values: Sequence[Value]
+    ) -> TensorState:
+        state = TensorState(
+            id=next(self._ids),
+            label=label,
+            storage=storage,
+            dtype=layout.dtype,
+            shape=layout.shape,
+            strides=layout.strides,
+            offset=layout.offset,
+            contiguous=is_contiguous(layout.shape, layout.strides),
+            values=tuple(values[position] for position in kept_positions(layout.shape)),
+        )
+        self._shown.append(state)
+        return state
+
+
+def _fits(after: SeenInput) -> bool:
+    """False when `resize_` or `set_` has taken a tensor beyond the memory that it was given."""
+    layout = after.layout
+    reach = sum(
+        (size - 1) * stride for size, stride in zip(layout.shape, layout.strides, strict=True)
+    )
+    return prod(layout.shape) <= LARGEST_RESULT and layout.offset + reach < len(after.memory)

@@ -1,0 +1,65 @@
+"""Marking a whole run against the solution's, and telling when two runs go wrong alike."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tutor.exercises.cases import Case
+from tutor.exercises.compare import Fault, find_fault, result_fault
+from tutor.exercises.model import Exercise
+from tutor.exercises.observation import Call, Report
+from tutor.exercises.style import Breach, find_breach
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A run, and all that is wrong with it."""
+
+    report: Report
+    faults: dict[int, Fault]
+    """By case, in order."""
+    breach: Breach | None
+
+    @property
+    def is_right(self) -> bool:
+        return not self.faults and self.breach is None
+
+
+def mark(exercise: Exercise, cases: Sequence[Case], report: Report, solution: Report) -> Marked:
+    found = map(find_fault, [exercise] * len(cases), cases, report.calls, solution.calls)
+    faults = {number: fault for number, fault in enumerate(found) if fault}
+    return Marked(report, faults, find_breach(exercise, report))
+
+
+def likeness(answer: Marked, mistake: Marked) -> float:
+    """From 0 to 1: the share of the mistake's failures that the answer repeats.
+
+    It is 0 if the answer fails anywhere in a way that the mistake does not explain.
+    """
+    if not answer.faults:
+        if mistake.faults or answer.breach is None or mistake.breach is None:
+            return 0
+        return float(answer.breach.kind == mistake.breach.kind)
+    for number, fault in answer.faults.items():
+        theirs = mistake.faults.get(number)
+        if theirs is None or theirs.kind != fault.kind:
+            return 0
+        if not _alike(fault, answer.report.calls[number], mistake.report.calls[number]):
+            return 0
+    return len(answer.faults) / len(mistake.faults)
+
+
+def _alike(fault: Fault, first: Call, second: Call) -> bool:
+    if first.error is not None and second.error is not None:
+        same_type = first.error.type == second.error.type
+        return same_type and _wording(first.error.message) == _wording(second.error.message)
+    if fault.kind == "wrong-write":
+        return first.inputs == second.inputs
+    if fault.kind in ("type", "shape", "dtype", "values"):
+        return result_fault(first.result, second.result) is None
+    return True
+
+
+def _wording(message: str) -> str:
+    """A message without its particular numbers."""
+    return re.sub(r"-?\d+", "", message)

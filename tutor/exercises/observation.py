@@ -1,0 +1,172 @@
+"""Running one piece of code on an exercise's cases, and validating what its worker reports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import prod
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, NonNegativeInt, StringConstraints, ValidationError, model_validator
+
+from tutor.exercises.cases import Case, TensorCase
+from tutor.exercises.model import Exercise
+from tutor.exercises.worker.observing import LARGEST_RESULT, LONGEST_SEQUENCE
+from tutor.i18n import _
+from tutor.runner import Runner, Task
+from tutor.trace.model import Failure, Record
+
+Backend = Literal["engine", "torch"]
+BackendChoice = Literal["auto", "engine", "torch"]
+
+_RUN_FUNCTION = Task("tutor.exercises.worker", "run_function")
+
+_Word = Annotated[str, StringConstraints(max_length=80)]
+_Count = Annotated[int, Field(ge=0, lt=2**63)]
+_Dims = Annotated[tuple[_Count, ...], Field(max_length=64)]
+_Value = bool | Annotated[int, Field(ge=-(2**63), lt=2**64)] | float | _Word | None
+
+
+class SeenLayout(Record):
+    storage: NonNegativeInt
+    """Below the number of tensor inputs, this is that input's memory."""
+    dtype: _Word
+    shape: _Dims
+    strides: _Dims
+    offset: _Count
+
+    @model_validator(mode="after")
+    def _a_stride_for_each_dim(self) -> Self:
+        if len(self.shape) != len(self.strides):
+            raise ValueError("the shape and the strides differ in length")
+        return self
+
+
+class SeenTensor(Record):
+    kind: Literal["tensor"] = "tensor"
+    layout: SeenLayout
+    values: Annotated[tuple[_Value, ...], Field(max_length=LARGEST_RESULT)] | None
+    """In reading order; None if there are too many."""
+    size: _Count
+    """Of its storage, in slots."""
+    memory: tuple[_Value, ...] = ()
+    """The first slots of a new storage that the tensor does not fill."""
+
+    @model_validator(mode="after")
+    def _a_value_for_each_element(self) -> Self:
+        if self.values is not None and len(self.values) != prod(self.layout.shape):
+            raise ValueError("the values do not fill the shape")
+        return self
+
+
+class SeenNumber(Record):
+    kind: Literal["number"]
+    value: _Value
+
+
+class SeenSequence(Record):
+    kind: Literal["sequence"]
+    items: Annotated[tuple["Seen", ...], Field(max_length=LONGEST_SEQUENCE)]
+
+
+class SeenNone(Record):
+    kind: Literal["none"]
+
+
+class SeenOther(Record):
+    kind: Literal["other"]
+    type: _Word
+
+
+Seen = Annotated[
+    SeenTensor | SeenNumber | SeenSequence | SeenNone | SeenOther, Field(discriminator="kind")
+]
+
+
+class SeenInput(Record):
+    """A tensor input after the call."""
+
+    layout: SeenLayout
+    memory: tuple[_Value, ...]
+
+
+class Use(Record):
+    count: int
+    line: int | None
+
+
+class Call(Record):
+    """What one call did."""
+
+    result: Seen
+    error: Failure | None
+    inputs: tuple[SeenInput, ...]
+    operations: dict[_Word, Use]
+    printed: bool
+
+
+class Report(Record):
+    """What a worker saw. It is untrusted: the code under test ran in the same process."""
+
+    found: bool
+    functions: tuple[_Word, ...]
+    load_error: Failure | None
+    loop_line: int | None
+    calls: tuple[Call, ...]
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """A run that gave no report."""
+
+    failure: Failure
+    case: int | None
+    """The case that was running, if one was."""
+
+
+def tensors_in(result: Seen) -> list[SeenTensor]:
+    if isinstance(result, SeenSequence):
+        return [tensor for item in result.items for tensor in tensors_in(item)]
+    return [result] if isinstance(result, SeenTensor) else []
+
+
+def payload_for(exercise: Exercise, source: str, cases: Sequence[Case]) -> dict[str, Any]:
+    """All that a worker is told: no solution, no expected result, no rule and no seed."""
+    return {
+        "source": source,
+        "function": exercise.function,
+        "watch": bool(exercise.forbidden) or "no-loops" in exercise.rules,
+        "cases": [
+            [
+                vars(value) if isinstance(value, TensorCase) else value
+                for value in case.arguments.values()
+            ]
+            for case in cases
+        ],
+    }
+
+
+def observe(
+    exercise: Exercise, source: str, cases: Sequence[Case], runner: Runner, backend: BackendChoice
+) -> tuple[Report | Stopped, Backend]:
+    """Call the function in `source` on every case, in one fresh worker."""
+    reply = runner.call(_RUN_FUNCTION, payload_for(exercise, source, cases), backend=backend)
+    if reply.failure is not None:
+        last = reply.progress[-1] if reply.progress else None
+        case = last if type(last) is int and 0 <= last < len(cases) else None
+        return Stopped(reply.failure, case), reply.backend
+    try:
+        report = Report.model_validate(reply.value)
+    except ValidationError:
+        report = None
+    if report is None or not _covers(report, cases):
+        message = _("The program damaged the report on its own results.")
+        return Stopped(
+            Failure(kind="crash", type="BadReport", message=message), None
+        ), reply.backend
+    return report, reply.backend
+
+
+def _covers(report: Report, cases: Sequence[Case]) -> bool:
+    """Whether there is a call for each case, and in it the whole memory of each input."""
+    reported = [[len(seen.memory) for seen in call.inputs] for call in report.calls]
+    given = [[len(tensor.memory) for tensor in case.tensors.values()] for case in cases]
+    return reported == (given if report.found else [])

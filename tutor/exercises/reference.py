@@ -1,0 +1,54 @@
+"""Runs of an exercise's own code, each in a worker that holds no learner's code, remembered."""
+
+import hashlib
+import json
+from collections import OrderedDict
+from collections.abc import Sequence
+from threading import Lock
+
+from tutor.exercises.cases import Case
+from tutor.exercises.model import Exercise
+from tutor.exercises.observation import Backend, Report, Stopped, observe, payload_for, tensors_in
+from tutor.exercises.worker.observing import LARGEST_RESULT
+from tutor.i18n import _
+from tutor.runner import Runner
+from tutor.trace.model import Failure
+
+_REMEMBERED = 128
+
+_reports: OrderedDict[bytes, Report] = OrderedDict()
+_lock = Lock()
+
+
+def observe_reference(
+    exercise: Exercise, code: str, cases: Sequence[Case], runner: Runner, backend: Backend
+) -> Report | Stopped:
+    """Like `observe`, for the solution or a known mistake."""
+    request = json.dumps([backend, payload_for(exercise, code, cases)])
+    key = hashlib.sha256(request.encode()).digest()
+    with _lock:
+        if key in _reports:
+            _reports.move_to_end(key)
+            return _reports[key]
+    outcome, _backend = observe(exercise, code, cases, runner, backend)
+    # A run that was stopped may only have met a busy machine, so it is tried again next time.
+    if isinstance(outcome, Report):
+        with _lock:
+            _reports[key] = outcome
+            if len(_reports) > _REMEMBERED:
+                _reports.popitem(last=False)
+    return outcome
+
+
+def flaw_in(solution: Report | Stopped) -> Failure | None:
+    """What keeps a solution's run from serving as the reference, if anything does."""
+    if isinstance(solution, Stopped):
+        return solution.failure
+    errors = (solution.load_error, *(call.error for call in solution.calls))
+    if error := next(filter(None, errors), None):
+        return error
+    results = (tensor for call in solution.calls for tensor in tensors_in(call.result))
+    if not solution.found or any(tensor.values is None for tensor in results):
+        message = _("A solution must return tensors of at most {limit} elements.")
+        return Failure(kind="limit", type="Limit", message=message.format(limit=LARGEST_RESULT))
+    return None

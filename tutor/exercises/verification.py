@@ -1,0 +1,80 @@
+"""Testing an exercise itself, through the same checker that learners meet."""
+
+from tutor.exercises.checker import check, smallest_first
+from tutor.exercises.model import Exercise, ExerciseError, Place
+from tutor.exercises.observation import Backend, Report, tensors_in
+from tutor.exercises.reference import flaw_in, observe_reference
+from tutor.exercises.verdict import Verdict
+from tutor.i18n import _
+from tutor.runner import Runner
+
+
+def verify(
+    exercise: Exercise, runner: Runner, *, backend: Backend = "engine", seed: int = 0
+) -> list[str]:
+    """What is wrong with an exercise, as `file:line: cause`. An empty list means nothing is.
+
+    The solution must pass, the starter must fail, and each known mistake must get its own feedback.
+    """
+    faults = _missing_translations(exercise)
+    if fault := _solution_fault(exercise, runner, backend, seed):
+        return [str(one) for one in (*faults, fault)]
+
+    def expect_failure(place: Place, code: str) -> Verdict | None:
+        verdict = check(exercise, code, runner, backend=backend, seed=seed)
+        if verdict.status == "failed":
+            return verdict
+        cause = _("this should fail, but the checker says: {feedback}")
+        faults.append(exercise.fault(place, cause.format(feedback=_one_line(verdict))))
+        return None
+
+    if all(mistake.code != exercise.starter for mistake in exercise.mistakes):
+        expect_failure(("starter",), exercise.starter)
+    for number, mistake in enumerate(exercise.mistakes):
+        verdict = expect_failure(("mistakes", number), mistake.code)
+        if verdict and not (
+            verdict.misconception == mistake.misconception and mistake.feedback in verdict.feedback
+        ):
+            cause = _("this mistake cannot be told from an earlier one, and gets: {feedback}")
+            cause = cause.format(feedback=_one_line(verdict))
+            faults.append(exercise.fault(("mistakes", number), cause))
+    return [str(one) for one in faults]
+
+
+def _solution_fault(
+    exercise: Exercise, runner: Runner, backend: Backend, seed: int
+) -> ExerciseError | None:
+    cases = smallest_first(exercise, seed)
+    solution = observe_reference(exercise, exercise.solution, cases, runner, backend)
+    if flaw := flaw_in(solution):
+        cause = _("the solution does not run: {type}: {message}")
+        cause = cause.format(type=flaw.type, message=flaw.message)
+        return exercise.fault(("solution",), cause, lines_down=flaw.line or 0)
+    assert isinstance(solution, Report)
+    verdict = check(exercise, exercise.solution, runner, backend=backend, seed=seed)
+    if not verdict.passed:
+        cause = _("the solution does not pass: {feedback}").format(feedback=_one_line(verdict))
+        return exercise.fault(("solution",), cause, lines_down=verdict.line or 0)
+    # The checker asks for a view wherever the solution gives one, so it cannot notice this.
+    copies = (
+        tensor.values and tensor.layout.storage >= len(exercise.tensors)
+        for call in solution.calls
+        for tensor in tensors_in(call.result)
+    )
+    if "view" in exercise.rules and any(copies):
+        return exercise.fault(("solution",), _("the rules ask for a view, but the solution copies"))
+    return None
+
+
+def _missing_translations(exercise: Exercise) -> list[ExerciseError]:
+    languages = {language for text in exercise.texts.values() for language in text}
+    cause = _("this text has no `{language}` version, though others do")
+    return [
+        exercise.fault(place, cause.format(language=language))
+        for place, text in exercise.texts.items()
+        for language in sorted(languages - text.keys())
+    ]
+
+
+def _one_line(verdict: Verdict) -> str:
+    return " ".join(verdict.feedback.split())

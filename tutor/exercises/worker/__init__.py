@@ -1,0 +1,82 @@
+"""The checker's side in a worker: call a function on given inputs and report what happened.
+
+Nothing here knows the expected answer or decides anything. Standard library only.
+"""
+
+import io
+from contextlib import redirect_stderr, redirect_stdout
+from typing import TYPE_CHECKING, Any
+
+from .loading import Program
+from .observing import Inputs
+from .watching import OperationLog
+
+if TYPE_CHECKING:
+    from tutor.runner.worker.session import Session
+
+__all__ = ["run_function"]
+
+Data = dict[str, Any]
+
+
+class _Sink(io.TextIOBase):
+    """Swallows what is printed, so that debugging output cannot pass the output limit."""
+
+    used = False
+
+    def write(self, text: str) -> int:
+        self.used = True
+        return len(text)
+
+
+def run_function(payload: Data, session: "Session") -> Data:
+    """An `observation.Report` on `payload["function"]`, as `payload["source"]` defines it."""
+    name = payload["function"]
+    try:
+        program = Program(payload["source"], name)
+    except SyntaxError:
+        # The session meets the same error before anything runs, and can place it in the source.
+        session.execute(payload["source"])
+        raise
+    namespace = session.execute("import torch")
+    with redirect_stdout(_Sink()), redirect_stderr(_Sink()):
+        errors = [_describe(error, session) for error in program.run_into(namespace)]
+    function = namespace.get(name)
+    report: Data = {
+        "found": callable(function),
+        "functions": program.function_names,
+        "load_error": errors[0] if errors else None,
+        "loop_line": program.first_loop(),
+        "calls": [],
+    }
+    if callable(function):
+        for number, arguments in enumerate(payload["cases"]):
+            session.progress(number)
+            inputs = Inputs(session.torch, arguments)
+            report["calls"].append(_call(function, inputs, session, watch=payload["watch"]))
+    return report
+
+
+def _call(function: Any, inputs: Inputs, session: "Session", *, watch: bool) -> Data:
+    log = OperationLog(session.torch, session.backend)
+    sink = _Sink()
+    result = error = None
+    try:
+        with redirect_stdout(sink), redirect_stderr(_Sink()), log.watching(enabled=watch):
+            result = function(*inputs.arguments)
+    except MemoryError:
+        raise
+    except Exception as raised:
+        error = _describe(raised, session)
+    return {
+        "result": inputs.describe_result(result),
+        "error": error,
+        "inputs": inputs.describe_again(),
+        "operations": log.uses,
+        "printed": sink.used,
+    }
+
+
+def _describe(error: BaseException, session: "Session") -> Data:
+    failure: Data = session.describe(error)
+    return failure | {"message": failure["message"][:1000]}

@@ -1,0 +1,105 @@
+"""Building a call's inputs, and describing its result and what became of the inputs."""
+
+from typing import Any
+
+from tutor.trace.snapshot import plain
+from tutor.trace.window import CELL_BUDGET
+
+LARGEST_RESULT = 4096
+"""A tensor with more elements is reported without its values."""
+LONGEST_SEQUENCE = 64
+DEEPEST_NESTING = 3
+
+Data = dict[str, Any]
+
+
+class Inputs:
+    """Fresh arguments for one call. Storage n is the n-th tensor input's; later ones are new."""
+
+    def __init__(self, torch: Any, arguments: list[Any]) -> None:
+        self._torch = torch
+        self._memories: list[Any] = []
+        self._tensors: list[Any] = []
+        self._new_storages: dict[int, int] = {}
+        self.arguments = [self._build(argument) for argument in arguments]
+
+    def _build(self, argument: Any) -> Any:
+        if not isinstance(argument, dict):
+            return tuple(argument) if isinstance(argument, list) else argument
+        dtype = getattr(self._torch, argument["dtype"])
+        memory = self._torch.tensor(argument["memory"], dtype=dtype)
+        tensor = memory.as_strided(argument["shape"], argument["strides"], argument["offset"])
+        self._memories.append(memory)
+        self._tensors.append(tensor)
+        return tensor
+
+    def describe_again(self) -> list[Data]:
+        """Each tensor input as it is now, and the memory that it began with."""
+        return [
+            {"layout": self._layout(tensor), "memory": _values(memory)}
+            for tensor, memory in zip(self._tensors, self._memories, strict=True)
+        ]
+
+    def describe_result(self, result: Any, depth: int = 0) -> Data:
+        if result is None:
+            return {"kind": "none"}
+        if isinstance(result, self._torch.Tensor):
+            return self._tensor(result)
+        if isinstance(result, bool | float) or (isinstance(result, int) and abs(result) < 2**63):
+            return {"kind": "number", "value": plain(result)}
+        is_sequence = isinstance(result, tuple | list)
+        if is_sequence and len(result) <= LONGEST_SEQUENCE and depth < DEEPEST_NESTING:
+            items = [self.describe_result(item, depth + 1) for item in result]
+            return {"kind": "sequence", "items": items}
+        return {"kind": "other", "type": type(result).__name__[:80]}
+
+    def _tensor(self, tensor: Any) -> Data:
+        try:
+            layout = self._layout(tensor)
+            size = tensor.untyped_storage().nbytes() // tensor.element_size()
+            values = _values(tensor) if tensor.numel() <= LARGEST_RESULT else None
+            is_new = layout["storage"] >= len(self._memories)
+            # A result that fills its storage has already said what is in it.
+            memory = []
+            if is_new and size != tensor.numel():
+                memory = _values(tensor.detach().as_strided((min(size, CELL_BUDGET),), (1,), 0))
+        except (RuntimeError, NotImplementedError):
+            # Sparse, nested and meta tensors have no plain strided memory to read.
+            return {"kind": "other", "type": "Tensor"}
+        return {
+            "kind": "tensor",
+            "layout": layout,
+            "values": values,
+            "size": size,
+            "memory": memory,
+        }
+
+    def _layout(self, tensor: Any) -> Data:
+        storage, start = self._storage_of(tensor)
+        return {
+            "storage": storage,
+            "dtype": str(tensor.dtype).removeprefix("torch."),
+            "shape": list(tensor.shape),
+            "strides": list(tensor.stride()),
+            "offset": tensor.storage_offset() + start // tensor.element_size(),
+        }
+
+    def _storage_of(self, tensor: Any) -> tuple[int, int]:
+        """Its number, and how many bytes in the tensor's own storage begins.
+
+        Addresses decide, since memory that went through NumPy comes back in a new storage object.
+        """
+        address = tensor.untyped_storage().data_ptr()
+        for number, memory in enumerate(self._memories):
+            storage = memory.untyped_storage()
+            if 0 <= address - storage.data_ptr() < storage.nbytes():
+                return number, address - storage.data_ptr()
+        count = len(self._memories) + len(self._new_storages)
+        return self._new_storages.setdefault(address, count), 0
+
+
+def _values(tensor: Any) -> list[Any]:
+    values = [tensor.tolist()]
+    for _dim in tensor.shape:
+        values = [value for row in values for value in row]
+    return [plain(value) for value in values]

@@ -30,6 +30,12 @@ class Course:
     def exercises(self) -> tuple[Exercise, ...]:
         return tuple(exercise for lesson in self.lessons for exercise in lesson.exercises)
 
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """Those that any lesson is written in."""
+        written = (language for lesson in self.lessons for language in lesson.languages)
+        return tuple(dict.fromkeys((SOURCE_LANGUAGE, *written)))
+
     def lesson(self, id: str) -> Lesson | None:
         return next((lesson for lesson in self.lessons if lesson.id == id), None)
 

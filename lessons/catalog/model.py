@@ -124,6 +124,11 @@ class Lesson:
         return tuple(block for block in self.text.blocks if isinstance(block, Prediction))
 
     @property
+    def figures(self) -> tuple[Example | Prediction, ...]:
+        """The blocks that hold code."""
+        return (*self.examples, *self.predictions)
+
+    @property
     def placed_exercises(self) -> tuple[Exercise, ...]:
         """Those that the text places, in its order. Finishing the lesson takes these."""
         slots = [block for block in self.original.blocks if isinstance(block, ExerciseSlot)]

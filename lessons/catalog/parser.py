@@ -22,7 +22,7 @@ from lessons.catalog.model import (
     Tone,
 )
 from lessons.catalog.sections import Fence, Section, read_sections
-from tutor.explain import MISCONCEPTIONS
+from tutor.explain.misconceptions import MISCONCEPTIONS
 from tutor.i18n import _
 
 FORMAT = "1"

@@ -85,7 +85,8 @@ class Editor:
     def _on_press(self) -> None:
         press: Any = st.session_state[self._key].get("press")
         if press:
-            self._save(str(press["text"]))
+            # A browser's text may hold half of a surrogate pair, which UTF-8 cannot.
+            self._save(str(press["text"]).encode(errors="replace").decode())
             self.press(str(press["button"]))
 
     def _save(self, text: str) -> None:

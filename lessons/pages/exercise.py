@@ -45,7 +45,7 @@ def show_exercise(exercise: Exercise, *, unfolded: bool) -> None:
 def _show_body(exercise: Exercise) -> None:
     editor = Editor(exercise_place(exercise), exercise.starter)
     rules = "".join(f"<li>{markup.inline_markdown(rule)}</li>" for rule in exercise.requirements)
-    prose(markup.markdown(exercise.prompt) + f'<ul class="tt-rules">{rules}</ul>')
+    prose(markup.markdown(exercise.prompt) + f'<ul class="page-rules">{rules}</ul>')
     editor_place, messages, picture = st.container(), st.container(), st.container()
     results = st.session_state.setdefault(f"results-{exercise.id}", {})
     pressed = editor.take_press()
@@ -105,10 +105,10 @@ def _show_help(exercise: Exercise, record: ExerciseRecord) -> None:
     solved = record.passed or record.solution_shown
     for number, hint in enumerate(exercise.hints[: record.hints], start=1):
         title = _("Hint {number} of {count}").format(number=number, count=len(exercise.hints))
-        prose(eyebrow(title) + markup.markdown(hint), "tt-help")
+        prose(eyebrow(title) + markup.markdown(hint), "page-help")
     if solved:
         solution = markup.code(exercise.solution) + markup.markdown(exercise.explanation)
-        prose(eyebrow(_("One solution")) + solution, "tt-help")
+        prose(eyebrow(_("One solution")) + solution, "page-help")
         return
     with st.container(horizontal=True, gap="medium"):
         if record.hints < len(exercise.hints):

@@ -36,7 +36,7 @@ def show_figure(place: str, code: Code, caption: str = "") -> None:
             return
         show_stage(trace, key=f"lesson-stage-{place}", start=code.first_step(trace))
         with st.container(horizontal=True, vertical_alignment="top", key=f"legend-{place}"):
-            prose(markup.markdown(caption), "tt-legend")
+            prose(markup.markdown(caption), "page-legend")
             st.button(
                 _("Edit and run") if editor.text == code.source else _("Open my version"),
                 key=f"edit-{place}",

@@ -23,7 +23,7 @@ def show_home() -> None:
     with words:
         headline = _("See what PyTorch does to memory.")
         lede = _("Predict what a line of code will do, then watch it happen, cell by cell.")
-        prose(f'<h1>{escape(headline)}</h1><p class="tt-lede">{escape(lede)}</p>', "tt-hero")
+        prose(f'<h1>{escape(headline)}</h1><p class="page-lede">{escape(lede)}</p>', "page-hero")
         with st.container(key="onward", width="content"):
             _show_start(following, begun=any(standing.started for standing in standings))
     with picture:
@@ -34,7 +34,7 @@ def show_home() -> None:
             _show_entry(number, standing, is_next=standing is following)
     with st.container(key="colophon", horizontal=True, vertical_alignment="center"):
         kept = _("Your progress and drafts are saved for this browser. No account is needed.")
-        prose(markup.sentences(kept), "tt-small")
+        prose(markup.sentences(kept), "page-small")
         _offer_new_learner()
 
 
@@ -60,14 +60,14 @@ def _show_entry(number: int, standing: Standing, *, is_next: bool) -> None:
         passed=standing.passed,
         exercises=len(lesson.placed_exercises),
     )
-    style = "tt-finished" if standing.finished else "tt-up-next" if is_next else ""
+    style = "page-finished" if standing.finished else "page-up-next" if is_next else ""
     with st.container(key=f"entry-{lesson.id}", gap=None):
         st.html(
-            f'<div class="tt-entry {style}"><span class="tt-number">{number}</span>'
+            f'<div class="page-entry {style}"><span class="page-number">{number}</span>'
             f"<div><h3>{escape(lesson.text.title)}</h3>"
             f"<p>{markup.inline_markdown(lesson.text.goal)}</p></div>"
-            f'<div class="tt-standing"><b>{escape(state)}</b>'
-            f'<span class="tt-meter"><i style="width: {standing.share_done:.0%}"></i></span>'
+            f'<div class="page-standing"><b>{escape(state)}</b>'
+            f'<span class="page-meter"><i style="width: {standing.share_done:.0%}"></i></span>'
             f"<span>{escape(tally)}</span></div></div>"
         )
         # Stretched over the entry, and invisible: a link that Streamlit follows without a reload.
@@ -81,5 +81,5 @@ def _offer_new_learner() -> None:
             "drafts, and this browser cannot go back to yours."
         )
         button = f"<button>{escape(_('Start as a new learner'))}</button>"
-        form = f'<form class="tt-form" method="post" action="/learner/new">{button}</form>'
-        prose(markup.sentences(warning) + form, "tt-small tt-confirm")
+        form = f'<form class="page-form" method="post" action="/learner/new">{button}</form>'
+        prose(markup.sentences(warning) + form, "page-small page-confirm")

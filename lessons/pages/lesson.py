@@ -25,8 +25,8 @@ def show_lesson(lesson: Lesson) -> None:
         facts = _("Lesson {number} of {count} · about {minutes} minutes").format(
             number=place + 1, count=len(lessons), minutes=text.minutes
         )
-        goal = f'<p class="tt-lede">{markup.inline_markdown(text.goal)}</p>'
-        prose(f"{eyebrow(facts)}<h1>{escape(text.title)}</h1>{goal}", "tt-opening")
+        goal = f'<p class="page-lede">{markup.inline_markdown(text.goal)}</p>'
+        prose(f"{eyebrow(facts)}<h1>{escape(text.title)}</h1>{goal}", "page-opening")
         previous: Block | None = None
         for block in text.blocks:
             _show_block(lesson, block, follows_exercise=isinstance(previous, ExerciseSlot))
@@ -44,7 +44,7 @@ def _show_block(lesson: Lesson, block: Block, *, follows_exercise: bool) -> None
             prose(markup.markdown(block.markdown))
         case Aside():
             title = eyebrow(_(_ASIDE_TITLES[block.tone]))
-            prose(title + markup.markdown(block.markdown), f"tt-aside tt-{block.tone}")
+            prose(title + markup.markdown(block.markdown), f"page-aside page-{block.tone}")
         case Example():
             show_figure(lesson.key(block), block.code, block.caption)
         case Prediction():

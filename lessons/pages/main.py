@@ -3,6 +3,7 @@
 from functools import partial
 
 import streamlit as st
+from babel import Locale, localedata
 
 from lessons.pages import visitor
 from lessons.pages.home import show_home
@@ -10,7 +11,7 @@ from lessons.pages.lesson import show_lesson
 from lessons.pages.parts import STATIC, remember_pages
 from lessons.pages.playground import show_playground
 from lessons.server.site import current_site
-from tutor.i18n import _, using_language
+from tutor.i18n import _, current_language, using_language
 
 
 def main() -> None:
@@ -30,4 +31,21 @@ def main() -> None:
         }
         remember_pages({"home": home, "playground": playground, **lessons})
         sections = {"": [home, playground], _("Lessons"): list(lessons.values())}
-        st.navigation(sections, position="top").run()
+        page = st.navigation(sections, position="top")
+        _offer_languages()
+        page.run()
+
+
+def _offer_languages() -> None:
+    """Each under its own name, for a reader who cannot read this one."""
+    with st.container(key="languages", horizontal=True, width="content"):
+        for language in current_site().course.languages:
+            if language != current_language():
+                name = Locale(language).language_name if localedata.exists(language) else None
+                st.button(
+                    name or language,
+                    icon=":material/translate:",
+                    type="tertiary",
+                    on_click=visitor.choose_language,
+                    args=(language,),
+                )

@@ -7,7 +7,7 @@ from typing import Literal
 import streamlit as st
 
 from lessons import markup
-from tutor.i18n import _
+from tutor.i18n import _, current_language
 
 STATIC = Path(__file__).with_name("static")
 
@@ -15,16 +15,16 @@ Mood = Literal["right", "wrong", "warning", "plain"]
 
 
 def prose(html: str, style: str = "") -> None:
-    st.html(f'<div class="tt-prose {style}">{html}</div>')
+    st.html(f'<div class="page-prose {style}" lang="{current_language()}">{html}</div>')
 
 
 def eyebrow(text: str) -> str:
-    return f'<p class="tt-eyebrow">{escape(text)}</p>'
+    return f'<p class="page-eyebrow">{escape(text)}</p>'
 
 
 def notice(mood: Mood, title: str, html: str = "") -> None:
-    heading = f'<p class="tt-notice-title">{escape(title)}</p>' if title else ""
-    st.html(f'<div class="tt-notice tt-{mood}" role="status">{heading}{html}</div>')
+    heading = f'<p class="page-notice-title">{escape(title)}</p>' if title else ""
+    st.html(f'<div class="page-notice page-{mood}" role="status">{heading}{html}</div>')
 
 
 def ask_for_token() -> None:
@@ -35,8 +35,13 @@ def ask_for_token() -> None:
         "Your code is saved."
     )
     label = escape(_("The address from the terminal"))
+    query = "".join(
+        f'<input type="hidden" name="{name}" value="{escape(st.query_params[name])}">'
+        for name in ("code", "backend")
+        if name in st.query_params
+    )
     form = (
-        f'<form class="tt-form"><input name="token" required autocomplete="off" '
+        f'<form class="page-form">{query}<input name="token" required autocomplete="off" '
         f'aria-label="{label}" placeholder="{label}"><button>{escape(_("Unlock"))}</button></form>'
     )
     notice("warning", _("Running code is locked"), markup.sentences(why) + form)

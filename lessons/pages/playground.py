@@ -34,7 +34,7 @@ def show_playground() -> None:
 
     with st.container(key="playground"):
         with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
-            prose(f"<h1>{markup.inline_markdown(_('Playground'))}</h1>", "tt-page-name")
+            prose(f"<h1>{markup.inline_markdown(_('Playground'))}</h1>", "page-name")
             _offer_starters(editor)
             backend = _choose_backend(editor)
             share = st.container(width="content")
@@ -44,7 +44,8 @@ def show_playground() -> None:
                 notice("wrong", _("The link could not be opened"), markup.sentences(problem))
             if editor.place == LINKED_PLAYGROUND:
                 _say_linked()
-        if editor.take_press() == "run":
+        pressed = editor.take_press()
+        if pressed == "run" or (pressed == "rerun" and bench.report):
             if bench.run(backend) and bench.report:
                 desk.remember_run(editor.place, bench.report.trace.source)
                 _put_in_address(bench.report.trace.source, backend)
@@ -89,11 +90,6 @@ def _choose_backend(editor: Editor) -> Backend:
     offered = [name for name in _BACKENDS if has_torch or name != "torch"]
     linked = next((name for name in offered if name == st.query_params.get("backend")), offered[0])
     st.session_state.setdefault("backend", linked)
-
-    def run_again() -> None:
-        if st.session_state.get(f"bench-{editor.place}:report"):
-            editor.press("run")
-
     chosen = st.segmented_control(
         _("Back end"),
         offered,
@@ -101,7 +97,8 @@ def _choose_backend(editor: Editor) -> Backend:
         key="backend",
         required=True,
         label_visibility="collapsed",
-        on_change=run_again,
+        on_change=editor.press,
+        args=("rerun",),
     )
     return chosen or "auto"
 
@@ -124,7 +121,7 @@ def _offer_link(report: Report | None, backend: Backend) -> None:
         try:
             query = urlencode(_link_query(report.trace.source, backend))
         except LinkError as error:
-            prose(markup.sentences(str(error)), "tt-small")
+            prose(markup.sentences(str(error)), "page-small")
             return
-        prose(markup.sentences(_("This link holds the whole program, as last run.")), "tt-small")
+        prose(markup.sentences(_("This link holds the whole program, as last run.")), "page-small")
         st.code(f"{st.context.url}?{query}", language=None, width=320)

@@ -19,7 +19,7 @@ _SKIPPED = "?"
 def show_prediction(key: str, prediction: Prediction) -> None:
     site = current_site()
     with st.container(key=f"card-predict-{key}"):
-        prose(eyebrow(_("Predict")) + markup.markdown(prediction.question), "tt-question")
+        prose(eyebrow(_("Predict")) + markup.markdown(prediction.question), "page-question")
         prose(markup.code(prediction.code.source))
         try:
             result = find_result(prediction, site.course_trace)
@@ -94,4 +94,4 @@ def _show_verdict(prediction: Prediction, result: Result, typed: str, correct: b
         notice("plain", title, explanation)
     else:
         yours = markup.sentences(_("You said: {answer}").format(answer=said))
-        notice("wrong", title, f'<div class="tt-said">{yours}</div>{explanation}')
+        notice("wrong", title, f'<div class="page-said">{yours}</div>{explanation}')

@@ -31,10 +31,17 @@ def may_run_code() -> bool:
 
 
 def language() -> str:
-    """The browser's language, if any lesson is written in it."""
-    wanted = (st.context.locale or "").partition("-")[0].lower()
-    offered = any(wanted in lesson.languages for lesson in current_site().course.lessons)
-    return wanted if offered else SOURCE_LANGUAGE
+    """The one that the learner chose, or else the browser's, if any lesson is written in it."""
+    site = current_site()
+    if "language" not in st.session_state:
+        st.session_state["language"] = site.store.preference(learner(), "language")
+    wanted = st.session_state["language"] or (st.context.locale or "").partition("-")[0].lower()
+    return wanted if wanted in site.course.languages else SOURCE_LANGUAGE
+
+
+def choose_language(language: str) -> None:
+    st.session_state["language"] = language
+    current_site().store.set_preference(learner(), "language", language)
 
 
 def fragment(show: Callable[_Arguments, None]) -> Callable[_Arguments, None]:

@@ -1,11 +1,13 @@
 """An editor beside the picture of its last run, with notes and fixes underneath."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from lessons import markup
 from lessons.pages import visitor
 from lessons.pages.editor import Editor
-from lessons.pages.parts import ask_for_token, notice, prose
+from lessons.pages.parts import Mood, ask_for_token, notice, prose
 from lessons.pages.stage import show_stage
 from lessons.report import Backend, Report, run_and_report
 from lessons.server.site import current_site
@@ -30,24 +32,30 @@ def source_to_run(editor: Editor) -> str | None:
     return source.text
 
 
+@dataclass
+class _Showing:
+    report: Report | None = None
+    start: int = 0
+    replays: int = 0
+    """A stage keeps its place while its trace stays the same, unless it gets a new key."""
+
+
 class Workbench:
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
-        self._key = f"bench-{editor.place}"
-        self._frame = st.container(key=self._key)
-        self._left, self._right = self._frame.columns([5, 8], gap="small")
-        self._editor_place = self._left.container()
+        self._showing: _Showing = st.session_state.setdefault(f"{editor.place}:shown", _Showing())
+        left, self._right = st.container(key=f"bench-{editor.place}").columns([5, 8])
+        self._editor_place = left.container()
         # Always there, so that a message which comes and goes does not move the rest.
-        self.messages = self._left.container()
+        self.messages = left.container()
 
     @property
     def report(self) -> Report | None:
-        report: Report | None = st.session_state.get(f"{self._key}:report")
-        return report
+        return self._showing.report
 
     def set_report(self, report: Report | None, start: int = 0) -> None:
-        st.session_state[f"{self._key}:report"] = report
-        st.session_state[f"{self._key}:start"] = start
+        self._showing.replays += report == self._showing.report
+        self._showing.report, self._showing.start = report, start
 
     def run(self, backend: Backend = "auto", start: int | None = None) -> bool:
         """Run what is in the editor, and say whether that was possible."""
@@ -67,12 +75,12 @@ class Workbench:
             self.editor.show(buttons, lines=lines, trace=report.trace if report else None)
         with self._right:
             if report is None:
-                prose(markup.sentences(_("Press Run, and the picture appears here.")), "tt-empty")
+                prose(markup.sentences(_("Press Run, and the picture appears here.")), "page-empty")
                 return
             show_stage(
                 report.trace,
-                key=f"stage-{self.editor.place}",
-                start=st.session_state[f"{self._key}:start"],
+                key=f"stage-{self._showing.replays}-{self.editor.place}",
+                start=self._showing.start,
                 show_code=False,
                 step_in_url=step_in_url,
             )
@@ -81,13 +89,15 @@ class Workbench:
 
     def _show_advice(self, report: Report) -> None:
         for note in report.notes:
-            title = _("Line {line}").format(line=note.line) if note.line else ""
-            notice("warning", title, markup.sentences(note.text))
+            stopped = note.severity == "error"
+            title = _("Why line {line} failed") if stopped else _("Is line {line} what you meant?")
+            mood: Mood = "wrong" if stopped else "warning"
+            notice(mood, title.format(line=note.line), markup.sentences(note.text))
         for number, fix in enumerate(report.fixes):
             with st.container(key=f"fix-{number}-{self.editor.place}", gap="xsmall"):
-                prose(markup.sentences(fix.text), "tt-small")
+                prose(markup.sentences(fix.text) + markup.code(fix.code), "page-small")
                 st.button(
-                    _("Apply this fix"),
+                    _("Apply this fix ({cost})").format(cost=fix.cost),
                     key=f"apply-{number}-{self.editor.place}",
                     on_click=self._apply,
                     args=(fix.source,),

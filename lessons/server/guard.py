@@ -1,9 +1,13 @@
 """Checks every request's Host and Origin, and gives the browser its cookies and security policy."""
 
+import base64
+import hashlib
 import ipaddress
 import re
 import secrets
 from collections.abc import Collection, Mapping
+from functools import cache
+from importlib.resources import files
 from urllib.parse import quote, urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -22,7 +26,7 @@ _LONGEST_COOKIE_LIFE = 400 * 24 * 3600
 
 # Components arrive as blob: modules, and both Streamlit and Plotly write style elements.
 _POLICY = (
-    "default-src 'self'; script-src 'self' blob:; style-src 'self' 'unsafe-inline'; "
+    "default-src 'self'; script-src 'self' blob: {scripts}; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data: blob:; font-src 'self' data:; "
     "connect-src 'self' ws://{host} wss://{host}; "
     "object-src 'none'; base-uri 'self'; form-action 'self'; frame-ancestors 'self'"
@@ -114,11 +118,22 @@ class Guard:
         return response
 
 
+@cache
+def _streamlit_scripts() -> str:
+    """Hashes of the scripts written into Streamlit's own page: no other inline script may run."""
+    page = (files("streamlit") / "static" / "index.html").read_text(encoding="utf-8")
+    scripts = re.findall(r"<script>(.*?)</script>", page, re.DOTALL)
+    digests = [base64.b64encode(hashlib.sha256(script.encode()).digest()) for script in scripts]
+    return " ".join(f"'sha256-{digest.decode()}'" for digest in digests)
+
+
 def _with_headers(request: HTTPConnection, send: Send) -> Send:
     async def send_with_headers(message: Message) -> None:
         if message["type"] == "http.response.start":
             headers = MutableHeaders(scope=message)
-            headers["content-security-policy"] = _POLICY.format(host=request.headers["host"])
+            headers["content-security-policy"] = _POLICY.format(
+                host=request.headers["host"], scripts=_streamlit_scripts()
+            )
             headers["x-content-type-options"] = "nosniff"
             headers["referrer-policy"] = "same-origin"
             # Each page view renews the cookie. Other responses may be cached and shared.

@@ -55,13 +55,13 @@ class Site:
         return any(source == starter.source for starter in STARTERS) or any(
             source == block.code.source
             for lesson in self.course.lessons
-            for block in (*lesson.examples, *lesson.predictions)
+            for block in lesson.figures
         )
 
     def has_editor(self, place: str) -> bool:
         """Whether drafts may be stored under this name."""
         return place in (PLAYGROUND, LINKED_PLAYGROUND) or any(
-            place in map(lesson.key, (*lesson.examples, *lesson.predictions))
+            place in map(lesson.key, lesson.figures)
             or place in map(exercise_place, lesson.exercises)
             for lesson in self.course.lessons
         )

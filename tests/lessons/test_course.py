@@ -53,7 +53,7 @@ def test_its_code_behaves_as_declared_on_pytorch(folder, runner):
 @each_lesson
 def test_its_code_runs_alike_on_both_back_ends(folder, runner):
     lesson = load_lesson(folder)
-    for block in (*lesson.examples, *lesson.predictions):
+    for block in lesson.figures:
         assert_runs_alike(block.code.source, runner, block.code.varies)
 
 

@@ -69,6 +69,19 @@ def test_the_migrations_build_the_schema():
     engine.dispose()
 
 
+def test_an_older_database_is_upgraded_with_its_data(tmp_path):
+    with closing(Store.in_folder(tmp_path)) as store:
+        store.save_draft("ann", "playground", "x = 1")
+    with closing(sqlite3.connect(tmp_path / "progress.sqlite3")) as database:
+        database.executescript(
+            "DROP TABLE preferences; UPDATE alembic_version SET version_num = '0001'"
+        )
+    with closing(Store.in_folder(tmp_path)) as store:
+        store.set_preference("ann", "language", "zh")
+        assert store.preference("ann", "language") == "zh"
+        assert store.draft("ann", "playground") == "x = 1"
+
+
 def test_a_newer_database_is_refused_and_left_alone(tmp_path):
     Store.in_folder(tmp_path).close()
     (file,) = tmp_path.iterdir()

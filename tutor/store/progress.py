@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import URL, Table, case, func, select
+from sqlalchemy import URL, ColumnElement, Table, case, func, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from tutor.i18n import _
@@ -67,13 +67,16 @@ class Store:
 
     def draft(self, learner: str, place: str) -> str | None:
         """What the learner last typed in the editor called `place`."""
-        table = schema.drafts
-        query = select(table.c.source).where(table.c.learner == learner, table.c.place == place)
-        with self._engine.connect() as connection:
-            return connection.scalar(query)
+        return self._get(schema.drafts.c.source, learner=learner, place=place)
 
     def save_draft(self, learner: str, place: str, source: str) -> None:
         self._put(schema.drafts, learner=learner, place=place, source=source, saved_at=_now())
+
+    def preference(self, learner: str, name: str) -> str | None:
+        return self._get(schema.preferences.c.value, learner=learner, name=name)
+
+    def set_preference(self, learner: str, name: str, value: str) -> None:
+        self._put(schema.preferences, learner=learner, name=name, value=value)
 
     def record_prediction(self, learner: str, question: str, answer: str, correct: bool) -> None:
         self._put(
@@ -127,6 +130,10 @@ class Store:
                     record, hints=row.hints, solution_shown=row.solution
                 )
         return Progress(predictions, exercises)
+
+    def _get(self, column: ColumnElement[str], **key: str) -> str | None:
+        with self._engine.connect() as connection:
+            return connection.scalar(select(column).filter_by(**key))
 
     def _put(self, table: Table, **values: object) -> None:
         """Insert a row, or update these columns of the row that has its key."""

@@ -42,3 +42,11 @@ help_shown = Table(
     Column("hints", Integer, nullable=False, server_default="0"),
     Column("solution", Boolean, nullable=False, server_default="0"),
 )
+
+preferences = Table(
+    "preferences",
+    metadata,
+    Column("learner", String(64), primary_key=True),
+    Column("name", String(200), primary_key=True),
+    Column("value", Text, nullable=False),
+)

@@ -75,14 +75,14 @@ function offsetOf(text, line, column) {
 }
 
 class Editor {
-  input = element("textarea", "tt-editor-input");
-  colours = element("pre", "tt-editor-colours");
-  marks = element("pre", "tt-editor-marks");
-  numbers = element("pre", "tt-editor-numbers");
-  buttons = element("div", "tt-editor-buttons");
-  undo = element("button", "tt-editor-undo");
-  status = element("span", "tt-editor-status");
-  root = element("div", "tt-editor");
+  input = element("textarea", "page-editor-input");
+  colours = element("pre", "page-editor-colours");
+  marks = element("pre", "page-editor-marks");
+  numbers = element("pre", "page-editor-numbers");
+  buttons = element("div", "page-editor-buttons");
+  undo = element("button", "page-editor-undo");
+  status = element("span", "page-editor-status");
+  root = element("div", "page-editor");
   stageWatcher = new MutationObserver(() => this.mark());
   leaving = new AbortController();
   saveTimer = 0;
@@ -97,9 +97,9 @@ class Editor {
     this.data = data;
     this.trigger = trigger;
     this.saved = this.undoText = this.input.value = data.text;
-    const sheet = element("div", "tt-editor-sheet", this.marks, this.colours, this.input);
-    const bar = element("div", "tt-editor-bar", this.buttons, this.undo, this.status);
-    this.root.append(element("div", "tt-editor-scroll", this.numbers, sheet), bar);
+    const sheet = element("div", "page-editor-sheet", this.marks, this.colours, this.input);
+    const bar = element("div", "page-editor-bar", this.buttons, this.undo, this.status);
+    this.root.append(element("div", "page-editor-scroll", this.numbers, sheet), bar);
     this.root.dataset.place = data.place;
     parent.append(this.root);
     for (const layer of [this.marks, this.colours, this.numbers]) layer.ariaHidden = "true";
@@ -182,7 +182,7 @@ class Editor {
     this.marks.replaceChildren();
     if (text.trimEnd() !== traced?.trimEnd()) return;
     if (errorLine) {
-      const band = element("span", "tt-editor-error");
+      const band = element("span", "page-editor-error");
       band.style.setProperty("--line", String(errorLine - 1));
       this.marks.append(band);
     }

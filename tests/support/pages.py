@@ -1,0 +1,60 @@
+"""Drives the app's pages in a browser, as a learner would."""
+
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from playwright.sync_api import Page, expect
+
+PATIENCE_MS = 60_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@dataclass
+class Visit:
+    page: Page
+    requests: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """Uncaught JavaScript errors, and whatever the security policy had to block."""
+
+    def assert_stayed_on(self, server):
+        own = (f"{server.url}/", f"ws://127.0.0.1:{server.port}/", f"blob:{server.url}/", "data:")
+        assert self.requests
+        assert [url for url in self.requests if not url.startswith(own)] == []
+        assert self.problems == []
+
+
+@contextmanager
+def visiting(browser, width=1280, height=900, **options):
+    """A new browser profile, with one page whose requests and errors are recorded."""
+    with browser.new_context(viewport={"width": width, "height": height}, **options) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        visit = Visit(context.new_page())
+
+        def on_console(message):
+            if "Content Security Policy" in message.text:
+                visit.problems.append(message.text)
+
+        context.on("request", lambda request: visit.requests.append(request.url))
+        visit.page.on("websocket", lambda socket: visit.requests.append(socket.url))
+        visit.page.on("pageerror", lambda error: visit.problems.append(str(error)))
+        visit.page.on("console", on_console)
+        yield visit
+
+
+def part(page, key):
+    """The container with this Streamlit key, in which `/` and `:` become hyphens."""
+    return page.locator(f".st-key-{key}")
+
+
+def editor(scope):
+    return scope.locator(".page-editor textarea")
+
+
+def press(scope, label):
+    scope.get_by_role("button", name=label).first.click()
+
+
+def submit(scope, code, button):
+    editor(scope).fill(code)
+    scope.locator(".page-editor").get_by_role("button", name=button, exact=True).click()

@@ -1,6 +1,8 @@
 """A working subset of PyTorch in pure Python. In a learner's program, this module is `torch`."""
 
-from . import _core, _ops, autograd
+from math import e, inf, nan, pi
+
+from . import _core, _missing, _ops, autograd, linalg, nn, random, testing
 from ._core import (
     Size,
     Tensor,
@@ -12,6 +14,8 @@ from ._core import (
     promote_types,
     return_types,
 )
+from ._core.devices import Device as device
+from ._core.devices import get_default_device, set_default_device
 from ._core.dtypes import DType as dtype
 from ._core.dtypes import (
     bfloat16,
@@ -37,6 +41,29 @@ from ._core.modes import (
     set_grad_enabled,
 )
 from ._core.strides import MemoryFormat as memory_format
+from ._hardware import accelerator, backends, cuda, mps, version, xpu
+from ._limits import finfo, iinfo
+from ._ops.factories import StorageLayout as layout
+from ._ops.factories import strided
+from ._ops.legacy import set_default_tensor_type
+from ._ops.printing import set_printoptions
+from ._ops.storages import TypedStorage, UntypedStorage
+from ._settings import (
+    are_deterministic_algorithms_enabled,
+    get_num_threads,
+    set_num_threads,
+    use_deterministic_algorithms,
+)
+from ._version import VERSION as __version__
+from .random import (
+    Generator,
+    default_generator,
+    get_rng_state,
+    initial_seed,
+    manual_seed,
+    seed,
+    set_rng_state,
+)
 
 # ruff: noqa: F401
 
@@ -44,6 +71,15 @@ bool = _core.dtypes.bool_
 short, int, long = int16, int32, int64
 half, float, double = float16, float32, float64
 cfloat, cdouble = complex64, complex128
+newaxis = None
 
 # The function form of every operation, from `abs` to `zeros`.
 globals().update(_core.FUNCTIONS)
+globals().update(_ops.legacy.CPU_TYPES)
+
+__all__ = ["__version__", *(name for name in dir() if not name.startswith("_"))]  # noqa: PLE0604
+
+# These come last, so that they refuse only what nothing above has defined.
+__getattr__ = _missing.missing_from("torch")
+_missing.refuse_the_rest(Tensor, "torch.Tensor")
+_missing.refuse_the_rest(Generator, "torch.Generator")

@@ -4,11 +4,11 @@ from . import dtypes
 from .arguments import Ints, Tensors, type_name
 from .devices import CPU, Device, resolve_device
 from .dtypes import DType, Number
-from .errors import Refusal, check_elements, check_work
+from .errors import Refusal, check_elements, check_work, warn
 from .forms import set_layout
 from .graph import as_view, strided_gradient, track, track_write, tracking, view_of
 from .layout import Layout, contiguous_strides
-from .modes import enable_grad, no_grad
+from .modes import enable_grad, is_grad_enabled, no_grad
 from .observer import (
     Call,
     Observer,
@@ -124,6 +124,7 @@ __all__ = [
     "format_strides",
     "has_format",
     "infer_size",
+    "is_grad_enabled",
     "layout_of",
     "memory_order",
     "method",
@@ -158,6 +159,7 @@ __all__ = [
     "type_name",
     "unravel",
     "view_of",
+    "warn",
     "wrap_dim",
     "wrap_dims",
     "write_elements",

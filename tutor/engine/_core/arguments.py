@@ -29,18 +29,20 @@ class ArgumentError(TypeError):
     """The arguments do not fit a signature. It reaches the caller as a plain TypeError."""
 
 
+class UnpackError(ArgumentError):
+    """A shape starts well, which settles the signature, and then holds something else."""
+
+
 class _WrongType(Exception):
     """A value is not of a parameter's kind. Its argument, if any, is the item at fault."""
 
 
 def type_name(value: object) -> str:
+    """A value's type as PyTorch's messages name it."""
     kind = type(value)
-    module = kind.__module__.partition(".")[0]
-    return (
-        f"{module}.{kind.__name__}"
-        if module in ("numpy", "torch") and kind is not Tensor
-        else kind.__name__
-    )
+    package = kind.__module__.partition(".")[0]
+    is_qualified = package in ("numpy", "torch") and kind is not Tensor
+    return f"{package}.{kind.__name__}" if is_qualified else kind.__name__
 
 
 def _from_numpy(value: Any) -> Any:
@@ -166,7 +168,16 @@ class _Parameter:
                 return kind.convert(value)
             except _WrongType as wrong:
                 culprit = culprit or wrong.args
-        raise ArgumentError(self._complaint(value, culprit, function, position))
+        settled = self.described == "tuple of ints" and culprit and culprit[0] > 0
+        error = UnpackError if settled else ArgumentError
+        raise error(self._complaint(value, culprit, function, position))
+
+    def accepts(self, value: Any) -> bool:
+        try:
+            self.convert(value, "", None)
+        except ArgumentError:
+            return False
+        return True
 
     def _complaint(
         self, value: Any, culprit: tuple[Any, ...], function: str, position: int | None
@@ -194,7 +205,9 @@ class Signature:
 
     def __init__(self, body: Callable[..., Any]) -> None:
         self.body = body
-        code = body.__code__
+        self._written = getattr(body, "__wrapped__", body)
+        """The `def` that spells out the parameters, which a decorator may have wrapped."""
+        code = self._written.__code__
         named = code.co_argcount + code.co_kwonlyargcount
         self.positional = code.co_varnames[: code.co_argcount]
         self.names = code.co_varnames[:named]
@@ -203,8 +216,10 @@ class Signature:
 
     @cached_property
     def _defaults(self) -> dict[str, Any]:
-        trailing = zip(self.positional[::-1], (self.body.__defaults__ or ())[::-1], strict=False)
-        return dict(trailing) | (self.body.__kwdefaults__ or {})
+        trailing = zip(
+            self.positional[::-1], (self._written.__defaults__ or ())[::-1], strict=False
+        )
+        return dict(trailing) | (self._written.__kwdefaults__ or {})
 
     def default(self, name: str) -> Any:
         return self._defaults.get(name)
@@ -288,12 +303,33 @@ class Signature:
         leading = [named.pop(name) for name in self.positional if name in named]
         return self.body(*leading, *named.pop(self.rest), **named)
 
-    def describe(self, is_method: bool) -> str:
-        """The signature as PyTorch lists it in an error."""
-        parts = [f"{self.parameters[n].described} {n}" for n in self.names]
+    def describe(self, args: tuple[Any, ...], kwargs: dict[str, Any], hidden: int) -> str:
+        """The signature as an error lists it, with a reason if the arguments came close."""
+        parts = [
+            f"{self.parameters[name].described} {name}"
+            + (f" = {self._defaults[name]}" if name in self._defaults else "")
+            for name in self.names
+        ]
         if len(self.names) > len(self.positional):
             parts.insert(len(self.positional), "*")
-        return f"({', '.join(parts[int(is_method) :])})"
+        text = f" * ({', '.join(parts[hidden:])})\n"
+        if len(args) + len(kwargs) != max(len(self.names), hidden + 1):
+            return text
+        unknown = [name for name in kwargs if name not in self.names]
+        if unknown:
+            reason = f"some of the keywords were incorrect: {', '.join(unknown)}"
+            return f"{text}      didn't match because {reason}\n"
+        given = [*zip([*self.names, ""], args, strict=False), *kwargs.items()]
+        marked = [
+            shown if name and self.parameters[name].accepts(value) else f"!{shown}!"
+            for (name, value), shown in zip(given, _type_names(args, kwargs), strict=True)
+        ]
+        reason = f"some of the arguments have invalid types: ({', '.join(marked[hidden:])})"
+        return f"{text}      didn't match because {reason}\n"
+
+
+def _type_names(args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[str]:
+    return [*map(type_name, args), *(f"{name}={type_name(v)}" for name, v in kwargs.items())]
 
 
 def invalid_combination(
@@ -304,9 +340,9 @@ def invalid_combination(
     is_method: bool,
 ) -> str:
     """The message for arguments that fit none of several signatures."""
-    got = [type_name(value) for value in args[int(is_method) :]]
-    got += [f"{name}={type_name(value)}" for name, value in kwargs.items()]
-    options = "".join(f" * {signature.describe(is_method)}\n" for signature in signatures)
+    hidden = int(is_method)
+    got = _type_names(args, kwargs)[hidden:]
+    options = "".join(signature.describe(args, kwargs, hidden) for signature in signatures)
     return (
         f"{function}() received an invalid combination of arguments - got ({', '.join(got)}), "
         f"but expected one of:\n{options}"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import warnings
 from typing import ClassVar
 
 MAX_ELEMENTS = 2**24
@@ -36,3 +38,12 @@ def check_work(count: int, what: str) -> None:
     """Refuse, before it starts, work that would outlast the time limit."""
     if count > MAX_WORK:
         raise Refusal(f"{what} with {count:,} operations (the limit is {MAX_WORK:,})")
+
+
+def warn(message: str) -> None:
+    """Give one of PyTorch's warnings, against the line that called the engine."""
+    engine = __name__.rsplit(".", 2)[0]
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(engine):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)

@@ -1,0 +1,1 @@
+"""The operations behind `torch.nn.functional`, one module to a kind."""

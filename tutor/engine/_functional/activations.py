@@ -1,0 +1,381 @@
+"""The activation functions of `torch.nn.functional`, and dropout."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from .._core import (
+    DType,
+    Number,
+    Refusal,
+    Tensor,
+    build,
+    check_no_internal_overlap,
+    check_writable,
+    contiguous_format,
+    dtypes,
+    elementwise_strides,
+    note_broadcast_sources,
+    note_dims,
+    note_sources,
+    operation,
+    overwrite,
+    track,
+    tracking,
+    warn,
+    wrap_dim,
+)
+from .._ops.fusing import fused
+from .._scalars import floats
+
+_SELU_ALPHA = 1.6732632423543772
+_SELU_SCALE = 1.0507009873554805
+_GELU_CUBIC = 0.044715
+_GELU_SCALE = math.sqrt(2 / math.pi)
+
+activation = operation("elementwise", namespace="nn.functional")
+scan = operation("scan", namespace="nn.functional")
+
+
+def check_floating(kernel: str, input: Tensor) -> None:
+    """PyTorch names the kernel that has no version for a dtype."""
+    if not input.dtype.is_floating_point:
+        raise NotImplementedError(f"\"{kernel}\" not implemented for '{input.dtype.scalar_name}'")
+
+
+def _apply(
+    input: Tensor,
+    grad_fn: str,
+    function: Callable[[Any], Any],
+    slope: Callable[[Tensor], Tensor],
+    inplace: bool = False,
+) -> Tensor:
+    """`function` of each element. `slope` gives its derivative, for a whole tensor."""
+    if inplace:
+        check_writable(input)
+        check_no_internal_overlap(input)
+    strides = elementwise_strides(input.shape, [input._layout])
+    result = build(map(function, input._values()), input.shape, input.dtype, strides)
+    note_broadcast_sources(result, (input,))
+    saved = input.clone() if inplace and tracking(input) else input
+    track(result, grad_fn, (input, lambda grad: grad * slope(saved), saved))
+    return overwrite(input, result) if inplace else result
+
+
+def _softplus(x: float) -> float:
+    return max(x, 0) + math.log1p(math.exp(-abs(x)))
+
+
+def _clamp(x: float, low: float, high: float) -> float:
+    return low if x < low else high if x > high else x
+
+
+@activation
+def relu(input: Tensor, inplace: bool = False) -> Tensor:
+    """Sets what is negative to 0."""
+    return input.relu_() if inplace else input.relu()
+
+
+@activation
+def sigmoid(input: Tensor) -> Tensor:
+    """Squeezes each element into (0, 1)."""
+    return input.sigmoid()
+
+
+@activation
+def tanh(input: Tensor) -> Tensor:
+    """Squeezes each element into (-1, 1)."""
+    return input.tanh()
+
+
+@activation
+def hardtanh(
+    input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False
+) -> Tensor:
+    """Clamps each element between two bounds."""
+    if min_val > max_val:
+        raise ValueError("min_val cannot be greater than max_val")
+    if input.dtype is dtypes.bool_:
+        raise RuntimeError("Bool inputs not supported for hardtanh")
+    if not input.dtype.is_signed and int(min_val) < 0:
+        raise RuntimeError("cannot do hardtanh on an unsigned type with negative limits")
+    return _apply(
+        input,
+        "HardtanhBackward0",
+        lambda x: _clamp(x, min_val, max_val),
+        lambda x: (x > min_val) & (x < max_val),
+        inplace,
+    )
+
+
+@activation
+def relu6(input: Tensor, inplace: bool = False) -> Tensor:
+    """Clamps each element between 0 and 6."""
+    return hardtanh(input, 0, 6, inplace)
+
+
+@activation
+def threshold(input: Tensor, threshold: Number, value: Number, inplace: bool = False) -> Tensor:
+    """Replaces by `value` whatever is not above `threshold`."""
+    limit = input.dtype.checked(threshold)
+    return _apply(
+        input,
+        f"ThresholdBackward{int(inplace)}",
+        lambda x: value if x <= limit else x,
+        lambda x: ~(x <= limit),
+        inplace,
+    )
+
+
+@activation
+def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
+    """Like `relu`, but what is negative shrinks instead of vanishing."""
+    check_floating("leaky_relu_cpu", input)
+    return _apply(
+        input,
+        f"LeakyReluBackward{int(inplace)}",
+        lambda x: x if x > 0 else x * negative_slope,
+        lambda x: x.new_ones(()).where(x > 0, negative_slope),
+        inplace,
+    )
+
+
+def _exponential_unit(
+    input: Tensor, name: str, alpha: float, scale: float, rate: float, inplace: bool
+) -> Tensor:
+    check_floating("elu_cpu", input)
+    expm1 = floats.ieee(math.expm1, lambda x: math.inf)
+    return _apply(
+        input,
+        f"{name}Backward{int(inplace)}",
+        lambda x: scale * (x if x > 0 else alpha * expm1(x * rate)),
+        lambda x: scale * (alpha * rate * (x.clamp(max=0) * rate).exp()).where(x <= 0, 1),
+        inplace,
+    )
+
+
+@activation
+def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
+    """Like `relu`, but what is negative curves towards `-alpha`."""
+    return _exponential_unit(input, "Elu", alpha, 1, 1, inplace)
+
+
+@activation
+def selu(input: Tensor, inplace: bool = False) -> Tensor:
+    """`elu`, with constants that keep a mean of 0 and a variance of 1."""
+    return _exponential_unit(input, "Elu", _SELU_ALPHA, _SELU_SCALE, 1, inplace)
+
+
+@activation
+def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
+    """Like `elu`, with a slope that is continuous at 0 for every `alpha`."""
+    if alpha == 0:
+        raise RuntimeError("ZeroDivisionError: alpha cannot be 0 for CELU")
+    return _exponential_unit(input, "Celu", alpha, 1, 1 / alpha, inplace)
+
+
+@activation
+def gelu(input: Tensor, *, approximate: str = "none") -> Tensor:
+    """Each element times the chance that a normal variable lies below it."""
+    if approximate not in ("none", "tanh"):
+        raise RuntimeError("approximate argument must be either none or tanh.")
+    check_floating("GeluKernelImpl", input)
+    if approximate == "none":
+        return _apply(
+            input,
+            "GeluBackward0",
+            lambda x: x * math.erfc(-x / math.sqrt(2)) / 2,
+            lambda x: (1 + (x / math.sqrt(2)).erf() + x * _GELU_SCALE * (-x * x / 2).exp()) / 2,
+        )
+
+    def slope(x: Tensor) -> Tensor:
+        curve = (_GELU_SCALE * (x + _GELU_CUBIC * x * x * x)).tanh()
+        return (
+            1 + curve + x * (1 - curve * curve) * _GELU_SCALE * (1 + 3 * _GELU_CUBIC * x * x)
+        ) / 2
+
+    return _apply(
+        input,
+        "GeluBackward0",
+        lambda x: x * (1 + math.tanh(_GELU_SCALE * (x + _GELU_CUBIC * x * x * x))) / 2,
+        slope,
+    )
+
+
+@activation
+def silu(input: Tensor, inplace: bool = False) -> Tensor:
+    """Each element times its sigmoid."""
+    if input.dtype.is_complex:
+        raise Refusal("silu of a complex tensor")
+    check_floating("silu_cpu", input)
+    return _apply(
+        input,
+        "SiluBackward0",
+        lambda x: x * floats.sigmoid(x),
+        lambda x: x.sigmoid() * (1 + x * (-x).sigmoid()),
+        inplace,
+    )
+
+
+@activation
+def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
+    """`log(1 + exp(x))`: a smooth `relu`."""
+    check_floating("softplus_cpu", input)
+    return _apply(
+        input,
+        "SoftplusBackward0",
+        lambda x: x if x * beta > threshold else floats.divide(_softplus(x * beta), beta),
+        lambda x: (x * beta).sigmoid().masked_fill(x * beta > threshold, 1),
+    )
+
+
+@activation
+def mish(input: Tensor, inplace: bool = False) -> Tensor:
+    """Each element times the tanh of its softplus."""
+    check_floating("mish_cpu", input)
+
+    def slope(x: Tensor) -> Tensor:
+        gate = softplus(x).tanh()
+        return gate + x * x.sigmoid() * (1 - gate * gate)
+
+    return _apply(input, "MishBackward0", lambda x: x * math.tanh(_softplus(x)), slope, inplace)
+
+
+@activation
+def logsigmoid(input: Tensor) -> Tensor:
+    """The log of the sigmoid, which stays finite for very negative elements."""
+    check_floating("log_sigmoid_cpu", input)
+    return fused(
+        "LogSigmoidBackward0", lambda x: -softplus(-x), input, memory_format=contiguous_format
+    )
+
+
+@activation
+def hardsigmoid(input: Tensor, inplace: bool = False) -> Tensor:
+    """A straight ramp from 0 at -3 to 1 at 3."""
+    check_floating("hardsigmoid_cpu", input)
+    return _apply(
+        input,
+        "HardsigmoidBackward0",
+        lambda x: _clamp(x + 3, 0, 6) / 6,
+        lambda x: (x.abs() < 3).to(x.dtype) / 6,
+        inplace,
+    )
+
+
+@activation
+def hardswish(input: Tensor, inplace: bool = False) -> Tensor:
+    """Each element times its `hardsigmoid`."""
+    check_floating("hardswish_cpu", input)
+    return _apply(
+        input,
+        "HardswishBackward0",
+        lambda x: x * _clamp(x + 3, 0, 6) / 6,
+        lambda x: (x / 3 + 0.5).where(x.abs() < 3, x >= 3),
+        inplace,
+    )
+
+
+@activation
+def hardshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
+    """Sets to 0 whatever lies within `lambd` of it."""
+    return input.hardshrink(lambd)
+
+
+@activation
+def softshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
+    """Moves each element `lambd` towards 0, and no further than 0."""
+    check_floating("softshrink_cpu", input)
+    if lambd < 0:
+        raise RuntimeError(
+            f"lambda must be in range [0, inf] for input dtype {input.dtype.scalar_name}, but found {lambd:g}"
+        )
+    return _apply(
+        input,
+        "SoftshrinkBackward0",
+        lambda x: x - _clamp(x, -lambd, lambd),
+        lambda x: x.abs() > lambd,
+    )
+
+
+@activation
+def softsign(input: Tensor) -> Tensor:
+    """`x / (1 + |x|)`."""
+    return input / (input.abs() + 1)
+
+
+@activation
+def tanhshrink(input: Tensor) -> Tensor:
+    """`x - tanh(x)`."""
+    return input - input.tanh()
+
+
+@operation("other", namespace="nn.functional")
+def glu(input: Tensor, dim: int = -1) -> Tensor:
+    """The first half along `dim`, gated by the sigmoid of the second half."""
+    if input.ndim == 0:
+        raise RuntimeError("glu does not support scalars because halving size must be even")
+    dim = wrap_dim(dim, input.ndim)
+    half, odd = divmod(input.shape[dim], 2)
+    if odd:
+        raise RuntimeError(
+            f"Halving dimension must be even, but dimension {dim} is size {input.shape[dim]}"
+        )
+    check_floating("glu_cpu", input)
+    return fused(
+        "GluBackward0",
+        lambda x: x.narrow(dim, 0, half) * x.narrow(dim, half, half).sigmoid(),
+        input,
+    )
+
+
+def _softmax_dim(name: str, input: Tensor, dim: int | None) -> int:
+    if dim is None:
+        warn(
+            f"Implicit dimension choice for {name} has been deprecated. "
+            "Change the call to include dim=X as an argument."
+        )
+        dim = 0 if input.ndim in (0, 1, 3) else 1
+    note_dims((wrap_dim(dim, input.ndim),) if input.ndim else ())
+    return dim
+
+
+@scan
+def softmax(
+    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+) -> Tensor:
+    """Turns each run along `dim` into positive numbers that sum to 1."""
+    return input.softmax(_softmax_dim("softmax", input, dim), dtype=dtype)
+
+
+@scan
+def log_softmax(
+    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+) -> Tensor:
+    """The log of `softmax`, computed without overflow."""
+    return input.log_softmax(_softmax_dim("log_softmax", input, dim), dtype=dtype)
+
+
+@scan
+def softmin(
+    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+) -> Tensor:
+    """`softmax` of the negated input."""
+    return (-input).softmax(_softmax_dim("softmin", input, dim), dtype=dtype)
+
+
+@activation
+def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+    """While training, zeroes each element with chance `p` and scales up the rest."""
+    if not 0 <= p <= 1:
+        raise ValueError(f"dropout probability has to be between 0 and 1, but got {p:g}")
+    if p == 0 or not training or input.numel() == 0:
+        return input
+    if p == 1:
+        noise = input.new_zeros(())
+    else:
+        noise = input.detach().clone().bernoulli_(1 - p).div_(1 - p)
+        note_sources(noise, (), lambda element: [])
+    return input.mul_(noise) if inplace else input * noise

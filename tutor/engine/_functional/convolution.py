@@ -1,0 +1,143 @@
+"""Convolution: unfold the windows, then one matrix product with the filters."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import prod
+
+from .._core import (
+    Ints,
+    Refusal,
+    Tensor,
+    check_work,
+    contiguous_format,
+    dtypes,
+    operation,
+    suggest_memory_format,
+)
+from .._ops.fusing import fused
+from .._ops.picking import pick
+from .._ops.products import check_scalar_type
+from .windows import Window, for_each_dim, patch_elements
+
+
+def _check_filters(input: Tensor, weight: Tensor, bias: Tensor | None, groups: int) -> None:
+    sizes, given = list(weight.shape), list(input.shape)
+    if groups < 1:
+        raise RuntimeError("non-positive groups is not supported")
+    if input.ndim != weight.ndim:
+        raise RuntimeError(
+            f"Expected {weight.ndim}-dimensional input for {weight.ndim}-dimensional weight "
+            f"{sizes}, but got {input.ndim}-dimensional input of size {given} instead"
+        )
+    if sizes[0] < groups:
+        raise RuntimeError(
+            f"Given groups={groups}, expected weight to be at least {groups} at dimension 0, "
+            f"but got weight of size {sizes} instead"
+        )
+    if sizes[0] % groups:
+        raise RuntimeError(
+            f"Given groups={groups}, expected weight to be divisible by {groups} at dimension 0, "
+            f"but got weight of size [{sizes}] instead"
+        )
+    if given[1] != sizes[1] * groups:
+        raise RuntimeError(
+            f"Given groups={groups}, weight of size {sizes}, expected input{given} to have "
+            f"{sizes[1] * groups} channels, but got {given[1]} channels instead"
+        )
+    if bias is not None and bias.shape != (sizes[0],):
+        raise RuntimeError(
+            f"Given weight of size {sizes}, expected bias to be 1-dimensional with {sizes[0]} "
+            f"elements, but got bias of size {list(bias.shape)} instead"
+        )
+
+
+def _windows(
+    input: Tensor, weight: Tensor, stride: Ints, padding: Ints | str, dilation: Ints
+) -> list[Window]:
+    count, kernel = input.ndim - 2, weight.shape[2:]
+    strides, dilations = (
+        for_each_dim(stride, count, "stride"),
+        for_each_dim(dilation, count, "dilation"),
+    )
+    if isinstance(padding, str) and padding not in ("same", "valid"):
+        raise RuntimeError(f"Invalid padding string: '{padding}'")
+    if padding == "same" and set(strides) != {1}:
+        raise RuntimeError("padding='same' is not supported for strided convolutions")
+    paddings = for_each_dim(0 if isinstance(padding, str) else padding, count, "padding")
+    if min(paddings) < 0:
+        raise RuntimeError("negative padding is not supported")
+    if min(strides) < 1:
+        raise RuntimeError("non-positive stride is not supported")
+    if min(dilations) < 1:
+        raise RuntimeError("dilation should be greater than zero")
+    along = zip(input.shape[2:], kernel, strides, paddings, dilations, strict=False)
+    windows = [Window(*settings) for settings in along]
+    if padding == "same":
+        return [w._replace(padding=(w.reach - 1) // 2, extra=(w.reach - 1) % 2) for w in windows]
+    return windows
+
+
+def _convolve(
+    input: Tensor, weight: Tensor, bias: Tensor | None, windows: list[Window], groups: int
+) -> Tensor:
+    _check_filters(input, weight, bias, groups)
+    if any(window.places < 1 for window in windows):
+        raise RuntimeError(
+            "Calculated padded input size per channel: "
+            f"({' x '.join(str(w.padded) for w in windows)}). "
+            f"Kernel size: ({' x '.join(str(w.reach) for w in windows)}). "
+            "Kernel size can't be greater than actual input size"
+        )
+    if bias is not None and bias.dtype is not input.dtype:
+        raise RuntimeError(
+            f"Input type ({input.dtype.c_name}) and bias type ({bias.dtype.c_name}) should be the same"
+        )
+    check_scalar_type(input, weight)
+    if input.dtype is dtypes.bool_ or input.dtype.is_complex or 0 in input.shape[1:]:
+        raise Refusal("Convolution of a bool, complex or empty tensor")
+    batch, filters, places = input.shape[0], weight.shape[0], [w.places for w in windows]
+    check_work(batch * weight.numel() * prod(places), "A convolution")
+    depth = prod(weight.shape[1:])
+
+    def formula(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        elements = patch_elements(x.shape, windows)
+        columns = pick(x, elements, (batch, groups, depth, prod(places)), "Im2ColBackward0", fill=0)
+        result = (weight.reshape(groups, -1, depth) @ columns).reshape(batch, filters, *places)
+        return result if bias is None else result + bias.reshape(filters, *[1] * len(places))
+
+    formats = [suggest_memory_format(tensor._layout) for tensor in (input, weight)]
+    memory_format = next((f for f in formats if f is not contiguous_format), contiguous_format)
+    return fused("ConvolutionBackward0", formula, input, weight, bias, memory_format=memory_format)
+
+
+def _define(count: int) -> Callable[..., Tensor]:
+    def conv(
+        input: Tensor,
+        weight: Tensor,
+        bias: Tensor | None = None,
+        stride: Ints = 1,
+        padding: Ints | str = 0,
+        dilation: Ints = 1,
+        groups: int = 1,
+    ) -> Tensor:
+        if input.ndim not in (count + 1, count + 2):
+            raise RuntimeError(
+                f"Expected {count + 1}D (unbatched) or {count + 2}D (batched) input to "
+                f"conv{count}d, but got input of size: {list(input.shape)}"
+            )
+        if weight.ndim < 3:
+            raise RuntimeError("weight should have at least three dimensions")
+        batch = input if input.ndim == count + 2 else input.unsqueeze(0)
+        windows = _windows(batch, weight, stride, padding, dilation)
+        result = _convolve(batch, weight, bias, windows, groups)
+        return result if batch is input else result.squeeze(0)
+
+    summary = f"Slides {count}-D filters over the input, summing the products in each window."
+    return operation("other", name=f"conv{count}d", namespace="nn.functional", summary=summary)(
+        conv
+    )
+
+
+conv1d = _define(1)
+conv2d = _define(2)

@@ -1,0 +1,204 @@
+"""Pooling: the largest or the mean of each window."""
+
+from __future__ import annotations
+
+from math import prod
+from typing import Any
+
+from .._core import (
+    Ints,
+    Refusal,
+    Tensor,
+    build,
+    dtypes,
+    operation,
+    suggest_memory_format,
+)
+from .._ops.fusing import fused
+from .._ops.joining import stack
+from .._ops.picking import FILL, pick
+from .._ops.rearranging import like_input
+from .windows import Window, for_each_dim, patch_elements
+
+pooling = operation("other", namespace="nn.functional")
+
+
+def _windows(
+    input: Tensor, kernel: Ints, stride: Ints | None, padding: Ints, dilation: Ints, ceil_mode: bool
+) -> list[Window]:
+    if input.ndim not in (3, 4):
+        raise RuntimeError("non-empty 3D or 4D (batch mode) tensor expected for input")
+    given = {
+        "kernel_size": kernel,
+        "stride": stride or kernel,
+        "padding": padding,
+        "dilation": dilation,
+    }
+    pairs = [for_each_dim(value, 2, name) for name, value in given.items()]
+    windows = [Window(*along) for along in zip(input.shape[-2:], *pairs, strict=True)]
+    for window in windows:
+        if min(window.kernel, window.stride, window.dilation, *input.shape[-3:]) < 1:
+            raise Refusal("Pooling an empty image, or with a size, stride or dilation below 1")
+        if window.padding < 0:
+            raise RuntimeError(f"pad must be non-negative, but got pad: {window.padding}")
+        if window.padding > window.reach // 2:
+            raise RuntimeError(
+                f"pad should be at most half of effective kernel size, but got pad={window.padding}, "
+                f"kernel_size={window.kernel} and dilation={window.dilation}"
+            )
+    if ceil_mode:
+        # A last, partial window counts if it starts before the padding does.
+        windows = [
+            w._replace(extra=w.stride - 1) if w.places * w.stride < w.size + w.padding else w
+            for w in windows
+        ]
+    if any(window.places < 1 for window in windows):
+        sizes = "x".join(map(str, input.shape[-3:]))
+        places = "x".join(map(str, (input.shape[-3], *(window.places for window in windows))))
+        raise RuntimeError(
+            f"Given input size: ({sizes}). Calculated output size: ({places}). "
+            "Output size is too small"
+        )
+    if input.dtype is dtypes.bool_ or input.dtype.is_complex:
+        raise Refusal("Pooling a bool or complex tensor")
+    return windows
+
+
+def _as_image(name: str, input: Tensor) -> Tensor:
+    """A signal is pooled as an image of one row."""
+    if input.ndim not in (2, 3):
+        raise RuntimeError(f"{name}() Expected 2D or 3D input tensor, but got {list(input.shape)}")
+    return input.unsqueeze(-2)
+
+
+def _in_one_row(given: Ints, height: int) -> tuple[int, ...]:
+    return (height, *for_each_dim(given, 1, "a size"))
+
+
+@pooling
+def max_pool2d(
+    input: Tensor,
+    kernel_size: Ints,
+    stride: Ints | None = None,
+    padding: Ints = 0,
+    dilation: Ints = 1,
+    ceil_mode: bool = False,
+    return_indices: bool = False,
+) -> Any:
+    """The largest element of each window of an image."""
+    windows = _windows(input, kernel_size, stride, padding, dilation, ceil_mode)
+    shape = (*input.shape[:-2], *(window.places for window in windows))
+    elements, values = patch_elements(input.shape, windows), input._values()
+    places, area = prod(shape[-2:]), prod(window.kernel for window in windows)
+    winners = []
+    for plane in range(0, len(elements), places * area):
+        for place in range(plane, plane + places):
+            covered = [e for e in elements[place : plane + places * area : places] if e != FILL]
+            if not covered:
+                raise Refusal("Pooling a window that holds only padding")
+            nans = [element for element in covered if values[element] != values[element]]
+            winners.append(nans[-1] if nans else max(covered, key=values.__getitem__))
+    strides = like_input(input, shape)
+    result = pick(input, winners, shape, "MaxPool2DWithIndicesBackward0", strides=strides)
+    if not return_indices:
+        return result
+    pixels = prod(input.shape[-2:])
+    return result, build([winner % pixels for winner in winners], shape, dtypes.int64, strides)
+
+
+@pooling
+def max_pool1d(
+    input: Tensor,
+    kernel_size: Ints,
+    stride: Ints | None = None,
+    padding: Ints = 0,
+    dilation: Ints = 1,
+    ceil_mode: bool = False,
+    return_indices: bool = False,
+) -> Any:
+    """The largest element of each window of a signal."""
+    image = _as_image("max_pool1d", input)
+    if not (return_indices or input.requires_grad):
+        image = image.contiguous()
+    kernel, step = _in_one_row(kernel_size, 1), _in_one_row(stride or kernel_size, 1)
+    found = max_pool2d(
+        image, kernel, step, _in_one_row(padding, 0), _in_one_row(dilation, 1), ceil_mode, True
+    )
+    values, indices = (part.squeeze(-2) for part in found)
+    return (values, indices) if return_indices else values
+
+
+@pooling
+def avg_pool2d(
+    input: Tensor,
+    kernel_size: Ints,
+    stride: Ints | None = None,
+    padding: Ints = 0,
+    ceil_mode: bool = False,
+    count_include_pad: bool = True,
+    divisor_override: int | None = None,
+) -> Tensor:
+    """The mean of each window of an image."""
+    if divisor_override == 0:
+        raise RuntimeError("divisor must be not zero")
+    input.size(-3)
+    windows = _windows(input, kernel_size, stride, padding, 1, ceil_mode)
+    if not input.dtype.is_floating_point and input.dtype is not dtypes.int64:
+        raise NotImplementedError(f"\"avg_pool2d\" not implemented for '{input.dtype.scalar_name}'")
+
+    def counted(window: Window) -> list[int]:
+        border = window.padding if count_include_pad else 0
+        inside = range(-border, window.size + border)
+        return [sum(p in inside for p in window.positions(n)) for n in range(window.places)]
+
+    heights, widths = map(counted, windows)
+    divisors = [divisor_override or height * width for height in heights for width in widths]
+    places = (len(heights), len(widths))
+
+    def formula(x: Tensor) -> Tensor:
+        shape = (*x.shape[:-2], prod(window.kernel for window in windows), *places)
+        sums = pick(x, patch_elements(x.shape, windows), shape, "Im2ColBackward0", fill=0).sum(-3)
+        rounding = None if x.dtype.is_floating_point else "trunc"
+        return sums.div(build(divisors, places, x.dtype), rounding_mode=rounding)
+
+    memory_format = suggest_memory_format(input._layout)
+    return fused("AvgPool2DBackward0", formula, input, memory_format=memory_format)
+
+
+@pooling
+def avg_pool1d(
+    input: Tensor,
+    kernel_size: Ints,
+    stride: Ints | None = None,
+    padding: Ints = 0,
+    ceil_mode: bool = False,
+    count_include_pad: bool = True,
+) -> Tensor:
+    """The mean of each window of a signal."""
+    kernel, step = _in_one_row(kernel_size, 1), _in_one_row(stride or kernel_size, 1)
+    image = _as_image("avg_pool1d", input)
+    return avg_pool2d(
+        image, kernel, step, _in_one_row(padding, 0), ceil_mode, count_include_pad
+    ).squeeze(-2)
+
+
+@pooling
+def adaptive_avg_pool2d(input: Tensor, output_size: Any) -> Tensor:
+    """Cuts an image into a grid of the given size, and takes the mean of each part."""
+    given = output_size if isinstance(output_size, list | tuple) else (output_size,) * 2
+    if input.ndim not in (3, 4) or len(given) != 2 or not input.dtype.is_floating_point:
+        raise Refusal("adaptive_avg_pool2d of anything but floating-point images, to two sizes")
+    counts = [old if new is None else new for old, new in zip(input.shape[-2:], given, strict=True)]
+    if min(*counts, *input.shape[-2:]) < 1:
+        raise Refusal("adaptive_avg_pool2d from or to an empty image")
+    memory_format = suggest_memory_format(input._layout)
+
+    def formula(image: Tensor) -> Tensor:
+        for dim, count in zip((-2, -1), counts, strict=True):
+            size = image.shape[dim]
+            bounds = [(n * size // count, -(-(n + 1) * size // count)) for n in range(count)]
+            image = stack([image.narrow(dim, a, b - a).mean(dim) for a, b in bounds], dim)
+        return image
+
+    name = "MeanBackward1" if counts == [1, 1] else "AdaptiveAvgPool2DBackward0"
+    return fused(name, formula, input, memory_format=memory_format)

@@ -1,0 +1,77 @@
+"""Check a tensor that stands for a batch of matrices, take it apart, and put one together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from math import prod
+
+from .._core import DType, Tensor, build, check_work, dtypes
+from .matrix_kernels import Matrix
+from .picking import numbering
+
+
+class _LinAlgError(RuntimeError):
+    """A matrix is singular, or not positive-definite."""
+
+
+_LinAlgError.__module__ = "torch._C"
+
+
+def check_matrices(name: str, tensor: Tensor, argument: str = "A") -> None:
+    if tensor.ndim < 2:
+        raise RuntimeError(f"{name}: The input tensor {argument} must have at least 2 dimensions.")
+
+
+def check_square(name: str, tensor: Tensor) -> None:
+    check_matrices(name, tensor)
+    rows, columns = tensor.shape[-2:]
+    if rows != columns:
+        raise RuntimeError(
+            f"{name}: A must be batches of square matrices, but they are {rows} by {columns} matrices"
+        )
+
+
+def check_inexact(name: str, tensor: Tensor, *, allow_half: bool = False) -> None:
+    dtype = tensor.dtype
+    if not (dtype.is_floating_point or dtype.is_complex):
+        raise RuntimeError(
+            f"{name}: Expected a floating point or complex tensor as input. Got {dtype.scalar_name}"
+        )
+    if not allow_half and dtype in (dtypes.float16, dtypes.bfloat16):
+        raise RuntimeError(f"{name}: Low precision dtypes not supported. Got {dtype.scalar_name}")
+
+
+def check_kernel(kernel: str, tensor: Tensor) -> None:
+    """LAPACK works in single and double precision only."""
+    if tensor.dtype.to_real() not in (dtypes.float32, dtypes.float64):
+        raise NotImplementedError(f"\"{kernel}\" not implemented for '{tensor.dtype.scalar_name}'")
+
+
+def failure(name: str, batch: Sequence[int], number: int, reason: str) -> _LinAlgError:
+    where = f"(Batch element {number}): " if batch else ""
+    return _LinAlgError(f"{name}: {where}{reason}")
+
+
+def matrices(tensor: Tensor, *, cost: int = 1) -> list[Matrix]:
+    """Each matrix of the batch. `cost` weighs the work to come against that of a product."""
+    *batch, rows, columns = tensor.shape
+    work = cost * tensor.numel() * min(rows, columns)
+    check_work(work, f"Factorising a tensor of shape {list(tensor.shape)}")
+    values = iter(tensor._values())
+    return [
+        [[next(values) for _ in range(columns)] for _ in range(rows)] for _ in range(prod(batch))
+    ]
+
+
+def from_matrices(batch: Iterable[Matrix], shape: Sequence[int], dtype: DType) -> Tensor:
+    """LAPACK stores each matrix column by column, and PyTorch returns it that way."""
+    ndim = len(shape)
+    strides = numbering((*shape[:-2], shape[-1], shape[-2])).transpose(ndim - 2, ndim - 1).strides
+    values = [value for matrix in batch for row in matrix for value in row]
+    return build(values, tuple(shape), dtype, strides)
+
+
+def identity_like(tensor: Tensor) -> Tensor:
+    size = tensor.shape[-1]
+    ones = [row == column for row in range(size) for column in range(size)]
+    return build(ones, (size, size), tensor.dtype).expand(tensor.shape)

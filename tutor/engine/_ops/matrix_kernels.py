@@ -1,0 +1,137 @@
+"""Textbook factorisations of one matrix, held as a list of rows of Python numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import inf, isfinite, nan, sqrt
+from operator import mul
+from typing import Any, NamedTuple
+
+Matrix = list[list[Any]]
+Rounding = Callable[[Any], Any]
+
+_MAX_SWEEPS = 60
+_ORTHOGONAL = 1e-15
+
+
+class LU(NamedTuple):
+    """The rows of a matrix, taken in `order`, equal L times U, which share one array."""
+
+    factors: Matrix
+    order: list[int]
+    sign: int
+
+    @property
+    def pivots(self) -> list[Any]:
+        return [row[n] for n, row in enumerate(self.factors)]
+
+
+def transposed(matrix: Matrix) -> Matrix:
+    return [list(column) for column in zip(*matrix, strict=True)]
+
+
+def lu(matrix: Matrix, rounded: Rounding) -> LU:
+    """Gaussian elimination with partial pivoting.
+
+    Every step is rounded to the tensor's dtype, since that decides whether a pivot is exactly 0.
+    """
+    rows, order, sign = [list(row) for row in matrix], list(range(len(matrix))), 1
+    for n in range(len(rows)):
+        sizes = [abs(row[n].real) + abs(row[n].imag) for row in rows[n:]]
+        best = n + max(range(len(sizes)), key=sizes.__getitem__)
+        if best != n:
+            rows[n], rows[best], sign = rows[best], rows[n], -sign
+            order[n], order[best] = order[best], order[n]
+        pivot_row = rows[n]
+        if pivot_row[n] == 0:
+            continue
+        reciprocal = rounded(1 / pivot_row[n])
+        for row in rows[n + 1 :]:
+            row[n] = factor = rounded(row[n] * reciprocal)
+            pairs = zip(row[n + 1 :], pivot_row[n + 1 :], strict=True)
+            row[n + 1 :] = [rounded(value - factor * above) for value, above in pairs]
+    return LU(rows, order, sign)
+
+
+def substitute(triangle: Matrix, right: Matrix, *, upper: bool, unit: bool = False) -> Matrix:
+    """Solve `triangle @ x = right` a row at a time. With `unit`, the diagonal counts as ones."""
+    solved = [list(row) for row in right]
+    size = len(triangle)
+    for n in reversed(range(size)) if upper else range(size):
+        row = solved[n]
+        for known in range(n + 1, size) if upper else range(n):
+            factor = triangle[n][known]
+            row = [value - factor * x for value, x in zip(row, solved[known], strict=True)]
+        pivot = 1 if unit else triangle[n][n]
+        solved[n] = [value / pivot if pivot else value * inf for value in row]
+    return solved
+
+
+def lu_solve(factored: LU, right: Matrix) -> Matrix:
+    reordered = [right[n] for n in factored.order]
+    halfway = substitute(factored.factors, reordered, upper=False, unit=True)
+    return substitute(factored.factors, halfway, upper=True)
+
+
+def cholesky(matrix: Matrix) -> Matrix:
+    """The lower triangle L with `L @ L.mH == matrix`; it stops at the first row that has none."""
+    lower: Matrix = []
+    for n, given in enumerate(matrix):
+        row: list[Any] = []
+        for k, above in enumerate(lower):
+            known = sum(a * b.conjugate() for a, b in zip(row, above, strict=False))
+            row.append((given[k] - known) / above[k])
+        square = given[n].real - sum(abs(value) ** 2 for value in row)
+        if not square > 0:
+            break
+        lower.append([*row, sqrt(square)] + [0] * (len(matrix) - n - 1))
+    return lower
+
+
+class Triplet(NamedTuple):
+    """`matrix @ right == value * left`, for unit vectors; `left` is zero if `value` is."""
+
+    value: float
+    left: list[Any]
+    right: list[Any]
+
+
+def _inner(first: list[Any], second: list[Any]) -> Any:
+    return sum(map(mul, (value.conjugate() for value in first), second))
+
+
+def singular_triplets(matrix: Matrix) -> list[Triplet]:
+    """The SVD, largest value first, by Jacobi's method: turn columns until all are orthogonal."""
+    columns = transposed(matrix)
+    count = len(columns)
+    basis: Matrix = [[float(i == j) for j in range(count)] for i in range(count)]
+    scale = max((abs(value) for column in columns for value in column), default=0) or 1
+    if not isfinite(scale):
+        return [Triplet(nan, *pair) for pair in zip(columns, basis, strict=True)]
+    columns = [[value / scale for value in column] for column in columns]
+    for _ in range(_MAX_SWEEPS):
+        turned = [_turn(columns, basis, i, j) for j in range(count) for i in range(j)]
+        if not any(turned):
+            break
+    triplets = []
+    for column, right in zip(columns, basis, strict=True):
+        length = sqrt(_inner(column, column).real)
+        triplets.append(Triplet(length * scale, [v / (length or 1) for v in column], right))
+    return sorted(triplets, key=lambda triplet: -triplet.value)[: len(matrix)]
+
+
+def _turn(columns: Matrix, basis: Matrix, i: int, j: int) -> bool:
+    first, second = _inner(columns[i], columns[i]).real, _inner(columns[j], columns[j]).real
+    overlap = _inner(columns[i], columns[j])
+    if not abs(overlap) > max(_ORTHOGONAL * sqrt(first * second), _ORTHOGONAL**3):
+        return False
+    phase = overlap.conjugate() / abs(overlap)
+    gap = (second - first) / (2 * abs(overlap))
+    tangent = (1 if gap >= 0 else -1) / (abs(gap) + sqrt(1 + gap * gap))
+    cosine = 1 / sqrt(1 + tangent * tangent)
+    sine = cosine * tangent
+    for vectors in (columns, basis):
+        pairs = [(a, b * phase) for a, b in zip(vectors[i], vectors[j], strict=True)]
+        vectors[i] = [cosine * a - sine * b for a, b in pairs]
+        vectors[j] = [sine * a + cosine * b for a, b in pairs]
+    return True

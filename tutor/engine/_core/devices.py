@@ -1,26 +1,116 @@
-"""The place where a storage lives."""
+"""The place where a storage lives. Any device can be named, but only the CPU is present."""
 
 from __future__ import annotations
 
+import re
+from typing import Any
+
 from .errors import Refusal
+
+NO_ACCELERATOR = "Cannot access accelerator device when none is available."
+NO_CUDA = "Torch not compiled with CUDA enabled"
+
+_TYPES = (
+    "cpu, cuda, ipu, xpu, mkldnn, opengl, opencl, ideep, hip, ve, fpga, maia, xla, lazy, vulkan, "
+    "mps, meta, hpu, mtia, privateuseone"
+)
 
 
 class Device:
     """A device, such as `torch.device("cpu")`."""
 
-    def __init__(self, type: str, index: int | None = None) -> None:
-        self.type = type
-        self.index = index
+    type: str
+    index: int | None
+
+    def __init__(
+        self, type: object = None, index: int | None = None, *, device: object = None
+    ) -> None:
+        given = type if device is None else device
+        if isinstance(given, Device) and index is None:
+            self.type, self.index = given.type, given.index
+        elif isinstance(given, str):
+            self.type, self.index = _parse(given, index)
+        elif isinstance(given, int):
+            raise RuntimeError(NO_ACCELERATOR)
+        else:
+            raise TypeError(
+                "device() received an invalid combination of arguments - got "
+                f"({given.__class__.__name__}), but expected one of:\n"
+                " * (torch.device device)\n * (str type, int index = -1)\n"
+            )
 
     def __str__(self) -> str:
         return self.type if self.index is None else f"{self.type}:{self.index}"
 
+    def __repr__(self) -> str:
+        index = "" if self.index is None else f", index={self.index}"
+        return f"device(type='{self.type}'{index})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Device) and str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _named, (str(self),)
+
+    def __enter__(self) -> Device:
+        set_default_device(self)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        """The default was the CPU, and still is."""
+
+
+def _named(text: str) -> Device:
+    return Device(text)
+
+
+def _parse(text: str, index: int | None) -> tuple[str, int | None]:
+    if not text:
+        raise RuntimeError("Device string must not be empty")
+    parts = re.fullmatch(r"([A-Za-z_]+)(?::(0|[1-9][0-9]*))?", text)
+    if parts is None:
+        raise RuntimeError(f"Invalid device string: '{text}'")
+    if parts[1] not in _TYPES.split(", "):
+        raise RuntimeError(
+            f"Expected one of {_TYPES} device type at start of device string: {parts[1]}"
+        )
+    if index is None:
+        return parts[1], int(parts[2]) if parts[2] else None
+    if parts[2]:
+        raise RuntimeError(
+            f"type (string) must not include an index because index was passed explicitly: {text}"
+        )
+    if index < 0:
+        raise RuntimeError("Device index must not be negative")
+    return parts[1], index
+
+
+Device.__module__, Device.__name__, Device.__qualname__ = "torch", "device", "device"
 
 CPU = Device("cpu")
 
 
 def resolve_device(device: object) -> Device:
     """The device that a `device=` argument names, if tensors can be put there."""
-    if device is None or str(device) == "cpu":
+    kind = "cpu" if device is None else Device(device).type
+    if kind == "cpu":
         return CPU
-    raise Refusal(f"The device {device}")
+    if kind in ("cuda", "xpu"):
+        raise AssertionError(NO_CUDA.replace("CUDA", kind.upper()))
+    if kind == "mps":
+        raise RuntimeError("PyTorch is not linked with support for mps devices")
+    raise Refusal(f"The {kind} device")
+
+
+def get_default_device() -> Device:
+    """Where new tensors are made."""
+    return CPU
+
+
+def set_default_device(device: object) -> None:
+    """Choose where new tensors are made."""
+    if device is not None and Device(device).type != "cpu":
+        raise Refusal(f"A default device of {device}")

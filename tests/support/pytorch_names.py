@@ -1,0 +1,45 @@
+"""Lists the names that PyTorch has, so that the engine can refuse those that it lacks.
+
+`python -m tests.support.pytorch_names` rewrites the engine's copy of the list.
+"""
+
+import json
+import pkgutil
+import sys
+from functools import reduce
+from pathlib import Path
+
+LIST = Path(__file__).parents[2] / "tutor" / "engine" / "pytorch_names.json"
+
+OWNERS = """
+    torch torch.Generator torch.Size torch.Tensor torch.UntypedStorage torch.accelerator
+    torch.autograd torch.backends torch.backends.cuda torch.backends.cudnn torch.backends.mps
+    torch.cuda torch.linalg torch.mps torch.nn torch.nn.functional torch.random torch.return_types
+    torch.special torch.testing torch.version torch.xpu
+""".split()  # noqa: SIM905
+
+
+def collect():
+    """Call it in a fresh process: importing a submodule adds to its parent's names."""
+    import torch
+
+    attributes, submodules = {}, {}
+    for name in OWNERS:
+        owner = reduce(getattr, name.split(".")[1:], torch)
+        # cudnn hides its module behind a wrapper, and torch loads a few names on first use.
+        names = {*dir(owner), *dir(type(owner)), *dir(vars(owner).get("m"))}
+        names |= vars(owner).get("_lazy_modules", set())
+        attributes[name] = " ".join(
+            sorted(each for each in names if not each.startswith("__") and hasattr(owner, each))
+        )
+        children = {found.name for found in pkgutil.iter_modules(getattr(owner, "__path__", []))}
+        loaded = (module.rpartition(".") for module in sys.modules)
+        children |= {child for parent, _, child in loaded if parent == name}
+        if children:
+            submodules[name] = " ".join(sorted(children))
+    release = torch.__version__.partition("+")[0]
+    return {"version": 1, "pytorch": release, "attributes": attributes, "submodules": submodules}
+
+
+if __name__ == "__main__":
+    LIST.write_text(json.dumps(collect(), indent=1) + "\n", encoding="utf-8")

@@ -1,0 +1,53 @@
+"""Tells a name that only the engine lacks, which is refused, from one that PyTorch lacks too."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ._core import Refusal
+
+# Made from PyTorch by `python -m tests.support.pytorch_names`; a test keeps it current.
+_LISTED = json.loads(Path(__file__).with_name("pytorch_names.json").read_text(encoding="utf-8"))
+_ATTRIBUTES = {owner: frozenset(names.split()) for owner, names in _LISTED["attributes"].items()}
+_SUBMODULES = {owner: frozenset(names.split()) for owner, names in _LISTED["submodules"].items()}
+
+
+def is_pytorch_module(name: str) -> bool:
+    """Whether PyTorch can import `name`, whose parent is a module that the engine has."""
+    parent, _, child = name.rpartition(".")
+    return child in _SUBMODULES.get(parent, ())
+
+
+def missing_from(module: str) -> Callable[[str], Any]:
+    """The `__getattr__` of the engine's stand-in for `module`."""
+
+    def missing(name: str) -> NoReturn:
+        if name in _ATTRIBUTES[module]:
+            raise Refusal(f"{module}.{name}")
+        raise AttributeError(f"module '{module}' has no attribute '{name}'")
+
+    return missing
+
+
+class _RefusedAttribute:
+    """Stands where PyTorch's class has an attribute and the engine's has none."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, instance: object, owner: type) -> _RefusedAttribute:
+        # Tools list a class by reading every attribute, which must not count as using it.
+        return self if instance is None else self()
+
+    def __call__(self, *args: object, **kwargs: object) -> NoReturn:
+        raise Refusal(self._name)
+
+
+def refuse_the_rest(cls: type, name: str) -> None:
+    """Makes `cls` refuse each attribute that only PyTorch's class `name` has."""
+    for attribute in _ATTRIBUTES[name]:
+        if not hasattr(cls, attribute):
+            setattr(cls, attribute, _RefusedAttribute(f"{name}.{attribute}"))

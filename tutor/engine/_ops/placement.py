@@ -1,0 +1,65 @@
+"""Where a tensor lives and what kind it is: always dense, and always on the CPU."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._core import MemoryFormat, Tensor, operation, preserve_format
+from .factories import strided
+
+_KINDS = {
+    "is_cpu": "on the CPU",
+    "is_cuda": "on an NVIDIA GPU",
+    "is_mps": "on an Apple GPU",
+    "is_xpu": "on an Intel GPU",
+    "is_meta": "a shape with no data",
+    "is_sparse": "stored as a list of its non-zero elements",
+    "is_quantized": "stored as scaled integers",
+    "is_nested": "made of rows of different lengths",
+}
+
+
+def _define_question(name: str, meaning: str) -> None:
+    @operation(None, name=name, attribute=True, summary=f"Whether the tensor is {meaning}.")
+    def answer(input: Tensor) -> bool:
+        return name == "is_cpu"
+
+
+for _name, _meaning in _KINDS.items():
+    _define_question(_name, _meaning)
+
+
+@operation(None, attribute=True)
+def layout(input: Tensor) -> object:
+    """How elements are found in memory: by strides."""
+    return strided
+
+
+@operation(None)
+def get_device(input: Tensor) -> int:
+    """The number of the GPU that holds the tensor, or -1 for the CPU."""
+    return -1
+
+
+@operation(None, function=False)
+def is_pinned(input: Tensor) -> bool:
+    """Whether the memory is locked in place, for quick copies to a GPU."""
+    return False
+
+
+@operation(None, function=False)
+def is_shared(input: Tensor) -> bool:
+    """Whether other processes can see the memory."""
+    return False
+
+
+@operation("copy", function=False)
+def cpu(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
+    """The tensor on the CPU, which is the tensor itself if it is there already."""
+    return input.to("cpu", memory_format=memory_format)
+
+
+@operation("copy", function=False)
+def cuda(input: Tensor, device: Any = None, non_blocking: bool = False) -> Tensor:
+    """A copy on an NVIDIA GPU. With none, this is PyTorch's error."""
+    return input.to("cuda")

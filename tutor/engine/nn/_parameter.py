@@ -1,0 +1,35 @@
+"""`torch.nn.Parameter`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._core import Tensor, allocate, dtypes, quiet
+
+
+class Parameter(Tensor):
+    """A leaf over another tensor's memory that requires gradients unless told not to."""
+
+    __module__ = "torch.nn.parameter"
+
+    def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Any:
+        if data is None:
+            data = allocate((0,), dtypes.get_default_dtype())
+        parameter = data.detach()
+        with quiet():
+            parameter.requires_grad_(requires_grad)
+        parameter.__class__ = cls
+        return parameter
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Parameter:
+        return Parameter(self.detach().clone(), self.requires_grad)
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return _rebuild, (self.detach(), self.requires_grad)
+
+    def __repr__(self) -> str:
+        return "Parameter containing:\n" + super().__repr__()
+
+
+def _rebuild(data: Tensor, requires_grad: bool) -> Parameter:
+    return Parameter(data, requires_grad)

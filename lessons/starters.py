@@ -6,7 +6,8 @@ from tutor.i18n import N_
 
 WELCOME = """\
 import torch
-x = torch.arange(10, 16).view(2, 3)
+x = torch.tensor([[10, 11, 12],
+                  [13, 14, 15]])
 y = x.t()
 z = y.contiguous()
 s = z.sum(dim=1)"""

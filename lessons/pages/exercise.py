@@ -1,5 +1,7 @@
 """An exercise: its task, an editor, the verdict, hints and the solution."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from lessons import markup
@@ -10,84 +12,104 @@ from lessons.pages.stage import show_counterexample, show_stage
 from lessons.pages.workbench import source_to_run
 from lessons.report import program_calling
 from lessons.server.site import current_site, exercise_place
-from tutor.exercises import Exercise, Verdict, check
+from tutor.exercises import Counterexample, Exercise, Verdict, check
 from tutor.i18n import N_, _
 from tutor.store import ExerciseRecord
+from tutor.trace.model import Trace
 
-_DIFFICULTIES = {"easy": N_("easy"), "medium": N_("medium"), "hard": N_("hard")}
+_DIFFICULTIES = {
+    "easy": N_("easy exercise"),
+    "medium": N_("medium exercise"),
+    "hard": N_("hard exercise"),
+}
+
+
+@dataclass
+class _Card:
+    unfolded: bool
+    verdict: Verdict | None = None
+    case: Counterexample | None = None
+    """The last call that went wrong, which is the one worth watching."""
+    watched: Trace | None = None
+
+    def toggle(self) -> None:
+        self.unfolded = not self.unfolded
 
 
 @visitor.fragment
 def show_exercise(exercise: Exercise, *, unfolded: bool) -> None:
     """A folded exercise costs nothing to draw, so a lesson may have many."""
-    is_open = f"open-{exercise.id}"
-    st.session_state.setdefault(is_open, unfolded)
+    card: _Card = st.session_state.setdefault(f"{exercise.id}:card", _Card(unfolded))
     with st.container(key=f"card-exercise-{exercise.id}"):
         heading = st.container(key=f"fold-{exercise.id}")
-        if st.session_state[is_open]:
-            _show_body(exercise)
+        if card.unfolded:
+            _show_body(exercise, card)
         # Drawn last, because a check in the body may just have passed.
-        passed = visitor.progress().exercise(exercise.id).passed
-        state = _("solved") if passed else _(_DIFFICULTIES[exercise.difficulty])
+        badge = f":gray-badge[{_(_DIFFICULTIES[exercise.difficulty])}]"
+        if visitor.progress().exercise(exercise.id).passed:
+            badge = f":green-badge[✓ {_('solved')}]"
         heading.button(
-            f"{exercise.title} :{'green' if passed else 'gray'}-badge[{state}]",
+            f"{exercise.title} {badge}",
             key=f"toggle-{exercise.id}",
-            icon=":material/expand_more:"
-            if st.session_state[is_open]
-            else ":material/chevron_right:",
+            icon=":material/expand_more:" if card.unfolded else ":material/chevron_right:",
             type="tertiary",
             width="stretch",
-            on_click=st.session_state.update,
-            args=({is_open: not st.session_state[is_open]},),
+            on_click=card.toggle,
         )
 
 
-def _show_body(exercise: Exercise) -> None:
+def _show_body(exercise: Exercise, card: _Card) -> None:
     editor = Editor(exercise_place(exercise), exercise.starter)
     rules = "".join(f"<li>{markup.inline_markdown(rule)}</li>" for rule in exercise.requirements)
-    prose(markup.markdown(exercise.prompt) + f'<ul class="page-rules">{rules}</ul>')
-    editor_place, messages, picture = st.container(), st.container(), st.container()
-    results = st.session_state.setdefault(f"results-{exercise.id}", {})
-    pressed = editor.take_press()
-    if pressed:
-        with messages:
-            results.clear()
-            results.update(_act(pressed, exercise, editor))
+    prose(markup.markdown(exercise.prompt) + (rules and f'<ul class="page-rules">{rules}</ul>'))
+    editor_place = st.container()
+    with st.container():
+        if pressed := editor.take_press():
+            _act(pressed, exercise, editor, card)
+        if card.verdict is not None:
+            _show_verdict(card.verdict)
     with editor_place:
         editor.show({"check": _("Check"), "watch": _("Watch it run"), "reset": _("Reset")})
-
-    verdict: Verdict | None = results.get("verdict")
-    if verdict is not None:
-        with messages:
-            _show_verdict(verdict)
-    with picture:
-        target = verdict.counterexample if verdict else current_site().exercise_example(exercise)
-        if "trace" in results:
-            show_stage(results["trace"], key=f"watch-{exercise.id}", start=-1)
-        elif target is not None:
-            show_counterexample(target, key=f"counterexample-{exercise.id}")
-        if verdict is not None:
-            st.session_state[f"case-{exercise.id}"] = verdict.counterexample
+    with st.container(gap="xsmall"):
+        _show_picture(exercise, card)
     _show_help(exercise, visitor.progress().exercise(exercise.id))
 
 
-def _act(pressed: str, exercise: Exercise, editor: Editor) -> dict[str, object]:
+def _act(pressed: str, exercise: Exercise, editor: Editor, card: _Card) -> None:
     site = current_site()
+    card.verdict = card.watched = None
     if pressed == "reset":
         editor.replace(exercise.starter)
-        return {}
+        return
     source = source_to_run(editor)
     if source is None:
-        return {}
+        return
     if pressed == "watch":
-        case = st.session_state.get(f"case-{exercise.id}") or site.exercise_example(exercise)
+        case = card.case or site.exercise_example(exercise)
         program = source if case is None else program_calling(source, case)
-        return {"trace": site.runner.run(program, show_last=True)}
+        card.watched = site.runner.run(program, show_last=True)
+        return
     verdict = check(exercise, source, site.runner)
+    card.verdict, card.case = verdict, verdict.counterexample
     if verdict.status != "unchecked":
         learner = visitor.learner()
         site.store.record_attempt(learner, exercise.id, verdict.passed, verdict.misconception)
-    return {"verdict": verdict}
+
+
+def _show_picture(exercise: Exercise, card: _Card) -> None:
+    if card.watched is not None:
+        inside = (number for number, step in enumerate(card.watched.steps) if step.scope)
+        show_stage(card.watched, key=f"watch-{exercise.id}", start=next(inside, -1))
+        return
+    case = (
+        card.verdict.counterexample if card.verdict else current_site().exercise_example(exercise)
+    )
+    if case is not None:
+        legend = (
+            _("The call that went wrong: `{call}`") if card.verdict else _("For example: `{call}`")
+        )
+        prose(markup.sentences(legend.format(call=case.call)), "page-small")
+        show_counterexample(case, key=f"counterexample-{exercise.id}")
 
 
 def _show_verdict(verdict: Verdict) -> None:

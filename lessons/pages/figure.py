@@ -29,7 +29,7 @@ def show_figure(place: str, code: Code, caption: str = "") -> None:
             if pressed == "reset":
                 editor.replace(code.source)
             if pressed == "run":
-                bench.run(start=-1)
+                bench.run()
             elif pressed and editor.text == code.source:
                 bench.set_report(Report.of(trace, site.runner), code.first_step(trace))
             bench.show({"run": _("Run"), "reset": _("Reset"), "close": _("Close")}, lines=6)

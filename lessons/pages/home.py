@@ -18,16 +18,13 @@ def show_home() -> None:
     site, progress = current_site(), visitor.progress()
     standings = [standing_in(lesson, progress) for lesson in site.course.lessons]
     following = up_next(standings)
-    with st.container(key="hero"):
-        words, picture = st.columns([4, 7], gap="large", vertical_alignment="center")
-    with words:
+    with st.container(key="hero", horizontal=True, vertical_alignment="center"):
         headline = _("See what PyTorch does to memory.")
         lede = _("Predict what a line of code will do, then watch it happen, cell by cell.")
         prose(f'<h1>{escape(headline)}</h1><p class="page-lede">{escape(lede)}</p>', "page-hero")
         with st.container(key="onward", width="content"):
             _show_start(following, begun=any(standing.started for standing in standings))
-    with picture:
-        show_stage(site.course_trace(WELCOME), key="welcome", start=1, loop=True)
+    show_stage(site.course_trace(WELCOME), key="welcome", start=1, loop=True)
     with st.container(key="contents", gap=None):
         prose(f"<h2>{escape(_('Lessons'))}</h2>")
         for number, standing in enumerate(standings, start=1):

@@ -62,10 +62,10 @@ def _take_answer(key: str, prediction: Prediction, result: Result) -> str | None
         if typing:
             text = st.text_input(
                 answers.how_to_answer(kind),
-                placeholder=_("7, or [7, 9]") if kind == "value" else "(7, 9)",
+                placeholder=_("like 7, or [7, 9]") if kind == "value" else _("like (7, 9)"),
                 label_visibility="collapsed",
                 autocomplete="off",
-                width=200,
+                width=220,
             )
             if st.form_submit_button(_("Check"), type="primary"):
                 answer = text

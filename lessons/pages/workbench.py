@@ -9,7 +9,7 @@ from lessons.pages import visitor
 from lessons.pages.editor import Editor
 from lessons.pages.parts import Mood, ask_for_token, notice, prose
 from lessons.pages.stage import show_stage
-from lessons.report import Backend, Report, run_and_report
+from lessons.report import Backend, Report, first_step_to_show, run_and_report
 from lessons.server.site import current_site
 from tutor.i18n import _
 from tutor.source import SourceError, repair
@@ -65,7 +65,7 @@ class Workbench:
             return False
         report = run_and_report(source, current_site().runner, backend)
         if start is None:
-            start = -1 if report.trace.error else 0
+            start = first_step_to_show(report.trace, self.report.trace if self.report else None)
         self.set_report(report, start)
         return True
 

@@ -6,7 +6,7 @@ A worker builds these shapes as JSON; its parent validates them here, as untrust
 from math import prod
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 Value = bool | int | float | str | None
 """One element. Text is "nan", "inf", "-inf" or a complex such as "1+2j"; None is uninitialised."""
@@ -52,6 +52,17 @@ class Span(Record):
     end_column: int
 
 
+class Pixels(Record):
+    """A thumbnail of a tensor that is shaped like an image, or of the first in a batch."""
+
+    width: int
+    height: int
+    order: Literal["HW", "CHW", "HWC", "NCHW", "NHWC"]
+    """What the tensor's dims were taken to mean."""
+    rgb: str = Field(pattern=r"^[A-Za-z0-9+/]*={0,2}$")
+    """Base64 of three bytes a pixel, row by row."""
+
+
 class TensorState(Record):
     """A tensor at one moment."""
 
@@ -70,6 +81,8 @@ class TensorState(Record):
     """One for each of `window.kept_elements(shape)`."""
     requires_grad: bool = False
     grad_fn: str | None = None
+    image: Pixels | None = None
+    """Only on a step's first inputs and outputs, and only for a run's first few dozen."""
 
     @property
     def numel(self) -> int:
@@ -159,6 +172,9 @@ class Step(Record):
     """As they were before the call, in the order of the parameters."""
     outputs: tuple[TensorState, ...] = ()
     """As they are after it. The output of a write is the tensor written to."""
+    more_inputs: int = 0
+    more_outputs: int = 0
+    """How many tensors those two leave out, when a call takes or gives a long list of them."""
     sources: tuple[tuple[tuple[Source, ...], ...] | None, ...] = ()
     """For each output, for each of its kept elements, the input elements that it came from, in
     the order that they are used. None where that is unknown or too large to keep."""

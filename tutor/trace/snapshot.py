@@ -1,0 +1,180 @@
+"""Tensors and storages as plain data, from either back end."""
+
+import math
+import weakref
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from .unset import UnsetSlots
+from .window import CELL_BUDGET, kept_elements, kept_indices
+
+__all__ = ["Snapshots", "plain"]
+
+Tensor = Any
+"""A tensor of the engine or of PyTorch."""
+
+Data = dict[str, Any]
+"""A record of `model.py`, as JSON."""
+
+Value = bool | int | float | str | None
+
+
+def plain(number: bool | int | float | complex | None) -> Value:
+    """A Python number as JSON can hold it."""
+    if isinstance(number, complex):
+        return f"{number.real:.6g}{number.imag:+.6g}j"
+    if isinstance(number, float) and not math.isfinite(number):
+        return str(number)
+    return number
+
+
+def kept_slots(shape: Sequence[int], strides: Sequence[int], offset: int) -> list[int]:
+    """The slot of each kept element, in reading order."""
+    slots = [offset]
+    for indices, stride in zip(kept_indices(shape), strides, strict=True):
+        slots = [slot + index * stride for slot in slots for index in indices]
+    return slots
+
+
+def kept_positions(shape: Sequence[int]) -> list[int]:
+    """Each kept element's place in reading order."""
+    return kept_slots(shape, [math.prod(shape[dim + 1 :]) for dim in range(len(shape))], 0)
+
+
+def slots_of(tensor: Tensor) -> list[int]:
+    return kept_slots(tuple(tensor.shape), tensor.stride(), tensor.storage_offset())
+
+
+class _Numbering:
+    """Numbers objects in order of first appearance, without keeping any of them alive."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[weakref.ref[Any], int]] = {}
+        self._count = 0
+
+    def __call__(self, thing: object) -> int:
+        entry = self._known.get(id(thing))
+        # Python gives a dead object's address to a new one, so the address alone is not enough.
+        if entry is None or entry[0]() is not thing:
+            entry = self._known[id(thing)] = (weakref.ref(thing), self._count)
+            self._count += 1
+        return entry[1]
+
+
+class Snapshots:
+    """Describes tensors. Equal ids from one `Snapshots` mean the same object or memory."""
+
+    def __init__(self, torch: Any) -> None:
+        self.torch = torch
+        self.unset = UnsetSlots()
+        self._tensors = _Numbering()
+        self._storages = _Numbering()
+        self._nodes = _Numbering()
+
+    def is_tensor(self, thing: object) -> bool:
+        # `isinstance` would run a learner's own `__class__` property.
+        return issubclass(type(thing), self.torch.Tensor)
+
+    def has_strides(self, tensor: Tensor) -> bool:
+        """False for PyTorch's sparse and nested tensors, which cannot be described."""
+        if self.knows_unset(tensor):
+            return True
+        return tensor.layout == self.torch.strided and not tensor.is_nested
+
+    def knows_unset(self, tensor: Tensor) -> bool:
+        """Whether the back end itself tracks uninitialised slots; if not, see `self.unset`."""
+        return _engine_storage(tensor) is not None
+
+    def node_id(self, node: object) -> int | None:
+        """The id of a `grad_fn`."""
+        notes = getattr(node, "metadata", None)
+        if isinstance(notes, dict):
+            # PyTorch's nodes take no weak references, so a marker kept inside one stands for it.
+            node = notes.setdefault("tensor_tutor", set())
+        return None if node is None else self._nodes(node)
+
+    def tensor_id(self, tensor: Tensor) -> int:
+        return self._tensors(tensor)
+
+    def storage_id(self, tensor: Tensor) -> int:
+        own = _engine_storage(tensor)
+        return self._storages(tensor.untyped_storage() if own is None else own)
+
+    def tensor(self, tensor: Tensor, label: str) -> Data:
+        """A `TensorState`."""
+        return {
+            "id": self.tensor_id(tensor),
+            "label": label,
+            "storage": self.storage_id(tensor),
+            "dtype": _dtype_name(tensor),
+            "shape": list(tensor.shape),
+            "strides": list(tensor.stride()),
+            "offset": tensor.storage_offset(),
+            "contiguous": tensor.is_contiguous(),
+            "values": self.values(tensor),
+            "requires_grad": tensor.requires_grad,
+            "grad_fn": _grad_fn_name(tensor),
+        }
+
+    def values(self, tensor: Tensor) -> list[Value]:
+        """The value of each kept element."""
+        values = self.read(tensor, slots_of(tensor))
+        if tensor.is_complex() and tensor.is_conj():
+            # A conjugate view flips signs as it reads; its storage holds the unflipped numbers.
+            return [None if v is None else plain(complex(v).conjugate()) for v in values]
+        return values
+
+    def storages(self, tensors: Iterable[Tensor]) -> list[Data]:
+        """A `StorageState` for each distinct storage."""
+        sharing: dict[int, list[Tensor]] = {}
+        for tensor in tensors:
+            sharing.setdefault(self.storage_id(tensor), []).append(tensor)
+        return [self._storage(group) for group in sharing.values()]
+
+    def _storage(self, tensors: list[Tensor]) -> Data:
+        first = tensors[0]
+        nbytes = first.untyped_storage().nbytes()
+        size = nbytes // first.element_size()
+        slots = {index for (index,) in kept_elements((size,))}
+        if size > CELL_BUDGET:
+            for tensor in tensors:
+                if tensor.element_size() == first.element_size():
+                    slots.update(slots_of(tensor))
+        return {
+            "id": self.storage_id(first),
+            "dtype": _dtype_name(first),
+            "size": size,
+            "nbytes": nbytes,
+            "device": str(first.device),
+            "values": dict(zip(sorted(slots), self.read(first, sorted(slots)), strict=True)),
+        }
+
+    def read(self, tensor: Tensor, slots: list[int]) -> list[Value]:
+        """What these slots of a tensor's storage hold."""
+        if (own := _engine_storage(tensor)) is not None:
+            return list(map(plain, own.read_slots(slots, tensor.dtype)))
+        if not slots:
+            return []
+        flat = tensor.detach().as_strided((max(slots) + 1,), (1,), 0)
+        numbers = (flat.conj() if flat.is_conj() else flat)[slots].tolist()
+        unset = set(self.unset.among(self.storage_id(tensor), tensor.element_size(), slots))
+        return [None if s in unset else plain(n) for s, n in zip(slots, numbers, strict=True)]
+
+
+def _engine_storage(tensor: Tensor) -> Any:
+    """The engine's own storage, which knows its uninitialised slots; None on PyTorch."""
+    storage = getattr(tensor, "_storage", None)
+    return storage if hasattr(storage, "read_slots") else None
+
+
+def _dtype_name(tensor: Tensor) -> str:
+    return str(tensor.dtype).removeprefix("torch.")
+
+
+def _grad_fn_name(tensor: Tensor) -> str | None:
+    try:
+        node = tensor.grad_fn
+    except RuntimeError:
+        # Some views refuse to give it once their base has been written to.
+        return None
+    return None if node is None else type(node).__name__

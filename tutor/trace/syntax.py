@@ -1,0 +1,120 @@
+"""The learner's source as a tree: from a running instruction to its expression and its text."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from itertools import islice
+from types import CodeType
+
+Place = tuple[int, int, int, int]
+"""Line, column, end line and end column, as in `model.Span`."""
+
+_LONGEST_LABEL = 48
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+
+
+class Syntax:
+    """One program. Python counts columns in UTF-8 bytes; everything given out counts characters."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        # `str.splitlines` also breaks at form feeds and U+2028, where Python's parser does not.
+        self._lines: list[str] = _LINE.findall(source)
+        self._starts = [0]
+        for line in self._lines:
+            self._starts.append(self._starts[-1] + len(line))
+        self.tree = _parse(source)
+        self._parents: dict[ast.AST, ast.AST] = {}
+        self._ending_at: dict[tuple[int, int], list[ast.expr | ast.stmt]] = {}
+        for node in ast.walk(self.tree):
+            self._parents.update(dict.fromkeys(ast.iter_child_nodes(node), node))
+            if isinstance(node, ast.expr | ast.stmt):
+                end = (node.end_lineno or 0, node.end_col_offset or 0)
+                self._ending_at.setdefault(end, []).append(node)
+
+    def parent(self, node: ast.AST) -> ast.AST | None:
+        return self._parents.get(node)
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        while (parent := self.parent(node)) is not None:
+            yield parent
+            node = parent
+
+    def place(self, node: ast.expr | ast.stmt) -> Place:
+        end_line = node.end_lineno or node.lineno
+        return (
+            node.lineno,
+            self._characters(node.lineno, node.col_offset),
+            end_line,
+            self._characters(end_line, node.end_col_offset or 0),
+        )
+
+    def whole_line(self, number: int) -> Place:
+        line = self._line(number).rstrip()
+        return number, len(line) - len(line.lstrip()), number, len(line)
+
+    def indent(self, number: int) -> str:
+        line = self._line(number)
+        return line.removesuffix(line.lstrip(" \t"))
+
+    def offsets(self, place: Place) -> tuple[int, int]:
+        """Where a place starts and stops in the whole source."""
+        line, column, end_line, end_column = place
+        last = len(self._starts) - 1
+        start, stop = (self._starts[max(0, min(number - 1, last))] for number in (line, end_line))
+        return start + column, stop + end_column
+
+    def text(self, node: ast.expr | ast.stmt) -> str:
+        start, stop = self.offsets(self.place(node))
+        return self.source[start:stop]
+
+    def label(self, node: ast.expr | ast.stmt) -> str:
+        """An expression on one short line."""
+        text = self.text(node)
+        if "\n" in text:
+            text = ast.unparse(node).partition("\n")[0]
+        if len(text) <= _LONGEST_LABEL:
+            return text
+        half = _LONGEST_LABEL // 2
+        return f"{text[: half - 1]}…{text[-half:]}"
+
+    def node_at(self, place: Place) -> ast.expr | ast.stmt | None:
+        """The innermost node that fills `place` exactly."""
+        _line, _column, end_line, end_column = place
+        end = (end_line, len(self._line(end_line)[:end_column].encode("utf-8", "replace")))
+        nodes = [node for node in self._ending_at.get(end, ()) if self.place(node) == place]
+        return nodes[-1] if nodes else None
+
+    def running(self, code: CodeType, instruction: int) -> ast.expr | ast.stmt | None:
+        """The node that the instruction at a byte offset of `code` was compiled from."""
+        positions = next(islice(code.co_positions(), max(instruction, 0) // 2, None), None)
+        if positions is None:
+            return None
+        line, end_line, column, end_column = positions
+        if line is None or end_line is None or column is None or end_column is None:
+            return None
+        # In a method chain over several lines, Python starts the call at the method's name. So
+        # take the innermost node that has this end, and starts here or earlier.
+        nodes = [
+            node
+            for node in self._ending_at.get((end_line, end_column), ())
+            if (node.lineno, node.col_offset) <= (line, column)
+        ]
+        return nodes[-1] if nodes else None
+
+    def _line(self, number: int) -> str:
+        return self._lines[number - 1] if 0 < number <= len(self._lines) else ""
+
+    def _characters(self, line: int, byte_count: int) -> int:
+        encoded = self._line(line).encode("utf-8", "replace")
+        return len(encoded[:byte_count].decode("utf-8", "ignore"))
+
+
+def _parse(source: str) -> ast.Module:
+    """The tree, or an empty one: whoever runs the program reports its syntax errors."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ast.Module(body=[], type_ignores=[])

@@ -1,0 +1,65 @@
+"""One plain sentence for each step, with the program's own names and numbers."""
+
+from collections.abc import Callable
+
+from ..i18n import _
+from ..trace.model import Step
+from . import captions_maths as maths
+from . import captions_memory as memory
+from .errors import explain_step
+from .words import code, named, say
+
+_BY_EFFECT: dict[str, Callable[[Step], str | None]] = {
+    "create": memory.created,
+    "view": memory.viewed,
+    "same": memory.same,
+    "write": memory.written,
+}
+_BY_FAMILY: dict[str, Callable[[Step], str | None]] = {
+    "view": memory.copied,
+    "copy": memory.copied,
+    "gather": memory.gathered,
+    "join": memory.joined,
+    "elementwise": maths.elementwise,
+    "reduce": maths.reduced,
+    "scan": maths.scanned,
+    "sort": maths.sorted_along,
+    "scatter": maths.scattered,
+    "matmul": maths.multiplied,
+}
+
+
+def caption(step: Step) -> str:
+    """What the step did. Plain text, with code in `backticks`; it may quote the learner's text."""
+    try:
+        return _specific(step) or _general(step)
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        # A trace comes from the learner's process, and need not make sense.
+        return _general(step)
+
+
+def _specific(step: Step) -> str | None:
+    if step.effect == "error":
+        return explain_step(step)
+    if step.family == "backward":
+        return maths.backward(step)
+    if step.effect == "read":
+        return memory.contiguity(step)
+    if not step.outputs or not (step.inputs or step.effect == "create"):
+        return None
+    writer = _BY_EFFECT.get(step.effect) or _BY_FAMILY.get(step.family)
+    return writer(step) if writer else None
+
+
+def _general(step: Step) -> str:
+    op = code(step.op)
+    if step.error is not None:
+        if step.error.kind == "refusal":
+            return say(_("The built-in engine cannot run this call of {op}."), op=op)
+        return say(_("{op} stopped with {error}."), op=op, error=step.error.type)
+    if not step.outputs:
+        return say(_("{op} gives no tensor back."), op=op)
+    if len(step.outputs) > 1:
+        return say(_("{op} gives {outputs}."), op=op, outputs=named(step.outputs))
+    out = step.outputs[0]
+    return say(_("{op} gives {out}, of shape {shape}."), op=op, out=out, shape=out.shape)

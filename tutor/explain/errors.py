@@ -1,0 +1,48 @@
+"""Finds the rule that an error broke."""
+
+import re
+
+from ..trace.model import Failure, Step
+from . import errors_autograd, errors_calls, errors_dtypes, errors_indexing, errors_shapes
+from .diagnosis import Case, Diagnosis, Rule
+from .program import Program
+
+RULES: tuple[Rule, ...] = (
+    *errors_shapes.RULES,
+    *errors_indexing.RULES,
+    *errors_dtypes.RULES,
+    *errors_autograd.RULES,
+    *errors_calls.RULES,
+)
+
+
+def diagnose(program: Program, failure: Failure, step: Step | None) -> tuple[str, Diagnosis] | None:
+    """The first rule that explains `failure`: its kind, and what it says."""
+    if failure.kind != "exception":
+        return None
+    for rule in RULES:
+        if found := re.search(rule.pattern, failure.message):
+            try:
+                diagnosis = rule.diagnose(Case(program, failure, step, found))
+            except (ArithmeticError, LookupError, TypeError, ValueError):
+                # Any code can raise any message, so the call may lack what the rule expects.
+                continue
+            if diagnosis is not None:
+                return rule.kind, diagnosis
+    return None
+
+
+def failed_step(steps: tuple[Step, ...], failure: Failure) -> int | None:
+    """The place of the step that raised the error with which a program ended."""
+    for place in reversed(range(len(steps))):
+        error = steps[place].error
+        alike = error is not None and error.message[:200] == failure.message[:200]
+        if alike and steps[place].span == failure.span:
+            return place
+    return None
+
+
+def explain_step(step: Step) -> str | None:
+    """The broken rule, from the step alone."""
+    found = step.error and diagnose(Program("", ()), step.error, step)
+    return found[1].text if found else None

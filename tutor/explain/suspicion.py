@@ -1,0 +1,82 @@
+"""What the checks for suspect code are given."""
+
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..trace.model import Span, Step, TensorState
+from .program import Code, Program
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One step that ran without an error, in its program."""
+
+    program: Program
+    place: int
+
+    @property
+    def step(self) -> Step:
+        return self.program.steps[self.place]
+
+    @property
+    def x(self) -> TensorState:
+        return self.step.inputs[0]
+
+    @property
+    def out(self) -> TensorState:
+        return self.step.outputs[0]
+
+    @property
+    def code(self) -> Code:
+        return self.program.code(self.step.span)
+
+    @property
+    def earlier(self) -> tuple[Step, ...]:
+        return self.program.steps[: self.place]
+
+    @property
+    def later(self) -> tuple[Step, ...]:
+        return self.program.steps[self.place + 1 :]
+
+    def is_in_statement(self, other: Step) -> bool:
+        """Whether another step was written in the same statement as this one."""
+        return self.program.code(other.span).statement == self.code.statement
+
+    def later_uses(self, name: str) -> list[Code]:
+        """Where the source reads a variable after this statement, until it is bound anew."""
+        statement = self.code.statement.node
+        end = (statement.end_lineno or 0, statement.end_col_offset or 0) if statement else (0, 0)
+        uses = []
+        rebound = None
+        for node in self.program.mentions.get(name, ()):
+            if (node.lineno, node.col_offset) < end:
+                continue
+            here = self.code.at(node)
+            # In `x = x + 1` the right side still reads the old `x`.
+            if rebound is not None and here.statement != rebound:
+                break
+            if isinstance(node.ctx, ast.Load) or isinstance(here.parent.node, ast.AugAssign):
+                uses.append(here)
+            else:
+                rebound = here.statement
+        return uses
+
+    def is_inside(self, *kinds: type[ast.AST]) -> bool:
+        node = self.code.node
+        ancestors = self.program.syntax.ancestors(node) if node else ()
+        return any(isinstance(ancestor, kinds) for ancestor in ancestors)
+
+
+class Finding(NamedTuple):
+    """A warning that is about another place than the step that revealed it."""
+
+    text: str
+    span: Span
+
+
+class Check(NamedTuple):
+    kind: str
+    misconception: str | None
+    examine: Callable[[Moment], str | Finding | None]

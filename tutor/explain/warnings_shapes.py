@@ -1,0 +1,243 @@
+"""Warnings about shapes that are legal, but probably not the ones meant."""
+
+import re
+from math import prod
+
+from ..i18n import _
+from ..trace.model import Step, TensorState
+from . import layouts, words
+from .program import Program
+from .suspicion import Check, Moment
+from .words import say
+
+_RESHAPES = ("view", "reshape", "view_as", "reshape_as")
+_LOSSES = ("mse_loss", "l1_loss", "smooth_l1_loss", "huber_loss")
+_COMPARING = ("sub", "subtract", "eq", "ne")
+
+
+def _column_with_vector(at: Moment) -> str | None:
+    step = at.step
+    if len(step.inputs) != 2 or not (step.family == "elementwise" or step.op in _LOSSES):
+        return None
+    vector, column = sorted(step.inputs, key=lambda given: len(given.shape))
+    if len(vector.shape) != 1 or vector.numel < 2 or column.shape != (vector.numel, 1):
+        return None
+    if step.op not in _LOSSES and _is_deliberate_table(at, column, vector):
+        return None
+    text = _(
+        "{column} has shape {column_shape} and {vector} has {vector_shape}, "
+        "so they do not pair up: every element meets every other, in shape {shape}. "
+        "To pair them, write {fix}."
+    )
+    shapes = {"column_shape": column.shape, "vector_shape": vector.shape, "shape": vector.shape * 2}
+    fix = words.code(f"{_atom(column)}.squeeze(1)")
+    return say(text, column=column, vector=vector, fix=fix, **shapes)
+
+
+def _atom(tensor: TensorState) -> str:
+    return (
+        tensor.label
+        if re.fullmatch(r"[\w.]+(\(.*\)|\[.*\])?", tensor.label)
+        else f"({tensor.label})"
+    )
+
+
+def _is_deliberate_table(at: Moment, column: TensorState, vector: TensorState) -> bool:
+    """Whether the program shows that it wants every pair."""
+    history = list(at.program.lineage(column))
+    # Making a column on the spot, or out of the vector itself, has no other purpose.
+    for made in history:
+        if _makes_column(made) and (at.is_in_statement(made) or made.inputs[0].id == vector.id):
+            return True
+    if at.step.op in _COMPARING and _ends_as_one_number(at):
+        return False
+    shaping = next(filter(_makes_column, history), None)
+    if shaping is not None:
+        return shaping.op not in _RESHAPES or at.step.op not in _COMPARING
+    typed_in = bool(history) and history[0].family == "create"
+    return typed_in and at.step.op == "mul" and not _ends_as_one_number(at)
+
+
+def _makes_column(step: Step) -> bool:
+    if step.family != "view" or not step.inputs:
+        return False
+    given, out = step.inputs[0], step.outputs[0]
+    return out.shape == (given.numel, 1) and given.shape != out.shape
+
+
+def _ends_as_one_number(at: Moment) -> bool:
+    """Whether the result is summed or averaged whole, as a loss or an accuracy is."""
+    derived = {at.out.id}
+    for step in at.later:
+        if step.outputs and any(given.id in derived for given in step.inputs):
+            if step.family == "reduce" and not step.outputs[0].shape:
+                return True
+            if step.family in ("elementwise", "copy"):
+                derived.add(step.outputs[0].id)
+    return False
+
+
+def _kin(program: Program, tensor: TensorState) -> set[int]:
+    """A tensor, and those that it was computed from position by position."""
+    found = {tensor.id}
+    for step in program.lineage(tensor):
+        if step.family not in ("elementwise", "copy"):
+            break
+        found.update(given.id for given in step.inputs if given.shape == tensor.shape)
+    return found
+
+
+def _missing_keepdim(at: Moment) -> str | None:
+    if at.step.family != "elementwise" or len(at.step.inputs) != 2:
+        return None
+    part, whole = sorted(at.step.inputs, key=lambda given: len(given.shape))
+    history = (s for s in at.program.lineage(part) if s.family not in ("elementwise", "copy"))
+    reduction = next(history, None)
+    if reduction is None or reduction.family != "reduce" or part.numel < 2:
+        return None
+    source = reduction.inputs[0]
+    if source.shape != whole.shape or not _kin(at.program, source) & _kin(at.program, whole):
+        return None
+    kept = [dim for dim in range(len(whole.shape)) if dim not in reduction.dims]
+    if len(kept) != len(part.shape):
+        return None
+    landing = range(len(whole.shape) - len(kept), len(whole.shape))
+    moved = [
+        (a, b) for a, b, size in zip(kept, landing, part.shape, strict=True) if a != b and size > 1
+    ]
+    if not moved:
+        return None
+    text = _(
+        "{part} has one value for each index of dim {meant} of {whole}, "
+        "but broadcasting lines it up with dim {actual}. "
+        "Pass `keepdim=True` to {op} on line {line}."
+    )
+    op, (meant, actual) = words.code(reduction.op), moved[0]
+    return say(
+        text, part=part, whole=whole, meant=meant, actual=actual, op=op, line=reduction.span.line
+    )
+
+
+def _reshape_for_permute(at: Moment) -> str | None:
+    if at.step.op not in _RESHAPES:
+        return None
+    old, new = at.x.shape, at.out.shape
+    fix = _reordering(old, new)
+    if fix is None or (len(layouts.without_ones(old)) == 2 and not _wants_transpose(at)):
+        return None
+    maker = at.program.maker(at.x)
+    if maker is not None and maker.family == "create" and at.is_in_statement(maker):
+        return None
+    text = _(
+        "{op} keeps the reading order, so going from {old} to {new} moves no axis: "
+        "it mixes their elements. To move axes, write {fix}."
+    )
+    op = words.code(at.step.op)
+    return say(text, op=op, old=old, new=new, fix=words.code(f"{_atom(at.x)}.{fix}"))
+
+
+def _reordering(old: tuple[int, ...], new: tuple[int, ...]) -> str | None:
+    """The calls that get from one shape to the other by moving axes, if there are any."""
+    if 0 in old or layouts.without_ones(old) == layouts.without_ones(new):
+        return None
+    if sorted(old) == sorted(new):
+        order: list[int] = []
+        for size in new:
+            order.append(next(d for d, own in enumerate(old) if own == size and d not in order))
+        return f"permute{words.shape_text(order)}"
+    match old, new:
+        case (batch, steps, _), (same_batch, heads, same_steps, width):
+            if (batch, steps) == (same_batch, same_steps) and heads != steps and 1 not in new[1:3]:
+                return f"reshape({batch}, {steps}, {heads}, {width}).transpose(1, 2)"
+        case (batch, heads, steps, _), (same_batch, same_steps, _):
+            if (batch, steps) == (same_batch, same_steps) and heads != steps and 1 not in old[1:3]:
+                return f"transpose(1, 2).reshape{words.shape_text(new)}"
+    return None
+
+
+def _wants_transpose(at: Moment) -> bool:
+    """Refolding a 2×3 as 3×2 is common and harmless, so a matrix needs more evidence."""
+    if re.search(rf"transp|转置|^{re.escape(at.x.label)}_?t$", at.out.label, re.IGNORECASE):
+        return True
+    sizes = [item.text for given in at.code.operands[1:] for item in given.items]
+    if not any(re.fullmatch(r"-?\d+", size) for size in sizes):
+        return True
+    users = (step for step in at.later if any(given.id == at.out.id for given in step.inputs))
+    return any(step.family == "matmul" for step in users)
+
+
+def _minus_one_batch(at: Moment) -> str | None:
+    if at.step.op not in _RESHAPES or len(at.x.shape) < 3:
+        return None
+    shape = words.integers(words.plain_arguments(at.step))
+    old = at.x.shape
+    if shape is None or len(shape) != 2 or shape[0] != -1 or shape[1] <= old[-1]:
+        return None
+    if shape[1] in {prod(old[dim:]) for dim in range(len(old))}:
+        return None
+    text = _(
+        "The -1 came to {rows}, not the {batch} that {x} starts with: "
+        "one item has {each} elements, not {width}. To keep the batch, write {fix}."
+    )
+    fix = words.code(f"{_atom(at.x)}.flatten(1)")
+    return say(
+        text,
+        rows=at.out.shape[0],
+        batch=old[0],
+        x=at.x,
+        each=prod(old[1:]),
+        width=shape[1],
+        fix=fix,
+    )
+
+
+def _bare_squeeze(at: Moment) -> str | None:
+    if at.step.op not in ("squeeze", "squeeze_") or len(at.step.arguments) > 1:
+        return None
+    dropped = [dim for dim, size in enumerate(at.x.shape) if size == 1]
+    if len(dropped) < 2:
+        return None
+    text = _(
+        "With no dim given, `squeeze` removed {dims} of {x}, so {old} became {new}. "
+        "Name the one that you mean, as in `squeeze({last})`."
+    )
+    dims = words.dims_text(dropped)
+    return say(text, dims=dims, x=at.x, old=at.x.shape, new=at.out.shape, last=dropped[-1])
+
+
+def _fewer_chunks(at: Moment) -> str | None:
+    if at.step.op != "chunk":
+        return None
+    wanted, got = words.plain_arguments(at.step)[0], len(at.step.outputs) + at.step.more_outputs
+    if got >= wanted:
+        return None
+    text = _(
+        "`chunk` was asked for {wanted} pieces and made {got}: "
+        "it fills each piece before it starts the next. "
+        "`tensor_split({wanted})` makes exactly {wanted}."
+    )
+    return say(text, wanted=wanted, got=got)
+
+
+def _softmax_of_one(at: Moment) -> str | None:
+    if at.step.op != "softmax" or len(at.x.shape) != 2 or at.x.numel < 2:
+        return None
+    dim = at.step.dims[0]
+    if at.x.shape[dim] != 1:
+        return None
+    text = _(
+        "Dim {dim} of {x} has size 1, so each softmax is over one number and gives 1. "
+        "The numbers lie along dim {other}."
+    )
+    return say(text, dim=dim, x=at.x, other=1 - dim)
+
+
+CHECKS = (
+    Check("column-with-vector", "column-with-vector", _column_with_vector),
+    Check("missing-keepdim", "keepdim-cosmetic", _missing_keepdim),
+    Check("reshape-for-permute", "reshape-reorders", _reshape_for_permute),
+    Check("minus-one-batch", "minus-one-is-batch", _minus_one_batch),
+    Check("bare-squeeze", "bare-squeeze", _bare_squeeze),
+    Check("fewer-chunks", "chunk-count", _fewer_chunks),
+    Check("softmax-of-one", "dim-means-each", _softmax_of_one),
+)

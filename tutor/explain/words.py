@@ -1,0 +1,105 @@
+"""The small parts of a sentence: names, shapes, counts and sizes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..i18n import _, ngettext
+from ..trace.model import Step, TensorState, Value
+
+_MOST_LISTED = 4
+
+
+def say(template: str, **fields: object) -> str:
+    """Fill in a translated sentence. A tensor appears as its label, and a tuple as a shape."""
+    text = template.format(**{name: _field(value) for name, value in fields.items()})
+    # "the old `x`" may land at the start of a sentence.
+    return re.sub(r"(^|\. )(the old `)", lambda found: found[1] + "T" + found[2][1:], text)
+
+
+def _field(value: object) -> object:
+    if isinstance(value, TensorState):
+        return code(value.label)
+    return shape_text(value) if isinstance(value, tuple) else value
+
+
+def code(text: str) -> str:
+    return "`" + text.replace("`", "'") + "`"
+
+
+def shape_text(sizes: Iterable[object]) -> str:
+    return str(tuple(sizes))
+
+
+def before(step: Step, tensor: TensorState) -> str:
+    """An input's name, told apart from a result that takes that name over, as in `x = x + 1`."""
+    if any(out.label == tensor.label and out.id != tensor.id for out in step.outputs):
+        return _("the old {name}").format(name=code(tensor.label))
+    return code(tensor.label)
+
+
+def listed(items: Iterable[object]) -> str:
+    """Such as "1, 2 and 3"."""
+    texts = [str(item) for item in items]
+    if len(texts) > _MOST_LISTED:
+        return ", ".join([*texts[: _MOST_LISTED - 2], "…", texts[-1]])
+    if len(texts) < 2:
+        return "".join(texts)
+    return _("{first} and {last}").format(first=", ".join(texts[:-1]), last=texts[-1])
+
+
+def named(tensors: Iterable[TensorState]) -> str:
+    return listed(code(tensor.label) for tensor in tensors)
+
+
+def elements(count: int) -> str:
+    return ngettext("{count:,} element", "{count:,} elements", count).format(count=count)
+
+
+def slots(count: int) -> str:
+    return ngettext("{count:,} slot", "{count:,} slots", count).format(count=count)
+
+
+def dim_count(count: int) -> str:
+    return ngettext("{count} dim", "{count} dims", count).format(count=count)
+
+
+def dims_text(dims: Sequence[int]) -> str:
+    return ngettext("dim {dims}", "dims {dims}", len(dims)).format(dims=listed(dims))
+
+
+def byte_size(count: int) -> str:
+    if count >= 2**20:
+        return f"{count / 2**20:.1f} MB"
+    if count >= 10 * 2**10:
+        return f"{count / 2**10:.0f} KB"
+    return ngettext("{count:,} byte", "{count:,} bytes", count).format(count=count)
+
+
+def number(value: Value) -> str:
+    if value is None:
+        return "?"
+    return f"{value:.5g}" if isinstance(value, float) else str(value)
+
+
+def jump(distance: int) -> str:
+    return f"{distance:+}".replace("-", "−") if distance else "0"
+
+
+def tensor_argument(step: Step, value: Any) -> TensorState | None:
+    """The input that an entry of `step.arguments` stands for, if it is a tensor."""
+    place = value.get("tensor") if isinstance(value, dict) else None
+    return step.inputs[place] if type(place) is int and 0 <= place < len(step.inputs) else None
+
+
+def integers(value: Any) -> tuple[int, ...] | None:
+    """An entry of `step.arguments` as integers, if it is one or a list of them."""
+    items = value if isinstance(value, list) else [value]
+    if len(items) == 1 and isinstance(items[0], list):
+        return integers(items[0])
+    return tuple(items) if all(type(item) is int for item in items) else None
+
+
+def plain_arguments(step: Step) -> list[Any]:
+    """The arguments after the first, whatever the back end calls them."""
+    return list(step.arguments.values())[1:]

@@ -1,9 +1,15 @@
-"""Work other than tracing a program: how it is named, and what comes back."""
+"""How a job names its device and its task, and what a task gives back."""
 
+import re
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from tutor.trace.model import Failure
+
+
+def is_device(name: str) -> bool:
+    """Whether this is the name of a device, which may still be absent."""
+    return re.fullmatch(r"cpu|(cuda|mps)(:[0-9]{1,2})?", name) is not None
 
 
 class Task(NamedTuple):

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import weakref
 from contextlib import suppress
 from typing import IO, cast
 
@@ -101,6 +102,7 @@ class PortablePool:
         self._keep_spare = keep_spare
         self._lock = threading.Lock()
         self._closed = False
+        self._taken: weakref.WeakSet[PortableWorker] = weakref.WeakSet()
         self._spare: PortableWorker | None = PortableWorker(backend, device)
 
     def take(self, preload: list[str]) -> PortableWorker:
@@ -116,6 +118,7 @@ class PortablePool:
                 raise CannotStart("the runner is closed")
             worker = self._spare or PortableWorker(self._backend, self._device)
             self._spare = None
+            self._taken.add(worker)
         try:
             worker.wait_until_ready()
             with self._lock:
@@ -129,6 +132,8 @@ class PortablePool:
     def close(self) -> None:
         with self._lock:
             self._closed = True
+            for worker in self._taken:
+                worker.kill()
             if self._spare:
                 self._spare.close()
             self._spare = None

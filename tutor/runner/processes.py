@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 from typing import IO, Any, Protocol
 
-
 ROOT = Path(__file__).resolve().parents[2]
 
 _ONE_THREAD = {
@@ -62,7 +61,7 @@ def start_python(
     environment = {name: os.environ[name] for name in inherited if name in os.environ}
     environment |= _ONE_THREAD
     environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), folder)
-    paths = [path for path in sys.path if os.path.isabs(path) and Path(path) != ROOT]
+    paths = [path for path in sys.path if os.path.isabs(path) and Path(path).resolve() != ROOT]
     boot = f"import sys; sys.path.insert(0, sys.argv[1]); import tutor.runner.worker.{program} as p"
     command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", f"{boot}; p.main()", str(ROOT)]
     try:

@@ -1,17 +1,22 @@
 """Turns a worker's transcript, which is untrusted, into a Trace or a Reply."""
 
+import re
+from collections.abc import Iterator
 from typing import Literal
 
-from pydantic import NonNegativeInt, ValidationError
+from pydantic import Field, NonNegativeInt, ValidationError
 from pydantic_core import from_json
 
+from tutor.runner.consistency import is_consistent, is_within
 from tutor.runner.jobs import Reply
 from tutor.runner.limits import Limits
 from tutor.runner.messages import describe_status, stop_failure, with_remedy
 from tutor.runner.supervise import Transcript
-from tutor.trace.model import Failure, Record, Span, Step, Trace
+from tutor.trace.model import Binding, Failure, Record, Span, Step, Trace
 
 Backend = Literal["engine", "torch"]
+
+_LONGEST_TEXT = 20_000
 
 
 class _Stop(Record):
@@ -28,8 +33,13 @@ class _Stop(Record):
         "start",
         "no-device",
     ]
-    detail: str = ""
+    detail: str = Field("", max_length=_LONGEST_TEXT)
     span: Span | None = None
+
+
+class _Aftermath(Record):
+    names: tuple[Binding, ...]
+    printed: NonNegativeInt
 
 
 class _End(Record):
@@ -43,19 +53,19 @@ def to_trace(
     transcript: Transcript, source: str, backend: Backend, limits: Limits, *, torch_installed: bool
 ) -> Trace:
     end, error = _ending(transcript, limits, torch_installed)
+    line_count = len(re.split(r"\r\n|\r|\n", source))
     stdout = _text(transcript.stdout)
-    steps = []
-    try:
-        for payload in transcript.steps:
-            steps.append(Step.model_validate_json(payload))
-    except ValueError:
+    steps = tuple(_valid_steps(transcript, line_count, len(stdout)))
+    if len(steps) < len(transcript.steps):
         error = stop_failure("reply", limits, "")
+    elif error and error.span and not is_within(error.span, line_count):
+        error = error.model_copy(update={"span": None})
     return Trace(
         source=source,
         backend=backend,
         stdout=stdout,
         stderr=_text(transcript.stderr),
-        steps=tuple(steps),
+        steps=steps,
         unrecorded=end.unrecorded,
         error=error,
     )
@@ -73,13 +83,32 @@ def to_reply(
     return Reply(backend, value, failure, _text(transcript.stdout), progress)
 
 
+def _valid_steps(transcript: Transcript, line_count: int, printed: int) -> Iterator[Step]:
+    """The steps before the first that is malformed. `printed` is the length of all the output."""
+    after = _Aftermath(names=(), printed=0)
+    for number, payload in enumerate(transcript.steps):
+        try:
+            step = Step.model_validate_json(payload)
+            if number in transcript.aftermaths:
+                after = _Aftermath.model_validate_json(transcript.aftermaths[number])
+            else:
+                after = _Aftermath(names=after.names, printed=printed)
+        except ValidationError:
+            return
+        if not is_consistent(step, line_count):
+            return
+        yield step.model_copy(update={"names": after.names, "printed": min(after.printed, printed)})
+
+
 def _ending(
     transcript: Transcript, limits: Limits, torch_installed: bool
 ) -> tuple[_End, Failure | None]:
     try:
-        end = _End.model_validate_json(transcript.end or b"{}")
+        end = _End.model_validate_json(b"{}" if transcript.end is None else transcript.end)
         refusal = Failure.model_validate_json(transcript.refusal) if transcript.refusal else None
     except ValidationError:
+        return _End(), stop_failure("reply", limits, "")
+    if any(said and len(said.type + said.message) > _LONGEST_TEXT for said in (refusal, end.error)):
         return _End(), stop_failure("reply", limits, "")
     # Whatever went wrong after a refusal may have been caused by it.
     if refusal:

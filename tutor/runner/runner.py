@@ -1,6 +1,5 @@
 """The one way to run a learner's code."""
 
-import re
 import weakref
 from contextlib import closing, suppress
 from dataclasses import asdict
@@ -8,7 +7,7 @@ from functools import cached_property
 from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from tutor.runner.jobs import Reply, Task
+from tutor.runner.jobs import Reply, Task, is_device
 from tutor.runner.limits import KB, Limits
 from tutor.runner.pools import Pools
 from tutor.runner.processes import CannotStart
@@ -20,7 +19,6 @@ from tutor.runner.wire import encode
 if TYPE_CHECKING:
     from tutor.trace.model import Trace
 
-_DEVICE = re.compile(r"cpu|(cuda|mps)(:\d{1,2})?", re.ASCII)
 _LIST_DEVICES = Task("tutor.runner.worker.devices", "list_devices")
 
 
@@ -108,7 +106,7 @@ class Runner:
 
         `show_last` prints the value of a last bare expression, as a notebook does.
         """
-        if not _DEVICE.fullmatch(device):
+        if not is_device(device):
             raise ValueError(f"device must be cpu, cuda, cuda:N or mps, not {device!r}")
         encoded = source.encode("utf-8", "replace")
         source = encoded.decode("utf-8")

@@ -22,6 +22,8 @@ class Transcript:
     stdout: bytearray = field(default_factory=bytearray)
     stderr: bytearray = field(default_factory=bytearray)
     steps: list[bytes] = field(default_factory=list)
+    aftermaths: dict[int, bytes] = field(default_factory=dict)
+    """By the number of the step. A worker that died leaves its last step without one."""
     progress: list[bytes] = field(default_factory=list)
     refusal: bytes | None = None
     end: bytes | None = None
@@ -87,6 +89,8 @@ def _collect(worker: Worker, limits: Limits, transcript: Transcript) -> None:
             return
         if kind is Kind.STEP and len(transcript.steps) < limits.steps:
             transcript.steps.append(payload)
+        elif kind is Kind.AFTERMATH:
+            transcript.aftermaths[len(transcript.steps) - 1] = payload
         elif kind is Kind.PROGRESS and len(transcript.progress) < _MOST_NOTES:
             transcript.progress.append(payload)
         elif kind is Kind.REFUSAL and transcript.refusal is None:

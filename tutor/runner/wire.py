@@ -14,9 +14,11 @@ class Kind(IntEnum):
     STDOUT = 3
     STDERR = 4
     STEP = 5
-    PROGRESS = 6
-    REFUSAL = 7
-    END = 8
+    AFTERMATH = 6
+    """The names and output after the latest step, which are known only as the next begins."""
+    PROGRESS = 7
+    REFUSAL = 8
+    END = 9
 
 
 class BadFrame(Exception):

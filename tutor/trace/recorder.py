@@ -317,7 +317,8 @@ class Recorder:
             for state, text in zip(call.step["outputs"], texts, strict=True):
                 self._made_by.setdefault(state["id"], text)
         for output, state in zip(outputs, call.step["outputs"], strict=True):
-            if state["grad_fn"] and (number := self._snapshots.node_id(output.grad_fn)) is not None:
+            if state["grad_fn"]:
+                number = self._snapshots.node_id(output.grad_fn)
                 self._graph_labels.setdefault(number, state["label"])
 
     def _aliases(self, tensors: Sequence[Tensor], named: Mapping[str, Tensor]) -> dict[str, Tensor]:
@@ -348,7 +349,7 @@ class Recorder:
             yield table
 
     def _visit_label(self, visit: Visit, call: Call) -> str:
-        number = self._snapshots.node_id(visit.node)
+        number = -1 if visit.node is None else self._snapshots.node_id(visit.node)
         if number in self._graph_labels:
             return self._graph_labels[number]
         return "" if visit.tensor is None else self._label(visit.tensor, call.named)

@@ -81,7 +81,10 @@ class _PyTorch(Backend):
 
     def __init__(self, device: str, rehearse: bool) -> None:
         super().__init__()
+        from tutor.runner.worker.pytorch.feed import recording
+
         self.torch = importlib.import_module("torch")
+        self.recording = recording
         self.torch.set_num_threads(1)
         if rehearse:
             # The first backward pass, optimizer and `repr` each import a great deal.

@@ -45,8 +45,8 @@ class Program:
         """The error in the shape of a `Failure`."""
         name = type(error).__name__
         if isinstance(error, SyntaxError) and error.filename == FILENAME:
-            span = self._syntax_span(error)
-            return {"kind": "syntax", "type": name, "message": str(error.msg), "span": span}
+            marked = self._syntax_span(error)
+            return {"kind": "syntax", "type": name, "message": str(error.msg), "span": marked}
         try:
             message = str(error)[:_LONGEST_MESSAGE]
         except Exception:

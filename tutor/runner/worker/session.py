@@ -10,6 +10,7 @@ import importlib
 import mmap
 import os
 import sys
+import warnings
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from types import FrameType
@@ -99,7 +100,8 @@ class Session:
             FILENAME,
             printed=lambda: self._stdout.characters,
             max_steps=self._limits.steps,
-            on_step=self._send_step,
+            on_open=self._send_step,
+            on_step=self._send_aftermath,
         )
         self._recording.enter_context(self._backend.recording(self._recorder))
         self._program.execute()
@@ -112,8 +114,17 @@ class Session:
         sys.stderr = self._stderr.as_text("backslashreplace")
         sys.stdin = NoInput(lambda: self._stop("input")).as_text()
         vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr, __stdin__=sys.stdin)
+        vars(warnings).update(showwarning=self._show_warning)
         # Python's `site` module, which a worker skips, would have added these.
         vars(builtins).update(exit=sys.exit, quit=sys.exit, help=_help)
+
+    def _show_warning(
+        self, message: Warning | str, category: type[Warning], filename: str, line: int, *_rest: Any
+    ) -> None:
+        """Point at the learner's line, wherever in the libraries the warning arose."""
+        if filename != FILENAME and (span := self._program.span(running(sys._getframe()))):
+            filename, line = FILENAME, span["line"]
+        sys.stderr.write(warnings.formatwarning(message, category, filename, line))
 
     def _spend(self, payload: bytes) -> bool:
         """Whether the reply has room for this, which is then taken."""
@@ -128,6 +139,11 @@ class Session:
             self._channel.send(Kind.STEP, payload)
         else:
             self._unsent_steps += 1
+
+    def _send_aftermath(self, step: dict[str, Any]) -> None:
+        payload = encode({"names": step["names"], "printed": step["printed"]})
+        if not self._unsent_steps and self._spend(payload):
+            self._channel.send(Kind.AFTERMATH, payload)
 
     def _on_refusal(self, refusal: BaseException) -> None:
         """Told at once, since the program may swallow the refusal and then never end."""

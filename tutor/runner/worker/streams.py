@@ -40,6 +40,8 @@ class Allowance:
 class Output(io.RawIOBase):
     """Sends each line as it is finished, so that a crash loses none."""
 
+    name = "<output>"
+
     def __init__(self, channel: Channel, kind: Kind, allowance: Allowance) -> None:
         self._channel = channel
         self._kind = kind

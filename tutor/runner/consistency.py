@@ -1,0 +1,47 @@
+"""Checks that a step agrees with itself, so that drawing it can index freely."""
+
+from math import prod
+
+from tutor.trace.model import Span, Step, TensorState
+from tutor.trace.window import kept_indices
+
+_MOST_DIMS = 64
+
+
+def is_within(span: Span, line_count: int) -> bool:
+    return 1 <= span.line <= span.end_line <= line_count and min(span.column, span.end_column) >= 0
+
+
+def is_consistent(step: Step, line_count: int) -> bool:
+    storages = {storage.id for storage in step.storages}
+    tensors = (*step.inputs, *step.outputs, *step.aliases)
+    return (
+        is_within(step.span, line_count)
+        and all(_is_whole(tensor) and tensor.storage in storages for tensor in tensors)
+        and all(write.storage in storages for write in step.writes)
+        and all(0 <= place < len(step.graph) for node in step.graph for place in node.next)
+        and _sources_exist(step)
+    )
+
+
+def _is_whole(tensor: TensorState) -> bool:
+    return (
+        len(tensor.shape) == len(tensor.strides) <= _MOST_DIMS
+        and all(0 <= number < 2**63 for number in (*tensor.shape, *tensor.strides, tensor.offset))
+        and len(tensor.values) == prod(map(len, kept_indices(tensor.shape)))
+    )
+
+
+def _sources_exist(step: Step) -> bool:
+    if len(step.sources) > len(step.outputs):
+        return False
+    sizes = [tensor.numel for tensor in step.inputs]
+    for table, output in zip(step.sources, step.outputs, strict=False):
+        if table is None:
+            continue
+        pairs = (pair for sources in table for pair in sources)
+        if len(table) != len(output.values) or not all(
+            0 <= place < len(sizes) and 0 <= element < sizes[place] for place, element in pairs
+        ):
+            return False
+    return True

@@ -1,0 +1,172 @@
+"""Feeds real PyTorch's calls to a recorder. Layouts, sharing and values are PyTorch's own."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from types import FrameType
+from typing import Any
+
+import torch
+from torch.overrides import TorchFunctionMode
+
+from tutor.runner.worker.program import FILENAME
+from tutor.runner.worker.pytorch import unseen
+from tutor.runner.worker.pytorch.graph import GraphWatch
+from tutor.runner.worker.pytorch.names import Counterpart, counterpart
+from tutor.runner.worker.pytorch.twins import Twin
+from tutor.trace.arguments import tensors_in
+from tutor.trace.effects import Sources
+from tutor.trace.recorder import Call, Recorder
+
+_QUIET_MODULES = (
+    *("importlib", "copy", "pickle", "numpy"),
+    *("torch.testing", "torch.serialization", "torch.storage", "torch._tensor_str"),
+)
+"""What these do with tensors, on the learner's behalf, is not worth a step."""
+_KEEP_EACH_ELEMENT = frozenset({"to", "cpu", "cuda", "type", "clone", "contiguous"})
+_INDEXING_BY_TENSOR = {"getitem": "gather", "setitem": "scatter"}
+
+
+@contextmanager
+def recording(recorder: Recorder) -> Iterator[None]:
+    """Record the calls that the learner's code makes inside the block."""
+    feed = _Feed(recorder)
+    unseen.report_to(feed.watch)
+    # A limit may end the block from inside a call, when the mode cannot be left. It falls silent.
+    feed.__enter__()
+    try:
+        yield
+    finally:
+        feed.busy = True
+
+
+class _Feed(TorchFunctionMode):  # type: ignore[misc]
+    def __init__(self, recorder: Recorder) -> None:
+        super().__init__()
+        self._recorder = recorder
+        self.busy = False
+        """Whether a call is running. The calls inside it are not steps."""
+
+    def __torch_function__(
+        self,
+        function: Callable[..., Any],
+        types: object,
+        args: tuple[Any, ...] = (),
+        kwargs: dict[str, Any] | None = None,
+    ) -> Any:
+        if self.busy:
+            return function(*args, **(kwargs or {}))
+        return self.watch(counterpart(function), function, args, kwargs or {})
+
+    def watch(
+        self,
+        known: Counterpart | None,
+        function: Callable[..., Any],
+        args: tuple[Any, ...],
+        kwargs: dict[str, Any],
+    ) -> Any:
+        if self.busy:
+            return function(*args, **kwargs)
+        self.busy = True
+        try:
+            if known is None or not _is_the_learners(sys._getframe()):
+                return function(*args, **kwargs)
+            step = _Step(self._recorder, known, args, kwargs)
+            try:
+                result = function(*args, **kwargs)
+            except Exception as error:
+                step.failed(error)
+                raise
+            # As in the recorder, a fault in describing a call must not stop the program.
+            with suppress(Exception):
+                step.returned(result)
+            return result
+        finally:
+            self.busy = False
+
+
+class _Step:
+    """One call, from just before PyTorch makes it."""
+
+    def __init__(
+        self, recorder: Recorder, known: Counterpart, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> None:
+        self._recorder = recorder
+        self._twin = self._bound = self._graph = self._call = None
+        given = {
+            name: value
+            for name, value in kwargs.items()
+            if value is not known.defaults.get(name, ...) and not name.startswith("_")
+        }
+        if known.function and not recorder.full:
+            with suppress(Exception):
+                self._twin = Twin(known.function, args, given)
+                self._bound = self._twin.bind()
+                if self._bound is None:
+                    return
+        if self._twin and self._bound:
+            bound, original = self._bound, self._twin.original
+            arguments = {name: original(value) for name, value in bound.arguments.items()}
+            self._call = recorder.before(
+                bound.name, bound.family, arguments, original(bound.inputs)
+            )
+        else:
+            self._call = recorder.before(known.name, "other", {"args": args, **given})
+        if self._call and self._call.family == "backward":
+            with suppress(Exception):
+                self._graph = GraphWatch(_tensors(args[:1]))
+
+    def failed(self, error: Exception) -> None:
+        if self._graph:
+            self._graph.close()
+        if self._call:
+            self._recorder.failed(self._call, error)
+
+    def returned(self, result: object) -> None:
+        call = self._call
+        if call is None or result is NotImplemented:
+            return
+        if self._graph:
+            self._graph.close()
+            visits = self._graph.visits([*call.named.values(), *call.inputs])
+            self._recorder.after(call, result, graph=visits)
+            return
+        outputs = call.inputs[:1] if call.op == "setitem" else _tensors(result)
+        if not (self._twin and self._bound):
+            if outputs or call.op.endswith("_"):
+                self._recorder.after(call, result)
+        elif replayed := self._twin.replay(self._bound, outputs):
+            call.family = replayed.family
+            written = None
+            # For any other write, the recorder asks PyTorch itself which slots it reached.
+            if call.family == "scatter" and call.op != "setitem":
+                written = {slot for write in replayed.writes for slot in write.slots()}
+            self._recorder.after(
+                call, result, dims=replayed.dims, sources=replayed.sources, written=written
+            )
+        else:
+            if _tensors(call.arguments.get("index")):
+                call.family = _INDEXING_BY_TENSOR.get(call.op, call.family)
+            self._recorder.after(call, result, dims=self._bound.dims, sources=_evident(call))
+
+
+def _evident(call: Call) -> Sources | None:
+    """Sources that follow from what the operation is, with no need to make it again."""
+    if call.op in _KEEP_EACH_ELEMENT:
+        return lambda output, element: [(0, element)]
+    if call.family == "create" and not call.inputs:
+        return lambda output, element: []
+    return None
+
+
+def _tensors(value: object) -> Sequence[torch.Tensor]:
+    return list(tensors_in(value, torch.is_tensor))
+
+
+def _is_the_learners(frame: FrameType | None) -> bool:
+    """Whether the program made this call, itself or through code such as a layer's."""
+    while frame and frame.f_code.co_filename != FILENAME:
+        if frame.f_globals.get("__name__", "").startswith(_QUIET_MODULES):
+            return False
+        frame = frame.f_back
+    return frame is not None

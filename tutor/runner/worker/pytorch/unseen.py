@@ -1,0 +1,68 @@
+"""Reports the calls that PyTorch does not show to a `TorchFunctionMode`."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import torch
+
+from tutor import engine
+from tutor.runner.worker.pytorch.names import Counterpart, counterpart
+
+Watch = Callable[[Counterpart, Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
+"""Makes a call, and records it."""
+
+_TYPED = ("Float", "Double", "Half", "BFloat16", "Long", "Int", "Short", "Char", "Byte", "Bool")
+
+
+def report_to(watch: Watch) -> None:
+    """Patch PyTorch, for the rest of this worker's life."""
+
+    def watched(function: Callable[..., Any], known: Counterpart | None) -> Any:
+        @wraps(function, updated=())
+        def call(*args: Any, **kwargs: Any) -> Any:
+            return watch(known, function, args, kwargs)
+
+        return call
+
+    torch.from_numpy = watched(torch.from_numpy, counterpart(torch.from_numpy))
+    torch.Tensor.set_ = watched(torch.Tensor.set_, counterpart(torch.Tensor.set_))
+
+    new = torch.Tensor.__new__
+    plain = watched(
+        lambda *args, **kwargs: new(torch.Tensor, *args, **kwargs), _constructor("Tensor")
+    )
+    torch.Tensor.__new__ = lambda cls, *args, **kwargs: (
+        plain(*args, **kwargs) if cls is torch.Tensor else new(cls, *args, **kwargs)
+    )
+
+    for name in (f"{prefix}Tensor" for prefix in _TYPED):
+        real = getattr(torch, name)
+        members = {"_real": real, "_construct": watched(real, _constructor(name))}
+        # `x.type(torch.FloatTensor)` goes by this dotted name.
+        setattr(torch, name, _StandIn(f"torch.{name}", (), members))
+    set_default = torch._C._set_default_tensor_type
+    torch._C._set_default_tensor_type = lambda kind: set_default(getattr(kind, "_real", kind))
+
+
+def _constructor(name: str) -> Counterpart:
+    return Counterpart(name, vars(engine)[name], {})
+
+
+class _StandIn(type):
+    """Takes the place of a type such as `torch.FloatTensor`, which cannot be patched."""
+
+    _real: type
+    _construct: Callable[..., Any]
+
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        return cls._construct(*args, **kwargs)
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, cls._real)
+
+    def __getattr__(cls, name: str) -> Any:
+        return getattr(cls._real, name)
+
+    def __repr__(cls) -> str:
+        return repr(cls._real)

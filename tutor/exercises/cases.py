@@ -20,7 +20,7 @@ _DRAWS = 50
 _LAYOUTS: tuple[Layout, ...] = ("contiguous", "offset", "permuted", "stepped", "expanded")
 _FREE_DIMS = [(), (1,), (2,), (3,), (2, 2), (2, 3), (3, 1), (1, 3), (2, 1, 3), (3, 2, 2)]
 """What `...` stands for in the corner cases."""
-_USUAL_FREE_DIMS = (2, 3)
+_USUAL_FREE_DIMS: tuple[int, ...] = (2, 3)
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def _flattened(nested: Any, shape: tuple[int, ...], dtype: str) -> list[Number] 
     """The values of nested lists, or None unless they have this shape and fit this dtype."""
     if not shape:
         is_float = dtype.startswith("float") and isinstance(nested, float)
-        if not (is_float or isinstance(nested, int)) or not abs(nested) < 2**31:
+        if not (is_float or isinstance(nested, int)) or not _fits(nested, dtype):
             return None
         return [_as_dtype(nested, dtype)]
     if not isinstance(nested, list) or len(nested) != shape[0]:
@@ -298,8 +298,9 @@ def _memory(
     whole = range(10 * place, 10 * place + size) if chance is None else range(-reach, reach + 1)
     if values is not None:
         whole = values.values(numbers)
-        if not whole or max(-whole[0], whole[-1]) >= 2**31:
-            raise FormulaError(_("the range of `values` is empty, or too wide for 32 bits"))
+        if not whole or not (_fits(whole[0], dtype) and _fits(whole[-1], dtype)):
+            cause = _("the range of `values` is empty, or too wide for {dtype}")
+            raise FormulaError(cause.format(dtype=dtype))
     elif dtype == "uint8":
         whole = range(256)
     if dtype == "bool":
@@ -309,6 +310,10 @@ def _memory(
     pool = range(whole[0] * parts, whole[-1] * parts + 1)
     drawn = chance.sample(pool, size) if size <= len(pool) else chance.choices(pool, k=size)
     return tuple(_as_dtype(value / parts, dtype) for value in drawn)
+
+
+def _fits(value: float, dtype: str) -> bool:
+    return 0 <= value < 256 if dtype == "uint8" else abs(value) < 2**31
 
 
 def _as_dtype(value: float, dtype: str) -> Number:

@@ -7,11 +7,13 @@ import ast
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+
+Number = bool | int | float
+Plain = Number | tuple[Number, ...]
 
 _LONGEST = 200
 
-_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
+_OPERATORS: dict[type[ast.AST], Callable[..., Number]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -20,9 +22,6 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.USub: operator.neg,
 }
 _PLAIN_NODES = (ast.Constant, ast.Name, ast.Load, ast.BinOp, ast.UnaryOp)
-
-Number = bool | int | float
-Plain = Number | tuple[Number, ...]
 
 
 class FormulaError(ValueError):
@@ -99,7 +98,7 @@ class Range:
         return range(self.low.whole(numbers), self.high.whole(numbers) + 1)
 
 
-def _evaluate(node: ast.expr, numbers: Mapping[str, int]) -> Any:
+def _evaluate(node: ast.expr, numbers: Mapping[str, int]) -> Number:
     if isinstance(node, ast.Name):
         if node.id not in numbers:
             raise FormulaError(f"`{node.id}` is not a size or a range given before this one")
@@ -109,5 +108,5 @@ def _evaluate(node: ast.expr, numbers: Mapping[str, int]) -> Any:
     if isinstance(node, ast.BinOp):
         left, right = _evaluate(node.left, numbers), _evaluate(node.right, numbers)
         return _OPERATORS[type(node.op)](left, right)
-    assert isinstance(node, ast.Constant)
+    assert isinstance(node, ast.Constant) and isinstance(node.value, int | float)
     return node.value

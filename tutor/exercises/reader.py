@@ -24,12 +24,18 @@ from tutor.exercises.model import (
     TensorInput,
     line_of,
 )
-from tutor.i18n import _
+from tutor.i18n import N_, _
 
 SUFFIXES = (".yaml", ".yml")
 _LARGEST_FILE = 200_000
 _MOST_VALUES = 10_000
+_DEEPEST = 12
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+_ADVICE = N_(
+    "Indent with spaces, and put text that holds a colon or starts with a backtick "
+    "on its own lines, under `|`."
+)
 _KEYS = [
     field.alias or name
     for model in (Definition, TensorInput, Mistake)
@@ -84,24 +90,33 @@ def _read_text(path: Path) -> str:
 
 def _parse(path: Path, text: str) -> tuple[Any, dict[Place, int]]:
     try:
-        root = yaml.compose(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        _check_depth(path, text)
+        root = yaml.compose(text, _LOADER)
         if not isinstance(root, yaml.MappingNode):
             raise ExerciseError(path, 1, _("expected `key: value` lines, from `version: 1` on"))
         lines = _lines(path, root)
         return yaml.constructor.SafeConstructor().construct_document(root), lines
-    except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        cause = _(
-            "this is not valid YAML ({problem}). Indent with spaces, and put text that holds "
-            "a colon or starts with a backtick on its own lines, under `|`"
-        )
-        line = mark.line + 1 if mark else 1
-        raise ExerciseError(path, line, cause.format(problem=error.problem)) from None
     except ExerciseError:
         raise
     except (yaml.YAMLError, ValueError) as error:
-        cause = _("this is not valid YAML ({problem})")
-        raise ExerciseError(path, 1, cause.format(problem=str(error).splitlines()[0])) from None
+        line, problem = 1, str(error).splitlines()[0]
+        if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+            line, problem = error.problem_mark.line + 1, error.problem or problem
+        elif unprintable := yaml.reader.Reader.NON_PRINTABLE.search(text):
+            line = text.count("\n", 0, unprintable.start()) + 1
+        cause = _("this is not valid YAML ({problem}). {advice}")
+        raise ExerciseError(path, line, cause.format(problem=problem, advice=_(_ADVICE))) from None
+
+
+def _check_depth(path: Path, text: str) -> None:
+    """Building YAML's tree is recursive, so deep nesting has to be stopped before that."""
+    depth = 0
+    for event in yaml.parse(text, _LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > _DEEPEST:
+            line = event.start_mark.line + 1
+            raise ExerciseError(path, line, _("the file has too many nested values"))
 
 
 def _lines(path: Path, root: yaml.Node) -> dict[Place, int]:
@@ -113,7 +128,7 @@ def _lines(path: Path, root: yaml.Node) -> dict[Place, int]:
         for key, line, child in _children(node):
             if (*place, key) in lines:
                 raise ExerciseError(path, line, _("`{key}` is given twice").format(key=key))
-            if len(lines) > _MOST_VALUES or len(place) > 12:
+            if len(lines) > _MOST_VALUES or len(place) > _DEEPEST:
                 raise ExerciseError(path, line, _("the file has too many nested values"))
             lines[*place, key] = line
             waiting.append(((*place, key), child))
@@ -147,6 +162,9 @@ def _describe(error: ErrorDetails) -> str:
     problem = problem.replace("valid tuple", "list").replace("Tuple", "The list")
     if error["type"] == "string_pattern_mismatch":
         problem = _("`{value}` is not a valid name here").format(value=error["input"])
+        if error["loc"][-1] == "[key]" and error["loc"][0] not in ("sizes", "inputs", "examples"):
+            problem = _("`{value}` is not a language, such as `en` or `zh`. {advice}")
+            problem = problem.format(value=error["input"], advice=_(_ADVICE))
     return f"`{key}`: {problem}"
 
 

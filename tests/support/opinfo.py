@@ -1,8 +1,8 @@
 """Replays PyTorch's own OpInfo samples on the engine, with real PyTorch as the judge.
 
-    python -m tests.support.opinfo                  every operation, dtype and sample
-    python -m tests.support.opinfo sum linalg.norm  some operations, by any of their names
-    python -m tests.support.opinfo --help
+python -m tests.support.opinfo                  every operation, dtype and sample
+python -m tests.support.opinfo sum linalg.norm  some operations, by any of their names
+python -m tests.support.opinfo --help
 """
 
 import argparse
@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 import torch
 
+from tests.support.known_differences import known_difference
 from tests.support.oracle import agree, layouts
 from tests.support.own_samples import OWN_SAMPLES
 from tutor.engine._core import OPERATIONS, Refusal, dtypes
@@ -256,7 +257,7 @@ def compare(case, **options):
             args = (args[0].clone(), *args[1:])
         if form.out:
             kwargs["out"] = _empty_results(function(*args, **kwargs), library)
-        library.manual_seed(0)
+        library.default_generator.manual_seed(0)
         return function(*args, **kwargs)
 
     options.setdefault("values", not case.subject.name.startswith(_UNWRITTEN))
@@ -302,7 +303,7 @@ def judge(case):
     if "not close" in problem and loose and _agrees(_widened(case)):  # noqa: SIM102
         if _agrees(case, rtol=loose, atol=loose * 10):
             return "rounding", problem
-    return "wrong", problem
+    return "known" if known_difference(case, problem) else "wrong", problem
 
 
 def _report(subject, chosen_dtypes, options):

@@ -104,6 +104,31 @@ class Stream:
             values[count - _BLOCK :] = _box_muller(self.uniform(_BLOCK, double=double), double)
         return values
 
+    def poisson(self, rate: float) -> int:
+        """A count of events. Knuth's method multiplies fractions until they fall to exp(-rate)."""
+        if rate >= 10:
+            return self._large_poisson(rate)
+        count, product = 0, 1.0
+        while rate and (product := product * self.uniform(1, double=True)[0]) > math.exp(-rate):
+            count += 1
+        return count
+
+    def _large_poisson(self, rate: float) -> int:
+        """Hörmann's transformed rejection (1993), with the letters and constants of his paper."""
+        b = 0.931 + 2.53 * math.sqrt(rate)
+        a = -0.059 + 0.02483 * b
+        while True:
+            u, v = self.uniform(2, double=True)
+            margin = 0.5 - abs(u - 0.5)
+            k = math.floor((2 * a / margin + b) * (u - 0.5) + rate + 0.43)
+            if margin >= 0.07 and v <= 0.9277 - 3.6224 / (b - 2):
+                return k
+            if k < 0 or (margin < 0.013 and v > margin):
+                continue
+            height = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / margin**2 + b)
+            if math.log(height) <= k * math.log(rate) - rate - math.lgamma(k + 1):
+                return k
+
 
 def _box_muller(uniform: list[float], double: bool) -> list[float]:
     """In each block of 16, the uniform numbers at j and j + 8 become two normal numbers."""

@@ -21,6 +21,7 @@ from .._core import (
     tracking,
     type_name,
 )
+from . import binary  # noqa: F401  (it defines `==`)
 
 _SHARED_DTYPES = {dtype.name: dtype for dtype in dtypes.ALL if dtype is not dtypes.bfloat16}
 
@@ -106,9 +107,10 @@ def numpy(input: Tensor, *, force: bool = False) -> Any:
         )
     if input._conjugated:
         if not force:
+            bit, short = ("conjugate", "conj") if input.dtype.is_complex else ("negative", "neg")
             raise RuntimeError(
-                "Can't call numpy() on Tensor that has conjugate bit set. Use "
-                "tensor.resolve_conj().numpy() instead."
+                f"Can't call numpy() on Tensor that has {bit} bit set. Use "
+                f"tensor.resolve_{short}().numpy() instead."
             )
         input = copy_of(input, input.dtype)
     if input.dtype.name not in _SHARED_DTYPES:
@@ -133,6 +135,14 @@ def _wrap_array(self: Tensor, array: Any, context: Any = None, scalar: bool = Fa
     """What a NumPy function computes from a tensor comes back as a tensor; truth as bytes."""
     return from_array(array.astype("uint8") if array.dtype == bool else array)
 
+
+def _equals(self: Tensor, other: Any) -> Any:
+    """Of the six comparisons, only this one accepts an array."""
+    return _equals_tensor(self, from_array(other) if is_numpy(other) else other)
+
+
+_equals_tensor = Tensor.__eq__
+Tensor.__eq__ = _equals  # type: ignore[method-assign]
 
 # With this, `array * tensor` is left to the tensor.
 Tensor.__array_priority__ = 1000  # type: ignore[attr-defined]

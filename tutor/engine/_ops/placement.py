@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .._core import MemoryFormat, Tensor, operation, preserve_format
+from .._core.devices import NO_ACCELERATOR
 from .factories import strided
 
 _KINDS = {
@@ -63,3 +64,9 @@ def cpu(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tens
 def cuda(input: Tensor, device: Any = None, non_blocking: bool = False) -> Tensor:
     """A copy on an NVIDIA GPU. With none, this is PyTorch's error."""
     return input.to("cuda")
+
+
+@operation("copy", function=False)
+def pin_memory(input: Tensor) -> Tensor:
+    """A copy in memory that a GPU can read quickly. With no GPU, this is PyTorch's error."""
+    raise RuntimeError(NO_ACCELERATOR)

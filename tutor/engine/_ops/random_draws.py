@@ -185,20 +185,12 @@ def poisson(input: Tensor, generator: Any = None) -> Tensor:
     rates, stream = input._values(), stream_of(generator)
     if not all(rate >= 0 for rate in rates):
         raise RuntimeError("invalid Poisson rate, expected rate to be non-negative")
-    if any(rate >= 10 for rate in rates):
-        raise Refusal("torch.poisson with a rate of 10 or more")
+    if math.inf in rates:
+        raise Refusal("torch.poisson with an infinite rate")
     check_work(100 * len(rates), "poisson")
-    result = build([_count_events(rate, stream) for rate in rates], input.shape, input.dtype)
+    result = build([stream.poisson(rate) for rate in rates], input.shape, input.dtype)
     note_broadcast_sources(result, (input,))
     return track(result, "PoissonBackward0", no_gradient(input))
-
-
-def _count_events(rate: float, stream: Stream) -> int:
-    """Knuth's method: multiply fractions together until they fall to exp(-rate)."""
-    count, product = 0, 1.0
-    while rate and (product := product * stream.uniform(1, double=True)[0]) > math.exp(-rate):
-        count += 1
-    return count
 
 
 @operation("other", out=True, differentiable=False)

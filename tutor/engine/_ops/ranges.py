@@ -74,19 +74,30 @@ def _counted(first: float, gap: float, count: int, dtype: DType) -> Tensor:
 
 
 @factory(out=True)
-def linspace(
+def linspace(start: Number, end: Number, steps: int, *, dtype: DType | None = None) -> Tensor:
+    """A given number of evenly spaced values, with both ends included."""
+    return _linspace(start, end, steps, dtype=dtype)
+
+
+@factory_overload
+def _linspace(
     start: Tensor | Number, end: Tensor | Number, steps: int, *, dtype: DType | None = None
 ) -> Tensor:
-    """A given number of evenly spaced values, with both ends included."""
     first, last, dtype = _check_ends("linspace", start, end, steps, dtype)
-    if steps > 1:
-        first, last = dtype.checked(first), dtype.checked(last)
     rounding = dtypes.float64 if dtype.is_integer else dtype
     return build(_spaced(first, last, steps, rounding), (steps,), dtype)
 
 
 @factory(out=True)
 def logspace(
+    start: Number, end: Number, steps: int, base: float = 10.0, *, dtype: DType | None = None
+) -> Tensor:
+    """Powers of a base whose exponents are evenly spaced."""
+    return _logspace(start, end, steps, base, dtype=dtype)
+
+
+@factory_overload
+def _logspace(
     start: Tensor | Number,
     end: Tensor | Number,
     steps: int,
@@ -94,10 +105,7 @@ def logspace(
     *,
     dtype: DType | None = None,
 ) -> Tensor:
-    """Powers of a base whose exponents are evenly spaced."""
     first, last, dtype = _check_ends("logspace", start, end, steps, dtype)
-    if steps > 1:
-        first, last = dtype.checked(first), dtype.checked(last)
     wide = dtypes.complex128 if dtype.is_complex else dtypes.float64
     exponents = build(_spaced(first, last, steps, wide), (steps,), wide)
     return build((base**exponents)._values(), (steps,), dtype)
@@ -125,9 +133,12 @@ def _check_ends(
                 f"torch.{name}(): inferred dtype {inferred.c_name} can't be safely cast to "
                 f"passed dtype {dtype.scalar_name}"
             )
-    if dtype is dtypes.bool_ and steps > 1:
+    dtype = or_default(dtype)
+    if steps < 2:
+        return first, last, dtype
+    if dtype is dtypes.bool_:
         raise unsupported(f"{name}_cpu", dtype)
-    return first, last, or_default(dtype)
+    return dtype.checked(first), dtype.checked(last), dtype
 
 
 def _spaced(first: Any, last: Any, steps: int, dtype: DType) -> list[Any]:

@@ -100,7 +100,7 @@ def _images(step: Step) -> list[Json]:
     return [
         {"name": short_name(tensor.label), "shape": str(tensor.shape), **tensor.image.model_dump()}
         for tensor in tensors.values()
-        if getattr(tensor, "image", None)
+        if tensor.image
     ]
 
 

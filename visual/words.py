@@ -40,7 +40,7 @@ def interface() -> dict[str, str]:
         "line": _("line {line}"),
         "noSteps": _("No tensor operation ran, so there is nothing to draw."),
         "loading": _("Drawing…"),
-        "hint": _("Point at a cell to find it in memory. Click to follow it back."),
+        "hint": _("Point at a cell to find it. Click to follow it back."),
         "hintStill": _("Point at a cell to find it in memory."),
         "hintPick": _("Click the cells that you choose."),
         "livesIn": _("slot {slot} of storage {storage}"),
@@ -54,5 +54,5 @@ def interface() -> dict[str, str]:
         "image": _("Image"),
         "views": _("Kind of picture"),
         "dim": _("dim {dim}"),
-        "turn": _("Drag to turn {name}."),
+        "turn": _("Drag, or use the arrow keys, to turn it."),
     }

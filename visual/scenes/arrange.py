@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from math import inf
 
 from .model import Arrangement
 
-WIDTHS = (9.5, 13.5, 17.5, 22.5, 28.5, 36.5)
+WIDTHS = (9.5, 12.5, 15.0, 17.5, 20.0, 24.5, 30.0, 36.5)
 """The widths tried, from a phone's to a projector's."""
 
 _MARGIN = 0.2
-_GROUP_GAP = 0.9
+_GROUP_GAP = 0.8
 _LEAD_GAP = 0.3
-_LINE_GAP = 0.55
+_LINE_GAP = 0.45
 
 Size = tuple[float, float]
 _Corners = dict[int, tuple[float, float]]
@@ -28,6 +29,7 @@ class Group:
     lead: int | None = None
     """A sign that stands before the body, such as `+`."""
     foot: int | None = None
+    starts_line: bool = False
     overhang: float = 0.0
     """How far marks may reach beyond the last piece of a line."""
 
@@ -55,19 +57,22 @@ def arrangements(bands: Sequence[Band], sizes: Sequence[Size]) -> list[Arrangeme
 
 
 def _arrange(bands: Sequence[Band], sizes: Sequence[Size], limit: float) -> Arrangement:
-    lines = [
-        line
+    """Each band is centred, and the lines within it start level."""
+    set_bands = [
+        list(_lines([_set_group(group, sizes, limit) for group in band], limit))
         for band in bands
-        for line in _lines([_set_group(group, sizes, limit) for group in band], limit)
+        if band
     ]
-    width = max((line.width for line in lines), default=0.0)
+    widths = [max(line.width for line in lines) for lines in set_bands]
+    width = max(widths, default=0.0)
     origins = [(0.0, 0.0)] * len(sizes)
     top = _MARGIN
-    for line in lines:
-        left = _MARGIN + (width - line.width) / 2
-        for piece, (x, y) in line.corners.items():
-            origins[piece] = (round(left + x, 3), round(top + y, 3))
-        top += line.height + _LINE_GAP
+    for lines, band_width in zip(set_bands, widths, strict=True):
+        left = _MARGIN + (width - band_width) / 2
+        for line in lines:
+            for piece, (x, y) in line.corners.items():
+                origins[piece] = (round(left + x, 3), round(top + y, 3))
+            top += line.height + _LINE_GAP
     height = max(top - _LINE_GAP, 0.0) + _MARGIN
     return Arrangement(round(width + 2 * _MARGIN, 3), round(height, 3), origins)
 
@@ -75,6 +80,8 @@ def _arrange(bands: Sequence[Band], sizes: Sequence[Size], limit: float) -> Arra
 def _set_group(group: Group, sizes: Sequence[Size], limit: float) -> _Block:
     left = 0.0 if group.lead is None else sizes[group.lead][0] + _LEAD_GAP
     block = _Block(left, 0.0, {}, _GROUP_GAP if group.lead is None else _LEAD_GAP)
+    if group.starts_line:
+        block.gap_before = inf
     if group.head is not None:
         block.corners[group.head] = (left, 0.0)
         block.width += sizes[group.head][0]

@@ -46,9 +46,14 @@ class Board(Sketch):
         self.drawn: list[Grid] = []
         self.storages: dict[int, Strip] = {}
 
-    def tensor(self, tensor: TensorState, lead: str = "", remark: str = "") -> Grid:
-        self.drawn.append(draw_tensor(self, tensor, self.step.storages, lead=lead, remark=remark))
-        return self.drawn[-1]
+    def tensor(
+        self, tensor: TensorState, lead: str = "", remark: str = "", stretched: bool = False
+    ) -> Grid:
+        grid = draw_tensor(
+            self, tensor, self.step.storages, lead=lead, remark=remark, stretched=stretched
+        )
+        self.drawn.append(grid)
+        return grid
 
     def scalar(self, text: str, lead: str, rank: int) -> None:
         """A plain number among the operands, level with the first row of tensors of `rank`."""

@@ -23,7 +23,7 @@ from .pictures import (
 )
 from .tones import Tones
 
-_PICTURES: dict[str, Callable[[Board], None]] = {
+PICTURES: dict[str, Callable[[Board], None]] = {
     "create": create.draw,
     "view": view.draw,
     "copy": copy.draw,
@@ -56,13 +56,13 @@ _BY_FAMILY = {
 
 
 def scene_of(step: Step, tones: Tones) -> Scene:
-    kind = _kind_of(step)
+    kind = kind_of(step)
     board = Board(step, tones)
-    _PICTURES[kind](board)
+    PICTURES[kind](board)
     return board.finish(kind)
 
 
-def _kind_of(step: Step) -> str:
+def kind_of(step: Step) -> str:
     if step.error:
         return _kind_of_error(step, step.error.message)
     if step.graph:

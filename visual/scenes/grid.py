@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from math import prod
 
 from tutor.i18n import _
 from tutor.trace.model import StorageState, TensorState, Value
-from tutor.trace.window import kept_indices
+from tutor.trace.window import CELL_BUDGET, kept_indices
 
 from .arrange import Group
 from .memory import Index, place_of, values_of
@@ -59,12 +60,13 @@ def draw_tensor(
     *,
     lead: str = "",
     remark: str = "",
+    stretched: bool = False,
 ) -> Grid:
     """Add `tensor` to the top band. `lead` stands before it; `remark` replaces its dtype."""
     grid = Grid(tensor, Group(), values_of(tensor))
-    grid.group.lead = _sign(sketch, Run(lead, "muted"), len(tensor.shape)) if lead else None
     first_label, first_line = len(sketch.labels), len(sketch.lines)
-    grid.group.head = _heading(sketch, tensor, remark)
+    grid.group.lead = _sign(sketch, Run(lead, "muted"), len(tensor.shape)) if lead else None
+    grid.group.head = _heading(sketch, tensor, remark, stretched)
     sketch.grids.append(GridFacts(short_name(tensor.label), tensor.strides, tensor.offset))
     _Painter(sketch, grid, storages).paint()
     grid.labels, grid.lines = sketch.labels[first_label:], sketch.lines[first_line:]
@@ -87,7 +89,7 @@ def _sign(sketch: Sketch, run: Run, rank: int) -> int:
     return piece
 
 
-def _heading(sketch: Sketch, tensor: TensorState, remark: str) -> int:
+def _heading(sketch: Sketch, tensor: TensorState, remark: str, stretched: bool) -> int:
     head = sketch.piece()
     name = sketch.write(head, [Run(short_name(tensor.label), "strong")], TITLE)
     about = remark or _("{dtype} in {storage}").format(
@@ -100,7 +102,8 @@ def _heading(sketch: Sketch, tensor: TensorState, remark: str) -> int:
     order = Run(_("contiguous"), "muted") if tensor.contiguous else Run(_("not contiguous"), "warn")
     offset = _("offset {offset}").format(offset=tensor.offset)
     runs = [Run(offset, "text" if tensor.offset else "muted"), Run(" · ", "muted"), order]
-    sketch.write(head, runs, SMALL, prose=True)
+    # The contiguity of a tensor as a broadcast reads it would be taken for the tensor's own.
+    sketch.write(head, runs[:1] if stretched else runs, SMALL, prose=True)
     sketch.reach(head, 0.0, _HEADING)
     return head
 
@@ -120,11 +123,18 @@ def _in_words(tensor: TensorState) -> str:
     )
 
 
-def shown_indices(shape: Sequence[int]) -> list[tuple[int, ...]]:
-    """The kept indices, less the middle of a side that would not fit a screen."""
+def _shown_indices(shape: Sequence[int]) -> list[tuple[int, ...]]:
+    """The kept indices, less the middle of a side or of a pile of blocks too large for a screen."""
+    rank = len(shape)
+    if rank == 1:
+        return list(kept_indices(shape))
+    if rank > 2 and prod(shape) > CELL_BUDGET:
+        limits = [3 if rank == 3 else 2] * (rank - 2) + [3, 4 if rank == 3 else 3]
+    else:
+        limits = [size if size <= _LONGEST_SIDE else 2 * _EDGE for size in shape]
     return [
-        kept if len(shape) == 1 or len(kept) <= _LONGEST_SIDE else kept[:_EDGE] + kept[-_EDGE:]
-        for kept in kept_indices(shape)
+        kept if len(kept) <= limit else kept[: (limit + 1) // 2] + kept[-(limit // 2) :]
+        for kept, limit in zip(kept_indices(shape), limits, strict=True)
     ]
 
 
@@ -146,7 +156,7 @@ class _Painter:
     def __init__(self, sketch: Sketch, grid: Grid, storages: Sequence[StorageState]) -> None:
         self.sketch, self.grid, self.storages = sketch, grid, storages
         self.shape = grid.tensor.shape
-        self.shown = shown_indices(self.shape)
+        self.shown = _shown_indices(self.shape)
         self.font = cell_font(cell_value(value) for value in grid.values.values())
         self.seen: set[int] = set()
 
@@ -203,7 +213,7 @@ class _Painter:
             piece, left = self._piece(), 0.0
             for count in range(first, min(first + _ROW_CHUNK, len(indices))):
                 if count and indices[count] != indices[count - 1] + 1:
-                    self._text(Point(piece, left + _ELISION / 2, _INDEX_ROW + 0.5), "⋯", "muted")
+                    self._text(Point(piece, left + _ELISION / 2, _INDEX_ROW + 0.5), "⋯", "strong")
                     left += _ELISION
                 self._text(Point(piece, left + 0.5, 0.2), str(indices[count]), dim_ink(0))
                 self._cell(Point(piece, left + 0.5, _INDEX_ROW + 0.5), (indices[count],))
@@ -236,9 +246,9 @@ class _Painter:
             for column, x in zip(self.shown[-1], xs, strict=True):
                 self._cell(Point(piece, left + x, top + y), (*outer, row, column))
         for x in x_elisions:
-            self._text(Point(piece, left + x, top + ys[0]), "⋯", "muted")
+            self._text(Point(piece, left + x, top + ys[0]), "⋯", "strong")
         for y in y_elisions:
-            self._text(Point(piece, left + xs[0], top + y), "⋮", "muted")
+            self._text(Point(piece, left + xs[0], top + y), "⋮", "strong")
         self.sketch.reach(piece, left + width, top + height)
 
     def _frame(self, outer: Index) -> None:

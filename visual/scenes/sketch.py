@@ -24,6 +24,8 @@ class Sketch:
         self.tensors: Band = []
         self.middle: list[Band] = []
         self.strips: Band = []
+        self.stacks_strips = False
+        """Whether each strip gets a line of its own even where two would fit."""
         self._sizes: list[Size] = []
 
     def piece(self, width: float = 0.0, height: float = 0.0) -> int:
@@ -52,7 +54,7 @@ class Sketch:
         centred: bool = False,
         prose: bool = False,
     ) -> Label:
-        width = width_of("".join(run.text for run in runs), font)
+        width = width_of("".join(run.text for run in runs), font, prose)
         right = at.x + (width / 2 if centred else width)
         self.reach(at.piece, right, at.y + font * _LINE_HEIGHT / 2)
         self.labels.append(Label(at, list(runs), font, centred, prose))

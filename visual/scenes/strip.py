@@ -42,13 +42,15 @@ def draw_storage(
     """
     strip = Strip(storage)
     first_label = len(sketch.labels)
-    group = Group(head=_heading(sketch, storage, new))
+    group = Group(head=_heading(sketch, storage, new), starts_line=sketch.stacks_strips)
     slots = _shown_slots(storage, wanted)
     font = cell_font(cell_value(storage.values[slot]) for slot in slots)
-    for first in range(0, len(slots), _CHUNK):
+    # Arcs are hard to follow from one line to the next, so a strip that has them wraps late.
+    chunk = 3 * _CHUNK if room else _CHUNK
+    for first in range(0, len(slots), chunk):
         piece, left = sketch.piece(), 0.0
         group.body.append(piece)
-        for count in range(first, min(first + _CHUNK, len(slots))):
+        for count in range(first, min(first + chunk, len(slots))):
             slot, y = slots[count], room + 0.5
             if slot != (slots[count - 1] + 1 if count else 0):
                 at = Point(piece, left + _ELISION / 2, y)

@@ -15,19 +15,22 @@ SMALL = 0.27
 _CELL_FONT = 0.37
 _CELL_CHARACTERS = 5
 _CHARACTER_WIDTH = 0.61
+_PROSE_WIDTH = 0.52
 _DIM_INKS = 6
 _NAME_CHARACTERS = 24
 
 
-def width_of(text: str, font: float) -> float:
-    """Exact for a monospaced face, and generous for any other."""
-    return font * sum(1.0 if east_asian_width(c) in "WF" else _CHARACTER_WIDTH for c in text)
+def width_of(text: str, font: float, prose: bool = False) -> float:
+    """Exact for the monospaced face, and a little generous for prose."""
+    narrow = _PROSE_WIDTH if prose else _CHARACTER_WIDTH
+    return font * sum(1.0 if east_asian_width(c) in "WF" else narrow for c in text)
 
 
 def cell_font(texts: Iterable[str]) -> float:
     """The one font size at which all of `texts` fit their cells."""
     widest = max((len(line) for text in texts for line in text.split("\n")), default=1)
-    return round(min(_CELL_FONT, (CELL - 0.1) / (_CHARACTER_WIDTH * max(widest, 1))), 3)
+    padding = 0.26 if widest < 4 else 0.12
+    return round(min(_CELL_FONT, (CELL - padding) / (_CHARACTER_WIDTH * max(widest, 1))), 3)
 
 
 def whole_value(value: Value) -> str:

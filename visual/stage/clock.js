@@ -78,7 +78,7 @@ export class Clock {
   /** @param {number} position */
   seek(position) {
     this.step = Math.max(Math.ceil(position) - 1, 0);
-    this.time = (position - this.step) * this.duration;
+    this.time = this.duration ? (position - this.step) * this.duration : Infinity;
     this.#run(false);
   }
 

@@ -36,7 +36,7 @@ export function lineage(frames, last, chosen) {
     for (const source of made.flatMap((cell) => cell.sources ?? [])) {
       wanted.add(placeOf(scene.cells[source]));
     }
-    const named = (results.length ? results : elements).map((cell) => nameOf(scene, cell));
+    const named = [...new Set((results.length ? results : elements).map((c) => nameOf(scene, c)))];
     const name = (named.at(-1) ?? "") + (named.length > 1 ? ` +${named.length - 1}` : "");
     if (name) stops.unshift({ step, cells: new Set([...after, ...holders()]), name });
   }

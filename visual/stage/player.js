@@ -3,12 +3,12 @@
 import { Canvas } from "./canvas.js";
 import { Clock } from "./clock.js";
 import { Controls } from "./controls.js";
-import { button, element, fill, withCode } from "./dom.js";
+import { button, element, withCode } from "./dom.js";
 import { fitScene } from "./fit.js";
 import { drawImages } from "./images.js";
 import { lineage } from "./lineage.js";
 import { Program } from "./program.js";
-import { drawSolid, solidGrid } from "./solid.js";
+import { solidGrids, solids } from "./solid.js";
 
 /** @import {Stop} from "./lineage.js" */
 /** @import {Frame, Plotly, Reel, Scene} from "./types.js" */
@@ -149,6 +149,7 @@ export class Player {
     const [width, height] = this.#size();
     const view = this.#offerViews(scene, images.length > 0);
     this.plotly.purge(this.#other);
+    this.#other.replaceChildren();
     this.canvas.node.hidden = view !== "grid";
     this.#other.hidden = view === "grid";
     if (scene && view === "grid") {
@@ -162,8 +163,8 @@ export class Player {
       hint = words.loading;
       this.options.onMissing?.(step);
     } else if (view === "solid") {
-      drawSolid(this.plotly, this.#other, scene, words, width, Math.min(height, width));
-      hint = fill(words.turn, { name: scene.grids[solidGrid(scene) ?? 0][0] });
+      this.#other.append(solids(scene, words, width, height));
+      hint = words.turn;
     } else drawImages(this.plotly, this.#other, images, width);
     this.canvas.readout.replaceChildren(element("span", "tt-hint", hint));
   }
@@ -176,7 +177,7 @@ export class Player {
    */
   #offerViews(scene, hasImages) {
     const views = ["grid"];
-    if (scene && solidGrid(scene) !== undefined) views.push("solid");
+    if (scene && solidGrids(scene).length) views.push("solid");
     if (hasImages) views.push("image");
     const shown = views.includes(this.#view) ? this.#view : "grid";
     const hadFocus = this.#views.contains(document.activeElement);

@@ -30,13 +30,15 @@ export function describe(scene, cell, words) {
   const made = cell.formula ? ` = ${cell.formula} = ${value}` : ` = ${value}`;
   const slot = index.reduce((sum, i, dim) => sum + i * strides[dim], offset);
   const terms = index.flatMap((i, dim) => [" + ", inked(`${i}×${strides[dim]}`, dim)]);
-  const sources = (cell.sources ?? []).map((source) => scene.cells[source]);
+  const sources = (cell.sources ?? [])
+    .map((source) => scene.cells[source])
+    .filter((source) => placeOf(source) !== placeOf(cell));
   return [
     element("code", "", element("b", "", name), ...subscript, index.length ? "]" : "", made),
     ...(sources.length && !cell.formula
       ? [note(fill(words.madeFrom, { cells: list(scene, sources) }))]
       : []),
-    note(where, " ", element("code", "tt-address", String(offset), ...terms, ` = ${slot}`)),
+    note(where, ": ", element("code", "tt-address", String(offset), ...terms, ` = ${slot}`)),
   ];
 }
 

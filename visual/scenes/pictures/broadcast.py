@@ -25,7 +25,7 @@ def draw(board: Board) -> None:
     if not sign or len(terms) != 2:
         sign, terms = "", list(inputs)
     for count, term in enumerate(terms):
-        lead = (sign or ",") if count else ""
+        lead = sign if count else ""
         if isinstance(term, TensorState):
             number = len(board.inputs)
             board.inputs[number] = _operand(board, inputs[number], result.shape, lead)
@@ -58,7 +58,7 @@ def clashes(tensors: Sequence[TensorState]) -> list[int]:
 
 
 def draw_clash(board: Board) -> None:
-    board.draw_inputs(SIGNS.get(board.step.op.rstrip("_"), ","))
+    board.draw_inputs(SIGNS.get(board.step.op.rstrip("_"), ""))
     board.draw_storages()
     _line_up(board, board.step.inputs[:MOST_TENSORS], None)
 
@@ -78,10 +78,14 @@ def _operand(board: Board, tensor: TensorState, shape: tuple[int, ...], lead: st
     held = {tensor.slot(index): value for index, value in values_of(tensor).items()}
     read = tensor.model_copy(update={"shape": shape, "strides": strides})
     values = tuple(held.get(read.slot(index), "⋯") for index in kept_elements(shape))
-    read = read.model_copy(update={"values": values, "contiguous": tensor.numel == read.numel})
-    grid = board.tensor(read, lead, _("{shape} read as").format(shape=tensor.shape))
+    read = read.model_copy(update={"values": values})
+    grid = board.tensor(read, lead, _("{shape} read as").format(shape=tensor.shape), stretched=True)
+    # A cell is still named and found as the element of `tensor` that it is.
+    board.grids[-1] = board.grids[-1]._replace(strides=tensor.strides)
     real: dict[int, int] = {}
     for index, number in grid.cells.items():
+        own = zip(index[padding:], tensor.shape, strict=True)
+        board.cells[number].index = tuple(i if size > 1 else 0 for i, size in own)
         first = real.setdefault(read.slot(index), number)
         if first != number:
             board.cells[number].enter, board.cells[number].origin = _STRETCH, first

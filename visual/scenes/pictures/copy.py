@@ -4,6 +4,7 @@ from ..board import Board, end_of, stagger
 
 
 def draw(board: Board) -> None:
+    board.stacks_strips = True
     board.draw_all()
     source_of = {
         board.slot_of(cell): board.cells[cell].sources[0]

@@ -8,7 +8,7 @@ from .axis import mark_dims
 
 
 def draw(board: Board) -> None:
-    board.draw_all(between=",")
+    board.draw_all()
     board.reveal(board.outputs, 0.1)
     end = 0.0
     for output, grid in enumerate(board.outputs):

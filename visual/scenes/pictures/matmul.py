@@ -12,7 +12,7 @@ def draw(board: Board) -> None:
     if board.step.op in _OPERATOR_FORMS:
         board.draw_all("@", "=")
     else:
-        board.draw_all(",")
+        board.draw_all()
     add_formulas(board)
     board.reveal(board.outputs, 0.1)
     results = [cell for grid in board.outputs for cell in grid.cells.values()]

@@ -8,7 +8,7 @@ _MOST_POINTERS = 24
 
 
 def draw(board: Board) -> None:
-    board.draw_all(between=",")
+    board.draw_all()
     mark_dims(board, board.inputs[0], 0.0)
     board.reveal(board.outputs, 0.1)
     results = [cell for grid in board.outputs for cell in board.cells_of(grid)]

@@ -5,7 +5,7 @@ from ..model import Window
 
 
 def draw(board: Board) -> None:
-    board.draw_all(between=",")
+    board.draw_all()
     board.reveal(board.outputs, 0.1)
     for grid in board.outputs:
         for cell in board.cells_of(grid):

@@ -17,7 +17,8 @@ from ..text import BODY, SMALL, by_dim, cell_font, cell_value, short_name, whole
 from ..viewable import requested_shape, viewable_shapes
 
 _LONGEST = 12
-_PITCH = 1.4
+_FEWEST_ARCS = 5
+_PITCH = 1.35
 _ROW = 1.35
 _ARC_ROOM = 0.55
 
@@ -33,8 +34,7 @@ def draw_failed_view(board: Board) -> None:
     tensor = board.step.inputs[0]
     shape = requested_shape(board.step) or (tensor.numel,)
     end = _walk(board, _possible_jumps(tensor, shape), "bad")
-    board.middle.append([])
-    piece = board.note(board.middle[-1])
+    piece = board.tensors[-1].foot = board.piece(0.0, 0.25)
     heading = _("shapes that {name} can be viewed as").format(name=short_name(tensor.label))
     labels = [board.write(piece, [Run(heading, "muted")], SMALL, prose=True)]
     shapes = [by_dim(shape) for shape in viewable_shapes(tensor)]
@@ -81,6 +81,9 @@ def _walk(board: Board, expected: _Jump, wrong_ink: str) -> float:
     group = _reading_order(board, counts)
     font = cell_font(cell_value(value) for value in values.values())
     turns = in_turn(len(counts), 0.4, 0.6, 4.8)
+    # Every arc at once would be a tangle: those up to the first wrong jump stay, and a few more.
+    wrong = next((count for count in counts[1:] if actual(count) != expected(count)), counts[-1])
+    last_kept = max(wrong, counts.start + _FEWEST_ARCS)
     strip, previous = board.storages.get(tensor.storage), None
     for count, turn in zip(counts, turns, strict=True):
         index, piece = index_at(count, tensor.shape), board.piece(_PITCH, _ROW + 0.9)
@@ -100,7 +103,9 @@ def _walk(board: Board, expected: _Jump, wrong_ink: str) -> float:
             ink = "text" if actual(count) == expected(count) else wrong_ink
             _row_arc(board, group.body[-2], actual(count), ink, cell.enter)
             if previous is not None and slot is not None and previous != slot:
-                _strip_arc(board, previous, slot, actual(count), ink, cell.enter)
+                arc = _strip_arc(board, previous, slot, actual(count), ink, cell.enter)
+                if count > last_kept:
+                    arc.leave = turn.end + 0.3
         previous = slot
     return turns[-1].end + 0.2
 
@@ -135,7 +140,7 @@ def _row_arc(board: Board, piece: int, jump: int, ink: str, enter: Window) -> No
     board.labels.append(Label(Point(piece, 0.5 + _PITCH / 2, 0.3), runs, font, True, enter=enter))
 
 
-def _strip_arc(board: Board, left: int, reached: int, jump: int, ink: str, enter: Window) -> None:
+def _strip_arc(board: Board, left: int, reached: int, jump: int, ink: str, enter: Window) -> Line:
     """Forward jumps arch over the strip, and backward ones swing under it."""
     side = -1 if jump > 0 else 1
     start, end = (board.cells[cell].at for cell in (left, reached))
@@ -143,3 +148,4 @@ def _strip_arc(board: Board, left: int, reached: int, jump: int, ink: str, enter
     ends = start._replace(y=start.y + side * edge), end._replace(y=end.y + side * edge)
     rise = -side * min(0.16 + 0.09 * abs(jump), _ARC_ROOM)
     board.lines.append(Line(*ends, "arc", "muted" if ink == "text" else ink, True, rise, enter))
+    return board.lines[-1]

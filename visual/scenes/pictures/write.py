@@ -17,7 +17,7 @@ def draw(board: Board) -> None:
     target = step.outputs[0]
     for number, tensor in enumerate(step.inputs[:MOST_TENSORS]):
         if tensor.id != target.id:
-            board.inputs[number] = board.tensor(tensor, "," if board.inputs else "")
+            board.inputs[number] = board.tensor(tensor)
     read = len(board.inputs)
     board.draw_outputs()
     for number, tensor in enumerate(step.inputs):

@@ -29,7 +29,10 @@ def layouts(tensor):
 
 
 def _storage_bytes(tensor):
-    return torch.empty(0, dtype=torch.uint8).set_(tensor.untyped_storage()).numpy().tobytes()
+    # The clone keeps NumPy away from the storage, which could not be resized afterwards.
+    return (
+        torch.empty(0, dtype=torch.uint8).set_(tensor.untyped_storage()).clone().numpy().tobytes()
+    )
 
 
 def _rebuilt(value, rebuild):
@@ -151,7 +154,7 @@ def _attempt(function, *arguments):
         return None, error
 
 
-def _wording(error):
+def wording(error):
     """A message without what varies from run to run, or PyTorch's C++ stack."""
     return re.sub(r"0x[0-9a-f]+", "0x", str(error).split("\nException raised from")[0])
 
@@ -160,7 +163,7 @@ def _check_errors(ours, real, message):
     if real is None:
         raise AssertionError(f"Only the engine raised: {ours!r}") from ours
     assert ours is not None, f"Only PyTorch raised: {real!r}"
-    if type(ours).__name__ != type(real).__name__ or (message and _wording(ours) != _wording(real)):
+    if type(ours).__name__ != type(real).__name__ or (message and wording(ours) != wording(real)):
         raise AssertionError(f"\nengine:  {ours!r}\nPyTorch: {real!r}") from ours
 
 

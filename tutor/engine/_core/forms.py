@@ -12,11 +12,13 @@ from .layout import Layout
 from .nodes import edge_to
 from .observer import note_broadcast_sources, note_write
 from .promotion import can_cast
-from .results import copy_of
+from .results import NamedResult, copy_of, named_result
+from .storage import gather, scatter
 from .strides import broadcast_strides, memory_order, preserved_strides
 from .tensor import Tensor, tensors_in
 from .writes import (
     check_no_internal_overlap,
+    check_no_overlap,
     check_no_partial_overlap,
     check_writable,
     overwrite,
@@ -24,8 +26,13 @@ from .writes import (
 
 Compute = Callable[[dict[str, Any]], Any]
 
+CheckStore = Callable[[Tensor, Tensor, bool], None]
+"""An operation's own rule for storing a result in a target, told whether that is in place."""
 
-def run_in_place(compute: Compute, arguments: dict[str, Any], family: str | None) -> Tensor:
+
+def run_in_place(
+    compute: Compute, arguments: dict[str, Any], family: str | None, check: CheckStore | None = None
+) -> Tensor:
     """Compute as usual, then store the result in the first argument."""
     first = next(iter(arguments))
     target: Tensor = arguments[first]
@@ -38,10 +45,17 @@ def run_in_place(compute: Compute, arguments: dict[str, Any], family: str | None
     tracked = tracking(target, *others)
     result: Tensor = compute({**arguments, first: _old_self(target)} if tracked else arguments)
     if result._layout.shape != target._layout.shape:
+        if family == "matmul":
+            raise RuntimeError(
+                f"Bad in-place call: input tensor size {list(target.shape)} and output tensor "
+                f"size {list(result.shape)} should match"
+            )
         raise RuntimeError(
             f"output with shape {list(target.shape)} doesn't match the broadcast shape "
             f"{list(result.shape)}"
         )
+    if check:
+        check(result, target, True)
     _check_cast(result, target)
     if family == "elementwise" and not tracked and order_matters(target, others):
         run_element_by_element(compute, arguments, target)
@@ -74,9 +88,18 @@ def order_matters(target: Tensor, operands: list[Tensor]) -> bool:
         if operand._storage is not target._storage or operand.dtype is not target.dtype:
             continue
         read = operand._layout.expand(layout.shape)
-        if read != layout and not set(layout.slots()).isdisjoint(operand._layout.slots()):
-            return read.slots() != layout.slots()
+        if read == layout or read.offset >= layout.extent or layout.offset >= read.extent:
+            continue
+        if _share_a_slot(layout, operand._layout) and read.slots() != layout.slots():
+            return True
     return False
+
+
+def _share_a_slot(first: Layout, second: Layout) -> bool:
+    """Paint the slots of one layout, and look for paint under the other."""
+    canvas = memoryview(bytearray(max(first.extent, second.extent)))
+    scatter(canvas, first, 1, b"\1" * first.numel)
+    return 1 in bytes(gather(canvas, second, 1))
 
 
 def run_element_by_element(compute: Compute, arguments: dict[str, Any], target: Tensor) -> None:
@@ -97,7 +120,9 @@ def run_element_by_element(compute: Compute, arguments: dict[str, Any], target: 
             for name, tensor in tensors.items()
         }
         value = compute({**arguments, **elements})._values()
-        target._storage.write_slots([slot], target.dtype, target.dtype.encode(value))
+        target._storage.write_slots(
+            [slot], target.dtype, target.dtype.encode(target._signed(value))
+        )
     note_write(target, target._layout)
 
 
@@ -111,7 +136,12 @@ def set_layout(tensor: Tensor, layout: Layout) -> None:
 
 
 def run_with_out(
-    name: str, compute: Compute, arguments: dict[str, Any], family: str | None, has_dtype: bool
+    name: str,
+    compute: Compute,
+    arguments: dict[str, Any],
+    family: str | None,
+    has_dtype: bool,
+    check: CheckStore | None = None,
 ) -> Any:
     """Compute as usual, then store the results in the tensors given as `out`."""
     arguments = dict(arguments)
@@ -119,6 +149,11 @@ def run_with_out(
     targets, inputs = tensors_in(out), tensors_in(list(arguments.values()))
     if has_dtype and isinstance(out, Tensor):
         if arguments.get("dtype") not in (None, out.dtype):
+            if family == "create":
+                raise RuntimeError(
+                    f"dtype {arguments['dtype'].scalar_name} does not match dtype of out parameter "
+                    f"({out.dtype.scalar_name})"
+                )
             raise RuntimeError(_wrong_dtype(arguments["dtype"].c_name, out))
         arguments["dtype"] = out.dtype
     computed = compute(arguments)
@@ -132,6 +167,8 @@ def run_with_out(
             "differentiation, but one of the arguments requires grad."
         )
     for target, result in zip(targets, results, strict=True):
+        if check:
+            check(result, target, False)
         if family in ("elementwise", "join"):
             _check_cast(result, target)
         elif result.dtype is not target.dtype:
@@ -140,10 +177,14 @@ def run_with_out(
         check_no_internal_overlap(target)
         for input in inputs if family == "elementwise" else ():
             check_no_partial_overlap(target, input)
+        for input in inputs if family in ("gather", "join") else ():
+            check_no_overlap(target, input)
         _resize_output(target, result)
         overwrite(target, result._alias() if result._requires_grad else result)
         target._requires_grad = target._requires_grad or result._requires_grad
-    return out if isinstance(out, Tensor) else type(computed)(targets)
+    if isinstance(computed, NamedResult):
+        return named_result(f"{type(computed).__name__}_out", *computed.__match_args__)(targets)
+    return out if isinstance(out, Tensor) else tuple(targets)
 
 
 def _wrong_dtype(expected: str, out: Tensor) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .._core import (
@@ -22,11 +22,14 @@ from .._core import (
     note_sources,
     operation,
     overwrite,
+    preserved_strides,
     track,
     tracking,
     warn,
     wrap_dim,
 )
+from .._limits import finfo
+from .._ops.factories import unsupported
 from .._ops.fusing import fused
 from .._scalars import floats
 
@@ -35,14 +38,11 @@ _SELU_SCALE = 1.0507009873554805
 _GELU_CUBIC = 0.044715
 _GELU_SCALE = math.sqrt(2 / math.pi)
 
-activation = operation("elementwise", namespace="nn.functional")
-scan = operation("scan", namespace="nn.functional")
-
 
 def check_floating(kernel: str, input: Tensor) -> None:
     """PyTorch names the kernel that has no version for a dtype."""
     if not input.dtype.is_floating_point:
-        raise NotImplementedError(f"\"{kernel}\" not implemented for '{input.dtype.scalar_name}'")
+        raise unsupported(kernel, input.dtype)
 
 
 def _apply(
@@ -51,12 +51,13 @@ def _apply(
     function: Callable[[Any], Any],
     slope: Callable[[Tensor], Tensor],
     inplace: bool = False,
+    strides: Sequence[int] | None = None,
 ) -> Tensor:
     """`function` of each element. `slope` gives its derivative, for a whole tensor."""
     if inplace:
         check_writable(input)
         check_no_internal_overlap(input)
-    strides = elementwise_strides(input.shape, [input._layout])
+    strides = strides or elementwise_strides(input.shape, [input._layout])
     result = build(map(function, input._values()), input.shape, input.dtype, strides)
     note_broadcast_sources(result, (input,))
     saved = input.clone() if inplace and tracking(input) else input
@@ -72,25 +73,25 @@ def _clamp(x: float, low: float, high: float) -> float:
     return low if x < low else high if x > high else x
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def relu(input: Tensor, inplace: bool = False) -> Tensor:
     """Sets what is negative to 0."""
     return input.relu_() if inplace else input.relu()
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def sigmoid(input: Tensor) -> Tensor:
     """Squeezes each element into (0, 1)."""
     return input.sigmoid()
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def tanh(input: Tensor) -> Tensor:
     """Squeezes each element into (-1, 1)."""
     return input.tanh()
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def hardtanh(
     input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False
 ) -> Tensor:
@@ -107,16 +108,17 @@ def hardtanh(
         lambda x: _clamp(x, min_val, max_val),
         lambda x: (x > min_val) & (x < max_val),
         inplace,
+        preserved_strides(input._layout),
     )
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def relu6(input: Tensor, inplace: bool = False) -> Tensor:
     """Clamps each element between 0 and 6."""
     return hardtanh(input, 0, 6, inplace)
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def threshold(input: Tensor, threshold: Number, value: Number, inplace: bool = False) -> Tensor:
     """Replaces by `value` whatever is not above `threshold`."""
     limit = input.dtype.checked(threshold)
@@ -129,7 +131,7 @@ def threshold(input: Tensor, threshold: Number, value: Number, inplace: bool = F
     )
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
     """Like `relu`, but what is negative shrinks instead of vanishing."""
     check_floating("leaky_relu_cpu", input)
@@ -156,19 +158,19 @@ def _exponential_unit(
     )
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
     """Like `relu`, but what is negative curves towards `-alpha`."""
     return _exponential_unit(input, "Elu", alpha, 1, 1, inplace)
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def selu(input: Tensor, inplace: bool = False) -> Tensor:
     """`elu`, with constants that keep a mean of 0 and a variance of 1."""
     return _exponential_unit(input, "Elu", _SELU_ALPHA, _SELU_SCALE, 1, inplace)
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
     """Like `elu`, with a slope that is continuous at 0 for every `alpha`."""
     if alpha == 0:
@@ -176,7 +178,7 @@ def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
     return _exponential_unit(input, "Celu", alpha, 1, 1 / alpha, inplace)
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def gelu(input: Tensor, *, approximate: str = "none") -> Tensor:
     """Each element times the chance that a normal variable lies below it."""
     if approximate not in ("none", "tanh"):
@@ -204,7 +206,7 @@ def gelu(input: Tensor, *, approximate: str = "none") -> Tensor:
     )
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def silu(input: Tensor, inplace: bool = False) -> Tensor:
     """Each element times its sigmoid."""
     if input.dtype.is_complex:
@@ -219,7 +221,7 @@ def silu(input: Tensor, inplace: bool = False) -> Tensor:
     )
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
     """`log(1 + exp(x))`: a smooth `relu`."""
     check_floating("softplus_cpu", input)
@@ -231,7 +233,7 @@ def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tenso
     )
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def mish(input: Tensor, inplace: bool = False) -> Tensor:
     """Each element times the tanh of its softplus."""
     check_floating("mish_cpu", input)
@@ -243,16 +245,14 @@ def mish(input: Tensor, inplace: bool = False) -> Tensor:
     return _apply(input, "MishBackward0", lambda x: x * math.tanh(_softplus(x)), slope, inplace)
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def logsigmoid(input: Tensor) -> Tensor:
     """The log of the sigmoid, which stays finite for very negative elements."""
     check_floating("log_sigmoid_cpu", input)
-    return fused(
-        "LogSigmoidBackward0", lambda x: -softplus(-x), input, memory_format=contiguous_format
-    )
+    return fused("LogSigmoidBackward0", lambda x: -softplus(-x), input, layout=contiguous_format)
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def hardsigmoid(input: Tensor, inplace: bool = False) -> Tensor:
     """A straight ramp from 0 at -3 to 1 at 3."""
     check_floating("hardsigmoid_cpu", input)
@@ -265,7 +265,7 @@ def hardsigmoid(input: Tensor, inplace: bool = False) -> Tensor:
     )
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def hardswish(input: Tensor, inplace: bool = False) -> Tensor:
     """Each element times its `hardsigmoid`."""
     check_floating("hardswish_cpu", input)
@@ -278,19 +278,20 @@ def hardswish(input: Tensor, inplace: bool = False) -> Tensor:
     )
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def hardshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
     """Sets to 0 whatever lies within `lambd` of it."""
     return input.hardshrink(lambd)
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def softshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
     """Moves each element `lambd` towards 0, and no further than 0."""
     check_floating("softshrink_cpu", input)
     if lambd < 0:
         raise RuntimeError(
-            f"lambda must be in range [0, inf] for input dtype {input.dtype.scalar_name}, but found {lambd:g}"
+            f"lambda must be in range [0, {finfo(input.dtype).max:g}] for input dtype "
+            f"{input.dtype.scalar_name}, but found {lambd:g}"
         )
     return _apply(
         input,
@@ -300,13 +301,13 @@ def softshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
     )
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def softsign(input: Tensor) -> Tensor:
     """`x / (1 + |x|)`."""
     return input / (input.abs() + 1)
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def tanhshrink(input: Tensor) -> Tensor:
     """`x - tanh(x)`."""
     return input - input.tanh()
@@ -342,7 +343,7 @@ def _softmax_dim(name: str, input: Tensor, dim: int | None) -> int:
     return dim
 
 
-@scan
+@operation("scan", namespace="nn.functional")
 def softmax(
     input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
 ) -> Tensor:
@@ -350,7 +351,7 @@ def softmax(
     return input.softmax(_softmax_dim("softmax", input, dim), dtype=dtype)
 
 
-@scan
+@operation("scan", namespace="nn.functional")
 def log_softmax(
     input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
 ) -> Tensor:
@@ -358,7 +359,7 @@ def log_softmax(
     return input.log_softmax(_softmax_dim("log_softmax", input, dim), dtype=dtype)
 
 
-@scan
+@operation("scan", namespace="nn.functional")
 def softmin(
     input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
 ) -> Tensor:
@@ -366,7 +367,7 @@ def softmin(
     return (-input).softmax(_softmax_dim("softmin", input, dim), dtype=dtype)
 
 
-@activation
+@operation("elementwise", namespace="nn.functional")
 def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
     """While training, zeroes each element with chance `p` and scales up the rest."""
     if not 0 <= p <= 1:

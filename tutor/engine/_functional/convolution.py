@@ -91,7 +91,8 @@ def _convolve(
         )
     if bias is not None and bias.dtype is not input.dtype:
         raise RuntimeError(
-            f"Input type ({input.dtype.c_name}) and bias type ({bias.dtype.c_name}) should be the same"
+            f"Input type ({input.dtype.c_name}) and bias type ({bias.dtype.c_name}) "
+            "should be the same"
         )
     check_scalar_type(input, weight)
     if input.dtype is dtypes.bool_ or input.dtype.is_complex or 0 in input.shape[1:]:
@@ -108,7 +109,7 @@ def _convolve(
 
     formats = [suggest_memory_format(tensor._layout) for tensor in (input, weight)]
     memory_format = next((f for f in formats if f is not contiguous_format), contiguous_format)
-    return fused("ConvolutionBackward0", formula, input, weight, bias, memory_format=memory_format)
+    return fused("ConvolutionBackward0", formula, input, weight, bias, layout=memory_format)
 
 
 def _define(count: int) -> Callable[..., Tensor]:

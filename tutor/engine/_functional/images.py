@@ -18,11 +18,10 @@ from .._core import (
     preserved_strides,
     suggest_memory_format,
 )
+from .._ops.factories import unsupported
 from .._ops.fusing import fused
 from .._ops.picking import FILL, grid, numbering, pick, resized
 from .._ops.rearranging import like_input
-
-moving = operation("copy", namespace="nn.functional")
 
 _OUTSIDE: dict[str, Callable[[int, int], int]] = {
     "constant": lambda position, size: FILL,
@@ -61,10 +60,10 @@ def _check_pad_mode(input: Tensor, pad: Shape, mode: str, value: float | None) -
             raise Refusal(f"{mode} padding of, or down to, an empty dim")
     if input.dtype is dtypes.bool_ and mode != "circular":
         kernel = "reflection" if mode == "reflect" else "replication"
-        raise NotImplementedError(f"\"{kernel}_pad{len(pad) // 2}d\" not implemented for 'Bool'")
+        raise unsupported(f"{kernel}_pad{len(pad) // 2}d", dtypes.bool_)
 
 
-@moving
+@operation("copy", namespace="nn.functional")
 def pad(input: Tensor, pad: Shape, mode: str = "constant", value: float | None = None) -> Tensor:
     """Adds a border, given as (before, after) for the last dim first. Negative amounts crop."""
     if len(pad) % 2:
@@ -102,8 +101,8 @@ def pad(input: Tensor, pad: Shape, mode: str = "constant", value: float | None =
     if mode == "circular":
         return pick(input, elements, shape, "CopySlices")
     kind, count = "Reflection" if mode == "reflect" else "Replication", len(pad) // 2
-    strides = like_input(input, shape) if input.ndim == count + 2 else None
-    return pick(input, elements, shape, f"{kind}Pad{count}DBackward0", strides=strides)
+    batched = like_input(input, shape) if input.ndim == count + 2 else None
+    return pick(input, elements, shape, f"{kind}Pad{count}DBackward0", strides=batched)
 
 
 def _check_shuffle(name: str, input: Tensor, factor: int, factor_name: str) -> None:
@@ -124,7 +123,7 @@ def _shuffled(input: Tensor, split: Shape, order: Shape, last: Shape, grad_fn: s
     return pick(input, elements, shape, grad_fn, strides=like_input(input, shape))
 
 
-@moving
+@operation("copy", namespace="nn.functional")
 def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
     """Trades channels for resolution: (C*r*r, H, W) becomes (C, H*r, W*r)."""
     _check_shuffle("pixel_shuffle", input, upscale_factor, "upscale_factor")
@@ -139,7 +138,7 @@ def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
     return _shuffled(input, split, (1, 4, 2, 5, 3), last, "PixelShuffleBackward0")
 
 
-@moving
+@operation("copy", namespace="nn.functional")
 def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     """Trades resolution for channels: (C, H*r, W*r) becomes (C*r*r, H, W)."""
     _check_shuffle("pixel_unshuffle", input, downscale_factor, "downscale_factor")
@@ -152,6 +151,10 @@ def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
             )
     split = (channels, height // r, r, width // r, r)
     last = (channels * r**2, height // r, width // r)
+    if input.numel() == 0 and r == 1:
+        return pick(
+            input, [], input.shape, "PixelUnshuffleBackward0", strides=input._layout.strides
+        )
     return _shuffled(input, split, (1, 3, 5, 2, 4), last, "PixelUnshuffleBackward0")
 
 
@@ -234,7 +237,7 @@ def interpolate(
         return image
 
     name = f"Upsample{mode.title()}{count}DBackward0"
-    return fused(name, formula, input, memory_format=suggest_memory_format(input._layout))
+    return fused(name, formula, input, layout=suggest_memory_format(input._layout))
 
 
 def _nearest(before: int, after: int, step: float) -> Tensor:

@@ -18,8 +18,6 @@ from .._ops.fusing import fused
 from .._ops.products import check_scalar_type
 from .activations import check_floating, logsigmoid
 
-loss = operation("other", namespace="nn.functional")
-
 _LOWEST_LOG = -100
 """Binary cross-entropy stops its logs here, so that a confident mistake is not infinite."""
 
@@ -76,7 +74,7 @@ def _weighted(losses: Tensor, weight: Tensor, reduction: str) -> Tensor:
     return weighted.sum() / weight.sum() if reduction == "mean" else _reduced(weighted, reduction)
 
 
-@loss
+@operation("other", namespace="nn.functional")
 def mse_loss(
     input: Tensor,
     target: Tensor,
@@ -92,7 +90,7 @@ def mse_loss(
     return _of_errors("MseLossBackward0", "mse_cpu", lambda e: e * e, input, target, reduction)
 
 
-@loss
+@operation("other", namespace="nn.functional")
 def l1_loss(
     input: Tensor,
     target: Tensor,
@@ -113,7 +111,7 @@ def _huber(errors: Tensor, delta: float) -> Tensor:
     return (errors * errors / 2).where(sizes < delta, delta * (sizes - delta / 2))
 
 
-@loss
+@operation("other", namespace="nn.functional")
 def smooth_l1_loss(
     input: Tensor,
     target: Tensor,
@@ -138,7 +136,7 @@ def smooth_l1_loss(
     )
 
 
-@loss
+@operation("other", namespace="nn.functional")
 def huber_loss(
     input: Tensor,
     target: Tensor,
@@ -221,7 +219,7 @@ def _counted_weights(input: Tensor, target: Tensor, weight: Tensor | None, ignor
     )
 
 
-@loss
+@operation("other", namespace="nn.functional")
 def nll_loss(
     input: Tensor,
     target: Tensor,
@@ -252,13 +250,13 @@ def nll_loss(
         return losses.sum() / weights.sum() if reduction == "mean" else _reduced(losses, reduction)
 
     name = "NllLossBackward0" if input.ndim <= 2 else "NllLoss2DBackward0"
-    result = fused(name, formula, input, memory_format=contiguous_format)
+    result = fused(name, formula, input, layout=contiguous_format)
     return (
         result.view(result.shape) if reduction == "none" and input.ndim not in (1, 2, 4) else result
     )
 
 
-@loss
+@operation("other", namespace="nn.functional")
 def cross_entropy(
     input: Tensor,
     target: Tensor,
@@ -318,7 +316,7 @@ def _soft_cross_entropy(
     return fused("DivBackward1", lambda total: total / count, -terms.sum())
 
 
-@loss
+@operation("other", namespace="nn.functional")
 def binary_cross_entropy(
     input: Tensor,
     target: Tensor,
@@ -357,7 +355,7 @@ def binary_cross_entropy(
     return fused("BinaryCrossEntropyBackward0", formula, input, target)
 
 
-@loss
+@operation("other", namespace="nn.functional")
 def binary_cross_entropy_with_logits(
     input: Tensor,
     target: Tensor,
@@ -384,7 +382,7 @@ def binary_cross_entropy_with_logits(
     return fused("BinaryCrossEntropyWithLogitsBackward0", formula, input, target)
 
 
-@loss
+@operation("other", namespace="nn.functional")
 def kl_div(
     input: Tensor,
     target: Tensor,

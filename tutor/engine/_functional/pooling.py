@@ -14,13 +14,12 @@ from .._core import (
     operation,
     suggest_memory_format,
 )
+from .._ops.factories import unsupported
 from .._ops.fusing import fused
 from .._ops.joining import stack
 from .._ops.picking import FILL, pick
 from .._ops.rearranging import like_input
 from .windows import Window, for_each_dim, patch_elements
-
-pooling = operation("other", namespace="nn.functional")
 
 
 def _windows(
@@ -43,7 +42,8 @@ def _windows(
             raise RuntimeError(f"pad must be non-negative, but got pad: {window.padding}")
         if window.padding > window.reach // 2:
             raise RuntimeError(
-                f"pad should be at most half of effective kernel size, but got pad={window.padding}, "
+                "pad should be at most half of effective kernel size, "
+                f"but got pad={window.padding}, "
                 f"kernel_size={window.kernel} and dilation={window.dilation}"
             )
     if ceil_mode:
@@ -64,18 +64,12 @@ def _windows(
     return windows
 
 
-def _as_image(name: str, input: Tensor) -> Tensor:
-    """A signal is pooled as an image of one row."""
-    if input.ndim not in (2, 3):
-        raise RuntimeError(f"{name}() Expected 2D or 3D input tensor, but got {list(input.shape)}")
-    return input.unsqueeze(-2)
-
-
 def _in_one_row(given: Ints, height: int) -> tuple[int, ...]:
+    """A signal is pooled as an image of one row."""
     return (height, *for_each_dim(given, 1, "a size"))
 
 
-@pooling
+@operation("other", namespace="nn.functional")
 def max_pool2d(
     input: Tensor,
     kernel_size: Ints,
@@ -106,7 +100,7 @@ def max_pool2d(
     return result, build([winner % pixels for winner in winners], shape, dtypes.int64, strides)
 
 
-@pooling
+@operation("other", namespace="nn.functional")
 def max_pool1d(
     input: Tensor,
     kernel_size: Ints,
@@ -117,7 +111,12 @@ def max_pool1d(
     return_indices: bool = False,
 ) -> Any:
     """The largest element of each window of a signal."""
-    image = _as_image("max_pool1d", input)
+    if input.ndim not in (2, 3):
+        raise RuntimeError(
+            "max_pool1d: Expected 2D or 3D (batch mode) tensor with optional 0 dim batch size for "
+            f"input, but got:{list(input.shape)}"
+        )
+    image = input.unsqueeze(-2)
     if not (return_indices or input.requires_grad):
         image = image.contiguous()
     kernel, step = _in_one_row(kernel_size, 1), _in_one_row(stride or kernel_size, 1)
@@ -128,7 +127,7 @@ def max_pool1d(
     return (values, indices) if return_indices else values
 
 
-@pooling
+@operation("other", namespace="nn.functional")
 def avg_pool2d(
     input: Tensor,
     kernel_size: Ints,
@@ -144,7 +143,7 @@ def avg_pool2d(
     input.size(-3)
     windows = _windows(input, kernel_size, stride, padding, 1, ceil_mode)
     if not input.dtype.is_floating_point and input.dtype is not dtypes.int64:
-        raise NotImplementedError(f"\"avg_pool2d\" not implemented for '{input.dtype.scalar_name}'")
+        raise unsupported("avg_pool2d", input.dtype)
 
     def counted(window: Window) -> list[int]:
         border = window.padding if count_include_pad else 0
@@ -162,10 +161,10 @@ def avg_pool2d(
         return sums.div(build(divisors, places, x.dtype), rounding_mode=rounding)
 
     memory_format = suggest_memory_format(input._layout)
-    return fused("AvgPool2DBackward0", formula, input, memory_format=memory_format)
+    return fused("AvgPool2DBackward0", formula, input, layout=memory_format)
 
 
-@pooling
+@operation("other", namespace="nn.functional")
 def avg_pool1d(
     input: Tensor,
     kernel_size: Ints,
@@ -176,13 +175,18 @@ def avg_pool1d(
 ) -> Tensor:
     """The mean of each window of a signal."""
     kernel, step = _in_one_row(kernel_size, 1), _in_one_row(stride or kernel_size, 1)
-    image = _as_image("avg_pool1d", input)
+    if input.ndim not in (2, 3):
+        raise RuntimeError(
+            f"Expected 2 to 3 dimensions, but got {input.ndim}-dimensional tensor for argument #1 "
+            "'self' (while checking arguments for avg_pool1d)"
+        )
+    image = input.unsqueeze(-2)
     return avg_pool2d(
         image, kernel, step, _in_one_row(padding, 0), ceil_mode, count_include_pad
     ).squeeze(-2)
 
 
-@pooling
+@operation("other", namespace="nn.functional")
 def adaptive_avg_pool2d(input: Tensor, output_size: Any) -> Tensor:
     """Cuts an image into a grid of the given size, and takes the mean of each part."""
     given = output_size if isinstance(output_size, list | tuple) else (output_size,) * 2
@@ -201,4 +205,4 @@ def adaptive_avg_pool2d(input: Tensor, output_size: Any) -> Tensor:
         return image
 
     name = "MeanBackward1" if counts == [1, 1] else "AdaptiveAvgPool2DBackward0"
-    return fused(name, formula, input, memory_format=memory_format)
+    return fused(name, formula, input, layout=memory_format)

@@ -7,7 +7,8 @@ from math import prod
 from typing import NamedTuple
 
 from .._core import Ints, Refusal, Shape, Tensor, check_work, operation
-from .._ops.picking import FILL, grid, numbering, pick, pile
+from .._ops.factories import unsupported
+from .._ops.picking import FILL, as_ints, grid, numbering, pick, pile
 
 
 class Window(NamedTuple):
@@ -55,7 +56,7 @@ def patch_elements(shape: Shape, windows: Sequence[Window]) -> list[int]:
 
 def for_each_dim(given: Ints, count: int, name: str) -> tuple[int, ...]:
     """One number stands for all the dims."""
-    values = (given,) if isinstance(given, int) else tuple(given)
+    values = as_ints(given)
     if len(values) not in (1, count):
         raise RuntimeError(
             f"expected {name} to be a single integer value or a list of {count} values to match "
@@ -90,7 +91,7 @@ def _described(windows: Sequence[Window], *fields: str) -> str:
 
 def _check_dtype(kernel: str, input: Tensor) -> None:
     if input.dtype.is_integer:
-        raise NotImplementedError(f"\"{kernel}\" not implemented for '{input.dtype.scalar_name}'")
+        raise unsupported(kernel, input.dtype)
 
 
 @operation("copy", namespace="nn.functional")

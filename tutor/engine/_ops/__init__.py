@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401
 from . import (
+    added_products,
     advanced_indexing,
     arithmetic,
     binary,
@@ -13,6 +14,7 @@ from . import (
     creation,
     data,
     diagonals,
+    distances,
     einsum,
     exchange,
     extremes,
@@ -22,7 +24,6 @@ from . import (
     indexing,
     joining,
     legacy,
-    norms,
     placement,
     printing,
     products,
@@ -38,6 +39,7 @@ from . import (
     scans,
     scattering,
     searching,
+    softmax,
     solving,
     sorting,
     splitting,

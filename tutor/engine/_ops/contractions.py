@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from math import prod
-from typing import Any
+from typing import Any, cast
 
 from .._core import (
+    FUNCTIONS,
     Tensor,
     broadcast_shapes,
     check_work,
@@ -168,10 +169,9 @@ def cdist(
 
     result = fused("CdistBackward0", distances, x1, x2)
     large = compute_mode == _BY_PRODUCT_IF_LARGE and max(x1.shape[-2], x2.shape[-2]) > 25
+    by_product = p == 2 and (large or compute_mode == _BY_PRODUCT)
     # PyTorch takes these through a matrix product, which ends in a view.
-    return (
-        result.view(result.shape) if p == 2 and (large or compute_mode == _BY_PRODUCT) else result
-    )
+    return result.view(result.shape) if by_product and x1.numel() and x2.numel() else result
 
 
 def _check_weights(name: str, weights: Tensor | None, observations: int) -> None:
@@ -253,5 +253,7 @@ def corrcoef(input: Tensor) -> Tensor:
     spread = covariance.diagonal().real.sqrt()
     scaled = covariance / spread.view(-1, 1) / spread.view(1, -1)
     if scaled.dtype.is_complex:
-        return scaled.real.clamp(-1, 1) + scaled.imag.clamp(-1, 1) * 1j
+        return cast(
+            Tensor, FUNCTIONS["complex"](scaled.real.clamp(-1, 1), scaled.imag.clamp(-1, 1))
+        )
     return scaled.clamp(-1, 1)

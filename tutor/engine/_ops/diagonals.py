@@ -20,6 +20,7 @@ from .._core import (
     track,
     wrap_dim,
 )
+from .factories import factory, unsupported
 from .picking import FILL, pick
 from .placing import Placement
 
@@ -53,9 +54,7 @@ def triu(input: Tensor, diagonal: int = 0) -> Tensor:
 
 
 def _define_triangle_indices(name: str, side: str) -> None:
-    def indices(
-        row: int, col: int, offset: int = 0, *, dtype: DType | None = None, device: object = None
-    ) -> Tensor:
+    def indices(row: int, col: int, offset: int = 0, *, dtype: DType | None = None) -> Tensor:
         for label, size in (("row", row), ("col", col)):
             if size < 0:
                 raise RuntimeError(f"{label} must be non-negative, got{size}")
@@ -63,11 +62,10 @@ def _define_triangle_indices(name: str, side: str) -> None:
         keeps = _TRIANGLES[name]
         cells = [(r, c) for r in range(row) for c in range(col) if keeps(c - r, offset)]
         values = [cell[axis] for axis in (0, 1) for cell in cells]
-        result = build(values, (2, len(cells)), dtype or dtypes.int64)
-        return result if device is None else result.to(device)
+        return build(values, (2, len(cells)), dtype or dtypes.int64)
 
-    summary = f"The rows and the columns of the cells in a matrix's {side} triangle."
-    operation("create", name=f"{name}_indices", method=False, summary=summary)(indices)
+    indices.__doc__ = f"The rows and the columns of the cells in a matrix's {side} triangle."
+    factory(f"{name}_indices")(indices)
 
 
 _define_triangle_indices("tril", "lower")
@@ -116,7 +114,7 @@ def diagflat(input: Tensor, offset: int = 0) -> Tensor:
 def trace(input: Tensor) -> Tensor:
     """The sum of a matrix's main diagonal."""
     if input.dtype in (dtypes.bool_, dtypes.float16, dtypes.bfloat16):
-        raise NotImplementedError(f"\"trace\" not implemented for '{input.dtype.scalar_name}'")
+        raise unsupported("trace", input.dtype)
     if input.ndim != 2:
         raise RuntimeError(f"trace: expected a matrix, but got tensor with dim {input.ndim}")
     shape = input.shape
@@ -152,6 +150,10 @@ def fill_diagonal_(input: Tensor, fill_value: Number, wrap: bool = False) -> Ten
 @operation("copy", out=True)
 def narrow_copy(input: Tensor, dim: int, start: int, length: int) -> Tensor:
     """Like `narrow`, but a contiguous copy."""
+    if input.ndim and dim >= input.ndim:
+        raise RuntimeError(
+            "Expected dim < static_cast<int64_t>(self_sizes.size()) to be true, but got false."
+        )
     part = _viewed_elements(input.shape, lambda whole: whole.narrow(dim, start, length))
     return pick(input, part.slots(), part.shape, "NarrowCopyBackward0")
 

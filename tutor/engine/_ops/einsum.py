@@ -8,7 +8,7 @@ from math import prod
 from string import ascii_letters, ascii_lowercase, ascii_uppercase
 from typing import Any
 
-from .._core import Tensor, operation
+from .._core import Tensor, contiguous_format, operation
 from .joining import listed
 from .products import bmm
 
@@ -148,18 +148,19 @@ def _contract(left: Tensor, right: Tensor, summed: list[int]) -> Tensor:
     batch = [dim for dim in kept if left.shape[dim] != 1 and right.shape[dim] != 1]
     rows = [dim for dim in kept if left.shape[dim] != 1 and dim not in batch]
     columns = [dim for dim in kept if left.shape[dim] == 1]
-    if rows and columns and columns[-1] < rows[0]:
-        # The other way round, the product comes out in the order that is asked for.
-        left, right, rows, columns = right, left, columns, rows
 
     def matrices(operand: Tensor, down: list[int], across: list[int], unused: list[int]) -> Tensor:
         sizes = [prod(operand.shape[dim] for dim in dims) for dims in (batch, down, across)]
         return operand.permute(batch + down + across + unused).reshape(sizes)
 
     product = bmm(matrices(left, rows, summed, columns), matrices(right, summed, columns, rows))
-    shape = [left.shape[dim] for dim in batch + rows]
-    shape += [1] * len(summed) + [right.shape[dim] for dim in columns]
+    sizes = {dim: left.shape[dim] for dim in batch + rows}
+    sizes |= {dim: right.shape[dim] for dim in columns}
+    if rows and columns and columns[-1] < rows[0]:
+        # PyTorch multiplies these the other way round, so they come out in the order asked for.
+        product, rows, columns = product.mT.clone(memory_format=contiguous_format), columns, rows
     order = batch + rows + summed + columns
+    shape = [sizes.get(dim, 1) for dim in order]
     return product.view(shape).permute([order.index(dim) for dim in range(len(order))])
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from .._core import (
     MemoryFormat,
@@ -33,9 +33,12 @@ def fused(
     grad_fn: str,
     formula: Callable[..., Result],
     *operands: Tensor | None,
-    memory_format: MemoryFormat | None = None,
+    layout: MemoryFormat | Sequence[int] | None = None,
 ) -> Result:
-    """`formula(*operands)`, under one `grad_fn`. The formula's own graph gives the gradients."""
+    """`formula(*operands)`, under one `grad_fn`. The formula's own graph gives the gradients.
+
+    `layout` is the memory format or the strides of the result, if not those that the formula gives.
+    """
     floats = {t.dtype for t in tensors_in(operands) if t.dtype.is_floating_point}
     # Half-precision kernels work in float32, and round once at the end.
     half = floats.pop() if floats in ({dtypes.float16}, {dtypes.bfloat16}) else None
@@ -46,7 +49,7 @@ def fused(
         copy_of(
             output,
             half if half and output.dtype is dtypes.float32 else output.dtype,
-            format_strides(output._layout, memory_format),
+            layout if isinstance(layout, Sequence) else format_strides(output._layout, layout),
         )
         for output in inner
     )
@@ -70,4 +73,4 @@ def fused(
 
     pairs = zip(operands, inputs, strict=True)
     track(results, grad_fn, *((operand, gradient_of(input), operand) for operand, input in pairs))
-    return cast(Result, results[0] if isinstance(computed, Tensor) else results)
+    return results[0] if isinstance(computed, Tensor) else results

@@ -184,7 +184,12 @@ def argwhere(input: Tensor) -> Tensor:
     return result
 
 
-@operation("gather", differentiable=False, out=True)
+def _check_one_result(result: Tensor, out: Tensor, in_place: bool) -> None:
+    if result.ndim == 1:
+        raise TypeError("nonzero(): argument 'out' must be Tensor, not tuple")
+
+
+@operation("gather", differentiable=False, out=True, check_store=_check_one_result)
 def nonzero(input: Tensor, *, as_tuple: bool = False) -> Tensor | tuple[Tensor, ...]:
     """The indices of the elements that are not zero: rows of a matrix, or a vector for each dim."""
     if as_tuple:

@@ -7,7 +7,17 @@ from collections.abc import Callable
 from operator import index as as_int
 from typing import Any
 
-from .._core import Tensor, build, dtypes, filled, note_family, operation, type_name
+from .._core import (
+    Tensor,
+    build,
+    dtypes,
+    filled,
+    note_family,
+    note_sources,
+    operation,
+    type_name,
+    wrap_dim,
+)
 from .copies import copy_, fill_
 from .views import alias, expand, select_unchecked, slice_unchecked, unsqueeze
 
@@ -74,7 +84,9 @@ def _index_tensor(sequence: Any) -> Tensor:
         if not isinstance(item, int | float):
             raise RuntimeError(f"Could not infer dtype of {type_name(item)}")
     is_mask = bool(level) and all(isinstance(item, bool) for item in level)
-    return build(level, shape, dtypes.bool_ if is_mask else dtypes.int64)
+    index = build(level, shape, dtypes.bool_ if is_mask else dtypes.int64)
+    note_sources(index, (), lambda element: [])
+    return index
 
 
 def _normalize(item: Any) -> Any:
@@ -100,16 +112,22 @@ def _dims_used(item: Any) -> int:
     return 0 if item is None or item is ... or isinstance(item, bool) else 1
 
 
+def _size_along(view: Tensor, dim: int) -> int:
+    """A second `...` can carry an index past the last dim."""
+    shape = view._layout.shape
+    return shape[dim] if dim < len(shape) else 0
+
+
 def _select(view: Tensor, dim: int, position: int, place: int) -> Tensor:
-    if view.ndim == 0:
-        if position == 0:
-            raise IndexError(
-                "invalid index of a 0-dim tensor. Use `tensor.item()` in Python or "
-                "`tensor.item<T>()` in C++ to convert a 0-dim tensor to a number"
-            )
-        raise IndexError(f"index {position} is out of bounds for dimension 0 with size 0")
-    size = view._layout.shape[dim]
+    if view.ndim == 0 and position == 0:
+        raise IndexError(
+            "invalid index of a 0-dim tensor. Use `tensor.item()` in Python or "
+            "`tensor.item<T>()` in C++ to convert a 0-dim tensor to a number"
+        )
+    size = _size_along(view, dim)
     if not -size <= position < size:
+        if not -(2**63) <= position < 2**63:
+            raise ValueError("Overflow when unpacking long long")
         raise IndexError(
             f"index {position} is out of bounds for dimension {place} with size {size}"
         )
@@ -118,7 +136,7 @@ def _select(view: Tensor, dim: int, position: int, place: int) -> Tensor:
 
 def _slice(view: Tensor, dim: int, item: slice, *, skip_whole: bool) -> Tensor:
     """Slices clamp to the dim, as Python's do, but cannot run backwards."""
-    size = view._layout.shape[dim] if view.ndim else 0
+    size = _size_along(view, dim)
     start, stop, step = item.indices(size)
     if step < 0:
         raise ValueError("step must be greater than zero")
@@ -126,7 +144,9 @@ def _slice(view: Tensor, dim: int, item: slice, *, skip_whole: bool) -> Tensor:
         raise IndexError("slice() cannot be applied to a 0-dim tensor.")
     if skip_whole and not item.start and (stop, step) == (size, 1):
         return view
-    return slice_unchecked(view, dim, start, len(range(start, stop, step)), step)
+    return slice_unchecked(
+        view, wrap_dim(dim, view.ndim), start, len(range(start, stop, step)), step
+    )
 
 
 def apply_basic(input: Tensor, index: Any) -> tuple[Tensor, Indices]:
@@ -146,7 +166,7 @@ def apply_basic(input: Tensor, index: Any) -> tuple[Tensor, Indices]:
             item = bool(item._values()[0]) if _is_mask(item) else item._values()[0]
         if item is ...:
             indices += [None] * unmentioned
-            dim, unmentioned = dim + unmentioned, 0
+            dim += unmentioned
         elif item is None or isinstance(item, bool):
             # True and False index a new dim of size 1, picking its one position or none.
             view = unsqueeze(view, dim)
@@ -179,13 +199,13 @@ def getitem(input: Tensor, index: Any) -> Tensor:
 def _as_value(input: Tensor, value: Any) -> Tensor:
     if isinstance(value, Tensor):
         return value
-    if type(value).__module__ == "numpy" and not _is_array(value):
-        value = value.item()
+    if type(value).__module__ == "numpy" and hasattr(value, "denominator"):
+        value = as_int(value)  # Of NumPy's floats, only float64 is accepted: it is a Python float.
     if not isinstance(value, int | float | complex):
         raise TypeError(
             f"can't assign a {type_name(value)} to a torch.{input.dtype.scalar_name}Tensor"
         )
-    return filled(input.dtype.checked(value), (), input.dtype)
+    return filled(input.dtype.as_scalar(value), (), input.dtype)
 
 
 def _without_leading_ones(value: Tensor) -> Tensor:

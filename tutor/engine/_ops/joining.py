@@ -12,6 +12,7 @@ from .._core import (
     Tensor,
     Tensors,
     build,
+    can_cast,
     check_elements,
     contiguous_format,
     dtypes,
@@ -59,7 +60,17 @@ def _is_skipped(tensor: Tensor) -> bool:
     return tensor.shape == (0,)
 
 
-@operation("join", aliases=("concat", "concatenate"), method=False, out=True)
+def _check_out(result: Tensor, out: Tensor, in_place: bool) -> None:
+    if not can_cast(result.dtype, out.dtype):
+        raise TypeError(
+            "torch.cat(): input types can't be cast to the desired output type "
+            + out.dtype.scalar_name
+        )
+
+
+@operation(
+    "join", aliases=("concat", "concatenate"), method=False, out=True, check_store=_check_out
+)
 def cat(tensors: Tensors, dim: int = 0) -> Tensor:
     """Copies tensors end to end along a dim that they already have."""
     if not tensors:
@@ -103,7 +114,7 @@ def _check_any(name: str, tensors: Sequence[Tensor]) -> None:
         raise RuntimeError(f"{name} expects a non-empty TensorList")
 
 
-@operation("join", method=False, out=True)
+@operation("join", method=False, out=True, check_store=_check_out)
 def stack(tensors: Tensors, dim: int = 0) -> Tensor:
     """Copies tensors of one shape side by side along a new dim."""
     _check_any("stack", tensors)
@@ -133,7 +144,7 @@ def _at_least(ndim: int, tensor: Tensor) -> Tensor:
     return matrix.unsqueeze(-1) if ndim == 3 else matrix
 
 
-def listed(tensors: Sequence[Tensor | Sequence[Tensor]]) -> list[Tensor]:
+def listed(tensors: Sequence[object]) -> list[Tensor]:
     """The tensors of a call that takes them one by one or in a single list."""
     given = tensors[0] if len(tensors) == 1 and isinstance(tensors[0], list | tuple) else tensors
     found = []
@@ -161,7 +172,7 @@ for _ndim in (1, 2, 3):
     _define_at_least(_ndim)
 
 
-@operation("join", method=False, out=True)
+@operation("join", method=False, out=True, check_store=_check_out)
 def hstack(tensors: Tensors) -> Tensor:
     """Joins along dim 1, or end to end if the tensors are vectors."""
     _check_any("hstack", tensors)
@@ -169,21 +180,21 @@ def hstack(tensors: Tensors) -> Tensor:
     return cat(parts, 0 if parts[0].ndim == 1 else 1)
 
 
-@operation("join", aliases=("row_stack",), method=False, out=True)
+@operation("join", aliases=("row_stack",), method=False, out=True, check_store=_check_out)
 def vstack(tensors: Tensors) -> Tensor:
     """Joins along dim 0, taking vectors as rows."""
     _check_any("vstack", tensors)
     return cat(tuple(_at_least(2, tensor) for tensor in tensors), 0)
 
 
-@operation("join", method=False, out=True)
+@operation("join", method=False, out=True, check_store=_check_out)
 def dstack(tensors: Tensors) -> Tensor:
     """Joins along dim 2, taking matrices as layers."""
     _check_any("dstack", tensors)
     return cat(tuple(_at_least(3, tensor) for tensor in tensors), 2)
 
 
-@operation("join", method=False, out=True)
+@operation("join", method=False, out=True, check_store=_check_out)
 def column_stack(tensors: Tensors) -> Tensor:
     """Joins along dim 1, taking vectors as columns."""
     _check_any("column_stack", tensors)

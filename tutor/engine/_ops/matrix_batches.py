@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import prod
 
-from .._core import DType, Tensor, build, check_work, dtypes
+from .._core import DType, Tensor, build, check_work, contiguous_strides, dtypes, set_layout
+from .factories import unsupported
 from .matrix_kernels import Matrix
 from .picking import numbering
 
@@ -27,7 +28,8 @@ def check_square(name: str, tensor: Tensor) -> None:
     rows, columns = tensor.shape[-2:]
     if rows != columns:
         raise RuntimeError(
-            f"{name}: A must be batches of square matrices, but they are {rows} by {columns} matrices"
+            f"{name}: A must be batches of square matrices, "
+            f"but they are {rows} by {columns} matrices"
         )
 
 
@@ -44,7 +46,7 @@ def check_inexact(name: str, tensor: Tensor, *, allow_half: bool = False) -> Non
 def check_kernel(kernel: str, tensor: Tensor) -> None:
     """LAPACK works in single and double precision only."""
     if tensor.dtype.to_real() not in (dtypes.float32, dtypes.float64):
-        raise NotImplementedError(f"\"{kernel}\" not implemented for '{tensor.dtype.scalar_name}'")
+        raise unsupported(kernel, tensor.dtype)
 
 
 def failure(name: str, batch: Sequence[int], number: int, reason: str) -> _LinAlgError:
@@ -63,12 +65,21 @@ def matrices(tensor: Tensor, *, cost: int = 1) -> list[Matrix]:
     ]
 
 
-def from_matrices(batch: Iterable[Matrix], shape: Sequence[int], dtype: DType) -> Tensor:
+def column_major(shape: Sequence[int]) -> tuple[int, ...]:
     """LAPACK stores each matrix column by column, and PyTorch returns it that way."""
-    ndim = len(shape)
-    strides = numbering((*shape[:-2], shape[-1], shape[-2])).transpose(ndim - 2, ndim - 1).strides
+    strides = contiguous_strides(shape)
+    return strides if len(shape) < 2 else (*strides[:-2], 1, max(shape[-2], 1))
+
+
+def from_matrices(batch: Iterable[Matrix], shape: Sequence[int], dtype: DType) -> Tensor:
     values = [value for matrix in batch for row in matrix for value in row]
-    return build(values, tuple(shape), dtype, strides)
+    return build(values, shape, dtype, column_major(shape))
+
+
+def row_major_out(result: Tensor, out: Tensor, in_place: bool) -> None:
+    """Some operations size an empty `out=` row by row, whatever the layout of their result."""
+    if out.numel() == 0 and out.shape != result.shape:
+        set_layout(out, numbering(result.shape)._replace(offset=out._layout.offset))
 
 
 def identity_like(tensor: Tensor) -> Tensor:

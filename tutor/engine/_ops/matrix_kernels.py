@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import inf, isfinite, nan, sqrt
-from operator import mul
+from operator import mul, sub
 from typing import Any, NamedTuple
 
 Matrix = list[list[Any]]
-Rounding = Callable[[Any], Any]
+Rounding = Callable[[list[Any]], list[Any]]
+"""Rounds a row to a dtype. `list` leaves it in double precision."""
 
 _MAX_SWEEPS = 60
 _ORTHOGONAL = 1e-15
@@ -30,7 +31,11 @@ def transposed(matrix: Matrix) -> Matrix:
     return [list(column) for column in zip(*matrix, strict=True)]
 
 
-def lu(matrix: Matrix, rounded: Rounding) -> LU:
+def _minus(row: list[Any], factor: Any, other: list[Any], rounded: Rounding) -> list[Any]:
+    return rounded(list(map(sub, row, rounded([factor * value for value in other]))))
+
+
+def lu(matrix: Matrix, rounded: Rounding = list) -> LU:
     """Gaussian elimination with partial pivoting.
 
     Every step is rounded to the tensor's dtype, since that decides whether a pivot is exactly 0.
@@ -45,32 +50,32 @@ def lu(matrix: Matrix, rounded: Rounding) -> LU:
         pivot_row = rows[n]
         if pivot_row[n] == 0:
             continue
-        reciprocal = rounded(1 / pivot_row[n])
         for row in rows[n + 1 :]:
-            row[n] = factor = rounded(row[n] * reciprocal)
-            pairs = zip(row[n + 1 :], pivot_row[n + 1 :], strict=True)
-            row[n + 1 :] = [rounded(value - factor * above) for value, above in pairs]
+            [row[n]] = rounded([row[n] / pivot_row[n]])
+            row[n + 1 :] = _minus(row[n + 1 :], row[n], pivot_row[n + 1 :], rounded)
     return LU(rows, order, sign)
 
 
-def substitute(triangle: Matrix, right: Matrix, *, upper: bool, unit: bool = False) -> Matrix:
+def substitute(
+    triangle: Matrix, right: Matrix, *, upper: bool, unit: bool = False, rounded: Rounding = list
+) -> Matrix:
     """Solve `triangle @ x = right` a row at a time. With `unit`, the diagonal counts as ones."""
     solved = [list(row) for row in right]
     size = len(triangle)
     for n in reversed(range(size)) if upper else range(size):
         row = solved[n]
-        for known in range(n + 1, size) if upper else range(n):
-            factor = triangle[n][known]
-            row = [value - factor * x for value, x in zip(row, solved[known], strict=True)]
+        for known in range(size - 1, n, -1) if upper else range(n):
+            row = _minus(row, triangle[n][known], solved[known], rounded)
         pivot = 1 if unit else triangle[n][n]
-        solved[n] = [value / pivot if pivot else value * inf for value in row]
+        [reciprocal] = rounded([1 / pivot if pivot else inf])
+        solved[n] = rounded([value * reciprocal for value in row])
     return solved
 
 
-def lu_solve(factored: LU, right: Matrix) -> Matrix:
+def lu_solve(factored: LU, right: Matrix, rounded: Rounding) -> Matrix:
     reordered = [right[n] for n in factored.order]
-    halfway = substitute(factored.factors, reordered, upper=False, unit=True)
-    return substitute(factored.factors, halfway, upper=True)
+    halfway = substitute(factored.factors, reordered, upper=False, unit=True, rounded=rounded)
+    return substitute(factored.factors, halfway, upper=True, rounded=rounded)
 
 
 def cholesky(matrix: Matrix) -> Matrix:

@@ -21,6 +21,7 @@ from .._core import (
 from . import norms
 from .matrix_batches import check_inexact, check_kernel, check_matrices, identity_like, matrices
 from .matrix_kernels import Triplet, singular_triplets
+from .picking import as_ints
 
 _JACOBI_COST = 40
 
@@ -158,7 +159,7 @@ def matrix_norm(
     dtype: DType | None = None,
 ) -> Tensor:
     """A norm of each matrix: Frobenius by default."""
-    name = "linalg.matrix_norm"
+    name, dim = "linalg.matrix_norm", as_ints(dim)
     check_matrices(name, input)
     spectral = ord in (2, -2, "nuc")
     check_inexact(name, input, allow_half=not spectral)
@@ -174,9 +175,9 @@ def matrix_norm(
         return norms.vector_norm(input, 2, dim, keepdim, dtype)
     if spectral:
         values = svdvals(input.to(dtype or input.dtype).movedim((rows, columns), (-2, -1)))
-        result = values.sum(-1) if ord == "nuc" else _extreme(values, ord in (2,), -1, False)
+        result = values.sum(-1) if ord == "nuc" else _extreme(values, ord == 2, -1, False)
         if keepdim:
-            result = result[..., None, None].movedim((-2, -1), (rows, columns))
+            result = result.unsqueeze(min(rows, columns)).unsqueeze(max(rows, columns))
     else:
         summed, compared = (rows, columns) if ord in (1, -1) else (columns, rows)
         sums = norms.vector_norm(input, 1, (summed,), keepdim, dtype)
@@ -202,6 +203,7 @@ def norm(
     dtype: DType | None = None,
 ) -> Tensor:
     """A vector norm over one dim, a matrix norm over two, or the length of all the elements."""
+    dim = None if dim is None else as_ints(dim)
     if dim is not None and len(dim) not in (1, 2):
         raise RuntimeError(
             f"linalg.norm: If dim is specified, it must be of length 1 or 2. Got {list(dim)}"

@@ -11,6 +11,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from .._core import (
+    Ints,
     Layout,
     Number,
     Tensor,
@@ -118,6 +119,10 @@ def along_dim(shape: Sequence[int], dim: int, positions: Sequence[int]) -> list[
 def numbering(shape: Sequence[int]) -> Layout:
     """A layout whose slots are the numbers of the elements: view it to see where they go."""
     return Layout.contiguous(tuple(shape))
+
+
+def as_ints(given: Ints) -> tuple[int, ...]:
+    return (given,) if isinstance(given, int) else tuple(given)
 
 
 def resized(shape: Sequence[int], dim: int, size: int) -> tuple[int, ...]:

@@ -63,6 +63,8 @@ class Placement:
     alpha: Number = 1
     keeps_layout: bool = False
     """Whether the out-of-place result is laid out like the target, or row by row."""
+    used_shape: Sequence[int] | None = None
+    """For a scatter, the corner of `source` that is read. PyTorch's gradient has that shape."""
 
     def copy(self, result: Tensor | None = None) -> Tensor:
         """Carry out the plan on a copy of the target, made in `result` if that is given."""
@@ -162,6 +164,8 @@ class Placement:
 
         def to_source(grad: Tensor) -> Tensor:
             arrived = scaled(pick(grad, self.elements, writes, name), new_shares)
+            if self.used_shape is not None:
+                return arrived.reshape(self.used_shape)
             return pile(arrived, self.taken, shape_of(source), name)
 
         indices = [chooser.tensor for chooser in self.choosers]
@@ -200,22 +204,28 @@ def _derivatives(reduce: str, terms: list[Any], result: Any) -> list[Any]:
     return [(term == result) / ties for term in terms]
 
 
-def placing(planner: Callable[P, Placement]) -> Callable[P, Tensor]:
+def placing(*, out: bool = True) -> Callable[[Callable[P, Placement]], Callable[P, Tensor]]:
     """Define the operations `NAME` and `NAME_` from a function that plans their writes."""
 
-    @wraps(planner)
-    def on_a_copy(*args: P.args, **kwargs: P.kwargs) -> Tensor:
-        return planner(*args, **kwargs).copy()
+    def define(planner: Callable[P, Placement]) -> Callable[P, Tensor]:
+        @wraps(planner)
+        def on_a_copy(*args: P.args, **kwargs: P.kwargs) -> Tensor:
+            return planner(*args, **kwargs).copy()
 
-    @wraps(planner)
-    def in_place(*args: P.args, **kwargs: P.kwargs) -> Tensor:
-        plan = planner(*args, **kwargs)
-        check_writable(plan.target, plan.source)
-        check_no_internal_overlap(plan.target)
-        for operand in (plan.source, *(chooser.tensor for chooser in plan.choosers)):
-            if isinstance(operand, Tensor):
-                check_no_overlap(plan.target, operand)
-        return plan.write()
+        @wraps(planner)
+        def in_place(*args: P.args, **kwargs: P.kwargs) -> Tensor:
+            plan = planner(*args, **kwargs)
+            _check_can_write(plan)
+            return plan.write()
 
-    operation("scatter", name=planner.__name__ + "_", function=False)(in_place)
-    return operation("scatter", out=True)(on_a_copy)
+        operation("scatter", name=planner.__name__ + "_", function=False)(in_place)
+        return operation("scatter", out=out)(on_a_copy)
+
+    return define
+
+
+def _check_can_write(plan: Placement) -> None:
+    check_writable(plan.target, plan.source)
+    check_no_internal_overlap(plan.target)
+    for operand in (plan.source, *(chooser.tensor for chooser in plan.choosers)):
+        check_no_overlap(plan.target, operand)

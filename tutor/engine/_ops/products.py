@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import prod
 from operator import mul
 from typing import Any
 
 from .._core import (
-    Number,
     Tensor,
     broadcast_shapes,
     build,
@@ -16,10 +15,9 @@ from .._core import (
     dtypes,
     note_sources,
     operation,
-    promote_types,
     track,
 )
-from .fusing import fused
+from .factories import unsupported
 
 
 def _runs(values: list[Any], length: int, count: int) -> list[list[Any]]:
@@ -29,7 +27,7 @@ def _runs(values: list[Any], length: int, count: int) -> list[list[Any]]:
 def multiply(left: Tensor, right: Tensor, shape: tuple[int, ...], kernel: str) -> Tensor:
     """Rows of `left` times columns of `right`, batch by batch. A vector is one row or column."""
     if left.dtype is dtypes.bool_:
-        raise NotImplementedError(f"\"{kernel}\" not implemented for 'Bool'")
+        raise unsupported(kernel, dtypes.bool_)
     batches, depth = prod(left.shape[:-2]), left.shape[-1]
     height = left.shape[-2] if left.ndim > 1 else 1
     width = right.shape[-1] if right.ndim > 1 else 1
@@ -121,7 +119,7 @@ def bmm(input: Tensor, mat2: Tensor) -> Tensor:
     return track(result, "BmmBackward0", *_edges(input, mat2))
 
 
-def _check_mv(added: Tensor | None, mat: Tensor, vec: Tensor) -> None:
+def check_mv(added: Tensor | None, mat: Tensor, vec: Tensor) -> None:
     shape = (mat.size(0),) if added is None else added.shape
     dtype = vec.dtype if added is None else added.dtype
     if mat.ndim != 2 or vec.ndim != 1 or len(shape) > 1:
@@ -144,7 +142,7 @@ def _check_mv(added: Tensor | None, mat: Tensor, vec: Tensor) -> None:
 @operation("matmul", out=True)
 def mv(input: Tensor, vec: Tensor) -> Tensor:
     """A matrix times a vector."""
-    _check_mv(None, input, vec)
+    check_mv(None, input, vec)
     return track(
         multiply(input, vec, (input.shape[0],), "addmv_impl_cpu"),
         "MvBackward0",
@@ -192,7 +190,7 @@ def vdot(input: Tensor, other: Tensor) -> Tensor:
     )
 
 
-def _check_vectors(operation_name: str, **vectors: Tensor) -> None:
+def check_vectors(operation_name: str, **vectors: Tensor) -> None:
     for name, vector in vectors.items():
         if vector.ndim != 1:
             raise RuntimeError(
@@ -203,7 +201,7 @@ def _check_vectors(operation_name: str, **vectors: Tensor) -> None:
 @operation("matmul", aliases=("ger",), out=True)
 def outer(input: Tensor, vec2: Tensor) -> Tensor:
     """The table of every element of one vector times every element of another."""
-    _check_vectors("outer", self=input, vec2=vec2)
+    check_vectors("outer", self=input, vec2=vec2)
     return input.reshape(input.numel(), 1) * vec2
 
 
@@ -273,105 +271,3 @@ def _batched(left: Tensor, right: Tensor) -> Tensor:
         return unsafe_view(product, (*batch, left.shape[-2]))
     product = bmm(as_batch(left), as_batch(right))
     return unsafe_view(product, (*batch, *left.shape[-2:-1], right.shape[-1]))
-
-
-def _add_product(
-    name: str,
-    input: Tensor,
-    product: Callable[[Tensor, Tensor], Tensor],
-    factors: tuple[Tensor, Tensor],
-    beta: Number,
-    alpha: Number,
-) -> Tensor:
-    """`beta * input + alpha * product(*factors)`. With a beta of 0, even nan in `input` is lost."""
-
-    def formula(added: Tensor, left: Tensor, right: Tensor) -> Tensor:
-        total = product(left, right)
-        added = added.expand(total.shape)
-        dtype = promote_types(total.dtype, added.dtype)
-        total = total if alpha == 1 else total * dtype.checked(alpha)
-        if beta == 0:
-            return total.to(dtype)
-        return total + (added if beta == 1 else added * dtype.checked(beta))
-
-    return fused(name, formula, input, *factors)
-
-
-@operation("matmul", inplace=True, out=True)
-def addmm(
-    input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1
-) -> Tensor:
-    """`beta * input + alpha * (mat1 @ mat2)`: a linear layer in one call."""
-    for name, matrix in (("self", input), ("mat1", mat1)):
-        if matrix.dtype is not mat2.dtype:
-            raise RuntimeError(
-                f"{name} and mat2 must have the same dtype, but got {matrix.dtype.scalar_name} "
-                f"and {mat2.dtype.scalar_name}"
-            )
-    for name, matrix in (("mat1", mat1), ("mat2", mat2)):
-        if matrix.ndim != 2:
-            raise RuntimeError(f"{name} must be a matrix, got {matrix.ndim}-D tensor")
-    return _add_product("AddmmBackward0", input, mm, (mat1, mat2), beta, alpha)
-
-
-@operation("matmul", inplace=True, inplace_function=True, out=True)
-def addmv(
-    input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1
-) -> Tensor:
-    """`beta * input + alpha * (mat @ vec)`."""
-    _check_mv(input, mat, vec)
-    return _add_product("AddmvBackward0", input, mv, (mat, vec), beta, alpha)
-
-
-@operation("matmul", inplace=True, out=True)
-def addr(
-    input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1
-) -> Tensor:
-    """`beta * input + alpha * outer(vec1, vec2)`."""
-    _check_vectors("addr", vec1=vec1, vec2=vec2)
-    dtype = promote_types(input.dtype, promote_types(vec1.dtype, vec2.dtype))
-    for name, factor in (("beta", beta), ("alpha", alpha)):
-        if isinstance(factor, bool) and dtype is not dtypes.bool_:
-            raise RuntimeError(f"Boolean {name} only supported for Boolean results.")
-        if isinstance(factor, float) and not (dtype.is_floating_point or dtype.is_complex):
-            raise RuntimeError(
-                f"For integral input tensors, argument {name} must not be a floating point number."
-            )
-    return _add_product("AddrBackward0", input, outer, (vec1, vec2), beta, alpha)
-
-
-@operation("matmul", inplace=True, out=True)
-def baddbmm(
-    input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1
-) -> Tensor:
-    """`beta * input + alpha * bmm(batch1, batch2)`."""
-    if input.dtype is not batch1.dtype:
-        raise RuntimeError(
-            f"Input dtypes must be the same, got: input {input.dtype.c_name}, "
-            f"batch1: {batch1.dtype.c_name}, batch2: {batch2.dtype.c_name}"
-        )
-    return _add_product("BaddbmmBackward0", input, bmm, (batch1, batch2), beta, alpha)
-
-
-@operation("matmul", inplace=True, out=True)
-def addbmm(
-    input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1
-) -> Tensor:
-    """`beta * input + alpha * bmm(batch1, batch2).sum(0)`."""
-    height, width = batch1.size(1), batch2.size(2)
-    if batch1.shape[0] != batch2.shape[0]:
-        raise RuntimeError(
-            "batch1 and batch2 must have same number of batches, "
-            f"got {batch1.shape[0]} and {batch2.shape[0]}"
-        )
-    if batch1.size(2) != batch2.size(1):
-        raise RuntimeError(
-            f"Incompatible matrix sizes for bmm ({height}x{batch1.shape[2]} "
-            f"and {batch2.shape[1]}x{width})"
-        )
-    check_scalar_type(input, batch1)
-
-    def summed(left: Tensor, right: Tensor) -> Tensor:
-        return bmm(left, right).sum(0, dtype=left.dtype)
-
-    return _add_product("AddbmmBackward0", input, summed, (batch1, batch2), beta, alpha)

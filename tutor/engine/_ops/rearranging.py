@@ -9,13 +9,16 @@ from math import comb, prod
 from .._core import (
     Ints,
     Shape,
+    Size,
     Tensor,
+    broadcast_shapes,
     build,
     check_elements,
     check_sizes,
     check_work,
     contiguous_format,
     format_strides,
+    note_sources,
     operation,
     overload_of,
     preserved_strides,
@@ -25,9 +28,10 @@ from .._core import (
     wrap_dim,
     wrap_dims,
 )
+from .factories import unsupported
 from .gathering import INDEX_DTYPES
 from .joining import listed, stack
-from .picking import grid, numbering, pick
+from .picking import as_ints, grid, numbering, pick
 
 
 @operation("copy")
@@ -79,6 +83,7 @@ def rot90(input: Tensor, k: int = 1, dims: Shape = (0, 1)) -> Tensor:
 @operation("copy")
 def roll(input: Tensor, shifts: Ints, dims: Ints = ()) -> Tensor:
     """A copy shifted along `dims`, in which what falls off one end comes back at the other."""
+    shifts, dims = as_ints(shifts), as_ints(dims)
     if not shifts:
         raise RuntimeError("`shifts` required")
     if len(shifts) != max(len(dims), 1):
@@ -131,7 +136,7 @@ def tile(input: Tensor, dims: Shape) -> Tensor:
 def repeat_interleave(
     input: Tensor, repeats: Tensor | int, dim: int | None = None, *, output_size: int | None = None
 ) -> Tensor:
-    """Repeats each element (or each slice along `dim`) right after itself, as NumPy's repeat does."""
+    """Repeats each element, or slice along `dim`, right after itself: NumPy's repeat."""
     source = input.flatten() if dim is None else input
     dim = wrap_dim(dim or 0, source.ndim)
     size = source.size(dim)
@@ -162,9 +167,7 @@ def _runs(repeats: Tensor, *, output_size: int | None = None) -> Tensor:
     if repeats.ndim != 1:
         raise RuntimeError("repeat_interleave only accept 1D vector as repeat")
     if repeats.dtype not in INDEX_DTYPES:
-        raise NotImplementedError(
-            f"\"repeat_interleave_cpu\" not implemented for '{repeats.dtype.scalar_name}'"
-        )
+        raise unsupported("repeat_interleave_cpu", repeats.dtype)
     counts = repeats._values()
     if any(count < 0 for count in counts):
         raise RuntimeError("repeats can not be negative")
@@ -173,7 +176,9 @@ def _runs(repeats: Tensor, *, output_size: int | None = None) -> Tensor:
         raise RuntimeError("allocated size does not match required size")
     check_elements(total)
     values = [position for position, count in enumerate(counts) for _ in range(count)]
-    return build(values, (total,), repeats.dtype)
+    result = build(values, (total,), repeats.dtype)
+    note_sources(result, (repeats,), lambda element: [(0, values[element])])
+    return result
 
 
 @operation("view", method=False)
@@ -206,6 +211,33 @@ def meshgrid(*tensors: object, indexing: str | None = None) -> tuple[Tensor, ...
         vector.view([-1 if d == dim else 1 for d in range(len(dims))]).expand(shape)
         for vector, dim in zip(vectors, dims, strict=True)
     )
+
+
+@operation("view", method=False)
+def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
+    """Views of all the tensors, stretched with stride 0 to the shape that they broadcast to."""
+    shape = broadcast_shapes(*(tensor.shape for tensor in tensors))
+    return tuple(tensor if tensor.shape == shape else tensor.expand(shape) for tensor in tensors)
+
+
+@operation(None, name="broadcast_shapes", method=False)
+def common_shape(*shapes: Ints) -> Size:
+    """The shape that tensors of these shapes would broadcast to."""
+    given = [as_ints(shape) for shape in shapes]
+    common = [1] * max(map(len, given), default=0)
+    for number, shape in enumerate(given):
+        for dim in range(-1, -len(shape) - 1, -1):
+            if shape[dim] < 0:
+                raise ValueError("Attempting to broadcast a dimension with negative length!")
+            if common[dim] == 1:
+                common[dim] = shape[dim]
+            elif shape[dim] not in (1, common[dim]):
+                raise RuntimeError(
+                    f"Attempting to broadcast a dimension of length {shape[dim]} at {dim}! "
+                    f"Mismatching argument at index {number} had {shapes[number]}; but expected "
+                    f"shape should be broadcastable to {common}"
+                )
+    return Size(common)
 
 
 def _check_vector(tensor: Tensor) -> None:

@@ -10,8 +10,11 @@ from .._core import (
     Number,
     Tensor,
     broadcast_shapes,
+    check_no_internal_overlap,
+    check_writable,
     contiguous_strides,
     dtypes,
+    operation,
     warn,
     wrap_dim,
 )
@@ -40,7 +43,8 @@ def _scatter(input: Tensor, dim: int, index: Tensor, src: Tensor | Number, name:
     if isinstance(src, Tensor):
         corner = Layout(tuple(index.shape) or (1,), contiguous_strides(src.shape or (1,)), 0)
         taken = corner.slots()
-    return Placement(input, addressed(input.shape, dim, index), src, taken, name, [Chooser(index)])
+    elements = addressed(input.shape, dim, index)
+    return Placement(input, elements, src, taken, name, [Chooser(index)], used_shape=index.shape)
 
 
 def _check_scatter_shapes(input: Tensor, dim: int, index: Tensor, src: Tensor | Number) -> None:
@@ -65,7 +69,7 @@ def _check_scatter_shapes(input: Tensor, dim: int, index: Tensor, src: Tensor | 
         raise RuntimeError(message)
 
 
-@placing
+@placing()
 def scatter(
     input: Tensor,
     dim: int,
@@ -95,7 +99,7 @@ def scatter(
     return plan
 
 
-@placing
+@placing()
 def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Placement:
     """Like `scatter`, but adds to what is there, so repeated indices accumulate."""
     plan = _scatter(input, dim, index, src, "ScatterAddBackward0")
@@ -103,7 +107,7 @@ def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Placemen
     return plan
 
 
-@placing
+@placing()
 def scatter_reduce(
     input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True
 ) -> Placement:
@@ -165,7 +169,7 @@ def _check_slices(name: str, input: Tensor, dim: int, index: Tensor, source: Ten
         )
 
 
-@placing
+@placing()
 def index_add(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number = 1
 ) -> Placement:
@@ -186,7 +190,7 @@ def index_add(
     return plan
 
 
-@placing
+@placing()
 def index_reduce(
     input: Tensor,
     dim: int,
@@ -199,7 +203,8 @@ def index_reduce(
     """Like `index_add`, with another reduction: prod, mean, amax or amin."""
     if reduce not in ("prod", "mean", "amax", "amin"):
         raise RuntimeError(
-            f"index_reduce(): Expected reduce to be one of prod, mean, amax or amin but got {reduce}."
+            f"index_reduce(): Expected reduce to be one of prod, mean, amax or amin "
+            f"but got {reduce}."
         )
     dim = wrap_dim(dim, input.ndim)
     _check_slices("index_reduce_", input, dim, index, source)
@@ -210,7 +215,7 @@ def index_reduce(
     return plan
 
 
-@placing
+@placing()
 def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Placement:
     """Copies the slices of `source` over the slices that `index` lists."""
     dim, count = wrap_dim(dim, input.ndim), index.numel()
@@ -255,7 +260,7 @@ def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Placem
     return _slices(input, dim, index, source, "IndexCopyBackward0")
 
 
-@placing
+@placing(out=False)
 def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Placement:
     """Fills the slices that `index` lists with one value."""
     if isinstance(value, Tensor) and value.ndim:
@@ -282,7 +287,7 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -
     )
 
 
-@placing
+@placing(out=False)
 def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) -> Placement:
     """Writes `source` to elements given by their number in reading order: the reverse of take."""
     if index.dtype is not dtypes.int64:
@@ -313,10 +318,8 @@ def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) 
     )
 
 
-@placing
-def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Placement:
-    """Writes the elements of `source`, in order, to the places where `mask` is True."""
-    shape = broadcast_shapes(mask.shape, input.shape)
+def _masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Placement:
+    shape, spread_mask = input.shape, mask.expand(input.shape)
     if source.dtype is not input.dtype:
         raise RuntimeError(
             "masked_scatter: expected self and source to have same dtypes but got"
@@ -327,15 +330,32 @@ def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Placement:
             "masked_scatter_ only supports boolean masks, but got mask with dtype "
             + mask.dtype.scalar_name
         )
-    elements = true_elements(mask.expand(shape))
+    elements = true_elements(spread_mask)
     if len(elements) > source.numel():
         raise RuntimeError("Number of elements of source < number of ones in mask")
     spread = numbering(mask.shape).expand(shape)
     return Placement(
-        input if shape == input.shape else input.expand(shape),
+        input,
         elements,
         source,
         range(len(elements)),
         "MaskedScatterBackward0",
         [Chooser(mask, lambda write: spread.slot(elements[write]))],
     )
+
+
+@operation("scatter")
+def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
+    """A copy with the elements of `source`, in order, in the places where `mask` is True."""
+    shape = broadcast_shapes(mask.shape, input.shape)
+    return _masked_scatter(
+        input if shape == input.shape else input.expand(shape), mask, source
+    ).copy()
+
+
+@operation("scatter", function=False)
+def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
+    """Writes the elements of `source`, in order, to the places where `mask` is True."""
+    check_writable(input, source)
+    check_no_internal_overlap(input)
+    return _masked_scatter(input, mask, source).write()

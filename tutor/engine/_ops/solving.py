@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from math import ceil, inf, isfinite, log, log2, nan, prod
 from typing import Any
 
@@ -25,26 +26,35 @@ from .matrix_batches import (
     check_kernel,
     check_matrices,
     check_square,
+    column_major,
     failure,
     from_matrices,
     identity_like,
     matrices,
+    row_major_out,
 )
 
 _SignAndLog = named_result("slogdet", "sign", "logabsdet")
 _LinalgSignAndLog = named_result("linalg_slogdet", "sign", "logabsdet")
 
-_ROUNDING_COST = 10
+_ROUNDING_COST = 5
 _TAYLOR_TERMS = 16
 
 
 def _factored(A: Tensor) -> list[kernels.LU]:
     check_kernel("lu_cpu", A)
-    return [kernels.lu(matrix, A.dtype.cast) for matrix in matrices(A, cost=_ROUNDING_COST)]
+    return [kernels.lu(matrix, A.dtype.cast_all) for matrix in matrices(A, cost=_ROUNDING_COST)]
 
 
 def _solved(factored: list[kernels.LU], B: Tensor) -> Tensor:
-    return from_matrices(map(kernels.lu_solve, factored, matrices(B)), B.shape, B.dtype)
+    pairs = zip(factored, matrices(B, cost=_ROUNDING_COST), strict=True)
+    solutions = [kernels.lu_solve(matrix, right, B.dtype.cast_all) for matrix, right in pairs]
+    return from_matrices(solutions, B.shape, B.dtype)
+
+
+def _factored_for_det(A: Tensor) -> list[kernels.LU]:
+    """PyTorch factorises a row-major matrix's transpose, which shows in the last bits."""
+    return _factored(A.mT if A.is_contiguous() and not A.dtype.is_complex else A)
 
 
 @operation("other", namespace="linalg", out=True)
@@ -89,7 +99,7 @@ def batched_together(A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
 def _solve(A: Tensor, B: Tensor, left: bool) -> Tensor:
     if not left:
         flipped = _solve(A.mT, B.mT, True).mT
-        return from_matrices(matrices(flipped), flipped.shape, flipped.dtype)
+        return build(flipped._values(), flipped.shape, flipped.dtype)
     coefficients, right = batched_together(A, B)
     factored = _factored(coefficients)
     for number, matrix in enumerate(factored):
@@ -114,9 +124,15 @@ def solve(A: Tensor, B: Tensor, *, left: bool = True) -> Tensor:
         return tensor.unsqueeze(-1) if vectors else tensor
 
     _check_system("linalg.solve", A, as_matrix(B), left)
+    if vectors and not left:
+        raise RuntimeError(
+            "linalg.solve: Vector broadcasting of the left hand side is not supported for "
+            "left=False. In this case linalg.solve is equivalent to B / A.squeeze(-1)"
+        )
     result = _solve(A, as_matrix(B), left)
     if vectors:
-        result = build(result._values(), result.shape[:-1], result.dtype)
+        shape = result.shape[:-1]
+        result = build(result._values(), shape, result.dtype, column_major(shape))
 
     def pulled_back(grad: Tensor) -> Tensor:
         batch = A.mH.expand(*as_matrix(grad).shape[:-2], -1, -1)
@@ -143,7 +159,7 @@ def _cofactors(A: Tensor) -> Tensor:
 
     def cofactor(matrix: kernels.Matrix, row: int, column: int) -> Any:
         minor = [r[:column] + r[column + 1 :] for r in matrix[:row] + matrix[row + 1 :]]
-        factored = kernels.lu(minor, lambda value: value)
+        factored = kernels.lu(minor)
         return (-1) ** (row + column) * factored.sign * prod(factored.pivots)
 
     places = range(A.shape[-1])
@@ -158,7 +174,10 @@ def linalg_det(A: Tensor) -> Tensor:
     """The determinant of each square matrix."""
     check_square("linalg.det", A)
     check_inexact("linalg.det", A, allow_half=True)
-    values = [matrix.sign * prod(matrix.pivots) for matrix in _factored(A)]
+    values = [
+        reduce(lambda a, b: A.dtype.cast(a * b), matrix.pivots, matrix.sign)
+        for matrix in _factored_for_det(A)
+    ]
     return track(
         build(values, A.shape[:-2], A.dtype),
         "LinalgDetBackward0",
@@ -177,7 +196,7 @@ def linalg_slogdet(A: Tensor) -> tuple[Tensor, ...]:
     """The sign of each determinant and the log of its size, which cannot overflow."""
     check_square("linalg.slogdet", A)
     check_inexact("linalg.slogdet", A)
-    factored = _factored(A)
+    factored = _factored_for_det(A)
     signs = [m.sign * prod(pivot / (abs(pivot) or 1) for pivot in m.pivots) for m in factored]
     logs = [sum(log(abs(pivot)) if pivot else -inf for pivot in m.pivots) for m in factored]
     sign = build(signs, A.shape[:-2], A.dtype)
@@ -208,7 +227,7 @@ def logdet(input: Tensor) -> Tensor:
     return sign.log() + size if input.dtype.is_complex else size.where(sign != -1, nan)
 
 
-@operation("matmul", name="matrix_power", namespace="linalg", out=True)
+@operation("matmul", name="matrix_power", namespace="linalg", out=True, check_store=row_major_out)
 def linalg_matrix_power(input: Tensor, n: int) -> Tensor:
     """Each square matrix multiplied by itself `n` times; a negative `n` inverts it first."""
     check_square("linalg.matrix_power", input)
@@ -225,7 +244,7 @@ def linalg_matrix_power(input: Tensor, n: int) -> Tensor:
     return result
 
 
-@operation("matmul", out=True)
+@operation("matmul", out=True, check_store=row_major_out)
 def matrix_power(input: Tensor, n: int) -> Tensor:
     """Each square matrix multiplied by itself `n` times; a negative `n` inverts it first."""
     return linalg_matrix_power(input, n)
@@ -236,6 +255,8 @@ def linalg_matrix_exp(A: Tensor) -> Tensor:
     """The matrix exponential, by a Taylor series of a halved matrix that is then squared back."""
     check_square("linalg.matrix_exp", A)
     check_inexact("linalg.matrix_exp", A, allow_half=True)
+    if A.dtype in (dtypes.float16, dtypes.bfloat16):
+        raise Refusal("matrix_exp in half precision")
     size = A.shape[-1]
     with no_grad():
         largest = size * max(map(abs, A._values()), default=0)

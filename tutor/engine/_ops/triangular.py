@@ -13,6 +13,7 @@ from .matrix_batches import (
     from_matrices,
     identity_like,
     matrices,
+    row_major_out,
 )
 from .solving import batched_together
 
@@ -117,7 +118,7 @@ def linalg_cholesky(A: Tensor, *, upper: bool = False) -> Tensor:
     return _cholesky("linalg.cholesky", A, upper, "LinalgCholeskyExBackward0")
 
 
-@operation("other", out=True)
+@operation("other", out=True, check_store=row_major_out)
 def cholesky(input: Tensor, upper: bool = False) -> Tensor:
     """The triangular L for which `L @ L.mH == input`, where `input` is positive-definite."""
     warn(
@@ -125,7 +126,7 @@ def cholesky(input: Tensor, upper: bool = False) -> Tensor:
         "future PyTorch release."
     )
     if input.numel() == 0:
-        return input.clone(memory_format=contiguous_format)
+        return track(input.new_zeros(input.shape), "CholeskyBackward0", (input, lambda grad: grad))
     return _cholesky("cholesky", input, upper, "CholeskyBackward0")
 
 
@@ -140,13 +141,14 @@ def _to_factor(whole: Tensor, factor: Tensor, upper: bool) -> Tensor:
     return factor @ symmetric if upper else symmetric @ factor
 
 
-@operation("other", out=True)
+@operation("other", out=True, check_store=row_major_out)
 def cholesky_solve(input: Tensor, input2: Tensor, upper: bool = False) -> Tensor:
     """Solves `A @ X == input`, given the Cholesky factor of A."""
     for label, tensor in (("b", input), ("u", input2)):
         if tensor.ndim < 2:
             raise RuntimeError(
-                f"{label} should have at least 2 dimensions, but has {tensor.ndim} dimensions instead"
+                f"{label} should have at least 2 dimensions, "
+                f"but has {tensor.ndim} dimensions instead"
             )
     _check_sizes("cholesky_solve", input, input2)
     result = _cholesky_solve(input, input2, upper)

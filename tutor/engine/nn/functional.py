@@ -28,18 +28,16 @@ from .._functional.activations import (
     tanhshrink,
     threshold,
 )
+from .._functional.attention import scaled_dot_product_attention
 from .._functional.convolution import conv1d, conv2d
 from .._functional.images import interpolate, pad, pixel_shuffle, pixel_unshuffle
 from .._functional.layers import (
-    batch_norm,
     cosine_similarity,
     embedding,
-    layer_norm,
     linear,
     normalize,
     one_hot,
     pairwise_distance,
-    scaled_dot_product_attention,
 )
 from .._functional.losses import (
     binary_cross_entropy,
@@ -52,6 +50,7 @@ from .._functional.losses import (
     nll_loss,
     smooth_l1_loss,
 )
+from .._functional.normalization import batch_norm, layer_norm, rms_norm
 from .._functional.pooling import (
     adaptive_avg_pool2d,
     avg_pool1d,
@@ -106,6 +105,7 @@ __all__ = [
     "pixel_unshuffle",
     "relu",
     "relu6",
+    "rms_norm",
     "scaled_dot_product_attention",
     "selu",
     "sigmoid",

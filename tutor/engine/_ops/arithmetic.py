@@ -13,7 +13,8 @@ from .._core import (
     DType,
     Number,
     Tensor,
-    contiguous_format,
+    broadcast_shapes,
+    contiguous_strides,
     dtypes,
     operation,
     overload_of,
@@ -32,6 +33,7 @@ from .elementwise import (
     is_inexact,
     no_derivative,
     on_all,
+    strides_like,
     unchanged,
     working_type,
 )
@@ -120,13 +122,13 @@ def warn_old_overload(name: str, old: str, new: str) -> None:
     )
 
 
-@overload_of(add)
+@overload_of(add, hidden=True)
 def _add_alpha_first(input: Tensor, alpha: Number, other: Tensor) -> Tensor:
     warn_old_overload("add", "Number alpha, Tensor other", "Tensor other, *, Number alpha = 1")
     return add(input, other, alpha=alpha)
 
 
-@overload_of(sub)
+@overload_of(sub, hidden=True)
 def _sub_alpha_first(input: Tensor, alpha: Number, other: Tensor) -> Tensor:
     warn_old_overload("sub", "Number alpha, Tensor other", "Tensor other, *, Number alpha = 1")
     return sub(input, other, alpha=alpha)
@@ -222,8 +224,7 @@ def power(input: Tensor, exponent: Tensor) -> Tensor:
 def _power_of_number(self: Number, exponent: Tensor) -> Tensor:
     dtype = result_type(self, exponent)
     kernel = on_all(lambda x, y: 1) if self == 1 and not isinstance(self, bool) else _POWER
-    result = compute(kernel, (self, exponent), dtype)
-    result = result.clone(memory_format=contiguous_format)
+    result = compute(kernel, (self, exponent), dtype, strides=contiguous_strides(exponent.shape))
 
     def gradient(grad: Tensor, x: Tensor, result: Tensor) -> Tensor:
         return _exponent_gradient(grad, as_tensor(self, dtype), x, result)
@@ -301,11 +302,29 @@ def float_power_(input: Tensor, exponent: Tensor | Number) -> Tensor:
     return input.pow_(exponent)
 
 
-@operation("elementwise", inplace=True, inplace_function=True, out=True)
+def _check_ldexp_store(result: Tensor, target: Tensor, in_place: bool) -> None:
+    if not is_inexact(target.dtype):
+        name = target.dtype.scalar_name
+        raise RuntimeError(f"ldexp can't be cast to the desired output type {name}")
+
+
+@operation(
+    "elementwise", inplace=True, inplace_function=True, out=True, check_store=_check_ldexp_store
+)
 def ldexp(input: Tensor, other: Tensor) -> Tensor:
     """Multiplies each element by 2 to the power of its partner."""
     kernel = Kernel("ldexp", _times_power_of_two, lambda z, w: z * complexes.exp2(w))
-    result = compute(kernel, (input, other), float_type(input, other))
+    if input.dtype.is_floating_point and not is_inexact(other.dtype):
+        result = compute(
+            kernel,
+            (input, other),
+            input.dtype,
+            strides=strides_like(input)
+            if input.shape == broadcast_shapes(input.shape, other.shape)
+            else None,
+        )
+    else:
+        result = input * 2.0**other
     formulas = (
         lambda grad, y: grad * conj(y.exp2()),
         lambda grad, result: grad * conj(result) * math.log(2),

@@ -25,6 +25,7 @@ from .elementwise import (
     no_derivative,
     on_all,
     on_reals,
+    refuse_tracked_store,
     unchanged,
 )
 
@@ -148,8 +149,7 @@ TABLE = (
     Binary("gcd", "Gives the greatest common divisor of each pair of elements.",
            Kernel("gcd_cpu", integers=math.gcd), inplace_function=True),
     Binary("lcm", "Gives the least common multiple of each pair of elements.",
-           lambda dtype: Kernel("lcm_cpu", integers=lambda x, y: abs(dtype.cast(math.lcm(x, y)))),
-           inplace_function=True),
+           Kernel("lcm_cpu", integers=math.lcm), inplace_function=True),
 
     Binary("atan2", "Gives the angle of each point, whose y comes first and x second.",
            Kernel("atan2_cpu", math.atan2),
@@ -218,6 +218,7 @@ def _define(row: Binary) -> None:
         out=True,
         operator=row.operator,
         differentiable=row.gradients is not None,
+        check_store=refuse_tracked_store if row.result is dtypes.bool_ else None,
         summary=row.summary,
     )
     def of_tensors(input: Tensor, other: Tensor) -> Tensor:
@@ -239,7 +240,7 @@ for _row in TABLE:
     _define(_row)
 
 
-@operation("elementwise", inplace=True, out=True)
+@operation("elementwise", inplace=True, out=True, check_store=refuse_tracked_store)
 def heaviside(input: Tensor, values: Tensor) -> Tensor:
     """Gives 0 for a negative element, 1 for a positive one, and `values` for zero."""
     result = compute(on_all(floats.heaviside), (input, values), _same_dtype(input, values))
@@ -247,7 +248,15 @@ def heaviside(input: Tensor, values: Tensor) -> Tensor:
     return differentiate(result, "NotImplemented", (input, values), formulas)
 
 
-@operation("elementwise", name="complex", method=False, out=True)
+def _check_complex_store(result: Tensor, target: Tensor, in_place: bool) -> None:
+    if target.dtype is not result.dtype:
+        raise RuntimeError(
+            f"Expected object of scalar type {result.dtype.scalar_name} but got scalar type "
+            f"{target.dtype.scalar_name} for argument 'out'"
+        )
+
+
+@operation("elementwise", name="complex", method=False, out=True, check_store=_check_complex_store)
 def complex_(real: Tensor, imag: Tensor) -> Tensor:
     """Makes complex numbers from their real and imaginary parts."""
     result = compute(on_all(complex), (real, imag), real.dtype, _complex_type(real, imag))
@@ -255,7 +264,7 @@ def complex_(real: Tensor, imag: Tensor) -> Tensor:
     return differentiate(result, "ComplexBackward0", (real, imag), formulas)
 
 
-@operation("elementwise", method=False, out=True)
+@operation("elementwise", method=False, out=True, check_store=_check_complex_store)
 def polar(abs: Tensor, angle: Tensor) -> Tensor:
     """Makes complex numbers from their lengths and angles."""
     result = compute(on_all(complexes.polar), (abs, angle), abs.dtype, _complex_type(abs, angle))

@@ -14,6 +14,7 @@ from .._core import (
     broadcast_shapes,
     broadcast_values,
     build,
+    can_cast,
     dtypes,
     elementwise_strides,
     layout_of,
@@ -33,6 +34,7 @@ from .elementwise import (
     differentiate,
     is_inexact,
     layout_as,
+    not_implemented,
     on_reals,
     unchanged,
     working_type,
@@ -141,6 +143,8 @@ def _bounded(input: Tensor, low: Tensor | Number | None, high: Tensor | Number |
         kernel = on_reals("clamp", scalar, COMPLEX_CLAMP)
     if isinstance(bounds[0], Tensor):
         return compute(kernel, (input, *bounds), dtype)
+    if dtype is dtypes.bool_ and len(bounds) == 1:
+        raise not_implemented(f"clamp_{'min' if high is None else 'max'}_scalar_cpu", dtype)
     kernel.scalar_for(dtype)
     limits = [dtype.checked(bound) for bound in bounds]
     return compute(on_reals("clamp", lambda x: scalar(x, *limits)), [input], dtype)
@@ -168,7 +172,22 @@ def _high_gradient(grad: Tensor, x: Tensor, y: Tensor | None, z: Tensor) -> Tens
     return where(x > z if y is None else (x > z) | (z < y), grad, 0)
 
 
-@operation("elementwise", aliases=("clip",), inplace=True, inplace_function=True, out=True)
+def _check_clamp_store(result: Tensor, target: Tensor, in_place: bool) -> None:
+    if in_place and not can_cast(result.dtype, target.dtype):
+        raise RuntimeError(
+            f"result type {result.dtype.scalar_name} can't be cast to the desired output type "
+            f"{target.dtype.c_name}"
+        )
+
+
+@operation(
+    "elementwise",
+    aliases=("clip",),
+    inplace=True,
+    inplace_function=True,
+    out=True,
+    check_store=_check_clamp_store,
+)
 def clamp(input: Tensor, min: Tensor | None = None, max: Tensor | None = None) -> Tensor:
     """Keeps each element between `min` and `max`."""
     formulas = (_inside_gradient, _low_gradient, _high_gradient)
@@ -189,6 +208,8 @@ def _clamp_to_numbers(
 @operation("elementwise", inplace=True, inplace_function=True, out=True)
 def clamp_min(input: Tensor, min: Tensor | Number) -> Tensor:
     """Keeps each element at or above `min`."""
+    if isinstance(min, Tensor) and input.dtype.is_complex:
+        raise not_implemented("maximum_cpu", input.dtype)
     node = f"ClampMinBackward{int(isinstance(min, Tensor))}"
     formulas = (lambda g, x, y: where(x >= y, g, 0), lambda g, x, y: where(x < y, g, 0))
     return differentiate(_bounded(input, min, None), node, (input, min), formulas)
@@ -197,6 +218,8 @@ def clamp_min(input: Tensor, min: Tensor | Number) -> Tensor:
 @operation("elementwise", inplace=True, inplace_function=True, out=True)
 def clamp_max(input: Tensor, max: Tensor | Number) -> Tensor:
     """Keeps each element at or below `max`."""
+    if isinstance(max, Tensor) and input.dtype.is_complex:
+        raise not_implemented("minimum_cpu", input.dtype)
     node = f"ClampMaxBackward{int(isinstance(max, Tensor))}"
     formulas = (lambda g, x, y: where(x <= y, g, 0), lambda g, x, y: where(x > y, g, 0))
     return differentiate(_bounded(input, None, max), node, (input, max), formulas)
@@ -288,13 +311,13 @@ _VALUE_FIRST = (
 )
 
 
-@overload_of(addcmul)
+@overload_of(addcmul, hidden=True)
 def _addcmul_value_first(input: Tensor, value: Number, tensor1: Tensor, tensor2: Tensor) -> Tensor:
     warn_old_overload("addcmul", *_VALUE_FIRST)
     return addcmul(input, tensor1, tensor2, value=value)
 
 
-@overload_of(addcdiv)
+@overload_of(addcdiv, hidden=True)
 def _addcdiv_value_first(input: Tensor, value: Number, tensor1: Tensor, tensor2: Tensor) -> Tensor:
     warn_old_overload("addcdiv", *_VALUE_FIRST)
     return addcdiv(input, tensor1, tensor2, value=value)

@@ -10,17 +10,19 @@ from .._core import (
     DType,
     Layout,
     Number,
+    Refusal,
     Tensor,
     broadcast_shapes,
-    broadcast_values,
     build,
     dtypes,
     elementwise_strides,
+    filled,
     layout_of,
     note_broadcast_sources,
     preserved_strides,
     result_type,
     shape_of,
+    stream_values,
     track,
     tracking,
 )
@@ -99,12 +101,17 @@ def compute(
     operands: Sequence[Tensor | Number],
     dtype: DType,
     result_dtype: DType | None = None,
+    strides: Sequence[int] | None = None,
 ) -> Tensor:
-    """Apply a kernel to the operands, broadcast together and read as `dtype`."""
+    """Apply a kernel to the operands, broadcast together and read as `dtype`.
+
+    Unless `strides` are given, the result's dims lie in memory in the order of the operands'.
+    """
     shape = broadcast_shapes(*map(shape_of, operands))
     scalar = kernel.scalar_for(dtype)
-    columns = [broadcast_values(operand, shape, dtype) for operand in operands]
-    strides = elementwise_strides(shape, [layout_as(operand, dtype) for operand in operands])
+    columns = [stream_values(operand, shape, dtype) for operand in operands]
+    if strides is None:
+        strides = elementwise_strides(shape, [layout_as(operand, dtype) for operand in operands])
     result = build(map(scalar, *columns), shape, result_dtype or dtype, strides)
     note_broadcast_sources(result, operands)
     return result
@@ -116,6 +123,11 @@ def layout_as(operand: Tensor | Number, dtype: DType) -> Layout:
     if isinstance(operand, Tensor) and operand.dtype is not dtype:
         return Layout(layout.shape, preserved_strides(layout), 0)
     return layout
+
+
+def strides_like(input: Tensor) -> tuple[int, ...]:
+    """A few operations start from `empty_like`, which also keeps the strides of size-1 dims."""
+    return preserved_strides(input._layout)
 
 
 def as_tensor(operand: Tensor | Number, dtype: DType) -> Tensor:
@@ -166,7 +178,7 @@ def unchanged(grad: Tensor) -> Tensor:
 
 def flat(grad: Tensor) -> Tensor:
     """The formula of a staircase such as `floor`, which is level wherever it has a slope."""
-    return grad.new_zeros(grad.shape)
+    return filled(0, grad.shape, grad.dtype)
 
 
 def missing(message: str, error: type[Exception] = NotImplementedError) -> Formula:
@@ -176,6 +188,12 @@ def missing(message: str, error: type[Exception] = NotImplementedError) -> Formu
         raise error(message)
 
     return formula
+
+
+def refuse_tracked_store(result: Tensor, target: Tensor, in_place: bool) -> None:
+    """For the few rare operations whose in-place form has an autograd rule of its own."""
+    if in_place and tracking(target):
+        raise Refusal("Autograd through the in-place form of this operation")
 
 
 def no_derivative(name: str) -> Formula:

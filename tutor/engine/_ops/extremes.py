@@ -71,6 +71,14 @@ def _check_real(label: str, input: Tensor, bools: bool = True) -> None:
         raise not_implemented(label, input.dtype)
 
 
+def _check_same_dtype(result: Tensor, target: Tensor, in_place: bool) -> None:
+    if target.dtype is not result.dtype:
+        raise RuntimeError(
+            f"Expected the dtype for input and out to match, but got {result.dtype.scalar_name} "
+            f"for input's dtype and {target.dtype.scalar_name} for out's dtype."
+        )
+
+
 def _define_extreme(name: str, best: Fold, word: str) -> None:
     """Define max, amax and argmax, or min, amin and argmin."""
     title = name.capitalize()
@@ -96,7 +104,7 @@ def _define_extreme(name: str, best: Fold, word: str) -> None:
 
     summary = f"Gives the {word} element along one dim or several, without indices."
 
-    @operation("reduce", name=f"a{name}", out=True, summary=summary)
+    @operation("reduce", name=f"a{name}", out=True, check_store=_check_same_dtype, summary=summary)
     def values_only(input: Tensor, dim: Ints = (), keepdim: bool = False) -> Tensor:
         lanes = Lanes(input, dim or None)
         if not dim:

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._core import (
-    FUNCTIONS,
     DType,
     Number,
     Tensor,
@@ -22,6 +21,7 @@ from .._core import (
 )
 from .elementwise import no_derivative, not_implemented
 from .lanes import has_nan
+from .ranges import linspace
 
 _Histogram = named_result("histogram", "hist", "bin_edges")
 
@@ -160,7 +160,7 @@ def _even_edges(
         )
     if low == high:
         low, high = low - 0.5, high + 0.5
-    return FUNCTIONS["linspace"](low, high, bins + 1, dtype=dtype)
+    return linspace(low, high, bins + 1, dtype=dtype)
 
 
 def _check_edges(input: Tensor, bins: Tensor) -> None:

@@ -37,17 +37,20 @@ class Lanes:
 
     def __init__(self, tensor: Tensor, dims: int | Sequence[int] | None) -> None:
         every = range(tensor.ndim)
+        if tensor.ndim > 64 and isinstance(dims, tuple):
+            raise RuntimeError("only tensors with up to 64 dims are supported")
         if dims is None:
             dims = every
         chosen = (
             [wrap_dim(dims, tensor.ndim)] if isinstance(dims, int) else wrap_dims(dims, tensor.ndim)
         )
         self.tensor = tensor
+        self._as_given = [dim for dim in chosen if dim in every]
         self.dims = tuple(dim for dim in every if dim in chosen)
-        self._others = tuple(dim for dim in every if dim not in chosen)
-        self._order = self._others + self.dims
+        self.others = tuple(dim for dim in every if dim not in chosen)
+        self._order = self.others + self.dims
         self.length = prod(tensor.shape[dim] for dim in self.dims)
-        self.count = prod(tensor.shape[dim] for dim in self._others)
+        self.count = prod(tensor.shape[dim] for dim in self.others)
 
     @property
     def dim(self) -> int:
@@ -68,7 +71,7 @@ class Lanes:
 
     def check_not_empty(self, name: str) -> None:
         """An empty lane has no largest element, no middle one and no most common one."""
-        for dim in self.dims:
+        for dim in self._as_given:
             if self.tensor.shape[dim] == 0:
                 raise IndexError(f"{name}: Expected reduction dim {dim} to have non-zero size.")
 
@@ -78,7 +81,7 @@ class Lanes:
         shape = self.tensor.shape
         if keepdim:
             return tuple(1 if dim in self.dims else size for dim, size in enumerate(shape))
-        return tuple(shape[dim] for dim in self._others)
+        return tuple(shape[dim] for dim in self.others)
 
     def collapse(self, values: Iterable[Any], dtype: DType, keepdim: bool) -> Tensor:
         """A tensor of one value for each lane, which comes from that whole lane."""
@@ -96,7 +99,7 @@ class Lanes:
 
     def unreduce(self, reduced: Tensor, keepdim: bool) -> Tensor:
         """Put back the dims that a reduction dropped, so that it broadcasts along its lanes."""
-        if not keepdim and self._others:
+        if not keepdim and self.others:
             for dim in self.dims:
                 reduced = reduced.unsqueeze(dim)
         return reduced

@@ -1,26 +1,22 @@
-"""Reductions that measure length: norms and distances."""
+"""The length of each lane as a vector, and its gradient."""
 
 from __future__ import annotations
 
 import math
 from functools import partial
-from typing import Any
 
 from .._core import (
     DType,
     Ints,
     Number,
-    Refusal,
     Tensor,
-    contiguous_format,
-    operation,
+    dtypes,
     promote_types,
     track,
-    wrap_dim,
 )
-from .._scalars import complexes, floats
+from .._scalars import complexes, floats, rounded
 from .elementwise import is_inexact
-from .lanes import Lane, Lanes, has_nan
+from .lanes import Fold, Lane, Lanes, has_nan
 
 
 def _length(order: float, lane: Lane) -> float:
@@ -37,11 +33,18 @@ def _length(order: float, lane: Lane) -> float:
     return floats.power(sum([floats.power(size, order) for size in sizes]), 1 / order)
 
 
-def _length_slope(lanes: Lanes, order: float, length: Tensor) -> Tensor:
+def _lanes_are_adjacent(lanes: Lanes) -> bool:
+    layout = lanes.tensor._layout
+    return layout.permute((*lanes.others, *lanes.dims)).is_contiguous()
+
+
+def _length_step_by_step(adjacent: bool, lane: Lane) -> float:
+    return math.sqrt(rounded.sum_of_squares(lane, adjacent))
+
+
+def length_slope(lanes: Lanes, order: float, length: Tensor) -> Tensor:
     """The derivative of the norm by each element, taken as zero where the norm has a corner."""
     input = lanes.tensor
-    if order == 0:
-        return input.new_zeros(input.shape)
     if order == 1:
         return input.sgn()
     if order == 2:
@@ -51,18 +54,6 @@ def _length_slope(lanes: Lanes, order: float, length: Tensor) -> Tensor:
         return input.sgn() * tied / tied.sum(lanes.dims, keepdim=True)
     slope = input.sgn() * (input.abs() / length) ** (order - 1)
     return slope.masked_fill((input == 0) | (length == 0), 0)
-
-
-def _norm(lanes: Lanes, order: float, keepdim: bool, dtype: DType) -> tuple[Tensor, Any]:
-    """The norm of each lane, and its gradient function."""
-    lengths = map(partial(_length, order), lanes.read(dtype))
-    result = lanes.collapse(lengths, dtype.to_real(), keepdim)
-
-    def gradient(grad: Tensor) -> Tensor:
-        slope = _length_slope(lanes, order, lanes.unreduce(result, keepdim))
-        return lanes.unreduce(grad, keepdim) * slope
-
-    return result, gradient
 
 
 def vector_norm(
@@ -94,7 +85,19 @@ def vector_norm(
         )
     if dtype is not None:
         _check_norm_dtype(name, input.dtype, dtype)
-    result, gradient = _norm(lanes, order, keepdim, dtype or input.dtype)
+    dtype = dtype or input.dtype
+    length: Fold = partial(_length, order)
+    if order == 2 and dtype is dtypes.float32 and input.numel() <= rounded.STEP_BY_STEP:
+        length = partial(_length_step_by_step, _lanes_are_adjacent(lanes))
+    lengths = map(length, lanes.read(dtype))
+    result = lanes.collapse(lengths, dtype.to_real(), keepdim)
+
+    def gradient(grad: Tensor) -> Tensor | None:
+        if order == 0:
+            return None
+        slope = length_slope(lanes, order, lanes.unreduce(result, keepdim))
+        return lanes.unreduce(grad, keepdim) * slope
+
     return track(result, "LinalgVectorNormBackward0", (input, gradient, input, result))
 
 
@@ -113,67 +116,3 @@ def _check_norm_dtype(name: str, source: DType, target: DType) -> None:
             f"{name}: the dtype of the input ({source.scalar_name}) should be convertible "
             f"without narrowing to the specified dtype ({target.scalar_name})"
         )
-
-
-@operation("reduce", out=True)
-def norm(
-    input: Tensor,
-    p: Number | str | None = "fro",
-    dim: Ints | None = None,
-    keepdim: bool = False,
-    dtype: DType | None = None,
-) -> Tensor:
-    """Gives the length of the elements as a vector: the `p`-th root of the sum of abs(x) ** p."""
-    if not isinstance(p, str):
-        return vector_norm(input, 2 if p is None else p, dim, keepdim, dtype)
-    if p == "fro" and (dim is None or len(dim) <= 2):
-        return vector_norm(input, 2, dim, keepdim, dtype)
-    dims = tuple(range(input.ndim)) if dim is None else dim
-    if len(dims) != 2:
-        raise RuntimeError(
-            f"linalg.matrix_norm: dim must be a 2-tuple. Got {' '.join(map(str, dims))}"
-        )
-    if p != "nuc":
-        raise RuntimeError(f"linalg.matrix_norm: Order {p} not supported.")
-    raise Refusal("The nuclear norm")
-
-
-@operation("reduce")
-def dist(input: Tensor, other: Tensor, p: Number = 2) -> Tensor:
-    """Gives the `p`-norm of the difference of two tensors."""
-    difference = input.detach() - other.detach()
-    if not is_inexact(difference.dtype):
-        raise RuntimeError(
-            "norm(): input dtype should be either floating point or complex. "
-            f"Got {difference.dtype.scalar_name} instead."
-        )
-    result = vector_norm(input - other, p)
-
-    def gradient(grad: Tensor) -> Tensor:
-        return grad * _length_slope(Lanes(input - other, None), p.real, result)
-
-    saved = (input, other, result)
-    edges = (input, gradient, *saved), (other, lambda grad: -gradient(grad), *saved)
-    return track(result, "DistBackward0", *edges)
-
-
-@operation("scan", inplace=True, out=True)
-def renorm(input: Tensor, p: Number, dim: int, maxnorm: Number) -> Tensor:
-    """Scales down each slice along `dim` whose `p`-norm is above `maxnorm`."""
-    if isinstance(p, complex):
-        raise RuntimeError("renorm: p must be real-valued")
-    if p <= 0:
-        raise RuntimeError("renorm: non-positive-norm not supported")
-    if isinstance(maxnorm, complex):
-        raise RuntimeError("renorm: maxnorm must be real-valued")
-    if maxnorm < 0:
-        raise RuntimeError(f"renorm: expected maxnorm to be >= 0 but got {maxnorm:g}")
-    if input.ndim < 2:
-        raise RuntimeError(
-            f"renorm: input needs at least 2 dimensions, got {input.ndim} dimensions"
-        )
-    others = tuple(d for d in range(input.ndim) if d != wrap_dim(dim, input.ndim))
-    lengths = vector_norm(input, p, others, keepdim=True)
-    scaled = input * (maxnorm / (lengths + 1e-7)).where(lengths > maxnorm, 1)
-    result = scaled.clone(memory_format=contiguous_format)
-    return track(result, "RenormBackward0", (scaled, lambda grad: grad))

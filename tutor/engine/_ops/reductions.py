@@ -8,6 +8,7 @@ from .._core import DType, Ints, Shape, Tensor, build, dtypes, operation, overlo
 from .._scalars import complexes, floats
 from .elementwise import conj, float_type, is_inexact, working_type
 from .lanes import Fold, Lane, Lanes, has_nan, total_type, without_nan
+from .summing import totals
 
 
 @operation("reduce", name="sum", out=True)
@@ -24,7 +25,8 @@ def _sum_along(
 
 
 def _sum(lanes: Lanes, keepdim: bool, dtype: DType | None, node: str) -> Tensor:
-    result = lanes.reduce(sum, total_type(lanes.tensor, dtype), keepdim)
+    dtype = total_type(lanes.tensor, dtype)
+    result = lanes.collapse(totals(lanes, dtype), dtype, keepdim)
     return track(result, node, (lanes.tensor, lambda grad: lanes.spread(grad, keepdim)))
 
 
@@ -36,9 +38,9 @@ def nansum(
     if input.dtype.is_complex:
         raise RuntimeError("nansum on CPU does not support complex inputs")
     lanes, dtype = Lanes(input, dim or None), total_type(input, dtype)
-    totals = (sum(dtype.cast_all(without_nan(lane))) for lane in lanes.read())
+    sums = (sum(dtype.cast_all(without_nan(lane))) for lane in lanes.read())
     edge = (input, lambda grad: lanes.spread(grad, keepdim) * ~input.isnan(), input)
-    return track(lanes.collapse(totals, dtype, keepdim), "NansumBackward0", edge)
+    return track(lanes.collapse(sums, dtype, keepdim), "NansumBackward0", edge)
 
 
 @operation("reduce", function=False)
@@ -79,9 +81,9 @@ def _mean(input: Tensor, dim: Ints | None, keepdim: bool, given: DType | None, n
         )
     lanes = Lanes(input, dim or None)
     # PyTorch rounds the sum before it divides, which shows in the last digit.
-    totals = working_type(dtype).cast_all(map(sum, lanes.read(working_type(dtype))))
+    sums = working_type(dtype).cast_all(totals(lanes, working_type(dtype)))
     divisor = lanes.length or math.nan
-    result = lanes.collapse([value / divisor for value in totals], dtype, keepdim)
+    result = lanes.collapse([value / divisor for value in sums], dtype, keepdim)
     return track(result, node, (input, lambda grad: lanes.spread(grad, keepdim) / lanes.length))
 
 

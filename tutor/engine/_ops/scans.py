@@ -1,4 +1,4 @@
-"""Operations that run along a dim and keep it: running totals, softmax and differences."""
+"""Operations that run along a dim and keep it: running totals and differences."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from itertools import accumulate
 from typing import Any
 
 from .._core import (
-    FUNCTIONS,
     DType,
     Tensor,
     check_no_internal_overlap,
@@ -26,7 +25,8 @@ from .._core import (
 )
 from .._scalars import complexes, floats
 from .elementwise import Kernel, Scalar, conj, is_inexact, not_implemented
-from .lanes import Lane, Lanes, has_nan, total_type
+from .joining import cat
+from .lanes import Lane, Lanes, total_type
 from .reductions import product_before
 
 
@@ -34,7 +34,9 @@ def _so_far(lane: int, place: int) -> Iterable[int]:
     return range(place + 1)
 
 
-def _running(lanes: Lanes, step: Scalar, dtype: DType) -> Tensor:
+def _running(name: str, lanes: Lanes, step: Scalar, dtype: DType) -> Tensor:
+    if dtype is dtypes.bool_ and lanes.tensor.ndim and lanes.tensor.numel():
+        raise not_implemented(f"{name}_out_cpu", dtype)
     return lanes.assemble((accumulate(lane, step) for lane in lanes.read(dtype)), dtype, _so_far)
 
 
@@ -46,7 +48,7 @@ def _sum_from_here(grad: Tensor, dim: int) -> Tensor:
 @operation("scan", out=True)
 def cumsum(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     """Gives the running total along `dim`."""
-    result = _running(Lanes(input, dim), operator.add, total_type(input, dtype))
+    result = _running("cumsum", Lanes(input, dim), operator.add, total_type(input, dtype))
     return track(result, "CumsumBackward0", (input, lambda grad: _sum_from_here(grad, dim)))
 
 
@@ -55,7 +57,7 @@ def cumprod(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     """Gives the running product along `dim`."""
     dtype = total_type(input, dtype)
     step = operator.mul if is_inexact(dtype) else lambda x, y: x * y % 2**64
-    result = _running(Lanes(input, dim), step, dtype)
+    result = _running("cumprod", Lanes(input, dim), step, dtype)
 
     def gradient(grad: Tensor) -> Tensor:
         if input.numel() <= 1:
@@ -104,7 +106,7 @@ def logcumsumexp(input: Tensor, dim: int) -> Tensor:
     """Gives log(cumsum(exp(x))) along `dim`, without overflow."""
     lanes = Lanes(input, dim)
     kernel = Kernel("logcumsumexp_out_cpu", floats.logaddexp, complexes.logaddexp)
-    result = _running(lanes, kernel.scalar_for(input.dtype), input.dtype)
+    result = _running("logcumsumexp", lanes, kernel.scalar_for(input.dtype), input.dtype)
 
     def weighted(logs: Tensor) -> Tensor:
         later = (logs - conj(result)).flip(dim).logcumsumexp(dim).flip(dim)
@@ -135,6 +137,8 @@ def _define_running_extreme(name: str, at_least_as_good: Scalar, word: str) -> N
 
     @operation("scan", name=name, out=True, summary=summary)
     def function(input: Tensor, dim: int) -> Any:
+        if input.ndim == 0 and dim not in (-1, 0):
+            raise IndexError(f"{name}(): Expected reduction dim -1 or 0 for scalar but got {dim}")
         lanes = Lanes(input, dim)
         if input.dtype.is_complex:
             raise not_implemented(f"{name}_cpu", input.dtype)
@@ -149,56 +153,6 @@ def _define_running_extreme(name: str, at_least_as_good: Scalar, word: str) -> N
 
 _define_running_extreme("cummax", operator.ge, "largest")
 _define_running_extreme("cummin", operator.le, "smallest")
-
-
-def _below_top(lane: Lane) -> list[float]:
-    """Shift a lane so that its largest element is 0: softmax is the same and cannot overflow."""
-    top = math.nan if has_nan(lane) else max(lane, default=0.0)
-    return [value - top for value in lane]
-
-
-def _softmax(lane: Lane) -> list[float]:
-    weights = list(map(math.exp, _below_top(lane)))
-    total = sum(weights)
-    return [weight / total for weight in weights]
-
-
-def _log_softmax(lane: Lane) -> list[float]:
-    shifted = _below_top(lane)
-    log_total = floats.log(sum(map(math.exp, shifted)))
-    return [value - log_total for value in shifted]
-
-
-def _normalise(name: str, scale: Callable[[Lane], Lane], input: Tensor, dim: int) -> Tensor:
-    lanes = Lanes(input, dim)
-    if not input.dtype.is_floating_point and input.numel():
-        last = "_lastdim" if lanes.dim >= input.ndim - 1 else ""
-        raise not_implemented(f"{name}{last}_kernel_impl", input.dtype)
-    return lanes.assemble(map(scale, lanes.read()), input.dtype, lambda *_: range(lanes.length))
-
-
-@operation("scan", out=True)
-def softmax(input: Tensor, dim: int, dtype: DType | None = None) -> Tensor:
-    """Turns the elements along `dim` into positive shares that add up to 1."""
-    input = input.to(dtype or input.dtype)
-    result = _normalise("softmax", _softmax, input, dim)
-
-    def gradient(grad: Tensor) -> Tensor:
-        return result * (grad - (grad * result).sum(dim, keepdim=True))
-
-    return track(result, "SoftmaxBackward0", (input, gradient, result))
-
-
-@operation("scan", out=True)
-def log_softmax(input: Tensor, dim: int, dtype: DType | None = None) -> Tensor:
-    """Gives the logarithm of softmax along `dim`, even where softmax would round to 0."""
-    input = input.to(dtype or input.dtype)
-    result = _normalise("log_softmax", _log_softmax, input, dim)
-
-    def gradient(grad: Tensor) -> Tensor:
-        return grad - result.exp() * grad.sum(dim, keepdim=True)
-
-    return track(result, "LogSoftmaxBackward0", (input, gradient, result))
 
 
 def _neighbours(input: Tensor, dim: int) -> tuple[Tensor, Tensor]:
@@ -226,7 +180,7 @@ def diff(
         _check_joins(input, piece, dim)
     if n == 0:
         return filled(0, input.shape, input.dtype, preserved_strides(input._layout)).copy_(input)
-    result = FUNCTIONS["cat"](pieces, dim) if len(pieces) > 1 else input
+    result = cat(pieces, dim) if len(pieces) > 1 else input
     for _ in range(min(n, result.shape[dim])):
         later, earlier = _neighbours(result, dim)
         result = later ^ earlier if result.dtype is dtypes.bool_ else later - earlier

@@ -21,6 +21,14 @@ def _squared_deviations(lane: Lane) -> float:
     return total
 
 
+def _running_mean(lane: Lane) -> float:
+    """Updated element by element, so that an infinity turns it to NaN as it does in PyTorch."""
+    mean = 0.0 if lane else math.nan
+    for count, value in enumerate(lane, 1):
+        mean += (value - mean) / count
+    return mean
+
+
 def _spread(name: str, input: Tensor, dim: Ints | None, correction: float, keepdim: bool) -> Any:
     """Compute var, std, var_mean or std_mean."""
     root, with_mean = name.startswith("std"), name.endswith("mean")
@@ -50,7 +58,9 @@ def _spread(name: str, input: Tensor, dim: Ints | None, correction: float, keepd
 
     node = f"{name.title().replace('_', '')}Backward0"
     edge = (input, gradient, input, result) if root else (input, gradient, input)
-    return track((result, input.mean(lanes.dims, keepdim)) if with_mean else result, node, edge)
+    if with_mean:
+        return track((result, lanes.reduce(_running_mean, input.dtype, keepdim)), node, edge)
+    return track(result, node, edge)
 
 
 def _define_spread(name: str, summary: str) -> None:

@@ -6,7 +6,7 @@ import cmath
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from .._core import DType, Tensor, dtypes, operation
@@ -23,6 +23,8 @@ from .elementwise import (
     float_type,
     on_all,
     on_reals,
+    refuse_tracked_store,
+    strides_like,
 )
 
 Types = Callable[[Tensor], tuple[DType, DType]]
@@ -55,7 +57,7 @@ class Unary:
 
     name: str
     gives: str
-    """Completes the sentence "Gives ... of each element"."""
+    """Completes the sentence "For each element, gives ..."."""
     kernel: Kernel
     gradient: Formula | None = None
     types: Types = to_float
@@ -66,6 +68,8 @@ class Unary:
     inplace: bool = True
     inplace_function: bool = True
     out: bool = True
+    keeps_strides: bool = False
+    check_store: Callable[[Tensor, Tensor, bool], None] | None = None
 
 
 def _analytic(name: str, gives: str, gradient: Formula, *aliases: str, node: str = "") -> Unary:
@@ -75,25 +79,30 @@ def _analytic(name: str, gives: str, gradient: Formula, *aliases: str, node: str
     return Unary(name, gives, Kernel(name, real, complex_), gradient, aliases=aliases, node=node)
 
 
+def _inverse_hyperbolic(name: str, word: str, gradient: Formula) -> Unary:
+    row = _analytic(f"a{name}", f"the inverse hyperbolic {word}", gradient, f"arc{name}")
+    return replace(row, check_store=refuse_tracked_store)
+
+
 def _rounding(name: str, gives: str, scalar: Scalar, *aliases: str) -> Unary:
     rejected = Rejected(f"{name} is not supported for complex inputs", NotImplementedError)
     kernel = Kernel(f"{name}_vml_cpu", scalar, rejected, int)
-    return Unary(name, gives, kernel, flat, same, aliases)
+    return Unary(name, gives, kernel, flat, same, aliases, check_store=_check_same_dtype)
 
 
 def _angles(name: str, gives: str, factor: float, node: str) -> Unary:
     rejected = Rejected(f"{name} is not supported for complex tensors.")
     kernel = Kernel(name, lambda x: x * factor, rejected)
-    return Unary(name, gives, kernel, lambda grad: grad * factor, node=node)
+    return Unary(name, gives, kernel, lambda grad: grad * factor, node=node, keeps_strides=True)
 
 
-def _test(name: str, what: str, kernel: Kernel, out: bool = False) -> Unary:
-    return Unary(name, f"True or False for {what}", kernel, None, to_bool, inplace=False, out=out)
+def _test(name: str, what: str, kernel: Kernel, out: bool = True) -> Unary:
+    return Unary(name, f"True if {what}", kernel, None, to_bool, inplace=False, out=out)
 
 
 def _infinity_test(name: str, what: str, infinity: float) -> Unary:
     rejected = Rejected(f"{name} does not support complex inputs.")
-    return _test(name, what, on_reals(name, lambda x: x == infinity, rejected), out=True)
+    return _test(name, what, on_reals(name, lambda x: x == infinity, rejected))
 
 
 def _angle_gradient(grad: Tensor, x: Tensor) -> Tensor:
@@ -137,6 +146,20 @@ COMPLEX_CLAMP = Rejected("clamp is not supported for complex types", NotImplemen
 _BOOL_RELU = Rejected("Boolean inputs not supported for relu")
 
 
+def _check_same_dtype(result: Tensor, target: Tensor, in_place: bool) -> None:
+    """Most operations cast their result to fit `out`, but those that never promote do not."""
+    if target.dtype.to_real() is not result.dtype.to_real():
+        raise RuntimeError(
+            f"Found dtype {target.dtype.scalar_name} but expected {result.dtype.scalar_name}"
+        )
+
+
+def _check_abs_store(result: Tensor, target: Tensor, in_place: bool) -> None:
+    if in_place and target.dtype.is_complex:
+        raise RuntimeError("In-place abs is not supported for complex tensors.")
+    _check_same_dtype(result, target, in_place)
+
+
 def _relu(x: float) -> float:
     return 0 if x < 0 else x
 
@@ -148,16 +171,16 @@ TABLE = (
     _analytic("rsqrt", "one over the square root",
               lambda grad, result: -0.5 * grad * conj(result**3)),
     _analytic("reciprocal", "the reciprocal", lambda grad, result: -grad * conj(result * result)),
-    _analytic("exp", "e to the power", lambda grad, result: grad * conj(result)),
-    _analytic("exp2", "2 to the power", lambda grad, result: grad * conj(result) * math.log(2)),
-    _analytic("expm1", "exp(x) - 1, exact even near 0,",
+    _analytic("exp", "e to that power", lambda grad, result: grad * conj(result)),
+    _analytic("exp2", "2 to that power", lambda grad, result: grad * conj(result) * math.log(2)),
+    _analytic("expm1", "exp(x) - 1, accurately even near 0",
               lambda grad, result: grad * (conj(result) + 1)),
     _analytic("log", "the natural logarithm", lambda grad, x: grad / conj(x)),
     _analytic("log2", "the base-2 logarithm", lambda grad, x: grad / (conj(x) * math.log(2))),
     _analytic("log10", "the base-10 logarithm", lambda grad, x: grad / (conj(x) * math.log(10))),
-    _analytic("log1p", "log(1 + x), exact even near 0,", lambda grad, x: grad / conj(x + 1),
+    _analytic("log1p", "log(1 + x), accurately even near 0", lambda grad, x: grad / conj(x + 1),
               node="Log1PBackward0"),
-    _analytic("sigmoid", "the logistic function, between 0 and 1,",
+    _analytic("sigmoid", "the logistic function, between 0 and 1",
               lambda grad, result: grad * conj((1 - result) * result)),
 
     # Trigonometry
@@ -171,17 +194,14 @@ TABLE = (
     _analytic("atan", "the inverse tangent", lambda grad, x: grad / conj(x * x + 1), "arctan"),
     _analytic("sinh", "the hyperbolic sine", lambda grad, x: grad * conj(x.cosh())),
     _analytic("cosh", "the hyperbolic cosine", lambda grad, x: grad * conj(x.sinh())),
-    _analytic("tanh", "the hyperbolic tangent, between -1 and 1,",
+    _analytic("tanh", "the hyperbolic tangent, between -1 and 1",
               lambda grad, result: grad * conj(1 - result * result)),
-    _analytic("asinh", "the inverse hyperbolic sine",
-              lambda grad, x: grad * conj((x * x + 1).rsqrt()), "arcsinh"),
-    _analytic("acosh", "the inverse hyperbolic cosine",
-              lambda grad, x: grad * conj(_acosh_slope(x)), "arccosh"),
-    _analytic("atanh", "the inverse hyperbolic tangent",
-              lambda grad, x: grad / conj(1 - x * x), "arctanh"),
+    _inverse_hyperbolic("sinh", "sine", lambda grad, x: grad * conj((x * x + 1).rsqrt())),
+    _inverse_hyperbolic("cosh", "cosine", lambda grad, x: grad * conj(_acosh_slope(x))),
+    _inverse_hyperbolic("tanh", "tangent", lambda grad, x: grad / conj(1 - x * x)),
     _analytic("sinc", "sin(pi x) / (pi x)", _sinc_gradient),
-    _angles("deg2rad", "the radians for the degrees", math.pi / 180, "Deg2RadBackward0"),
-    _angles("rad2deg", "the degrees for the radians", 180 / math.pi, "Rad2DegBackward0"),
+    _angles("deg2rad", "degrees turned into radians", math.pi / 180, "Deg2RadBackward0"),
+    _angles("rad2deg", "radians turned into degrees", 180 / math.pi, "Rad2DegBackward0"),
 
     # Special functions
     Unary("erf", "the error function", Kernel("erf_vml_cpu", math.erf),
@@ -199,40 +219,38 @@ TABLE = (
           Kernel("i0_vml_cpu", partial(special.bessel_i, 0)), lambda grad, x: grad * _i1(x)),
 
     # Rounding
-    _rounding("floor", "the whole number at or below the value", floats.floor),
-    _rounding("ceil", "the whole number at or above the value", floats.ceil),
+    _rounding("floor", "the whole number at or below it", floats.floor),
+    _rounding("ceil", "the whole number at or above it", floats.ceil),
     _rounding("trunc", "the whole part", floats.trunc, "fix"),
     Unary("frac", "the fractional part", Kernel("frac_cpu", floats.frac), lambda grad: grad, same),
 
     # Size and sign
     Unary("neg", "the negative",
           Kernel("neg_cpu", operator.neg, operator.neg, operator.neg, _NEGATED_BOOL),
-          lambda grad: -grad, same, ("negative",), operator="neg"),
+          lambda grad: -grad, same, ("negative",), operator="neg", check_store=_check_same_dtype),
     Unary("abs", "the absolute value", Kernel("abs_cpu", abs, complexes.magnitude, abs),
-          lambda grad, x: grad * x.sgn(), to_real, ("absolute",), operator="abs"),
-    Unary("sign", "the sign, as -1, 0 or 1,", on_reals("sign_cpu", floats.sign, _COMPLEX_SIGN),
+          lambda grad, x: grad * x.sgn(), to_real, ("absolute",), operator="abs",
+          check_store=_check_abs_store),
+    Unary("sign", "the sign, as -1, 0 or 1", on_reals("sign_cpu", floats.sign, _COMPLEX_SIGN),
           flat, same, inplace_function=False),
-    Unary("sgn", "the direction, with length 1 or 0,", on_reals("sgn", floats.sign, complexes.sgn),
+    Unary("sgn", "the direction, with length 1 or 0", on_reals("sgn", floats.sign, complexes.sgn),
           _sgn_gradient, same, inplace_function=False),
     Unary("angle", "the angle in the complex plane", Kernel("angle", floats.angle, complexes.angle),
           _angle_gradient, to_real_float, inplace=False),
-    Unary("relu", "0 or, if it is positive, the value",
+    Unary("relu", "the element if it is positive, and else 0",
           Kernel("relu", _relu, COMPLEX_CLAMP, _relu, _BOOL_RELU),
           lambda grad, result: grad.masked_fill(result <= 0, 0), same, out=False),
 
     # Logic
     Unary("logical_not", "the opposite truth value", on_all(operator.not_), None, to_bool,
-          inplace_function=False),
+          inplace_function=False, check_store=refuse_tracked_store),
     Unary("bitwise_not", "the flipped bits",
           Kernel("bitwise_not_cpu", integers=operator.invert, bools=operator.not_), None, same,
-          operator="invert", inplace_function=False),
-    _test("isnan", "the test for NaN", on_all(cmath.isnan)),
-    _test("isinf", "the test for an infinity", on_all(cmath.isinf)),
-    _test("isfinite", "the test for a finite value", on_all(cmath.isfinite)),
-    _test("isreal", "the test for a zero imaginary part", on_all(lambda x: x.imag == 0)),
-    _test("signbit", "the sign bit", on_reals("signbit", floats.signbit, _COMPLEX_SIGNBIT), True),
-    _infinity_test("isposinf", "the test for plus infinity", math.inf),
-    _infinity_test("isneginf", "the test for minus infinity", -math.inf),
+          inplace_function=False),
+    _test("isnan", "it is NaN", on_all(cmath.isnan), out=False),
+    _test("signbit", "its sign is minus", on_reals("signbit", floats.signbit, _COMPLEX_SIGNBIT)),
+    _infinity_test("isposinf", "it is plus infinity", math.inf),
+    _infinity_test("isneginf", "it is minus infinity", -math.inf),
 )
 # fmt: on
 
@@ -246,7 +264,8 @@ def _define(row: Unary) -> None:
     node = row.node or f"{row.name.capitalize()}Backward0"
 
     def function(input: Tensor) -> Tensor:
-        result = compute(row.kernel, [input], *row.types(input))
+        strides = strides_like(input) if row.keeps_strides else None
+        result = compute(row.kernel, [input], *row.types(input), strides)
         return differentiate(result, node, [input], [row.gradient]) if row.gradient else result
 
     operation(
@@ -258,7 +277,8 @@ def _define(row: Unary) -> None:
         out=row.out,
         operator=row.operator,
         differentiable=row.gradient is not None,
-        summary=f"Gives {row.gives} of each element.",
+        check_store=row.check_store,
+        summary=f"For each element, gives {row.gives}.",
     )(function)
 
 

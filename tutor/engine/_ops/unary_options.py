@@ -10,10 +10,12 @@ from typing import Any
 from .._core import (
     Number,
     Tensor,
+    contiguous_strides,
     dtypes,
     named_result,
     operation,
     overload_of,
+    tracking,
     write_values,
 )
 from .._scalars import floats, special
@@ -24,7 +26,10 @@ from .elementwise import (
     differentiate,
     flat,
     float_type,
+    is_inexact,
     on_all,
+    refuse_tracked_store,
+    strides_like,
     working_type,
 )
 
@@ -39,13 +44,56 @@ def positive(input: Tensor) -> Tensor:
     return input
 
 
+@operation("elementwise", name="bitwise_not", function=False, method=False, operator="invert")
+def _invert(input: Tensor) -> Tensor:
+    """Gives the flipped bits of each element."""
+    if is_inexact(input.dtype):
+        raise TypeError(
+            "~ (operator.invert) is only implemented on integer and Boolean-type tensors"
+        )
+    return input.bitwise_not()
+
+
+@operation("elementwise", differentiable=False)
+def isreal(input: Tensor) -> Tensor:
+    """Tells for each element whether its imaginary part is zero."""
+    if input.dtype.is_complex:
+        return input.imag.eq(0)
+    return _always(True, input)
+
+
+@operation("elementwise", differentiable=False)
+def isinf(input: Tensor) -> Tensor:
+    """Tells for each element whether it is plus or minus infinity."""
+    if input.dtype.is_complex:
+        return isinf(input.real) | isinf(input.imag)
+    return input.abs() == math.inf if input.dtype.is_floating_point else _always(False, input)
+
+
+@operation("elementwise", differentiable=False)
+def isfinite(input: Tensor) -> Tensor:
+    """Tells for each element whether it is neither infinite nor NaN."""
+    if input.dtype.is_complex:
+        return isfinite(input.real) & isfinite(input.imag)
+    if not input.dtype.is_floating_point:
+        return _always(True, input)
+    return (input == input) & (input.abs() != math.inf)
+
+
+def _always(answer: bool, input: Tensor) -> Tensor:
+    kernel = on_all(lambda x: answer)
+    return compute(kernel, [input], input.dtype, dtypes.bool_, strides_like(input))
+
+
 @operation("elementwise", inplace=True, inplace_function=True, out=True)
 def square(input: Tensor) -> Tensor:
     """Gives the square of each element."""
     return input**2
 
 
-@operation("elementwise", inplace=True, inplace_function=True, out=True)
+@operation(
+    "elementwise", inplace=True, inplace_function=True, out=True, check_store=refuse_tracked_store
+)
 def conj_physical(input: Tensor) -> Tensor:
     """Gives the complex conjugate of each element, or a real tensor itself."""
     if not input.dtype.is_complex:
@@ -64,7 +112,7 @@ def round_(input: Tensor) -> Tensor:
 @overload_of(round_)
 def _round_to_decimals(input: Tensor, *, decimals: int) -> Tensor:
     if decimals == 0:
-        result = round_(input)
+        result = compute(Kernel("round_vml_cpu", floats.nearest), [input], input.dtype)
     else:
         # Scaling is rounded too, and that decides which way a near-half goes.
         cast = working_type(input.dtype).cast
@@ -97,7 +145,11 @@ def nan_to_num(
         return floats.next_after(input.dtype.to_real().name, x, 0) if given is None else given
 
     kernel = Kernel("nan_to_num", real, lambda z: complex(real(z.real), real(z.imag)), int, bool)
-    result = compute(kernel, [input], input.dtype)
+    if input.dtype.is_complex and tracking(input):
+        raise RuntimeError(
+            "nan_to_num does not support automatic differentiation for outputs with complex dtype."
+        )
+    result = compute(kernel, [input], input.dtype, strides=strides_like(input))
     return differentiate(result, "NanToNumBackward0", [input], [lambda g, x: g * x.isfinite()])
 
 
@@ -145,13 +197,23 @@ def polygamma(n: int, input: Tensor) -> Tensor:
     )
 
 
-@operation("elementwise", name="polygamma", function=False, inplace=True)
+@operation(
+    "elementwise", name="polygamma", function=False, inplace=True, check_store=refuse_tracked_store
+)
 def _polygamma_method(input: Tensor, n: int) -> Tensor:
     """Gives the `n`-th derivative of digamma of each element."""
     return polygamma(n, input)
 
 
-@operation("elementwise", inplace=True, out=True)
+def _check_mvlgamma_store(result: Tensor, target: Tensor, in_place: bool) -> None:
+    if not is_inexact(target.dtype):
+        raise RuntimeError(
+            f"mvlgamma: result type {target.dtype.scalar_name} can't be cast to the desired "
+            f"output type {result.dtype.scalar_name}"
+        )
+
+
+@operation("elementwise", inplace=True, out=True, check_store=_check_mvlgamma_store)
 def mvlgamma(input: Tensor, p: int) -> Tensor:
     """Gives the logarithm of the gamma function in `p` dimensions of each element."""
     if input.dtype is dtypes.bool_:
@@ -165,7 +227,7 @@ def mvlgamma(input: Tensor, p: int) -> Tensor:
         return grad * sum((x - shift).digamma() for shift in shifts)
 
     kernel = Kernel("arange_cpu", lambda x: constant + sum(special.lgamma(x - s) for s in shifts))
-    result = compute(kernel, [input], float_type(input))
+    result = compute(kernel, [input], float_type(input), strides=contiguous_strides(input.shape))
     return differentiate(result, "MvlgammaBackward0", [input], [gradient])
 
 
@@ -174,8 +236,9 @@ def frexp(input: Tensor) -> Any:
     """Splits each element into a mantissa and the power of 2 that scales it."""
     if not input.dtype.is_floating_point:
         raise RuntimeError("torch.frexp() only supports floating-point dtypes")
-    mantissa = compute(on_all(lambda x: math.frexp(x)[0]), [input], input.dtype)
-    exponent = compute(on_all(lambda x: math.frexp(x)[1]), [input], input.dtype, dtypes.int32)
+    dtype, strides = input.dtype, strides_like(input)
+    mantissa = compute(on_all(lambda x: math.frexp(x)[0]), [input], dtype, dtype, strides)
+    exponent = compute(on_all(lambda x: math.frexp(x)[1]), [input], dtype, dtypes.int32, strides)
     differentiate(mantissa, "FrexpBackward0", [input], [lambda grad: grad / exponent.exp2()])
     return Frexp((mantissa, exponent))
 

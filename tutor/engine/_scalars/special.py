@@ -107,12 +107,16 @@ def upper_gamma(a: float, x: float) -> float:
 
 
 def _gamma_shares(a: float, x: float) -> tuple[float, float]:
-    if isnan(a) or isnan(x) or a < 0 or x < 0 or (a == x and (a == 0 or isinf(a))):
+    if a < 0 or x < 0 or (a == x and (a == 0 or isinf(a))):
         return nan, nan
+    if a == 0:
+        return (1.0, 0.0) if x > 0 else (nan, nan)
     if x == 0 or isinf(a):
         return 0.0, 1.0
-    if a == 0 or isinf(x):
+    if isinf(x):
         return 1.0, 0.0
+    if isnan(a) or isnan(x):
+        return nan, nan
     if a > 1e7:
         # The series need about sqrt(a) terms, and by now the cube root of x is nearly normal.
         score = (math.cbrt(x / a) - 1 + 1 / (9 * a)) * math.sqrt(4.5 * a)

@@ -1,7 +1,40 @@
 """`torch.autograd`: gradients on request, and operations with a hand-written gradient."""
 
+from __future__ import annotations
+
+from ._core import Tensor, type_name
+from ._core.function import Function
 from ._core.modes import enable_grad, inference_mode, no_grad, set_grad_enabled
+from ._missing import missing_from
 from ._ops.gradients import backward_from as backward
 from ._ops.gradients import gradients_of as grad
 
-__all__ = ["backward", "enable_grad", "grad", "inference_mode", "no_grad", "set_grad_enabled"]
+__all__ = [
+    "Function",
+    "Variable",
+    "backward",
+    "enable_grad",
+    "grad",
+    "inference_mode",
+    "no_grad",
+    "set_grad_enabled",
+]
+
+
+class _EveryTensor(type):
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, Tensor)
+
+    def __call__(cls, data: object, requires_grad: bool = False) -> Tensor:
+        if not isinstance(data, Tensor):
+            raise TypeError(f"Variable data has to be a tensor, but got {type_name(data)}")
+        leaf = data.detach()
+        leaf.requires_grad = requires_grad
+        return leaf
+
+
+class Variable(metaclass=_EveryTensor):
+    """Old tutorials wrap their tensors in this. It gives a new leaf over the same memory."""
+
+
+__getattr__ = missing_from("torch.autograd")

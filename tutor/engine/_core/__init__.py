@@ -34,6 +34,7 @@ from .results import (
     named_result,
     return_types,
     shape_of,
+    stream_values,
     take_elements,
 )
 from .shapes import (
@@ -149,6 +150,7 @@ __all__ = [
     "set_layout",
     "set_observer",
     "shape_of",
+    "stream_values",
     "strided_gradient",
     "suggest_memory_format",
     "take_elements",

@@ -240,12 +240,11 @@ class Signature:
         parameters, positional = self.parameters, self.positional
         hidden = int(is_method)  # PyTorch's messages do not count `self`.
         args = self._gather_sizes(args, hidden)
+        if is_method and len(parameters) == 1 and (kwargs or len(args) > 1):
+            what = "keyword arguments" if kwargs else f"arguments ({len(args) - 1} given)"
+            raise ArgumentError(f"TensorBase.{function}() takes no {what}")
         if len(args) > len(positional) and not self.rest:
-            takes, given = len(positional) - hidden, len(args) - hidden
-            raise ArgumentError(
-                f"{function}() takes {takes} positional argument{'' if takes == 1 else 's'} "
-                f"but {given} {'was' if given == 1 else 'were'} given"
-            )
+            raise ArgumentError(self._too_many(function, len(args) - hidden, hidden))
         bound = {}
         for place, value in enumerate(args[: len(positional)]):
             name = positional[place]
@@ -289,6 +288,25 @@ class Signature:
                 bound[name] = self.parameters[name].convert(value, function, None)
         return complaint
 
+    @property
+    def _fewest(self) -> int:
+        return sum(self.parameters[name].required for name in self.names)
+
+    def could_take(self, count: int) -> bool:
+        return self._fewest <= count and (count <= len(self.names) or self.rest is not None)
+
+    def _too_many(self, function: str, given: int, hidden: int) -> str:
+        fewest, most = self._fewest - hidden, len(self.positional) - hidden
+        if fewest < most:
+            return (
+                f"{function}() takes from {fewest} to {most} positional arguments but {given} "
+                "were given"
+            )
+        return (
+            f"{function}() takes {most} positional argument{'' if most == 1 else 's'} "
+            f"but {given} {'was' if given == 1 else 'were'} given"
+        )
+
     def _missing(self, function: str, first: str) -> str:
         later = self.names[self.names.index(first) :]
         names = [f'"{name}"' for name in later if self.parameters[name].required]
@@ -320,16 +338,18 @@ class Signature:
             reason = f"some of the keywords were incorrect: {', '.join(unknown)}"
             return f"{text}      didn't match because {reason}\n"
         given = [*zip([*self.names, ""], args, strict=False), *kwargs.items()]
-        marked = [
-            shown if name and self.parameters[name].accepts(value) else f"!{shown}!"
-            for (name, value), shown in zip(given, _type_names(args, kwargs), strict=True)
-        ]
-        reason = f"some of the arguments have invalid types: ({', '.join(marked[hidden:])})"
+        marked = []
+        for place, (name, value) in enumerate(given):
+            shown = type_name(value)
+            if isinstance(value, list | tuple):
+                items = ", ".join(map(type_name, value))
+                lone = "," if len(value) == 1 else ""
+                shown += f" of [{items}]" if isinstance(value, list) else f" of ({items}{lone})"
+            shown = shown if place < len(args) else f"{name}={shown}"
+            marked.append(shown if name and self.parameters[name].accepts(value) else f"!{shown}!")
+        listed = ", ".join(marked[hidden:]) + (", " if kwargs else "")
+        reason = f"some of the arguments have invalid types: ({listed})"
         return f"{text}      didn't match because {reason}\n"
-
-
-def _type_names(args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[str]:
-    return [*map(type_name, args), *(f"{name}={type_name(v)}" for name, v in kwargs.items())]
 
 
 def invalid_combination(
@@ -341,7 +361,9 @@ def invalid_combination(
 ) -> str:
     """The message for arguments that fit none of several signatures."""
     hidden = int(is_method)
-    got = _type_names(args, kwargs)[hidden:]
+    got = [*map(type_name, args[hidden:]), *(f"{k}={type_name(v)}" for k, v in kwargs.items())]
+    if kwargs and len(args) == hidden:
+        got.append("")  # PyTorch leaves a comma at the end.
     options = "".join(signature.describe(args, kwargs, hidden) for signature in signatures)
     return (
         f"{function}() received an invalid combination of arguments - got ({', '.join(got)}), "

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .arguments import ArgumentError, Signature, invalid_combination, type_name
-from .forms import run_in_place, run_with_out
+from .arguments import ArgumentError, Signature, UnpackError, invalid_combination, type_name
+from .forms import CheckStore, run_in_place, run_with_out
 from .graph import can_have_gradient, refuse_gradient, track, track_write, tracking
 from .modes import mode
 from .observer import Call, Observer, no_origin, note_sources, watch
@@ -20,6 +20,8 @@ class Overload(NamedTuple):
 
     signature: Signature
     family: str | None
+    hidden: bool = False
+    """A deprecated signature, which error messages leave out."""
 
 
 class Form(NamedTuple):
@@ -34,6 +36,7 @@ class Form(NamedTuple):
     is_operator: bool = False
     instead: Callable[..., Any] | None = None
     """For `2 - x`, what runs in place of the definition. It is given x first."""
+    check_store: CheckStore | None = None
 
 
 def dispatch(form: Form, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -67,17 +70,28 @@ def _bind(
             raise ArgumentError(
                 f"{form.name}(): argument 'out' must be Tensor, not {type_name(out)}"
             )
+    errors = []
     for overload in form.overloads:
         try:
             arguments = overload.signature.bind(form.name, args, kwargs, form.is_method)
-        except ArgumentError:
-            if len(form.overloads) == 1:
+        except ArgumentError as error:
+            if len(form.overloads) == 1 or isinstance(error, UnpackError):
                 raise
+            errors.append(error)
             continue
         if out is not None:
             arguments["out"] = out
         return overload, arguments
-    signatures = [overload.signature for overload in form.overloads]
+    signatures = [overload.signature for overload in form.overloads if not overload.hidden]
+    # If only one signature could take this many arguments, its own complaint is the clearest.
+    count = len(args) + len(kwargs)
+    plausible = [
+        error
+        for error, overload in zip(errors, form.overloads, strict=True)
+        if not overload.hidden and (len(signatures) == 1 or overload.signature.could_take(count))
+    ]
+    if len(plausible) == 1:
+        raise plausible[0]
     raise ArgumentError(invalid_combination(form.name, signatures, args, kwargs, form.is_method))
 
 
@@ -87,7 +101,7 @@ def _reject(form: Form, args: tuple[Any, ...], error: TypeError, observer: Obser
     def fail() -> None:
         raise error from None
 
-    signature, family = form.overloads[0]
+    signature, family, _ = form.overloads[0]
     if observer is None or family is None:
         return fail()
     given = dict(zip(signature.positional, args, strict=False))
@@ -95,7 +109,7 @@ def _reject(form: Form, args: tuple[Any, ...], error: TypeError, observer: Obser
 
 
 def _run(form: Form, overload: Overload, arguments: dict[str, Any]) -> Any:
-    signature, family = overload
+    signature, family, _ = overload
     if form.instead is not None:
         first, second = arguments.values()
         return form.instead(second, first)
@@ -106,9 +120,10 @@ def _run(form: Form, overload: Overload, arguments: dict[str, Any]) -> Any:
         return signature.call(arguments)
 
     if form.in_place:
-        return run_in_place(compute, arguments, family)
+        return run_in_place(compute, arguments, family, form.check_store)
     if form.takes_out and "out" in arguments:
-        return run_with_out(form.name, compute, arguments, family, "dtype" in signature.names)
+        has_dtype = "dtype" in signature.names
+        return run_with_out(form.name, compute, arguments, family, has_dtype, form.check_store)
     result = compute(arguments)
     if family == "create" and watch.call is not None:
         for output in tensors_in(result):

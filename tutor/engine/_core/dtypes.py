@@ -8,17 +8,23 @@ from array import array
 from collections.abc import Iterable
 from typing import Any
 
+from .naming import TorchType, known_as
+
 Number = bool | int | float | complex
 
 # Kinds in the order of promotion: mixing two gives the later one.
 BOOLEAN, INTEGER, FLOATING, COMPLEX = range(4)
 
 
-class DType:
+@known_as("dtype")
+class DType(metaclass=TorchType):
     """One of PyTorch's element types, such as `torch.float32`."""
 
     kind: int
     largest: float = math.inf
+
+    def __init_subclass__(cls) -> None:
+        known_as("dtype")(cls)
 
     def __init__(self, name: str, code: str, scalar_name: str, c_name: str) -> None:
         self.name = name
@@ -68,6 +74,11 @@ class DType:
             spelled = name.get(self.name, self.c_name)
             raise RuntimeError(f"value cannot be converted to type {spelled} without overflow")
         return self.cast(value)
+
+    def as_scalar(self, value: Any) -> Any:
+        """Like `checked`, for a lone element: there the 16-bit floats overflow to infinity."""
+        is_narrow = self.is_floating_point and self.itemsize == 2
+        return self.cast(float64.checked(value)) if is_narrow else self.checked(value)
 
     def _fits(self, value: Any) -> bool:
         parts = (value.real, value.imag)

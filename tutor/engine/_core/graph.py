@@ -25,9 +25,11 @@ def can_have_gradient(tensor: Tensor) -> bool:
 
 def tracking(*operands: object) -> bool:
     """Whether an operation on these operands joins the graph."""
-    if not mode.grad or mode.inference:
-        return False
-    return any(isinstance(operand, Tensor) and operand.requires_grad for operand in operands)
+    # Every call asks this, and a plain loop is three times as fast as `any`.
+    for operand in operands:
+        if isinstance(operand, Tensor) and operand.requires_grad:
+            return mode.grad and not mode.inference
+    return False
 
 
 def _new_node(name: str, rules: Sequence[Rule]) -> Node:
@@ -51,9 +53,9 @@ def track(result: Result, name: str, *rules: Rule) -> Result:
     outputs: Sequence[Tensor] = (result,) if isinstance(result, Tensor) else result
     operands = [rule[0] for rule in rules if isinstance(rule[0], Tensor)]
     for output in outputs:
-        if output._view is None or any(output is operand for operand in operands):
+        if output._view is None or id(output) in map(id, operands):
             continue
-        if not any(output._storage is operand._storage for operand in operands):
+        if output._storage not in [operand._storage for operand in operands]:
             # It is a view only of something that the operation made along the way.
             output._base = output._view = None
         elif not isinstance(result, Tensor) and mode.grad:
@@ -63,7 +65,7 @@ def track(result: Result, name: str, *rules: Rule) -> Result:
     node = _new_node(name, rules)
     node._outputs = [Output.of(output) for output in outputs]
     for place, output in enumerate(outputs):
-        if can_have_gradient(output) and not any(output is operand for operand in operands):
+        if can_have_gradient(output) and id(output) not in map(id, operands):
             attach(output, node, place)
     return result
 
@@ -82,7 +84,7 @@ class ViewRecord:
 
     def __init__(self, source: Tensor) -> None:
         self.writes = source._writes.count
-        self.made = source._view.made if source._view else "normally"
+        self.made: str = source._view.made if source._view else "normally"
         if mode.inference:
             self.made = "in inference mode"
         elif not mode.grad:
@@ -110,12 +112,20 @@ class ViewRecord:
             return
         happened = "is being" if directly else "its base or another view of its base has been"
         if view._grad_fn is not None:
-            name = view._grad_fn.name()
+            name = view._grad_fn.forward_name()
             start = f"Output {view.output_nr} of {name} is a view and {happened} modified inplace."
         else:
             how = self.made if self.made.startswith("in ") else "in no_grad mode"
             when = "in normal mode" if how == "in inference mode" else "with grad mode enabled"
             start = f"A view was created {how} and {happened} modified inplace {when}."
+        if self.made == "in a custom Function":
+            raise RuntimeError(
+                f"{start} This view was created inside a custom Function (or because an input was "
+                "returned as-is) and the autograd logic to handle view+inplace would override the "
+                "custom backward associated with the custom Function, leading to incorrect "
+                "gradients. This behavior is forbidden. You can fix this by cloning the output of "
+                "the custom Function."
+            )
         if self.made == "among several":
             raise RuntimeError(
                 f"{start} This view is the output of a function that returns multiple views. Such "

@@ -115,7 +115,8 @@ class Layout(NamedTuple):
 
     def is_contiguous(self) -> bool:
         """Whether reading order is memory order, with no gaps."""
-        return 0 in self.shape or self.is_packed(reversed(range(len(self.shape))))
+        shape = self.shape
+        return not shape or 0 in shape or self.is_packed(range(len(shape) - 1, -1, -1))
 
     def is_dense(self) -> bool:
         """Whether some order of the dims is contiguous: no gaps and no shared slots."""
@@ -172,6 +173,8 @@ class Layout(NamedTuple):
 
     def expand(self, shape: Sequence[int]) -> Layout:
         """Stretch dims of size 1 by giving them stride 0. New dims go in front; -1 keeps a size."""
+        if shape == self.shape:
+            return self
         added = len(shape) - self.ndim
         sizes, strides = list(shape), [0] * len(shape)
         for dim in reversed(range(len(shape))):
@@ -181,18 +184,20 @@ class Layout(NamedTuple):
                 size, stride = 1, sizes[dim + 1] * strides[dim + 1] if self.shape else 0
             if sizes[dim] == -1 and dim >= added:
                 sizes[dim] = size
-            elif sizes[dim] < 0 and dim < added:
+            elif sizes[dim] == -1:
                 raise RuntimeError(
                     f"The expanded size of the tensor ({sizes[dim]}) isn't allowed in a leading, "
                     f"non-existing dimension {dim}"
                 )
-            if sizes[dim] != size and (size != 1 or sizes[dim] < 0):
+            if sizes[dim] != size and size != 1:
                 raise RuntimeError(
                     f"The expanded size of the tensor ({sizes[dim]}) must match the existing size "
                     f"({size}) at non-singleton dimension {dim}.  Target sizes: {list(shape)}.  "
                     f"Tensor sizes: {list(self.shape)}"
                 )
             strides[dim] = stride if sizes[dim] == size else 0
+        if min(sizes, default=0) < 0:
+            raise RuntimeError("numel: integer multiplication overflow")
         return Layout(tuple(sizes), tuple(strides), self.offset)
 
     def diagonal(self, shift: int, dim1: int, dim2: int) -> Layout:

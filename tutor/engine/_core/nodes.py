@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from weakref import ref
 
 from .dtypes import DType
+from .errors import Refusal
 from .results import copy_of, filled
 from .shapes import Shape
 from .strides import preserved_strides
@@ -75,12 +76,13 @@ class Saved:
         self.tensor = tensor
         self.writes = tensor._writes.count
 
-    def check(self) -> None:
+    def check(self, owner: Node) -> None:
         tensor = self.tensor
         if tensor._writes.count == self.writes:
             return
-        node = tensor.grad_fn
-        maker = f", which is output {tensor.output_nr} of {node.name()}," if node else ""
+        made = [place for place, output in enumerate(owner._outputs) if output.tensor() is tensor]
+        node, place = (owner, made[0]) if made else (tensor.grad_fn, tensor.output_nr)
+        maker = f", which is output {place} of {node.forward_name()}," if node else ""
         raise RuntimeError(
             "one of the variables needed for gradient computation has been modified by an "
             f"inplace operation: [torch.{tensor.dtype.scalar_name}Tensor {list(tensor.shape)}]"
@@ -109,6 +111,18 @@ class Node:
         name = type(self).__name__
         built_in = name in ("AccumulateGrad", "CopySlices", "CopyBackwards")
         return f"torch::autograd::{name}" if built_in else name
+
+    def forward_name(self) -> str:
+        """What PyTorch's errors call the operation: `MulBackward0` is `Mul`."""
+        operation, _backward, variant = self.name().partition("Backward")
+        if variant in ("", "0"):
+            return operation
+        return operation + variant if variant.isdigit() else self.name()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith(("_saved_", "_raw_saved_")) or name == "metadata":
+            raise Refusal(f"grad_fn.{name}")
+        raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} object at {id(self):#x}>"
@@ -153,7 +167,7 @@ class Node:
                 "you need to access saved tensors after calling backward."
             )
         for saved in self._saved:
-            saved.check()
+            saved.check(self)
 
     def _free(self) -> None:
         """Let go of the saved tensors. A node that saved none can run again."""

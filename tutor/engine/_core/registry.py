@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import wraps
-from typing import Any, NamedTuple, TypeVar, cast
+from functools import partial, wraps
+from typing import Any, NamedTuple, TypeVar, cast, overload
 
 from .arguments import Signature
 from .dispatch import Form, Overload, dispatch
+from .forms import CheckStore
 from .observer import quiet
 from .tensor import Tensor
 
 Body = TypeVar("Body", bound=Callable[..., Any])
+Member = TypeVar("Member")
 
 # Python reflects a comparison by itself, and a unary operator has nothing to reflect.
 _NEVER_REFLECTED = ("lt", "le", "gt", "ge", "eq", "ne", "neg", "pos", "abs", "invert")
@@ -51,12 +53,50 @@ def _entry(form: Form, summary: str, *, swapped: bool = False) -> Callable[..., 
     return entry
 
 
+class _BoundMethod(partial[Any]):
+    def __repr__(self) -> str:
+        return f"<built-in method {self.func.__name__} of Tensor object at {id(self.args[0]):#x}>"
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "__name__":
+            return self.func.__name__
+        raise AttributeError(f"'builtin_function_or_method' object has no attribute '{name}'")
+
+
+_BoundMethod.__name__ = "builtin_function_or_method"
+
+
+class _Method:
+    """A method that looks built in, so that `x.size[0]` fails in PyTorch's words."""
+
+    def __init__(self, form: Form, summary: str) -> None:
+        self.entry = _entry(form, summary)
+        self.__doc__ = summary
+
+    def __get__(self, tensor: Tensor | None, owner: type | None = None) -> Callable[..., Any]:
+        return self.entry if tensor is None else _BoundMethod(self.entry, tensor)
+
+
+def read_only(name: str) -> Callable[[Tensor, Any], None]:
+    """The setter of an attribute that cannot be set."""
+
+    def refuse(tensor: Tensor, value: Any) -> None:
+        raise AttributeError(f"attribute '{name}' of 'torch._C.TensorBase' objects is not writable")
+
+    return refuse
+
+
+def add_setter(name: str, setter: Callable[[Tensor, Any], None]) -> None:
+    """Say what assigning to one of Tensor's attributes does."""
+    setattr(Tensor, name, vars(Tensor)[name].setter(setter))
+
+
 def operation(
     family: str | None,
     *,
     name: str | None = None,
     aliases: Sequence[str] = (),
-    function: bool = True,
+    function: bool | None = None,
     method: bool = True,
     attribute: bool = False,
     namespace: str = "",
@@ -66,6 +106,7 @@ def operation(
     operator: str | None = None,
     reflected: Callable[..., Any] | None = None,
     differentiable: bool = True,
+    check_store: CheckStore | None = None,
     summary: str | None = None,
 ) -> Callable[[Body], Body]:
     """Make a function into an operation.
@@ -81,7 +122,7 @@ def operation(
         text = summary or (body.__doc__ or "").strip().partition("\n")[0]
         overloads = [Overload(Signature(body), family)]
         definition = Operation(own_name, text, namespace, overloads, [], out, differentiable)
-        plain = Form(own_name, overloads, differentiable)
+        plain = Form(own_name, overloads, differentiable, check_store=check_store)
 
         for spelling in (own_name, *aliases):
             form = plain._replace(name=spelling)
@@ -89,16 +130,16 @@ def operation(
             if namespace:
                 definition.spellings.append(f"torch.{namespace}.{spelling}")
                 continue
-            if attribute:
-                _add_method(definition, spelling, property(_entry(form, text)))
-                continue
-            if function:
+            if not attribute if function is None else function:
                 _add_function(definition, form._replace(takes_out=out))
+            if attribute:
+                _add_method(definition, spelling, property(_entry(form, text), read_only(spelling)))
+                continue
             if inplace_function:
                 _add_function(definition, writing)
             for wanted, each in ((method, form), (inplace, writing)):
                 if wanted:
-                    _add_method(definition, each.name, _entry(each._replace(is_method=True), text))
+                    _add_method(definition, each.name, _Method(each._replace(is_method=True), text))
         if operator:
             _add_operators(definition, plain, operator, inplace, reflected)
 
@@ -139,17 +180,29 @@ def _add_operators(
         _add_method(definition, f"__i{operator}__", _entry(writing, text))
 
 
-def overload_of(defined: Callable[..., Any], family: str | None = None) -> Callable[[Body], Body]:
-    """Give an operation another signature, which is tried after its earlier ones."""
+def overload_of(
+    defined: Callable[..., Any],
+    family: str | None = None,
+    *,
+    first: bool = False,
+    hidden: bool = False,
+) -> Callable[[Body], Body]:
+    """Give an operation another signature, which is tried after its others unless `first`."""
     definition = _definitions[defined]
 
     def define(body: Body) -> Body:
-        definition.overloads.append(Overload(Signature(body), family or definition.family))
+        place = 0 if first else len(definition.overloads)
+        added = Overload(Signature(body), family or definition.family, hidden)
+        definition.overloads.insert(place, added)
         return body
 
     return define
 
 
+@overload
+def method(*, name: str) -> Callable[[Member], Member]: ...
+@overload
+def method(member: Member, *, name: str | None = None) -> Member: ...
 def method(member: Any = None, *, name: str | None = None) -> Any:
     """Add a plain method or property to Tensor. Neither it nor what it calls is a step."""
     if member is None:
@@ -157,7 +210,8 @@ def method(member: Any = None, *, name: str | None = None) -> Any:
     if isinstance(member, property):
         assert member.fget is not None
         getter, setter = _quietly(member.fget), member.fset and _quietly(member.fset)
-        setattr(Tensor, name or member.fget.__name__, property(getter, setter, member.fdel))
+        name = name or member.fget.__name__
+        setattr(Tensor, name, property(getter, setter or read_only(name), member.fdel))
     elif isinstance(member, staticmethod | classmethod):
         setattr(Tensor, name or member.__name__, member)
     else:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice, repeat
+from math import prod
 from operator import itemgetter
 from types import SimpleNamespace
 from typing import Any
@@ -14,6 +16,9 @@ from .observer import no_origin, note_sources
 from .shapes import Shape, check_sizes
 from .storage import Storage, gather
 from .tensor import Tensor
+
+_BATCH = 1024
+"""A Python number is eight times the size of a float32, so few are kept alive at once."""
 
 
 def _new_layout(shape: Sequence[int], strides: Sequence[int] | None) -> Layout:
@@ -38,7 +43,11 @@ def build(
 ) -> Tensor:
     """A new tensor of these values, which are in reading order whatever the strides."""
     layout = _new_layout(shape, strides)
-    return _holding(dtype.encode(values if type(values) is list else list(values)), layout, dtype)
+    if layout.numel <= _BATCH:
+        return _holding(dtype.encode(list(values)), layout, dtype)
+    rest = iter(values)
+    batches = iter(lambda: list(islice(rest, _BATCH)), [])
+    return _holding(b"".join(map(dtype.encode, batches)), layout, dtype)
 
 
 def allocate(shape: Sequence[int], dtype: DType, strides: Sequence[int] | None = None) -> Tensor:
@@ -87,8 +96,7 @@ def take_elements(
         # For a few elements of a large tensor, finding each is cheaper than reading them all.
         found = input._storage.read_slots(map(input._layout.slot, elements), input.dtype)
         unset = [value is None for value in found]
-        values = [0 if value is None else value for value in found]
-        values = [value.conjugate() for value in values] if input._conjugated else values
+        values = input._signed([0 if value is None else value for value in found])
     else:
         values = list(map(input._values().__getitem__, elements))
         unset = []
@@ -122,14 +130,31 @@ def broadcast_values(
     if not isinstance(operand, Tensor):
         return [dtype.cast(operand) if dtype else operand] * layout.numel
     values = operand._values(layout)
-    return values if dtype in (None, operand.dtype) else dtype.cast_all(values)  # type: ignore[union-attr]
+    return values if dtype in (None, operand.dtype) else dtype.cast_all(values)
+
+
+def stream_values(operand: Tensor | Number, shape: Shape, dtype: DType) -> Iterable[Any]:
+    """Like `broadcast_values`, for going through once: the numbers are made as they are needed."""
+    count = prod(shape)
+    if count <= _BATCH:
+        return broadcast_values(operand, shape, dtype)
+    check_elements(count)
+    if not isinstance(operand, Tensor):
+        return repeat(dtype.cast(operand), count)
+    if operand.dtype is not dtype or operand._conjugated:
+        operand = copy_of(operand, dtype)
+    data = gather(operand._storage.buffer, operand._layout.expand(shape), dtype.itemsize)
+    step = _BATCH * dtype.itemsize
+    return chain.from_iterable(
+        dtype.decode(data[at : at + step]) for at in range(0, len(data), step)
+    )
 
 
 class NamedResult(tuple[Any, ...]):
     """A tuple whose items also have names, such as `values` and `indices`."""
 
     __slots__ = ()
-    __match_args__: tuple[str, ...] = ()  # type: ignore[misc]
+    __match_args__: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         pairs = zip(self.__match_args__, self, strict=True)

@@ -7,10 +7,13 @@ from math import prod
 from operator import index as as_int
 from typing import Any, SupportsIndex, overload
 
+from .naming import TorchType, known_as
+
 Shape = tuple[int, ...]
 
 
-class Size(tuple[int, ...]):
+@known_as("Size")
+class Size(tuple[int, ...], metaclass=TorchType):
     """A tensor's shape: a tuple that prints as `torch.Size([2, 3])`."""
 
     __slots__ = ()
@@ -53,8 +56,15 @@ class Size(tuple[int, ...]):
 
     __rmul__ = __mul__
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuild_size, (tuple(self),)
+
     def numel(self) -> int:
         return prod(self)
+
+
+def _rebuild_size(sizes: Shape) -> Size:
+    return Size(sizes)
 
 
 def wrap_dim(dim: int, ndim: int) -> int:

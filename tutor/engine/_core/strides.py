@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from .layout import Layout, Strides, contiguous_strides
+from .naming import TorchType, known_as
 from .shapes import Shape
 
 
-class MemoryFormat:
+@known_as("memory_format")
+class MemoryFormat(metaclass=TorchType):
     """An order of dims in memory, such as `torch.channels_last`."""
 
     def __init__(self, name: str, fastest_first: tuple[int, ...] = ()) -> None:
@@ -20,13 +22,18 @@ class MemoryFormat:
         return f"torch.{self.name}"
 
     def __reduce__(self) -> Any:
-        return self.name
+        return _format_named, (self.name,)
 
 
 contiguous_format = MemoryFormat("contiguous_format")
 preserve_format = MemoryFormat("preserve_format")
 channels_last = MemoryFormat("channels_last", (1, 3, 2, 0))
 channels_last_3d = MemoryFormat("channels_last_3d", (1, 4, 3, 2, 0))
+
+
+def _format_named(name: str) -> MemoryFormat:
+    formats = (contiguous_format, preserve_format, channels_last, channels_last_3d)
+    return next(memory_format for memory_format in formats if memory_format.name == name)
 
 
 def packed_strides(shape: Shape, fastest_first: Sequence[int], *, smallest: int = 0) -> Strides:

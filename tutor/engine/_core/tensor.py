@@ -29,6 +29,8 @@ class Version:
 class Tensor:
     """A multi-dimensional array of numbers of one dtype."""
 
+    __module__ = "torch"
+
     _storage: Storage
     _layout: Layout
     _dtype: DType
@@ -38,7 +40,7 @@ class Tensor:
     """For a view, the tensor that first held the storage."""
     _view: ViewRecord | None = None
     _conjugated = False
-    """Whether the elements are the complex conjugates of what is stored."""
+    """Whether the elements are the conjugates of what is stored; for its `.imag`, the negatives."""
     _inference = False
 
     _requires_grad = False
@@ -72,8 +74,13 @@ class Tensor:
 
     def _values(self, layout: Layout | None = None) -> list[Any]:
         """The elements as Python numbers, in reading order."""
-        values = self._storage.read(layout or self._layout, self._dtype)
-        return [value.conjugate() for value in values] if self._conjugated else values
+        return self._signed(self._storage.read(layout or self._layout, self._dtype))
+
+    def _signed(self, values: list[Any]) -> list[Any]:
+        """From stored values to elements, or back again."""
+        if not self._conjugated:
+            return values
+        return [value.conjugate() if self._dtype.is_complex else -value for value in values]
 
     @property
     def dtype(self) -> DType:
@@ -168,16 +175,20 @@ class Tensor:
         imag: Tensor
 
 
+_SEQUENCES = (list, tuple)
+_NUMBERS = (int, float)
+
+
 def tensors_in(value: object) -> list[Tensor]:
     """The tensors in a value, looking inside lists and tuples."""
     if isinstance(value, Tensor):
         return [value]
-    if not isinstance(value, list | tuple):
+    if not isinstance(value, _SEQUENCES):
         return []
     found: list[Tensor] = []
     for item in value:
         if isinstance(item, Tensor):
             found.append(item)
-        elif isinstance(item, list | tuple) and item and not isinstance(item[0], int | float):
+        elif isinstance(item, _SEQUENCES) and item and not isinstance(item[0], _NUMBERS):
             found += tensors_in(item)
     return found

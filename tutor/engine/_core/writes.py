@@ -81,9 +81,7 @@ def check_no_overlap(target: Tensor, other: object) -> None:
 
 
 def _encode(target: Tensor, values: Iterable[Any]) -> bytes:
-    if target._conjugated:
-        values = (value.conjugate() for value in values)
-    return target.dtype.encode(list(values))
+    return target.dtype.encode(target._signed(list(values)))
 
 
 def write_values(target: Tensor, values: Iterable[Any]) -> None:

@@ -178,7 +178,6 @@ def copy_(input: Tensor, other: Tensor | Number, non_blocking: bool = False) -> 
 
 
 def _fill(target: Tensor, value: Tensor) -> None:
-    """Every element gets the same value, so it does not matter if they share slots."""
     write_tensor(target, value, value._layout.expand(target._layout.shape))
     note_broadcast_sources(target, (value,))
 
@@ -188,13 +187,15 @@ def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
     """Sets every element to one value."""
     check_writable(input, value)
     if not isinstance(value, Tensor):
-        _fill(input, filled(input.dtype.checked(value), (), input.dtype))
+        cast = input.dtype.as_scalar if input.numel() == 1 else input.dtype.checked
+        _fill(input, filled(cast(value), (), input.dtype))
         return track_write(input, "FillBackward2", (input, _zero_gradient))
     if value.ndim:
         raise RuntimeError(
             f"fill_ only supports 0-dimension value tensor but got tensor with {value.ndim} "
             "dimensions."
         )
+    check_no_internal_overlap(input)
     _fill(input, value)
     return track_write(input, "FillBackward3", (input, _zero_gradient), (value, lambda g: g))
 

@@ -18,6 +18,7 @@ from .._core import (
 from .._core.backward import run_backward
 from .._core.graph import can_have_gradient
 from .._core.nodes import Edge, RemovableHandle, edge_to
+from .._core.registry import add_setter
 from .._core.tensor import Version
 
 
@@ -299,7 +300,7 @@ def _set_data(self: Tensor, new: Any) -> None:
     self._conjugated = new._conjugated
 
 
-setattr(Tensor, "data", vars(Tensor)["data"].setter(_set_data))  # noqa: B010
+add_setter("data", _set_data)
 
 
 @operation(None)

@@ -107,6 +107,7 @@ def _deepcopy(self: Tensor, memo: dict[int, Any]) -> Tensor:
         )
     storage = deepcopy(self._storage, memo)
     result = _rebuild(storage, self._layout, self.dtype, self.requires_grad, self._conjugated)
+    result.__class__ = type(self)
     result._grad = deepcopy(self._grad, memo)
     vars(result).update(deepcopy(_own_attributes(self), memo))
     return result

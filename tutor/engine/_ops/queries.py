@@ -5,15 +5,21 @@ from __future__ import annotations
 from typing import Any
 
 from .._core import (
+    DType,
     MemoryFormat,
+    Number,
     Size,
     Tensor,
+    channels_last,
     contiguous_format,
     has_format,
+    memory_order,
     method,
     operation,
+    result_type,
     wrap_dim,
 )
+from .._core.registry import add_setter, read_only
 
 
 def _existing_dim(input: Tensor, dim: int) -> int:
@@ -45,6 +51,20 @@ def storage_offset(input: Tensor) -> int:
 def is_contiguous(input: Tensor, *, memory_format: MemoryFormat = contiguous_format) -> bool:
     """Whether reading order is memory order, with no gaps."""
     return has_format(input._layout, memory_format)
+
+
+@operation(None, function=False)
+def dim_order(input: Tensor) -> tuple[int, ...]:
+    """The dims from the slowest in memory to the fastest."""
+    layout = input._layout
+    formats = [each for each in (contiguous_format, channels_last) if has_format(layout, each)]
+    if len(formats) == 1:
+        return formats[0].fastest_first[::-1] or tuple(range(layout.ndim))
+    return tuple(reversed(memory_order(layout.shape, [layout.strides])))
+
+
+for _name in ("shape", "ndim", "dtype", "device", "is_leaf"):
+    add_setter(_name, read_only(_name))
 
 
 @operation(None, method=False)
@@ -117,6 +137,22 @@ def is_set_to(input: Tensor, tensor: Tensor) -> bool:
 def is_tensor(obj: Any) -> bool:
     """Whether something is a tensor."""
     return isinstance(obj, Tensor)
+
+
+@operation(None, name="result_type", method=False)
+def result_type_of(tensor: Tensor | Number, other: Tensor | Number) -> DType:
+    """The dtype that arithmetic on two operands gives."""
+    return result_type(tensor, other)
+
+
+@operation(None, method=False)
+def typename(obj: Any) -> str:
+    """The full name of something's type, such as `torch.FloatTensor`."""
+    if isinstance(obj, Tensor):
+        return f"torch.{obj.dtype.scalar_name}Tensor"
+    module = getattr(obj, "__module__", None)
+    name = getattr(obj, "__qualname__", type(obj).__name__)
+    return name if module in (None, "builtins") else f"{module}.{name}"
 
 
 @operation(None, function=False)

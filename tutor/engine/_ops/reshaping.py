@@ -148,7 +148,7 @@ def as_strided(
     return track(result, "AsStridedBackward0", (input, lambda g: strided_gradient(g, part, whole)))
 
 
-@overload_of(view)
+@overload_of(view, first=True)
 def _view_dtype(input: Tensor, dtype: DType) -> Tensor:
     """The same bytes, read as another dtype."""
     if input._conjugated:

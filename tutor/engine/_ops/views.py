@@ -8,6 +8,7 @@ from collections.abc import Callable
 from .._core import (
     Ints,
     Layout,
+    Refusal,
     Shape,
     Tensor,
     filled,
@@ -37,6 +38,21 @@ def _part(input: Tensor, rule: Callable[[Layout], Layout], node: str) -> Tensor:
 def alias(input: Tensor) -> Tensor:
     """A new tensor object with the same layout over the same storage."""
     return track(view_of(input, lambda layout: layout), "AliasBackward0", (input, lambda g: g))
+
+
+@operation("view", function=False)
+def as_subclass(input: Tensor, cls: object) -> Tensor:
+    """An alias of another class. The engine has only the one."""
+    if not isinstance(cls, type):
+        raise TypeError(f"cls must be a type (got {type(cls).__name__})")
+    if not issubclass(cls, Tensor):
+        raise TypeError(
+            "Creating a Tensor subclass from a class that does not inherit from Tensor is not "
+            "possible. Make sure your class inherits from Tensor."
+        )
+    if cls is not Tensor:
+        raise Refusal("A subclass of torch.Tensor")
+    return alias(input)
 
 
 @operation("view")

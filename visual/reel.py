@@ -61,7 +61,7 @@ def _frame(step: Step, earlier: Step | None) -> Json:
     return {
         "span": [span.line, span.column, span.end_line, span.end_column],
         "effect": step.effect,
-        "badge": words.badge(step.effect),
+        "badge": "backward" if step.graph else words.badge(step.effect),
         "caption": caption(step),
         "error": _failure(step.error),
         "scope": " › ".join(f"{name}()" for name in step.scope),

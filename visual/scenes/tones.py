@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tutor.trace.model import Step, TensorState
 from tutor.trace.window import kept_elements
 
-from .memory import index_at
+from .memory import index_at, layout_of
 from .model import Place
 
 TONES = 8
@@ -23,6 +23,7 @@ class Tones:
     def __init__(self, steps: Sequence[Step] = ()) -> None:
         self._of_slot: dict[Place, int] = {}
         self._of_storage: dict[int, int] = {}
+        self._tables: dict[int, TensorState] = {}
         self._next = 0
         tables = _first_tables(steps)
         for step in steps:
@@ -33,22 +34,24 @@ class Tones:
                     self.adopt(tensor, tables.get(tensor.storage))
 
     def of(self, place: Place) -> int:
-        return self._of_slot.get(place, self._of_storage.get(place[0], 0))
+        if place in self._of_slot:
+            return self._of_slot[place]
+        first, table = self._of_storage.get(place[0], 0), self._tables.get(place[0])
+        count = layout_of(table).element_at(place[1]) if table else None
+        if table is None or count is None:
+            return first
+        return (first + index_at(count, table.shape)[_row_dim(table)]) % TONES
 
     def adopt(self, tensor: TensorState, table: TensorState | None = None) -> None:
         """Give a storage that is new its tones: one for each row of `table`, or a single one."""
         if tensor.storage in self._of_storage:
             return
-        first = self._of_storage[tensor.storage] = self._next % TONES
-        self._next += 1
-        if table is None or not is_table(table):
-            return
-        dim = next(dim for dim, size in enumerate(table.shape) if size > 1)
-        rows: dict[int, int] = {}
-        for index in kept_elements(table.shape):
-            row = rows.setdefault(index[dim], len(rows))
-            self._of_slot.setdefault((table.storage, table.slot(index)), (first + row) % TONES)
-        self._next += len(rows) - 1
+        self._of_storage[tensor.storage] = self._next % TONES
+        if table and _is_table(table):
+            self._tables[tensor.storage] = table
+            self._next += min(table.shape[_row_dim(table)], TONES - 1)
+        else:
+            self._next += 1
 
     def _inherit(self, step: Step, number: int) -> bool:
         output = step.outputs[number]
@@ -72,15 +75,14 @@ class Tones:
         return True
 
 
-def is_table(tensor: TensorState) -> bool:
-    """Whether it has rows of several elements, each row in slots of its own."""
-    return sum(size > 1 and step > 0 for size, step in _dims(tensor)) > 1 and not any(
-        size > 1 and step == 0 for size, step in _dims(tensor)
-    )
+def _is_table(tensor: TensorState) -> bool:
+    """Whether it has several rows of several elements, and is no broadcast."""
+    strides = [step for size, step in zip(tensor.shape, tensor.strides, strict=True) if size > 1]
+    return len(strides) > 1 and all(strides)
 
 
-def _dims(tensor: TensorState) -> list[tuple[int, int]]:
-    return list(zip(tensor.shape, tensor.strides, strict=True))
+def _row_dim(table: TensorState) -> int:
+    return next(dim for dim, size in enumerate(table.shape) if size > 1)
 
 
 def _first_tables(steps: Sequence[Step]) -> dict[int, TensorState]:
@@ -89,6 +91,6 @@ def _first_tables(steps: Sequence[Step]) -> dict[int, TensorState]:
     for step in steps:
         if step.family == "create" or step.family in _MOVERS:
             for tensor in (*step.inputs, *step.outputs):
-                if is_table(tensor):
+                if _is_table(tensor):
                     tables.setdefault(tensor.storage, tensor)
     return tables

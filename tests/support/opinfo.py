@@ -15,6 +15,7 @@ from itertools import cycle
 from types import FunctionType
 from typing import NamedTuple
 
+import numpy
 import torch
 
 from tests.support.known_differences import known_difference
@@ -176,15 +177,16 @@ def _samples(subject, dtype):
     info = subject.info
     if info is None:
         return OWN_SAMPLES[subject.name](dtype) if dtype else []
-    torch.manual_seed(0)
+    for seed in (torch.default_generator.manual_seed, random.seed, numpy.random.seed):
+        seed(0)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         if dtype is None:
-            errors = info.error_inputs("cpu") if info.error_inputs_func else ()
+            errors = info.error_inputs("cpu", set_seed=False) if info.error_inputs_func else ()
             samples = [error.sample_input for error in errors]
         else:
             grad = info.supports_autograd and dtype in info.supported_backward_dtypes("cpu")
-            samples = list(info.sample_inputs("cpu", dtype, requires_grad=grad))
+            samples = list(info.sample_inputs("cpu", dtype, requires_grad=grad, set_seed=False))
     return [((sample.input, *sample.args), sample.kwargs) for sample in samples]
 
 

@@ -12,10 +12,10 @@ from pathlib import Path
 LIST = Path(__file__).parents[2] / "tutor" / "engine" / "pytorch_names.json"
 
 OWNERS = """
-    torch torch.Generator torch.Size torch.Tensor torch.UntypedStorage torch.accelerator
+    torch torch.Generator torch.Tensor torch.accelerator
     torch.autograd torch.backends torch.backends.cuda torch.backends.cudnn torch.backends.mps
-    torch.cuda torch.linalg torch.mps torch.nn torch.nn.functional torch.random torch.return_types
-    torch.special torch.testing torch.version torch.xpu
+    torch.cuda torch.linalg torch.mps torch.nn torch.nn.functional torch.nn.parameter
+    torch.random torch.testing torch.version torch.xpu
 """.split()  # noqa: SIM905
 
 

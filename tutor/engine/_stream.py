@@ -6,6 +6,7 @@ import struct
 import sys
 from array import array
 from collections.abc import Sequence
+from functools import lru_cache
 
 _WORDS = 624
 """The size of the Mersenne Twister's state."""
@@ -28,11 +29,7 @@ class Stream:
 
     def restart(self, seed: int) -> None:
         self.seed = seed % 2**64
-        words = [self.seed % 2**32]
-        for place in range(1, _WORDS):
-            last = words[-1]
-            words.append((1812433253 * (last ^ (last >> 30)) + place) % 2**32)
-        self._twister.setstate((3, (*words, _WORDS), None))
+        self._twister.setstate((3, (*_first_words(self.seed % 2**32), _WORDS), None))
         self._spare_normal: float | None = None
 
     def save(self) -> bytes:
@@ -128,6 +125,16 @@ class Stream:
             height = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / margin**2 + b)
             if math.log(height) <= k * math.log(rate) - rate - math.lgamma(k + 1):
                 return k
+
+
+@lru_cache(maxsize=4)
+def _first_words(seed: int) -> tuple[int, ...]:
+    """The Twister's original seeding, which Python's `seed` does not use."""
+    words = [seed]
+    for place in range(1, _WORDS):
+        last = words[-1]
+        words.append((1812433253 * (last ^ (last >> 30)) + place) % 2**32)
+    return tuple(words)
 
 
 def _box_muller(uniform: list[float], double: bool) -> list[float]:

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from .errors import Refusal
+from .naming import TorchType, known_as
 
 NO_ACCELERATOR = "Cannot access accelerator device when none is available."
 NO_CUDA = "Torch not compiled with CUDA enabled"
@@ -16,7 +17,8 @@ _TYPES = (
 )
 
 
-class Device:
+@known_as("device")
+class Device(metaclass=TorchType):
     """A device, such as `torch.device("cpu")`."""
 
     type: str
@@ -87,8 +89,6 @@ def _parse(text: str, index: int | None) -> tuple[str, int | None]:
         raise RuntimeError("Device index must not be negative")
     return parts[1], index
 
-
-Device.__module__, Device.__name__, Device.__qualname__ = "torch", "device", "device"
 
 CPU = Device("cpu")
 

@@ -16,6 +16,7 @@ from .._core import (
     resolve_device,
     type_name,
 )
+from .._core.naming import TorchType, known_as
 from .data import as_tensor, is_sequence
 from .exchange import is_numpy
 
@@ -101,7 +102,8 @@ Tensor.__new__ = staticmethod(_new_tensor)  # type: ignore[assignment,method-ass
 Tensor.__init_subclass__ = classmethod(_refuse_subclass)  # type: ignore[assignment,method-assign]
 
 
-class TensorType(type):
+@known_as("tensortype")
+class TensorType(type, metaclass=TorchType):
     """A class such as `torch.FloatTensor`, whose instances are the tensors of one dtype."""
 
     dtype: DType

@@ -62,10 +62,12 @@ def _suffixes(tensor: Tensor) -> list[str]:
     suffixes = []
     if tensor.numel():
         evident = [default, default.to_complex(), dtypes.int64, dtypes.bool_]
+        shows_shape = _options.edgeitems > 0
     else:
         evident = [default]
-        if tensor.ndim != 1:
-            suffixes.append(f"size={tuple(tensor.shape)}")
+        shows_shape = tensor.ndim == 1
+    if not shows_shape:
+        suffixes.append(f"size={tuple(tensor.shape)}")
     if tensor.dtype not in evident:
         suffixes.append(f"dtype={tensor.dtype}")
     try:

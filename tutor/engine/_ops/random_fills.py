@@ -60,26 +60,28 @@ def _fill_parts(target: Tensor, draw: Callable[[int], list[float]], node: str) -
 
 
 @_fill_operation
-def uniform_(input: Tensor, a: float = 0.0, to: float = 1.0, *, generator: Any = None) -> Tensor:
+def uniform_(
+    input: Tensor, from_: float = 0.0, to: float = 1.0, *, generator: Any = None
+) -> Tensor:
     """Fills the tensor with numbers spread evenly from a low end up to a high one."""
     dtype = input.dtype.to_real()
     if not dtype.is_floating_point:
         raise unsupported("check_uniform_bounds", dtype)
-    for name, bound in (("from", a), ("to", to)):
+    for name, bound in (("from", from_), ("to", to)):
         if not abs(bound) <= finfo(dtype).max:
             raise RuntimeError(f"{name} is out of bounds for {dtype.c_name}")
-    if a > to:
+    if from_ > to:
         raise RuntimeError(
-            f"uniform_ expects to return a [from, to) range, but found from={a:g} > to={to:g}"
+            f"uniform_ expects to return a [from, to) range, but found from={from_:g} > to={to:g}"
         )
-    if to - a > finfo(dtype).max:
+    if to - from_ > finfo(dtype).max:
         raise RuntimeError(
             f"uniform_ expects to-from <= std::numeric_limits<{dtype.scalar_name}>::max(), but "
-            f"found to={to:g} and from={a:g} which result in to-from to exceed the limit"
+            f"found to={to:g} and from={from_:g} which result in to-from to exceed the limit"
         )
     double = dtype is dtypes.float64
     working = dtype if double else dtypes.float32
-    low, high = working.cast_all([a, to])
+    low, high = working.cast_all([from_, to])
     width = working.cast(high - low)
 
     def draw(count: int) -> list[float]:
@@ -129,9 +131,9 @@ def _exact_integers(dtype: DType) -> int:
 
 
 @_fill_operation
-def random_(input: Tensor, low: int, to: int | None, *, generator: Any = None) -> Tensor:
+def random_(input: Tensor, from_: int, to: int | None, *, generator: Any = None) -> Tensor:
     """Fills the tensor with whole numbers from a low end up to a high one."""
-    return _fill_integers(input, low, to, generator, "RandomBackward0")
+    return _fill_integers(input, from_, to, generator, "RandomBackward0")
 
 
 @overload_of(random_)

@@ -1,10 +1,14 @@
-"""`torch.nn.Parameter`."""
+"""`torch.nn.parameter`: the kind of tensor that a model learns."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from .._core import Tensor, allocate, dtypes, quiet
+from .._missing import missing_from
+
+__all__ = ["Parameter"]
+__getattr__ = missing_from("torch.nn.parameter")
 
 
 class Parameter(Tensor):

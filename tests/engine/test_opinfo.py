@@ -1,0 +1,117 @@
+"""A seeded sample of the OpInfo sweep, and the checks that the sweep leaves nothing out."""
+
+import csv
+import random
+from pathlib import Path
+
+import pytest
+import torch
+
+from tests.support import opinfo
+from tests.support.known_differences import KNOWN
+from tests.support.opinfo import cases, judge, subjects, supported_dtypes
+from tests.support.oracle import agree
+from tutor import engine
+from tutor.engine._core import OPERATIONS, Tensor
+from tutor.engine._missing import _RefusedAttribute
+
+ROOT = Path(__file__).parents[2]
+PARTS = 12
+
+
+def _leaf(torch):
+    return torch.ones(2, requires_grad=True)
+
+
+def _after_backward(torch, prepare):
+    leaf = _leaf(torch)
+    middle = leaf * 3
+    prepare(leaf, middle)
+    (middle * middle).sum().backward()
+    return leaf.grad, middle.grad, middle.retains_grad
+
+
+# What a single call on a sample cannot show.
+SCENES = {
+    "backward": lambda torch: _after_backward(torch, lambda leaf, middle: None),
+    "autograd.backward": lambda torch: (
+        x := _leaf(torch),
+        torch.autograd.backward(x.sum()),
+        x.grad,
+    ),
+    "autograd.grad": lambda torch: torch.autograd.grad((x := _leaf(torch)).exp().sum(), x),
+    "retain_grad": lambda torch: _after_backward(torch, lambda leaf, middle: middle.retain_grad()),
+    "register_hook": lambda torch: _after_backward(
+        torch, lambda leaf, middle: middle.register_hook(lambda grad: -grad)
+    ),
+    "register_post_accumulate_grad_hook": lambda torch: _after_backward(
+        torch,
+        lambda leaf, middle: leaf.register_post_accumulate_grad_hook(
+            lambda tensor: tensor.grad.__setitem__(0, 5)
+        ),
+    ),
+    "alias": lambda torch: (x := _leaf(torch), x[...]),
+    "as_subclass": lambda torch: (x := _leaf(torch), x.as_subclass(torch.Tensor)),
+    "setitem": lambda torch: (x := torch.zeros(2, 3), x.__setitem__((0, slice(1, 3)), 4)),
+    "data_ptr": lambda torch: (x := torch.zeros(2, 3))[1, 1:].data_ptr() - x.data_ptr(),
+}
+
+
+def sampled_cases(subject):
+    """Several samples in float32, or the nearest that there is; two in another dtype; errors."""
+    dtypes = supported_dtypes(subject)
+    usual = torch.float32 if torch.float32 in dtypes else dtypes[-1]
+    other = random.Random(subject.name).choice(dtypes)
+    return [*cases(subject, usual, 4), *cases(subject, other, 2), *cases(subject, None, 5)]
+
+
+@pytest.mark.parametrize("part", range(PARTS))
+def test_no_sample_gets_a_wrong_answer(part):
+    wrong, uncompared = [], []
+    for subject in subjects()[part::PARTS]:
+        verdicts = [(case, *judge(case)) for case in sampled_cases(subject)]
+        wrong += [f"{case}\n  {why[:500]}" for case, outcome, why in verdicts if outcome == "wrong"]
+        if all(outcome == "refused" for _, outcome, _ in verdicts):
+            uncompared.append(subject.name)
+    assert not wrong, "\n".join(wrong)
+    compared = {id(op) for s in subjects() if s.name not in uncompared for op in s.operations}
+    assert [op.name for s in subjects() for op in s.operations if id(op) not in compared] == []
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_scene(name):
+    assert not isinstance(agree(SCENES[name]), Exception)
+
+
+def test_every_operation_is_compared_with_pytorch():
+    sampled = {id(operation) for subject in subjects() for operation in subject.operations}
+    rest = {f"{op.namespace}.{op.name}".lstrip(".") for op in OPERATIONS if id(op) not in sampled}
+    assert rest <= SCENES.keys(), f"Add to tests/support/own_samples.py: {rest - SCENES.keys()}"
+
+
+def test_the_tensor_api_is_covered():
+    with (ROOT / "tests/data/tensor-api.csv").open(encoding="utf-8", newline="") as table:
+        wanted = [row["name"] for row in csv.DictReader(table) if not row["left_to_pytorch"]]
+    assert [name for name in wanted if isinstance(getattr(Tensor, name), _RefusedAttribute)] == []
+
+
+def test_the_docs_give_the_reason_for_each_known_difference():
+    docs = " ".join((ROOT / "docs/engine.md").read_text(encoding="utf-8").split())
+    assert [row.reason for row in KNOWN if row.reason not in docs] == []
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda x: x.cos() * 1.01,
+        lambda x: x.cos().contiguous(),
+        lambda x: x.cos().double(),
+        lambda x: x.cos().detach(),
+        lambda x: x.view(7, 7),
+    ],
+    ids=["values", "strides", "dtype", "gradient", "error"],
+)
+def test_the_judge_notices_a_fault(fault, monkeypatch):
+    monkeypatch.setattr(engine, "cos", fault)
+    subject = next(subject for subject in subjects() if subject.name == "cos")
+    assert "wrong" in {opinfo.judge(case)[0] for case in cases(subject, torch.float32)}

@@ -7,7 +7,7 @@ from ..trace.model import Step
 from . import captions_maths as maths
 from . import captions_memory as memory
 from .errors import explain_step
-from .words import code, named, say
+from .words import NONSENSE, code, say
 
 _BY_EFFECT: dict[str, Callable[[Step], str | None]] = {
     "create": memory.created,
@@ -33,8 +33,7 @@ def caption(step: Step) -> str:
     """What the step did. Plain text, with code in `backticks`; it may quote the learner's text."""
     try:
         return _specific(step) or _general(step)
-    except (ArithmeticError, LookupError, TypeError, ValueError):
-        # A trace comes from the learner's process, and need not make sense.
+    except NONSENSE:
         return _general(step)
 
 
@@ -60,6 +59,10 @@ def _general(step: Step) -> str:
     if not step.outputs:
         return say(_("{op} gives no tensor back."), op=op)
     if len(step.outputs) > 1:
-        return say(_("{op} gives {outputs}."), op=op, outputs=named(step.outputs))
+        count = len(step.outputs) + step.more_outputs
+        return say(_("{op} gives {count} tensors."), op=op, count=count)
     out = step.outputs[0]
-    return say(_("{op} gives {out}, of shape {shape}."), op=op, out=out, shape=out.shape)
+    text = _("{op} gives a tensor of shape {shape}.")
+    if all(given.storage != out.storage for given in step.inputs):
+        text = _("{op} gives a tensor of shape {shape}, in a new storage.")
+    return say(text, op=op, shape=out.shape)

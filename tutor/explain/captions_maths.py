@@ -31,9 +31,12 @@ def elementwise(step: Step) -> str | None:
     if step.op == "where" and len(step.arguments) == 3:
         text = _("At each position, {condition} chooses which of the two values goes into {out}.")
         condition = next(given for given in step.inputs if given.dtype == "bool")
-        return say(text, condition=condition, out=out)
+        return say(text, condition=condition, out=words.result(out))
+    if step.op == "masked_fill":
+        text = _("{out} is a copy of {x}, with the given value wherever {mask} is True.")
+        return say(text, out=words.result(out), x=names[0], mask=step.inputs[1])
     if not out.shape:
-        text = _("{op} gives {value}, and puts it in a new storage for {out}.")
+        text = _("{op} gives the single number {value}, in a new storage.")
     elif len(names) > 1 and all(given.shape for given in step.inputs):
         text = _("{op} combines {inputs} position by position; {out} gets a new {dtype} storage.")
     else:
@@ -42,7 +45,9 @@ def elementwise(step: Step) -> str | None:
             "{op} works on each element of {inputs} separately; {out} gets a new {dtype} storage."
         )
     value = words.number(out.values[0]) if out.values else ""
-    return say(text, op=op, inputs=words.listed(names), out=out, dtype=out.dtype, value=value)
+    return say(
+        text, op=op, inputs=words.listed(names), out=words.result(out), dtype=out.dtype, value=value
+    )
 
 
 def _with_shape(tensor: TensorState) -> str:
@@ -51,12 +56,14 @@ def _with_shape(tensor: TensorState) -> str:
 
 def reduced(step: Step) -> str | None:
     x, out = step.inputs[0], step.outputs[0]
-    fields = {"op": words.code(step.op), "x": words.before(step, x), "out": out}
+    fields = {"op": words.code(step.op), "x": words.before(step, x), "out": words.result(out)}
     if len(step.inputs) > 1:
         return None
     if not out.shape and len(step.outputs) == 1:
         text = _("{op} turns the {elements} of {x} into one number, {value}, with no dims left.")
-        if step.op == "trace":
+        if step.op in ("argmax", "argmin"):
+            text = _("{op} counts through {x} in reading order, and finds the winner at {value}.")
+        elif step.op == "trace":
             text = _("{op} adds up the diagonal of {x} into one number, {value}.")
         value = words.number(out.values[0])
         return say(text, elements=words.elements(x.numel), value=value, **fields)
@@ -83,7 +90,9 @@ def reduced(step: Step) -> str | None:
         text = _("{collapse} `keepdim` keeps that 1, so {out} has shape {shape}.")
     else:
         text = _("{collapse} That 1 is dropped, so {out} has shape {shape}.")
-    return say(text, collapse=collapse, indices=step.outputs[-1], shape=out.shape, **fields)
+    return say(
+        text, collapse=collapse, indices=words.result(step.outputs[-1]), shape=out.shape, **fields
+    )
 
 
 def scanned(step: Step) -> str | None:
@@ -106,7 +115,9 @@ def scanned(step: Step) -> str | None:
     else:
         return None
     dims, op = words.dims_text(step.dims), words.code(step.op)
-    return say(text, op=op, x=words.before(step, x), out=out, dims=dims, shape=out.shape)
+    return say(
+        text, op=op, x=words.before(step, x), out=words.result(out), dims=dims, shape=out.shape
+    )
 
 
 def sorted_along(step: Step) -> str | None:
@@ -128,7 +139,13 @@ def sorted_along(step: Step) -> str | None:
         return None
     dim = step.dims[0]
     sizes = {"count": out.shape[dim], "size": x.shape[dim], "dims": words.dims_text(step.dims)}
-    return say(text, x=words.before(step, x), out=out, indices=step.outputs[-1], **sizes)
+    return say(
+        text,
+        x=words.before(step, x),
+        out=words.result(out),
+        indices=words.result(step.outputs[-1]),
+        **sizes,
+    )
 
 
 def scattered(step: Step) -> str | None:
@@ -137,9 +154,10 @@ def scattered(step: Step) -> str | None:
         return None
     text = _("{out} starts as a copy of {x}, and {op} changes the places that {index} points at.")
     index = words.tensor_argument(step, step.arguments.get("index") or step.arguments.get("mask"))
-    return index and say(
-        text, out=out, x=words.before(step, x), op=words.code(step.op), index=index
-    )
+    if index is None:
+        return None
+    op = words.code(step.op)
+    return say(text, out=words.result(out), x=words.before(step, x), op=op, index=index)
 
 
 def multiplied(step: Step) -> str | None:
@@ -175,7 +193,7 @@ def multiplied(step: Step) -> str | None:
             "Rows of {a} meet columns of {b}, once for each matrix in the batch {batch}. "
             "The inner size {inner} is summed away, leaving {shape}."
         )
-    names = {"a": words.before(step, a), "b": words.before(step, b), "out": out}
+    names = {"a": words.before(step, a), "b": words.before(step, b), "out": words.result(out)}
     return say(text, inner=a.shape[-1], batch=out.shape[:-2], shape=out.shape, **names)
 
 
@@ -193,7 +211,9 @@ def _einsum(step: Step) -> str | None:
         text = _(
             "`einsum` sums over {letters}, which the result leaves out: {out} has shape {shape}."
         )
-    return say(text, letters=words.listed(map(words.code, summed)), out=out, shape=out.shape)
+    return say(
+        text, letters=words.listed(map(words.code, summed)), out=words.result(out), shape=out.shape
+    )
 
 
 def backward(step: Step) -> str | None:
@@ -203,4 +223,4 @@ def backward(step: Step) -> str | None:
         text = _("Gradients flow back from {root} through the graph, and are added into {grads}.")
     else:
         text = _("Gradients flow back from {root} and come back as {grads}; no `.grad` changes.")
-    return say(text, root=step.inputs[0], grads=words.named(step.outputs))
+    return say(text, root=step.inputs[0], grads=words.listed(map(words.result, step.outputs)))

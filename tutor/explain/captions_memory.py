@@ -24,7 +24,7 @@ def _fields(step: Step) -> dict[str, Any]:
     return {
         "op": words.code(step.op),
         "x": words.before(step, given),
-        "out": out,
+        "out": words.result(out),
         "old_shape": given.shape,
         "old_strides": given.strides,
         "shape": out.shape,
@@ -61,7 +61,9 @@ def created(step: Step) -> str | None:
     else:
         text = _("{out} gets one flat storage, {slots} of {dtype}, and reads it as shape {shape}.")
     size, nbytes = words.slots(storage.size), words.byte_size(storage.nbytes)
-    return say(text, out=out, shape=out.shape, dtype=out.dtype, slots=size, bytes=nbytes)
+    return say(
+        text, out=words.result(out), shape=out.shape, dtype=out.dtype, slots=size, bytes=nbytes
+    )
 
 
 def viewed(step: Step) -> str:
@@ -238,6 +240,11 @@ def copied(step: Step) -> str | None:
 
 
 def gathered(step: Step) -> str | None:
+    if step.op in ("nonzero", "where") and len(step.outputs[0].shape) == 1:
+        text = _(
+            "{op} finds {elements} of {x} other than zero, and lists their indices dim by dim."
+        )
+        return say(text, **_fields(step))
     if len(step.outputs) > 1:
         return None
     fields = _fields(step)

@@ -32,6 +32,14 @@ class Case:
         return self.step.inputs[0]
 
     @property
+    def dim(self) -> int:
+        """The call's `dim` argument."""
+        dim = self.step.arguments.get("dim", 0)
+        if not isinstance(dim, int):
+            raise LookupError("the call names no single dim")
+        return dim
+
+    @property
     def code(self) -> Code:
         """The expression that failed."""
         return self.program.code(self.failure.span)

@@ -6,6 +6,7 @@ from ..trace.model import Failure, Step
 from . import errors_autograd, errors_calls, errors_dtypes, errors_indexing, errors_shapes
 from .diagnosis import Case, Diagnosis, Rule
 from .program import Program
+from .words import NONSENSE
 
 RULES: tuple[Rule, ...] = (
     *errors_shapes.RULES,
@@ -24,8 +25,7 @@ def diagnose(program: Program, failure: Failure, step: Step | None) -> tuple[str
         if found := re.search(rule.pattern, failure.message):
             try:
                 diagnosis = rule.diagnose(Case(program, failure, step, found))
-            except (ArithmeticError, LookupError, TypeError, ValueError):
-                # Any code can raise any message, so the call may lack what the rule expects.
+            except NONSENSE:
                 continue
             if diagnosis is not None:
                 return rule.kind, diagnosis

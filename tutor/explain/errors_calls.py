@@ -201,7 +201,7 @@ def _indexed_method(case: Case) -> Diagnosis | None:
 
 def _values_and_indices(case: Case) -> Diagnosis | None:
     pairs = [s for s in case.program.steps if re.fullmatch(_PAIRS, s.op) and len(s.outputs) == 2]
-    named = re.search(rf"torch\.return_types\.({_PAIRS})|not ({_PAIRS})\b", case.failure.message)
+    named = re.search(rf"\b({_PAIRS})\b", case.failure.message)
     if not pairs or not (named or pairs[-1].span.line == case.failure.line):
         return None
     text = _(

@@ -38,13 +38,22 @@ def _out_of_bounds(case: Case) -> Diagnosis:
 
 def _select_out_of_bounds(case: Case) -> Diagnosis:
     x, index = case.step.inputs
-    size = x.shape[case.step.dims[0]]
+    size = x.shape[case.dim]
     wrong = [value for value in index.values if isinstance(value, int) and not 0 <= value < size]
     text = _(
         "{x} has shape {shape}. Along the dim of size {size}, indices go from 0 to {last}, "
         "so there is no {index}."
     )
     return Diagnosis(say(text, x=x, shape=x.shape, size=size, last=size - 1, index=wrong[0]))
+
+
+def _narrow_past_the_end(case: Case) -> Diagnosis:
+    start, length, size = map(int, case.found.groups())
+    text = _(
+        "`narrow` takes a start and a length. From {start}, "
+        "{x} has room for {room} along that dim, not {length}."
+    )
+    return Diagnosis(say(text, start=start, x=case.x, room=size - start, length=length))
 
 
 def _too_many(case: Case) -> Diagnosis:
@@ -156,7 +165,7 @@ def _gather_ranks(case: Case) -> Diagnosis:
     one_each = _("Pick one element from each line: give the index the missing dim.")
     return Diagnosis(
         sentence,
-        case.operand(1).append(f".unsqueeze({case.step.dims[0]})", one_each),
+        case.operand(1).append(f".unsqueeze({case.dim})", one_each),
         case.code.rename("index_select", _("Pick whole rows or columns with `index_select`.")),
         misconception="gather-rows",
     )
@@ -196,6 +205,11 @@ def _overlap(case: Case) -> Diagnosis:
 RULES = (
     Rule("index-range", r"index (-?\d+) is out of bounds.* with size (\d+)", _out_of_bounds),
     Rule("index-range", "index out of range in self", _select_out_of_bounds),
+    Rule(
+        "index-range",
+        r"start \((\d+)\) \+ length \((\d+)\) exceeds dimension size \((\d+)",
+        _narrow_past_the_end,
+    ),
     Rule("too-many-indices", "too many indices for tensor|invalid index of a 0-dim", _too_many),
     Rule("index-dtype", "tensors used as indices must be|Expected dtype int.* index", _float_index),
     Rule("mask-shape", "The shape of the mask", _mask_shape),

@@ -265,11 +265,10 @@ def _cat_ranks(case: Case) -> Diagnosis:
         "`cat` adds no dim, so its tensors need the same number of them. "
         "{a} has shape {a_shape} and {b} has {b_shape}."
     )
-    dim = case.step.dims[0] if case.step.dims else 0
     reason = say(_("Give {x} the missing dim, with size 1."), x=parts[low])
     return Diagnosis(
         say(text, a=high, a_shape=high.shape, b=parts[low], b_shape=parts[low].shape),
-        case.operand(low).append(f".unsqueeze({dim})", reason),
+        case.operand(low).append(f".unsqueeze({case.dim})", reason),
         misconception="stack-is-cat",
     )
 

@@ -8,6 +8,7 @@ from . import warnings_memory, warnings_numbers, warnings_shapes
 from .errors import diagnose, failed_step
 from .program import Program
 from .suspicion import Finding, Moment
+from .words import NONSENSE
 
 CHECKS = (*warnings_shapes.CHECKS, *warnings_memory.CHECKS, *warnings_numbers.CHECKS)
 _MOST_WARNINGS = 20
@@ -54,8 +55,7 @@ def _warnings(program: Program) -> list[Note]:
         for kind, misconception, examine in CHECKS:
             try:
                 finding = examine(Moment(program, place))
-            except (ArithmeticError, LookupError, TypeError, ValueError):
-                # A trace comes from the learner's process, and need not make sense.
+            except NONSENSE:
                 continue
             if finding is not None:
                 text, span = finding if isinstance(finding, Finding) else (finding, step.span)

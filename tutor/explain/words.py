@@ -7,14 +7,18 @@ from typing import Any
 from ..i18n import _, ngettext
 from ..trace.model import Step, TensorState, Value
 
+NONSENSE = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
+"""What describing a step may raise. A trace comes from the learner's process, where any call can
+raise any message, so it need not hold what a sentence expects."""
+
 _MOST_LISTED = 4
 
 
 def say(template: str, **fields: object) -> str:
     """Fill in a translated sentence. A tensor appears as its label, and a tuple as a shape."""
     text = template.format(**{name: _field(value) for name, value in fields.items()})
-    # "the old `x`" may land at the start of a sentence.
-    return re.sub(r"(^|\. )(the old `)", lambda found: found[1] + "T" + found[2][1:], text)
+    # "the old `x`" and "the result" may land at the start of a sentence.
+    return re.sub(r"(^|\. )the (?=old `|result)", r"\1The ", text)
 
 
 def _field(value: object) -> object:
@@ -36,6 +40,13 @@ def before(step: Step, tensor: TensorState) -> str:
     if any(out.label == tensor.label and out.id != tensor.id for out in step.outputs):
         return _("the old {name}").format(name=code(tensor.label))
     return code(tensor.label)
+
+
+def result(tensor: TensorState) -> str:
+    """An output's name. One without a variable is the marked code, which needs no repeating."""
+    if re.fullmatch(r"[\w.]+(\[[\w, :.-]*\])?(\.\w+)?", tensor.label):
+        return code(tensor.label)
+    return "`.indices`" if tensor.label.endswith(".indices") else _("the result")
 
 
 def listed(items: Iterable[object]) -> str:

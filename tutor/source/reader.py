@@ -3,13 +3,12 @@
 import ast
 import os
 import re
-import threading
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..i18n import N_, _, ngettext
+from ..trace.syntax import parse
 from . import characters, notebooks, wrapping
 from .decoding import decode
 from .errors import SourceError
@@ -19,7 +18,6 @@ MAX_FILE_BYTES = 20 * 1024 * 1024
 """A notebook may be this large, for the images in its outputs; its code may not."""
 
 _MOST_LINES_NAMED = 6
-_PARSING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -136,13 +134,8 @@ def _repair_cell(text: str, notebook: bool, first_line: int, changed: dict[str, 
 
 
 def _is_program(text: str) -> bool:
-    try:
-        # The warning filters belong to the whole process, and a server repairs in many threads.
-        with _PARSING, warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return not any(map(_is_ipython_prompt, tree.body))
+    tree = parse(text)
+    return tree is not None and not any(map(_is_ipython_prompt, tree.body))
 
 
 def _is_ipython_prompt(statement: ast.stmt) -> bool:

@@ -21,6 +21,11 @@ _UNINITIALISED = frozenset(
 )
 
 
+def is_query(op: str, arguments: Mapping[str, object]) -> bool:
+    """Whether a call only answers a question, although its family has a picture."""
+    return op in ("equal", "allclose") or (op == "type" and len(arguments) == 1)
+
+
 def writes_values(op: str, arguments: Mapping[str, object]) -> bool:
     """Whether a call is meant to change the values of a tensor that already exists."""
     if op in _NEW_LAYOUT_IN_PLACE or op in _FLAGS_IN_PLACE:
@@ -132,7 +137,8 @@ def track_unset(
     storage, item_size = snapshots.storage_id(output), output.element_size()
     sizes_only = all(type(size) is int for size in _flat(arguments))
     if wrote and storage in snapshots.unset:
-        if isinstance(written, _Marked):
+        # Listing millions of slots would use up the program's time and memory.
+        if isinstance(written, _Marked) and written.marks.count_nonzero() <= 2**16:
             snapshots.unset.fill(storage, item_size, written.marks.nonzero().flatten().tolist())
         else:
             snapshots.unset.forget(storage)
@@ -145,5 +151,7 @@ def _flat(arguments: Mapping[str, object]) -> list[object]:
     return [
         item
         for name, value in arguments.items()
-        for item in (value if name in ("args", "size") and isinstance(value, tuple) else (value,))
+        for item in (
+            value if name in ("args", "data", "size") and isinstance(value, tuple) else (value,)
+        )
     ]

@@ -96,6 +96,8 @@ class Recorder:
         inputs: Sequence[Tensor] | None = None,
     ) -> Call | None:
         """A call is about to run. None means that it is not recorded."""
+        if effects.is_query(op, arguments):
+            return None
         if self.full and self._open is None:
             self.unrecorded += 1
             return None
@@ -176,7 +178,7 @@ class Recorder:
                 step["effect"] = effects.effect_of(
                     call.op, call.family, step["inputs"], step["outputs"]
                 )
-            step["sources"] = list(self._sources(call, sources))
+            step["sources"] = list(self._sources(call, sources if graph is None else None))
             self._remember(call, outputs, result)
             self._add(call)
 

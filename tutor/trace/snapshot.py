@@ -85,13 +85,13 @@ class Snapshots:
         """Whether the back end itself tracks uninitialised slots; if not, see `self.unset`."""
         return _engine_storage(tensor) is not None
 
-    def node_id(self, node: object) -> int | None:
+    def node_id(self, node: Any) -> int:
         """The id of a `grad_fn`."""
-        notes = getattr(node, "metadata", None)
-        if isinstance(notes, dict):
+        try:
+            return self._nodes(node)
+        except TypeError:
             # PyTorch's nodes take no weak references, so a marker kept inside one stands for it.
-            node = notes.setdefault("tensor_tutor", set())
-        return None if node is None else self._nodes(node)
+            return self._nodes(node.metadata.setdefault("tensor_tutor", set()))
 
     def tensor_id(self, tensor: Tensor) -> int:
         return self._tensors(tensor)

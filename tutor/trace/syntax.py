@@ -2,6 +2,7 @@
 
 import ast
 import re
+import threading
 import warnings
 from collections.abc import Iterator
 from itertools import islice
@@ -11,6 +12,7 @@ Place = tuple[int, int, int, int]
 """Line, column, end line and end column, as in `model.Span`."""
 
 _LONGEST_LABEL = 48
+_PARSING = threading.Lock()
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -24,7 +26,7 @@ class Syntax:
         self._starts = [0]
         for line in self._lines:
             self._starts.append(self._starts[-1] + len(line))
-        self.tree = _parse(source)
+        self.tree = parse(source) or ast.Module(body=[], type_ignores=[])
         self._parents: dict[ast.AST, ast.AST] = {}
         self._ending_at: dict[tuple[int, int], list[ast.expr | ast.stmt]] = {}
         for node in ast.walk(self.tree):
@@ -111,10 +113,11 @@ class Syntax:
         return len(encoded[:byte_count].decode("utf-8", "ignore"))
 
 
-def _parse(source: str) -> ast.Module:
-    """The tree, or an empty one: whoever runs the program reports its syntax errors."""
+def parse(source: str) -> ast.Module | None:
+    """The tree, or None: whoever runs the program reports its syntax errors and warnings."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        # The warning filters belong to the whole process, and a server parses in many threads.
+        with _PARSING, warnings.catch_warnings(action="ignore"):
             return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.Module(body=[], type_ignores=[])
+        return None

@@ -1,0 +1,26 @@
+"""Records every sample program on the engine, and prints what the recorder failed to describe."""
+
+import contextlib
+import io
+import json
+from pathlib import Path
+
+from tutor.engine.install import install
+from tutor.trace.engine_feed import recording
+from tutor.trace.model import Step
+from tutor.trace.recorder import Recorder
+
+torch = install()
+lines = (Path(__file__).parents[1] / "data/programs.jsonl").read_text(encoding="utf-8")
+faults = {}
+for program in map(json.loads, lines.splitlines()):
+    recorder = Recorder(torch, program["code"], "<program>")
+    namespace = {}
+    with recording(recorder), contextlib.redirect_stdout(io.StringIO()):
+        exec(compile(program["code"], "<program>", "exec"), namespace)
+    recorder.finish(namespace)
+    steps = [Step.model_validate_json(json.dumps(step, allow_nan=False)) for step in recorder.steps]
+    unnamed = [s.op for s in steps if any(t.label in ("", "tensor") for t in s.inputs + s.outputs)]
+    if recorder.faults or unnamed or not steps:
+        faults[program["id"]] = [*recorder.faults, *unnamed]
+print(json.dumps(faults))

@@ -5,11 +5,14 @@ from itertools import zip_longest
 from typing import Literal
 
 from tutor.exercises import Counterexample
-from tutor.explain import Fix, Note, fixes, notes
+from tutor.explain import Fix, Note, caption, fixes, notes
+from tutor.i18n import _
 from tutor.runner import Runner
 from tutor.trace.model import Trace
 
 Backend = Literal["auto", "engine", "torch"]
+
+_OUTPUT_EDGE = 10_000
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,10 @@ class Report:
 
     @classmethod
     def of(cls, trace: Trace, runner: Runner) -> "Report":
-        return cls(trace, tuple(notes(trace)), tuple(fixes(trace, runner)))
+        """An error's picture is shown first, so a note that repeats its caption is left out."""
+        shown = caption(trace.steps[-1]) if trace.error and trace.steps else None
+        advice = tuple(note for note in notes(trace) if note.text != shown)
+        return cls(trace, advice, tuple(fixes(trace, runner)))
 
 
 def first_step_to_show(trace: Trace, previous: Trace | None) -> int:
@@ -36,6 +42,15 @@ def first_step_to_show(trace: Trace, previous: Trace | None) -> int:
 
 def run_and_report(source: str, runner: Runner, backend: Backend = "auto") -> Report:
     return Report.of(runner.run(source, backend=backend, show_last=True), runner)
+
+
+def shortened(output: str) -> str:
+    """Output that a page can hold: of a flood, its start and its end."""
+    surplus = len(output) - 2 * _OUTPUT_EDGE
+    if surplus <= 0:
+        return output.rstrip("\n")
+    gap = _("[{count} characters left out]").format(count=surplus)
+    return f"{output[:_OUTPUT_EDGE]}\n{gap}\n{output[-_OUTPUT_EDGE:]}"
 
 
 def program_calling(answer: str, case: Counterexample) -> str:

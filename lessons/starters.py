@@ -9,8 +9,7 @@ import torch
 x = torch.tensor([[10, 11, 12],
                   [13, 14, 15]])
 y = x.t()
-z = y.contiguous()
-s = z.sum(dim=1)"""
+z = y.contiguous()"""
 
 
 @dataclass(frozen=True)

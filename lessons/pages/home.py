@@ -79,4 +79,4 @@ def _offer_new_learner() -> None:
         )
         button = f"<button>{escape(_('Start as a new learner'))}</button>"
         form = f'<form class="page-form" method="post" action="/learner/new">{button}</form>'
-        prose(markup.sentences(warning) + form, "page-small page-confirm")
+        prose(markup.sentences(warning) + form, "page-small")

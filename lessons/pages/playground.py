@@ -52,7 +52,7 @@ def show_playground() -> None:
         elif arriving:
             _arrive(bench, desk, backend)
         st.session_state["playground:link"] = st.query_params.get("code")
-        bench.show({"run": _("Run")}, lines=12, step_in_url=True)
+        bench.show({"run": _("Run")}, lines=8, step_in_url=True)
         with share:
             _offer_link(bench.report, backend)
 

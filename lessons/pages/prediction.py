@@ -93,5 +93,5 @@ def _show_verdict(prediction: Prediction, result: Result, typed: str, correct: b
     except answers.UnreadableAnswerError:
         notice("plain", title, explanation)
     else:
-        yours = markup.sentences(_("You said: {answer}").format(answer=said))
-        notice("wrong", title, f'<div class="page-said">{yours}</div>{explanation}')
+        answer = f'<div class="page-answer">{markup.sentences(title)}</div>'
+        notice("wrong", _("You said: {answer}").format(answer=said), answer + explanation)

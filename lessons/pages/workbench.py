@@ -1,6 +1,7 @@
 """An editor beside the picture of its last run, with notes and fixes underneath."""
 
 from dataclasses import dataclass
+from html import escape
 
 import streamlit as st
 
@@ -9,10 +10,11 @@ from lessons.pages import visitor
 from lessons.pages.editor import Editor
 from lessons.pages.parts import Mood, ask_for_token, notice, prose
 from lessons.pages.stage import show_stage
-from lessons.report import Backend, Report, first_step_to_show, run_and_report
+from lessons.report import Backend, Report, first_step_to_show, run_and_report, shortened
 from lessons.server.site import current_site
 from tutor.i18n import _
 from tutor.source import SourceError, repair
+from tutor.trace.model import Trace
 
 
 def source_to_run(editor: Editor) -> str | None:
@@ -38,6 +40,21 @@ class _Showing:
     start: int = 0
     replays: int = 0
     """A stage keeps its place while its trace stays the same, unless it gets a new key."""
+
+
+def _show_console(trace: Trace) -> None:
+    """All that the run printed, at once: nobody should wait for an animation to read it."""
+    printed = [("page-output", trace.stdout), ("page-warnings", trace.stderr)]
+    if error := trace.error:
+        where = _("Line {line}").format(line=error.line) + " · " if error.line else ""
+        printed.append(("page-error", f"{where}{error.type}: {error.message}"))
+    blocks = "".join(
+        f'<pre class="{style}" tabindex="0">{escape(shortened(text))}</pre>'
+        for style, text in printed
+        if text
+    )
+    ran = _("Ran on PyTorch") if trace.backend == "torch" else _("Ran on the built-in engine")
+    prose(f"{blocks}<p>{escape(ran)}</p>", "page-console")
 
 
 class Workbench:
@@ -76,16 +93,21 @@ class Workbench:
         with self._right:
             if report is None:
                 prose(markup.sentences(_("Press Run, and the picture appears here.")), "page-empty")
-                return
-            show_stage(
-                report.trace,
-                key=f"stage-{self._showing.replays}-{self.editor.place}",
-                start=self._showing.start,
-                show_code=False,
-                step_in_url=step_in_url,
-            )
-        with self.messages:
-            self._show_advice(report)
+            elif not report.trace.steps:
+                nothing = _("No tensor operation ran, so there is nothing to draw.")
+                prose(markup.sentences(nothing), "page-empty")
+            else:
+                show_stage(
+                    report.trace,
+                    key=f"stage-{self._showing.replays}-{self.editor.place}",
+                    start=self._showing.start,
+                    show_code=False,
+                    step_in_url=step_in_url,
+                )
+        if report is not None:
+            with self.messages:
+                _show_console(report.trace)
+                self._show_advice(report)
 
     def _show_advice(self, report: Report) -> None:
         for note in report.notes:

@@ -64,7 +64,7 @@ def predict(page):
     cell.click(force=True)
     press(card, "These cells change")
     expect(card).to_contain_text("The answer: x[2, 0], x[2, 2]")
-    expect(card.locator(".page-said")).to_have_text("You said: x[2, 0]")
+    expect(card.locator(".page-notice-title")).to_have_text("You said: x[2, 0]")
 
 
 def fail_then_pass(page):
@@ -116,9 +116,9 @@ def test_the_playground_repairs_explains_fixes_and_remembers(page, server):
     pasted = ">>> import torch\n>>> y = torch.arange(6).view(2, 3).t()\n>>> y.view(6)"
     submit(page, pasted, "Run")
     expect(editor(page)).to_have_value(re.compile(r"^import torch\ny = "))
-    expect(page.locator(".tt-error")).to_contain_text("view size is not compatible")
+    expect(page.locator(".page-error")).to_contain_text("view size is not compatible")
     press(page, "Apply this fix")
-    expect(page.locator(".tt-error")).to_be_hidden()
+    expect(page.locator(".page-error")).to_be_hidden()
     expect(editor(page)).to_have_value(re.compile("reshape|contiguous"))
     press(page, "Undo")
     expect(editor(page)).to_have_value(re.compile(r"y\.view\(6\)\s*$"))
@@ -134,8 +134,8 @@ def test_what_a_learner_wrote_stays_text(page, server):
     text = "<img src=/oops> **bold** [a](/b)"
     page.goto(f"{server.url}/playground")
     submit(page, f"print({text!r})\nraise ValueError({text!r})", "Run")
-    expect(page.locator(".tt-output")).to_contain_text(text)
-    expect(page.locator(".tt-error")).to_contain_text(text)
+    expect(page.locator(".page-output")).to_contain_text(text)
+    expect(page.locator(".page-error")).to_contain_text(text)
     expect(page.locator('img[src="/oops"], a[href="/b"]')).to_have_count(0)
 
 
@@ -155,7 +155,7 @@ def test_unconfined_code_needs_the_token_and_a_press(browser, server, tmp_path):
         expect(page.get_by_text("Press Run, and the picture appears here.")).to_be_visible()
         assert not canary.exists()
         press(page, "Run")
-        expect(page.locator(".tt-output")).to_contain_text("42")
+        expect(page.locator(".page-output")).to_contain_text("42")
         assert canary.exists()
         press(page, "Back to my draft")
         expect(editor(page)).to_have_value(re.compile(r"x\.t\(\)"))
@@ -170,7 +170,7 @@ def test_an_example_is_edited_in_place_on_a_phone(page, server):
     figure = part(page, "figure-contiguity-smooth-walk")
     press(figure, "Edit and run")
     submit(figure, "import torch\ntorch.ones(5, 7).t().stride()", "Run")
-    expect(figure.locator(".tt-output")).to_contain_text("(1, 7)")
+    expect(figure.locator(".page-output")).to_contain_text("(1, 7)")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
     press(figure, "Reset")
     expect(editor(figure)).to_have_value(re.compile("is_contiguous"))

@@ -176,6 +176,8 @@ def _wrong(
         if fault.kind != "none" or len(answer.faults) < len(cases):
             paragraphs.append(_describe_case(exercise, case))
         paragraphs.append(_at_line(fault.text, line))
+        if fault.result_is_right and not all(one.result_is_right for one in answer.faults.values()):
+            paragraphs.append(_("On some other inputs, the result itself is wrong too."))
         if call.error and (cause := answer.report.load_error):
             text = _("Before that, `{type}` was raised outside the function: {message}")
             paragraphs.append(

@@ -39,6 +39,10 @@ class Fault:
     about_input: str | None = None
     """The input to draw, when the fault is in what became of it."""
 
+    @property
+    def result_is_right(self) -> bool:
+        return self.kind in ("not-view", "not-copy", "not-contiguous", "strides", "changed-input")
+
 
 def find_fault(exercise: Exercise, case: Case, yours: Call, expected: Call) -> Fault | None:
     """The first thing wrong with a call, from the plainest to the most subtle."""

@@ -137,7 +137,7 @@ class Mistake(_Part):
 class Definition(_Part):
     """Everything that an exercise's file holds."""
 
-    version: Literal[1]
+    version: Annotated[Literal["1"], BeforeValidator(str)]
     function: _Name
     kind: Literal["function", "fix", "layout"] = "function"
     difficulty: Difficulty

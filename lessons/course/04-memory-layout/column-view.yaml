@@ -64,6 +64,13 @@ mistakes:
     feedback:
       en: Equal values do not make a view. Indexing with a list or a tensor copies, as `clone` does; integers and slices give views.
       zh: 数值相同不代表是视图。用列表或张量索引会像 `clone` 一样复制数据；用整数和切片索引才会得到视图。
+  - misconception: view-always-works
+    code: |
+      def column(x, j):
+          return x[:, j].contiguous()
+    feedback:
+      en: A column's elements usually lie apart in storage, so packing them, as `contiguous()` does, makes a copy. A view may have gaps.
+      zh: 一列的元素在存储中通常并不相邻，像 `contiguous()` 那样把它们排紧就会产生副本。视图本来就允许有空隙。
   - misconception: bare-squeeze
     code: |
       def column(x, j):

@@ -77,3 +77,10 @@ mistakes:
     feedback:
       en: Something copied the result, such as a `contiguous()` added for luck. A tensor need not be contiguous to be useful.
       zh: 有一步复制了结果，比如为了保险而加上的 `contiguous()`。张量不连续也照样能用。
+  - misconception: joining-shares
+    code: |
+      def split_heads(x, heads):
+          return torch.stack(x.chunk(heads, dim=2), dim=1)
+    feedback:
+      en: Operations such as `stack`, `cat` and `clone` always write new memory, even from views. Change only the shape and the strides.
+      zh: 像 `stack`、`cat` 和 `clone` 这样的操作总会写入新的内存，即使输入是视图也一样。请只改变形状和步长。

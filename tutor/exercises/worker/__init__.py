@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .loading import Program
 from .observing import Inputs
-from .watching import OperationLog
+from .watching import Uses, Watcher
 
 if TYPE_CHECKING:
     from tutor.runner.worker.session import Session
@@ -38,6 +38,7 @@ def run_function(payload: Data, session: "Session") -> Data:
         # The session meets the same error before anything runs, and can place it in the source.
         session.execute(payload["source"])
         raise
+    watcher = Watcher(session.torch, session.backend, enabled=payload["watch"])
     namespace = session.execute("import torch")
     with redirect_stdout(_Sink()), redirect_stderr(_Sink()):
         errors = [_describe(error, session) for error in program.run_into(namespace)]
@@ -53,16 +54,16 @@ def run_function(payload: Data, session: "Session") -> Data:
         for number, arguments in enumerate(payload["cases"]):
             session.progress(number)
             inputs = Inputs(session.torch, arguments)
-            report["calls"].append(_call(function, inputs, session, watch=payload["watch"]))
+            report["calls"].append(_call(function, inputs, watcher, session))
     return report
 
 
-def _call(function: Any, inputs: Inputs, session: "Session", *, watch: bool) -> Data:
-    log = OperationLog(session.torch, session.backend)
+def _call(function: Any, inputs: Inputs, watcher: Watcher, session: "Session") -> Data:
+    uses: Uses = {}
     sink = _Sink()
     result = error = None
     try:
-        with redirect_stdout(sink), redirect_stderr(_Sink()), log.watching(enabled=watch):
+        with redirect_stdout(sink), redirect_stderr(_Sink()), watcher.watching(uses):
             result = function(*inputs.arguments)
     except MemoryError:
         raise
@@ -72,7 +73,7 @@ def _call(function: Any, inputs: Inputs, session: "Session", *, watch: bool) -> 
         "result": inputs.describe_result(result),
         "error": error,
         "inputs": inputs.describe_again(),
-        "operations": log.uses,
+        "operations": uses,
         "printed": sink.used,
     }
 

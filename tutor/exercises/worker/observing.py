@@ -1,5 +1,6 @@
 """Building a call's inputs, and describing its result and what became of the inputs."""
 
+import sys
 from typing import Any
 
 from tutor.trace.snapshot import plain
@@ -45,6 +46,8 @@ class Inputs:
             return {"kind": "none"}
         if isinstance(result, self._torch.Tensor):
             return self._tensor(result)
+        if "numpy" in sys.modules and isinstance(result, sys.modules["numpy"].generic):
+            result = result.item()
         if isinstance(result, bool | float) or (isinstance(result, int) and abs(result) < 2**63):
             return {"kind": "number", "value": plain(result)}
         is_sequence = isinstance(result, tuple | list)
@@ -92,8 +95,13 @@ class Inputs:
         address = tensor.untyped_storage().data_ptr()
         for number, memory in enumerate(self._memories):
             storage = memory.untyped_storage()
-            if 0 <= address - storage.data_ptr() < storage.nbytes():
-                return number, address - storage.data_ptr()
+            starts = [storage.data_ptr()]
+            if "numpy" in sys.modules and not tensor.untyped_storage().resizable():
+                # The engine makes up its own addresses, but keeps the real ones of NumPy's memory.
+                starts.append(memory.detach().numpy().__array_interface__["data"][0])
+            for start in starts:
+                if 0 <= address - start < storage.nbytes():
+                    return number, address - start
         count = len(self._memories) + len(self._new_storages)
         return self._new_storages.setdefault(address, count), 0
 

@@ -2,36 +2,41 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from tutor.runner.worker.program import FILENAME, running
 
+_QUERIES = ("stride", "storage_offset", "item", "tolist", "numpy", "__array__")
+"""Methods that are not steps, and so never reach the engine's observer."""
 
-class OperationLog:
-    """Counts outermost operations by the back end's own name for them."""
+Uses = dict[str, dict[str, Any]]
+"""By the back end's own name for an operation: how often it ran, and the first line to run it."""
 
-    def __init__(self, torch: Any, backend: str) -> None:
-        self.uses: dict[str, dict[str, int | None]] = {}
+
+class Watcher:
+    """Counts outermost operations. Make it before the program can take a method for itself."""
+
+    def __init__(self, torch: Any, backend: str, *, enabled: bool) -> None:
         self._torch = torch
-        self._backend = backend
+        self._backend = backend if enabled else None
+        self._uses: Uses = {}
+        if self._backend == "engine":
+            for name in _QUERIES:
+                self._watch_query(name)
 
     @contextmanager
-    def watching(self, *, enabled: bool) -> Iterator[None]:
-        if not enabled:
-            yield
-        elif self._backend == "engine":
-            # A PyTorch worker has no need to load the engine.
-            from tutor.engine._core import set_observer
-
-            set_observer(self)
-            try:
+    def watching(self, uses: Uses) -> Iterator[None]:
+        """Count into `uses` during the block."""
+        hook: AbstractContextManager[Any] = nullcontext()
+        if self._backend is not None:
+            hook = self._observer() if self._backend == "engine" else self._function_mode()
+        self._uses = uses
+        try:
+            with hook:
                 yield
-            finally:
-                set_observer(None)
-        else:
-            with self._function_mode():
-                yield
+        finally:
+            self._uses = {}
 
     def before(self, call: Any) -> None:
         self._note(call.name)
@@ -39,24 +44,45 @@ class OperationLog:
     def after(self, call: Any) -> None:
         """The engine calls this too; the name is all that matters here."""
 
+    @contextmanager
+    def _observer(self) -> Iterator[None]:
+        # The engine's imports wait until here, so that a PyTorch worker never loads it.
+        from tutor.engine._core import set_observer
+
+        set_observer(self)
+        try:
+            yield
+        finally:
+            set_observer(None)
+
+    def _watch_query(self, name: str) -> None:
+        from tutor.engine._core.observer import watch
+
+        method = getattr(self._torch.Tensor, name)
+
+        def watched(*args: Any, **kwargs: Any) -> Any:
+            if not watch.depth:
+                self._note(name)
+            return method(*args, **kwargs)
+
+        setattr(self._torch.Tensor, name, watched)
+
     def _function_mode(self) -> Any:
-        def handle(
-            _mode: Any, function: Any, _types: Any, args: Any = (), kwargs: Any = None
-        ) -> Any:
+        def handle(_mode: Any, func: Any, _types: Any, args: Any = (), kwargs: Any = None) -> Any:
             # A property such as `x.T` arrives as the `__get__` of its descriptor.
-            name = getattr(function, "__name__", "")
+            name = getattr(func, "__name__", "")
             if name == "__get__":
-                name = getattr(function.__self__, "__name__", "")
+                name = getattr(func.__self__, "__name__", "")
             self._note(name)
-            return function(*args, **(kwargs or {}))
+            return func(*args, **(kwargs or {}))
 
         base = self._torch.overrides.TorchFunctionMode
-        return type("Watcher", (base,), {"__torch_function__": handle})()
+        return type("Counting", (base,), {"__torch_function__": handle})()
 
     def _note(self, name: str) -> None:
-        if name not in self.uses:
-            self.uses[name] = {"count": 0, "line": _learners_line()}
-        self.uses[name]["count"] = (self.uses[name]["count"] or 0) + 1
+        if name not in self._uses:
+            self._uses[name] = {"count": 0, "line": _learners_line()}
+        self._uses[name]["count"] += 1
 
 
 def _learners_line() -> int | None:

@@ -51,6 +51,9 @@ def test_both_back_ends_record_the_same_steps(runner, example):
         "x[[1, 0], [0, 0]]; x[x > 2] = 0; x[0] += 1; x[:, 1].mul_(1)",
         "torch.cat([x, x], dim=1).chunk(2); x @ x.t(); torch.add(x, 1, out=x)",
         "torch.nn.functional.pad(x, (1, 0)); torch.nn.functional.softmax(x, dim=1)",
+        "2 / x; 2 - x; 2**x; x %= 4; x /= 2; -x; ~(x == 1); x // 2; reversed(x)",
+        "torch.nn.Parameter(x); torch.linalg.norm(x); torch.einsum('ij->ji', x); x.split(1)",
+        "x.scatter_(1, torch.tensor([[0]]), 0.); torch.testing.assert_close(x, x); repr(x)",
         "for row in x: row.is_contiguous()",
         "y = torch.empty(4); y[1:3] = 7",
         "torch.Tensor(2, 3); torch.LongTensor([1]); torch.from_numpy(x.numpy())",
@@ -78,6 +81,16 @@ def test_layers_and_optimizers_run_and_their_steps_appear(on_torch):
     update = by_op["add_"]
     assert (update.span.line, update.effect) == (6, "write")
     assert [write.before - write.after for write in update.writes] == [pytest.approx(1.5)]
+
+
+def test_pytorch_can_use_more_threads_after_the_fork(on_torch):
+    trace = on_torch(
+        "torch.set_num_threads(2)\n"
+        "layer = torch.nn.Conv2d(1, 4, 3)\n"
+        "layer(torch.ones(8, 1, 8, 8)).sum().backward()\n"
+        "print(layer.bias.grad[0].item())"
+    )
+    assert trace.stdout == "288.0\n"
 
 
 def test_what_the_engine_lacks_is_still_a_step(on_torch):

@@ -43,7 +43,9 @@ class Pools:
         # psutil is slow to import, and only this kind needs it.
         from tutor.runner.portable import PortablePool
 
-        return PortablePool(backend, device, keep_spare=self._keep_spare)
+        # Checking an answer takes two workers, but a spare PyTorch takes much memory.
+        spares = 2 if backend == "engine" else 1
+        return PortablePool(backend, device, spares=spares if self._keep_spare else 0)
 
     def get(self, backend: str, device: str = "cpu") -> Pool:
         """The pool, once the kind of worker is settled."""

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import threading
 import weakref
+from collections import deque
 from contextlib import suppress
 from typing import IO, cast
 
@@ -94,46 +95,47 @@ class PortableWorker:
 
 
 class PortablePool:
-    """Keeps a spare worker loading, so that the next run need not wait for it."""
+    """Keeps spare workers loading, so that the next runs need not wait for them."""
 
-    def __init__(self, backend: str, device: str, *, keep_spare: bool) -> None:
+    def __init__(self, backend: str, device: str, *, spares: int) -> None:
         self._backend = backend
         self._device = device
-        self._keep_spare = keep_spare
+        self._wanted = spares
         self._lock = threading.Lock()
         self._closed = False
         self._taken: weakref.WeakSet[PortableWorker] = weakref.WeakSet()
-        self._spare: PortableWorker | None = PortableWorker(backend, device)
+        self._spares = deque([PortableWorker(backend, device)])
 
     def take(self, preload: list[str]) -> PortableWorker:
-        try:
-            return self._next()
-        except CannotStart:
-            # The spare may have been killed while it waited.
-            return self._next()
+        # Any of the spares may have been killed while it waited.
+        for _attempt in range(len(self._spares)):
+            with suppress(CannotStart):
+                return self._next()
+        return self._next()
 
     def _next(self) -> PortableWorker:
         with self._lock:
             if self._closed:
                 raise CannotStart("the runner is closed")
-            worker = self._spare or PortableWorker(self._backend, self._device)
-            self._spare = None
+            worker = self._spares.popleft() if self._spares else self._new()
             self._taken.add(worker)
         try:
             worker.wait_until_ready()
             with self._lock:
-                if self._keep_spare and self._spare is None and not self._closed:
-                    self._spare = PortableWorker(self._backend, self._device)
+                while len(self._spares) < self._wanted and not self._closed:
+                    self._spares.append(self._new())
         except BaseException:
             worker.close()
             raise
         return worker
+
+    def _new(self) -> PortableWorker:
+        return PortableWorker(self._backend, self._device)
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
             for worker in self._taken:
                 worker.kill()
-            if self._spare:
-                self._spare.close()
-            self._spare = None
+            while self._spares:
+                self._spares.pop().close()

@@ -11,7 +11,6 @@ ROOT = Path(__file__).resolve().parents[2]
 
 _ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
-    "OMP_THREAD_LIMIT": "1",
     "MKL_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     # Each further arena would count 64 MB against the memory limit.
@@ -61,6 +60,9 @@ def start_python(
     environment = {name: os.environ[name] for name in inherited if name in os.environ}
     environment |= _ONE_THREAD
     environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), folder)
+    if program == "warm":
+        # A CUDA driver that has started would break autograd in every fork.
+        environment["CUDA_VISIBLE_DEVICES"] = ""
     paths = [path for path in sys.path if os.path.isabs(path) and Path(path).resolve() != ROOT]
     boot = f"import sys; sys.path.insert(0, sys.argv[1]); import tutor.runner.worker.{program} as p"
     command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", f"{boot}; p.main()", str(ROOT)]

@@ -22,7 +22,7 @@ class Kind(IntEnum):
 
 
 class BadFrame(Exception):
-    """The bytes are not a frame, or the frame is larger than was allowed."""
+    """The bytes are not a frame, or the frame is empty or too large."""
 
 
 def frame(kind: Kind, payload: bytes) -> bytes:
@@ -40,7 +40,7 @@ def read_frame(stream: IO[bytes], largest: int = 2**32) -> tuple[Kind, bytes]:
     if len(header) < _HEADER.size:
         raise EOFError
     kind, size = _HEADER.unpack(header)
-    if size > largest or not Kind.READY <= kind <= Kind.END:
+    if not 0 < size <= largest or not Kind.READY <= kind <= Kind.END:
         raise BadFrame
     payload = stream.read(size)
     if len(payload) < size:

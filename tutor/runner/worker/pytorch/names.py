@@ -22,7 +22,8 @@ _NAMESPACES = {
     "torch._C._linalg": ("torch.linalg", vars(linalg)),
     "torch.autograd": ("torch.autograd", vars(autograd)),
 }
-_OLD_NAMES = {"__rdiv__": "__rtruediv__", "__idiv__": "__itruediv__"}
+_AS_WRITTEN = {"__rdiv__": "__rtruediv__", "__idiv__": "__itruediv__", "log_sigmoid": "logsigmoid"}
+"""Functions whose own name is not the one that they are called by."""
 _FAMILIES = {spelling: each.family for each in OPERATIONS for spelling in each.spellings}
 
 
@@ -38,17 +39,17 @@ class Counterpart(NamedTuple):
 def counterpart(function: Any) -> Counterpart | None:
     """None for a call that is never a step, such as `x.size()` or `repr(x)`."""
     name: str = getattr(function, "__name__", "")
+    name = _AS_WRITTEN.get(name, name)
     if name == "__get__":
         name = getattr(function.__self__, "__name__", None) or function.__self__.fget.__name__
         is_step = _FAMILIES.get(f"Tensor.{name}")
         return Counterpart(name, attrgetter(name), {}) if is_step else None
 
     if getattr(function, "__qualname__", "").startswith(("Tensor.", "TensorBase.")):
-        name = _OLD_NAMES.get(name, name)
         spelling, found = f"Tensor.{name}", getattr(Tensor, name, None)
         if found is None or isinstance(found, _RefusedAttribute):
             found = None
-        elif spelling not in _FAMILIES:
+        elif spelling not in _FAMILIES and name != "__reversed__":
             return None
     else:
         module = getattr(function, "__module__", None) or "torch"

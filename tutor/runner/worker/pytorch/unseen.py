@@ -1,7 +1,7 @@
 """Reports the calls that PyTorch does not show to a `TorchFunctionMode`."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import torch
@@ -25,16 +25,17 @@ def report_to(watch: Watch) -> None:
 
         return call
 
+    def watch_new(kind: Any, known: Counterpart) -> None:
+        new = kind.__new__
+        exactly = watched(partial(new, kind), known)
+        kind.__new__ = lambda cls, *args, **kwargs: (
+            exactly(*args, **kwargs) if cls is kind else new(cls, *args, **kwargs)
+        )
+
     torch.from_numpy = watched(torch.from_numpy, counterpart(torch.from_numpy))
     torch.Tensor.set_ = watched(torch.Tensor.set_, counterpart(torch.Tensor.set_))
-
-    new = torch.Tensor.__new__
-    plain = watched(
-        lambda *args, **kwargs: new(torch.Tensor, *args, **kwargs), _constructor("Tensor")
-    )
-    torch.Tensor.__new__ = lambda cls, *args, **kwargs: (
-        plain(*args, **kwargs) if cls is torch.Tensor else new(cls, *args, **kwargs)
-    )
+    watch_new(torch.Tensor, _constructor("Tensor"))
+    watch_new(torch.nn.Parameter, Counterpart("Parameter", engine.nn.Parameter, {}))
 
     for name in (f"{prefix}Tensor" for prefix in _TYPED):
         real = getattr(torch, name)

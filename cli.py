@@ -1,0 +1,130 @@
+"""The terminal entry point, `tensor-tutor`.
+
+Each command imports its body from `lessons.commands` only when it is called, so that `run`
+never waits for Streamlit.
+"""
+
+import sys
+from pathlib import Path
+from typing import Literal
+
+import click
+
+# Once installed, the project's packages sit beside this file, inside `tensor_tutor`.
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+from lessons.commands import terminal
+from tutor.i18n import _
+
+_backend = click.option(
+    "--backend",
+    type=click.Choice(["auto", "engine", "torch"], case_sensitive=False),
+    default="auto",
+    show_default=True,
+    help=_("auto uses PyTorch, if it is installed, only for what the engine lacks."),
+)
+_json = click.option("--json", "as_json", is_flag=True, help=_("Print one JSON object."))
+_courses = click.option(
+    "--course",
+    "courses",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help=_("A folder of further lessons."),
+)
+
+
+@click.group(
+    help=_("Learn PyTorch tensors by watching their memory move. With no command, start the app."),
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.custom_version_option(lambda context: f"tensor-tutor {terminal.own_version()}")
+@click.pass_context
+def tensor_tutor(context: click.Context) -> None:
+    if context.invoked_subcommand is None:
+        context.invoke(serve)
+
+
+@tensor_tutor.command(help=_("Start the app."))
+@click.option("--host", default="127.0.0.1", show_default=True, help=_("Where to listen."))
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8501,
+    show_default=True,
+    help=_("0 picks a free port."),
+)
+@click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    help=_("Where progress and drafts are kept."),
+)
+@_courses
+@click.option("--no-browser", is_flag=True, help=_("Do not open a browser."))
+@click.option("--trust", is_flag=True, help=_("Let visitors run code that is not confined."))
+def serve(
+    host: str,
+    port: int,
+    data: Path | None,
+    courses: tuple[Path, ...],
+    no_browser: bool,
+    trust: bool,
+) -> None:
+    from lessons.server import launch
+
+    try:
+        launch.serve(host, port, data, not no_browser, trust, courses)
+    except launch.LaunchError as error:
+        raise terminal.WrongCall(str(error)) from error
+
+
+@tensor_tutor.command(help=_("Run a program or a notebook. FILE may be - for standard input."))
+@click.argument("file")
+@_backend
+@click.option("--device", default="cpu", show_default=True, help=_("cpu, cuda, cuda:N or mps."))
+@_json
+def run(file: str, backend: str, device: str, as_json: bool) -> None:
+    from lessons.commands.run import run_file
+
+    sys.exit(run_file(file, backend, device, as_json=as_json))
+
+
+@tensor_tutor.command(help=_("Run a program on the engine and on PyTorch, and compare each step."))
+@click.argument("file")
+def compare(file: str) -> None:
+    from lessons.commands.compare import compare_file
+
+    sys.exit(compare_file(file))
+
+
+@tensor_tutor.command(help=_("Check an answer. EXERCISE is an exercise's id, or its .yaml file."))
+@click.argument("exercise")
+@click.argument("file")
+@_backend
+@_courses
+@_json
+def check(
+    exercise: str,
+    file: str,
+    backend: Literal["auto", "engine", "torch"],
+    courses: tuple[Path, ...],
+    as_json: bool,
+) -> None:
+    from lessons.commands.check import check_file
+
+    sys.exit(check_file(exercise, file, backend, courses, as_json=as_json))
+
+
+@tensor_tutor.command(help=_("Show versions, back ends, devices, confinement and the data folder."))
+def doctor() -> None:
+    from lessons.commands.doctor import examine
+
+    sys.exit(examine())
+
+
+def main() -> None:
+    terminal.run_command(tensor_tutor)
+
+
+if __name__ == "__main__":
+    main()

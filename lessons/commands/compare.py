@@ -1,0 +1,30 @@
+"""`tensor-tutor compare`: shows where the engine and PyTorch agree on a program, or part."""
+
+from lessons.commands import terminal
+from tutor.i18n import _
+from tutor.runner import Runner
+from tutor.runner.compare import compare
+
+
+def compare_file(file: str) -> int:
+    with Runner(once=True) as runner:
+        source = terminal.read_program(file, runner.limits).text
+        on_torch = runner.run(source, backend="torch")
+        terminal.require_that_it_ran(on_torch)
+        comparison = compare(runner.run(source, backend="engine"), on_torch)
+    for pair in comparison.steps:
+        step = pair.first or pair.second
+        assert step
+        mark = "≠" if pair.differences else "="
+        print(f"{mark} {step.span.line:>4}  {step.op:<18}{step.effect}")
+        for difference in pair.differences:
+            print(f"        {difference.text}")
+    for difference in comparison.ending:
+        print(difference.text)
+    if not comparison.values_compared:
+        print(_("The program draws random numbers with no seed, so values were not compared."))
+    if comparison.agree:
+        print(_("The engine and PyTorch agree."))
+        return terminal.SUCCESS
+    print(_("The engine (first) and PyTorch (second) differ."))
+    return terminal.FAILED

@@ -28,11 +28,14 @@ def show_figure(place: str, code: Code, caption: str = "") -> None:
             bench = Workbench(editor)
             if pressed == "reset":
                 editor.replace(code.source)
-            if pressed == "run":
-                bench.run()
+            if pressed in ("run", "torch"):
+                bench.run("torch" if pressed == "torch" else "auto")
             elif pressed and editor.text == code.source:
                 bench.set_report(Report.of(trace, site.runner), code.first_step(trace))
-            bench.show({"run": _("Run"), "reset": _("Reset"), "close": _("Close")}, lines=6)
+            buttons = {"run": _("Run")}
+            if "torch" in site.runner.backends:
+                buttons["torch"] = _("On PyTorch")
+            bench.show({**buttons, "reset": _("Reset"), "close": _("Close")}, lines=6)
             return
         show_stage(trace, key=f"lesson-stage-{place}", start=code.first_step(trace))
         with st.container(horizontal=True, vertical_alignment="top", key=f"legend-{place}"):

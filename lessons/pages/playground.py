@@ -49,24 +49,33 @@ def show_playground() -> None:
             if bench.run(backend) and bench.report:
                 desk.remember_run(editor.place, bench.report.trace.source)
                 _put_in_address(bench.report.trace.source, backend)
+        elif pressed == "resume":
+            bench.run(backend, _step_in_address())
         elif arriving:
-            _arrive(bench, desk, backend)
+            _arrive(bench, backend)
         st.session_state["playground:link"] = st.query_params.get("code")
         bench.show({"run": _("Run")}, lines=8, step_in_url=True)
         with share:
             _offer_link(bench.report, backend)
+    # The editor is on the page by now, so a program that never ends cannot keep it away.
+    waiting = arriving and bench.report is None and visitor.may_run_code()
+    if waiting and desk.may_run_unasked(editor.place, editor.text):
+        editor.press("resume")
+        st.rerun()
 
 
-def _arrive(bench: Workbench, desk: Desk, backend: Backend) -> None:
+def _arrive(bench: Workbench, backend: Backend) -> None:
     editor, site = bench.editor, current_site()
     editor.replace(editor.text)
-    step = st.query_params.get("step", "")
-    start = max(int(step) - 1, 0) if step.isdecimal() and len(step) < 6 else 0
     bench.set_report(None)
     if site.is_course_code(editor.text) and backend == "auto":
-        bench.set_report(Report.of(site.course_trace(editor.text), site.runner), start)
-    elif desk.may_run_unasked(editor.place, editor.text) and visitor.may_run_code():
-        bench.run(backend, start if step else None)
+        report = Report.of(site.course_trace(editor.text), site.runner)
+        bench.set_report(report, _step_in_address() or 0)
+
+
+def _step_in_address() -> int | None:
+    step = st.query_params.get("step", "")
+    return max(int(step) - 1, 0) if step.isdecimal() and len(step) < 6 else None
 
 
 def _say_linked() -> None:

@@ -53,7 +53,8 @@ def _take_answer(key: str, prediction: Prediction, result: Result) -> str | None
     typing = not choices and result.grid is None
     if result.grid is not None:
         cells = pick_cells(result.grid, key=f"cells-{key}")
-        choices = {answers.cells_as_answer(cells, result.grid): _("These cells change")}
+        label = _("These cells change") if cells else _("No cell changes")
+        choices = {answers.cells_as_answer(cells, result.grid): label}
     with (
         st.form(f"form-{key}", border=False),
         st.container(horizontal=True, vertical_alignment="center"),
@@ -71,8 +72,8 @@ def _take_answer(key: str, prediction: Prediction, result: Result) -> str | None
                 answer = text
         if kind == "shape":
             choices = {ERROR: _("It raises an error")}
-        for choice, label in choices.items():
-            if st.form_submit_button(label, type="primary" if result.grid else "secondary"):
+        for number, (choice, label) in enumerate(choices.items()):
+            if st.form_submit_button(label, key=f"choice-{number}-{key}"):
                 answer = choice
         if st.form_submit_button(_("Just show me"), type="tertiary"):
             answer = _SKIPPED

@@ -60,11 +60,16 @@ def _show_console(trace: Trace) -> None:
 class Workbench:
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
-        self._showing: _Showing = st.session_state.setdefault(f"{editor.place}:shown", _Showing())
         left, self._right = st.container(key=f"bench-{editor.place}").columns([5, 8])
         self._editor_place = left.container()
         # Always there, so that a message which comes and goes does not move the rest.
         self.messages = left.container()
+
+    @property
+    def _showing(self) -> _Showing:
+        # Looked up each time: Streamlit stops here a slow run that a newer one has overtaken.
+        showing: _Showing = st.session_state.setdefault(f"{self.editor.place}:shown", _Showing())
+        return showing
 
     @property
     def report(self) -> Report | None:

@@ -50,6 +50,7 @@ SCENES = {
             lambda tensor: tensor.grad.__setitem__(0, 5)
         ),
     ),
+    "Parameter": lambda torch: (x := torch.ones(2, 3).t(), torch.nn.Parameter(x)),
     "alias": lambda torch: (x := _leaf(torch), x[...]),
     "as_subclass": lambda torch: (x := _leaf(torch), x.as_subclass(torch.Tensor)),
     "setitem": lambda torch: (x := torch.zeros(2, 3), x.__setitem__((0, slice(1, 3)), 4)),

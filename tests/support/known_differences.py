@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import torch
+
 
 class Difference(NamedTuple):
     names: str
@@ -17,6 +19,22 @@ KNOWN = [
         "nn.functional.nll_loss",
         "`nll_loss` of a non-contiguous image has a gradient, where PyTorch's backward raises.",
         lambda case, problem: "grad_input must be contiguous" in problem,
+    ),
+    Difference(
+        "nn.functional.nll_loss",
+        "`nll_loss` of an image sums in float32, where PyTorch sums half precision as it is.",
+        lambda case, problem: (
+            "not close" in problem and case.args[0].ndim > 2 and case.args[0].element_size() == 2
+        ),
+    ),
+    Difference(
+        "matrix_exp",
+        "`matrix_exp` works in double precision, so entries far below a matrix's largest differ.",
+        lambda case, problem: (
+            "not close" in problem
+            and torch.finfo(case.dtype).bits == 32
+            and case.args[0].abs().max() > 5
+        ),
     ),
 ]
 

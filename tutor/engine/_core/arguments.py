@@ -21,6 +21,7 @@ Ints = int | Sequence[int]
 Tensors = Sequence[Tensor]
 
 _NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim", "x2": "other"}
+_NUMPY_NAMES["from"] = "from_"  # A word that Python keeps for itself.
 _NUMPY_NAMES |= dict.fromkeys(("x", "a", "x1"), "input")
 _VARARGS_FLAG = 0x04
 

@@ -12,6 +12,7 @@ from typing import Any
 from .dtypes import DType, Number
 from .errors import check_elements
 from .layout import SCALAR, Layout, contiguous_strides
+from .naming import TorchType
 from .observer import no_origin, note_sources
 from .shapes import Shape, check_sizes
 from .storage import Storage, gather
@@ -177,6 +178,8 @@ def named_result(name: str, *fields: str) -> type[NamedResult]:
     if not hasattr(return_types, name):
         members: dict[str, Any] = {f: property(itemgetter(n)) for n, f in enumerate(fields)}
         members.update(__slots__=(), __match_args__=fields, __module__="torch.return_types")
-        setattr(return_types, name, type(name, (NamedResult,), members))
+        made = TorchType(name, (NamedResult,), members)
+        vars(type)["__name__"].__set__(made, f"torch.return_types.{name}")
+        setattr(return_types, name, made)
     found: type[NamedResult] = getattr(return_types, name)
     return found

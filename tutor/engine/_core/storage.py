@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Iterable
-from itertools import count
 from typing import Any
 
 from .devices import CPU, Device
@@ -13,9 +13,6 @@ from .layout import Layout
 
 _WORD_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
 
-# Made-up addresses, far enough apart that no two storages seem to touch.
-_addresses = count(0x7F00_0000_0000, 2**29)
-
 
 class Storage:
     """Bytes with no dtype and no shape. Any number of tensors can look into one storage."""
@@ -24,7 +21,6 @@ class Storage:
     resizable = True
     blank: memoryview | None = None
     """One byte for each of the buffer's, 1 until that one is written. None once all have been."""
-    _address: int | None = None
 
     def __init__(self, nbytes: int = 0) -> None:
         self.buffer = memoryview(bytearray(nbytes))
@@ -38,13 +34,12 @@ class Storage:
         return storage
 
     @classmethod
-    def over(cls, buffer: Any, address: int | None = None) -> Storage:
+    def over(cls, buffer: Any) -> Storage:
         """A storage that shares someone else's memory, such as a NumPy array's."""
         storage = cls.__new__(cls)
         view = memoryview(buffer)
         storage.buffer = view.cast("B") if view.nbytes else memoryview(bytearray())
         storage.resizable = False
-        storage._address = address
         return storage
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -54,9 +49,8 @@ class Storage:
         return len(self.buffer)
 
     def data_ptr(self) -> int:
-        if self._address is None:
-            self._address = next(_addresses)
-        return self._address if self.buffer else 0
+        """The real address, so that it can be compared with a NumPy array's."""
+        return ctypes.addressof(ctypes.c_char.from_buffer(self.buffer)) if self.buffer else 0
 
     def resize(self, nbytes: int) -> None:
         """Move to a buffer of another size, keeping the bytes that fit."""
@@ -65,7 +59,6 @@ class Storage:
         blank = bytes(len(self.buffer)) if self.blank is None else bytes(self.blank)
         self.buffer = memoryview(bytearray(self.buffer[:nbytes]).ljust(nbytes, b"\0"))
         self.blank = memoryview(bytearray(blank[:nbytes]).ljust(nbytes, b"\1"))
-        self._address = None
 
     def read(self, layout: Layout, dtype: DType) -> list[Any]:
         """The numbers under a layout, in reading order."""

@@ -28,7 +28,7 @@ def empty(
     """A tensor whose memory is set aside but not yet written."""
     if memory_format is preserve_format:
         raise RuntimeError("unsupported memory format Preserve")
-    strides = memory_format and format_strides(Layout.contiguous(size), memory_format)
+    strides = format_strides(Layout.contiguous(size), memory_format) if memory_format else None
     return allocate(size, or_default(dtype), strides)
 
 

@@ -72,7 +72,7 @@ def from_array(array: Any) -> Tensor:
     buffer = sys.modules["numpy"].asarray(memory)
     if read_only and not _may_write_under(array):
         buffer = buffer.copy()
-    return Tensor._make(Storage.over(buffer, address), layout, dtype)
+    return Tensor._make(Storage.over(buffer), layout, dtype)
 
 
 def _may_write_under(array: Any) -> bool:

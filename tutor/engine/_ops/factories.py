@@ -59,7 +59,7 @@ class _FactorySignature(Signature):
         own = dict(arguments)
         options = {name: own.pop(name) for name in _OPTIONS.names if name in own}
         _check_options(**options)
-        result: Tensor = super().call(own)
+        result = as_new(super().call(own))
         if options.get("requires_grad"):
             if not (result.dtype.is_floating_point or result.dtype.is_complex):
                 raise RuntimeError(
@@ -87,6 +87,12 @@ def factory_overload(body: Body) -> Body:
     """Another signature, with the shared options, for the operation defined just above."""
     OPERATIONS[-1].overloads.append(Overload(_FactorySignature(body), "create"))
     return body
+
+
+def as_new(tensor: Tensor) -> Tensor:
+    """Filling a new tensor does not count as changing it, so its version starts at 0."""
+    tensor._writes.count = 0
+    return tensor
 
 
 def or_default(dtype: DType | None) -> DType:

@@ -92,7 +92,7 @@ def _new_tensor(cls: type[Tensor], *args: Any, **kwargs: Any) -> Tensor:
     return _default_constructor(*args, **kwargs)
 
 
-def _refuse_subclass(cls: type[Tensor], **options: Any) -> None:
+def _refuse_subclass(cls: type[Tensor], /, **options: Any) -> None:
     """In PyTorch, results keep a subclass's type. The engine's own Parameter does not ask that."""
     if not cls.__module__.startswith("torch.nn"):
         raise Refusal("A subclass of torch.Tensor")

@@ -16,7 +16,6 @@ from .._core import (
     allocate,
     broadcast_shapes,
     build,
-    check_elements,
     check_sizes,
     check_work,
     dtypes,
@@ -31,8 +30,8 @@ from .._limits import finfo
 from .._stream import Stream
 from ..random import stream_of
 from .creation import empty_like
-from .factories import factory, factory_overload, or_default, unsupported
-from .random_fills import no_gradient
+from .factories import as_new, factory, factory_overload, or_default, unsupported
+from .random_fills import STEPS_A_DRAW, no_gradient
 
 
 @factory(out=True)
@@ -65,7 +64,7 @@ def randperm(n: int, *, generator: Any = None, dtype: DType | None = None) -> Te
     """The numbers from 0 up to n, shuffled."""
     dtype = dtype or dtypes.int64
     check_sizes((n,))
-    check_elements(n)
+    check_work(STEPS_A_DRAW * n, "randperm")
     if dtype is dtypes.bool_ or dtype.is_complex:
         raise unsupported("randperm", dtype)
     dtype.checked(max(n - 1, 0))
@@ -134,7 +133,7 @@ def normal(mean: Tensor, std: Tensor | float = 1.0, *, generator: Any = None) ->
         return _scaled_normal(mean, std, mean.dtype, generator, "NormalBackward3")
     with no_grad():
         result = allocate(mean.shape, mean.dtype).normal_(0, std, generator=generator).add_(mean)
-    note_broadcast_sources(result, (mean,))
+    note_broadcast_sources(as_new(result), (mean,))
     return track(result, "NormalBackward1", no_gradient(mean))
 
 
@@ -160,7 +159,7 @@ def _scaled_normal(
     shape = broadcast_shapes(shape_of(mean), std.shape)
     with no_grad():
         result = allocate(shape, dtype).normal_(generator=generator).mul_(std).add_(mean)
-    note_broadcast_sources(result, (mean, std))
+    note_broadcast_sources(as_new(result), (mean, std))
     tensors = [operand for operand in (mean, std) if isinstance(operand, Tensor)]
     return track(result, node, *map(no_gradient, tensors))
 
@@ -170,7 +169,7 @@ def bernoulli(input: Tensor, p: float | None = None, *, generator: Any = None) -
     """Ones and zeros: each element is the chance of a one."""
     result = allocate(input.shape, input.dtype)
     with no_grad():
-        result.bernoulli_(input if p is None else p, generator=generator)
+        as_new(result.bernoulli_(input if p is None else p, generator=generator))
     if p is not None:
         return result
     note_broadcast_sources(result, (input,))
@@ -214,7 +213,7 @@ def multinomial(
     if input.shape[-1] > 2**24:
         raise RuntimeError("number of categories cannot exceed 2^24")
     shape = (*input.shape[:-1], num_samples)
-    check_elements(math.prod(shape))
+    check_work(STEPS_A_DRAW * math.prod(shape), "multinomial")
     rows = input.tolist() if input.ndim == 2 else [input.tolist()]
     if replacement and num_samples > 1:
         stream = stream_of(generator)

@@ -11,6 +11,7 @@ from .._core import (
     Refusal,
     Tensor,
     check_no_internal_overlap,
+    check_work,
     check_writable,
     dtypes,
     filled,
@@ -25,6 +26,9 @@ from .._core.observer import no_origin
 from .._limits import finfo, iinfo
 from ..random import stream_of
 from .factories import unsupported
+
+STEPS_A_DRAW = 6
+"""About what one random number costs, counted in multiply-adds."""
 
 _fill_operation = operation("assign", function=False)
 
@@ -43,6 +47,7 @@ def _fill(
 ) -> Tensor:
     check_writable(target, *others)
     check_no_internal_overlap(target)
+    check_work(STEPS_A_DRAW * target.numel(), "Drawing random numbers")
     in_memory_order = target._alias(target._layout.permute(_slowest_first(target)))
     write_values(in_memory_order, draw(target.numel()))
     note_sources(target, (), no_origin)

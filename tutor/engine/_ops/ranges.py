@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import warnings
+from collections.abc import Iterable
 from typing import Any
 
 from .._core import DType, Number, Tensor, build, check_elements, dtypes
@@ -70,7 +71,7 @@ def _counted(first: float, gap: float, count: int, dtype: DType) -> Tensor:
     check_elements(count)
     if dtype.is_integer:
         first, gap = int(first), int(gap)
-    return build([first + gap * place for place in range(count)], (count,), dtype)
+    return build((first + gap * place for place in range(count)), (count,), dtype)
 
 
 @factory(out=True)
@@ -141,12 +142,12 @@ def _check_ends(
     return dtype.checked(first), dtype.checked(last), dtype
 
 
-def _spaced(first: Any, last: Any, steps: int, dtype: DType) -> list[Any]:
+def _spaced(first: Any, last: Any, steps: int, dtype: DType) -> Iterable[Any]:
     """Each half is measured from its own end, so that both ends come out exact."""
     if steps < 2:
         return [first] * steps
     gap = dtype.cast(dtype.cast(last - first) / (steps - 1))
-    return [
+    return (
         first + gap * place if place < steps // 2 else last - gap * (steps - 1 - place)
         for place in range(steps)
-    ]
+    )

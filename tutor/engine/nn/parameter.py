@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
-from .._core import Tensor, allocate, dtypes, quiet
+from .._core import Tensor, allocate, dtypes, operation
 from .._missing import missing_from
 
 __all__ = ["Parameter"]
 __getattr__ = missing_from("torch.nn.parameter")
+
+
+@operation("view", name="Parameter", function=False, method=False, differentiable=False)
+def _leaf_over(data: Tensor, requires_grad: bool) -> Tensor:
+    """A new leaf over a tensor's memory."""
+    return data.detach().requires_grad_(requires_grad)
 
 
 class Parameter(Tensor):
@@ -16,14 +22,12 @@ class Parameter(Tensor):
 
     __module__ = "torch.nn.parameter"
 
-    def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Any:
+    def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Parameter:
         if data is None:
             data = allocate((0,), dtypes.get_default_dtype())
-        parameter = data.detach()
-        with quiet():
-            parameter.requires_grad_(requires_grad)
+        parameter = _leaf_over(data, requires_grad)
         parameter.__class__ = cls
-        return parameter
+        return cast(Parameter, parameter)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Parameter:
         return Parameter(self.detach().clone(), self.requires_grad)

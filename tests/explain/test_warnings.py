@@ -144,6 +144,7 @@ CORRECT = [
     "table = torch.tensor([[1], [2], [3]]) * torch.tensor([1, 2, 3])",
     "torch.ones(3, 1) + torch.ones(1, 3)",
     "torch.ones(3, 1) + torch.ones(4)",
+    "labels = torch.tensor([0, 2, 1]).view(-1, 1)\none_hot = labels == torch.arange(3)",
     "lengths = torch.tensor([1, 2, 3])\ntorch.arange(3) < lengths[:, None]",
     "squares = (q * q).sum(1)\nsquares[:, None] + squares - 2 * q @ q.T",
     "(q - q.mean(0)) / q.std(0)",

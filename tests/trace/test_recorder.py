@@ -219,7 +219,7 @@ def test_a_backward_pass_keeps_its_graph(run):
         ("MulBackward0", "w * 3", (2,), (1, 1), None),
         ("AccumulateGrad", "w", (), (3, 3), (3, 3)),
     ]
-    assert labels(step.outputs) == ["w.grad"]
+    assert [(grad.label, grad.storage) for grad in step.outputs] == [("w.grad", 3)]
 
 
 def test_caught_and_uncaught_errors_are_steps(run):

@@ -51,6 +51,10 @@ def _is_deliberate_table(at: Moment, column: TensorState, vector: TensorState) -
             return True
     if at.step.op in _COMPARING and _ends_as_one_number(at):
         return False
+    counter = at.program.maker(vector)
+    if at.step.op in ("eq", "ne") and counter is not None and counter.op == "arange":
+        # Labels against 0, 1, 2, ... is how a one-hot table is made.
+        return True
     shaping = next(filter(_makes_column, history), None)
     if shaping is not None:
         return shaping.op not in _RESHAPES or at.step.op not in _COMPARING

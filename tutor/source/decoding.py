@@ -23,7 +23,7 @@ _NOT_CODE = (
     (b"{\\rtf", N_("This is rich text (RTF). Save the code as plain text.")),
 )
 _CODING_LINE = re.compile(rb"\A(?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
-_LIKELY_ENCODINGS = ["gb18030", "big5", "cp932", "cp949", "cp1252", "cp1251"]
+_LIKELY_ENCODINGS = ["gb18030", "big5", "cp932", "cp1252", "cp1251"]
 
 
 def decode(data: bytes) -> tuple[str, str | None]:

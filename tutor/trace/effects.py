@@ -70,18 +70,19 @@ def writes(
 
 def sources_within(
     budget: int, sources: Sources, number: int, output: Data, inputs: Sequence[Data]
-) -> list[list[tuple[int, int]]] | None:
-    """The sources of an output's kept elements, or None if there are more than `budget`."""
+) -> tuple[list[list[tuple[int, int]]] | None, int]:
+    """The sources of an output's kept elements, or None past `budget`; and the number fetched."""
     table = []
+    fetched = 0
     for position in kept_positions(output["shape"]):
         pairs = sources(number, position)
         if pairs is None:
-            return None
-        budget -= len(pairs)
-        if budget < 0 or any(place >= len(inputs) for place, _element in pairs):
-            return None
+            return None, fetched
+        fetched += len(pairs)
+        if fetched > budget or any(place >= len(inputs) for place, _element in pairs):
+            return None, fetched
         table.append([(place, element) for place, element in pairs])
-    return table
+    return table, fetched
 
 
 def shared_slot_sources(output: Data, inputs: Sequence[Data]) -> list[list[tuple[int, int]]] | None:

@@ -338,14 +338,14 @@ class Recorder:
         inputs = call.step["inputs"]
         budget = min(_SOURCES_A_STEP, self._sources_left)
         for number, output in enumerate(call.step["outputs"]):
-            table = None
+            table, used = None, 0
             # Even asking for the sources of one element of a large reduction is slow.
             group = prod(inputs[0]["shape"]) // max(1, prod(output["shape"])) if inputs else 0
-            if sources is not None and not (call.family == "reduce" and group > budget):
-                table = effects.sources_within(budget, sources, number, output, inputs)
+            if sources and budget > 0 and not (call.family == "reduce" and group > budget):
+                table, used = effects.sources_within(budget, sources, number, output, inputs)
             if table is None and budget > 0 and call.step["effect"] in ("view", "same"):
                 table = effects.shared_slot_sources(output, inputs)
-            used = sum(map(len, table or ()))
+                used += sum(map(len, table or ()))
             budget -= used
             self._sources_left -= used
             yield table

@@ -53,12 +53,17 @@ class _Numbering:
         self._count = 0
 
     def __call__(self, thing: object) -> int:
+        number = self.find(thing)
+        if number is None:
+            number = self._count
+            self._known[id(thing)] = (weakref.ref(thing), number)
+            self._count += 1
+        return number
+
+    def find(self, thing: object) -> int | None:
         entry = self._known.get(id(thing))
         # Python gives a dead object's address to a new one, so the address alone is not enough.
-        if entry is None or entry[0]() is not thing:
-            entry = self._known[id(thing)] = (weakref.ref(thing), self._count)
-            self._count += 1
-        return entry[1]
+        return entry[1] if entry is not None and entry[0]() is thing else None
 
 
 class Snapshots:
@@ -157,7 +162,10 @@ class Snapshots:
             return []
         flat = tensor.detach().as_strided((max(slots) + 1,), (1,), 0)
         numbers = (flat.conj() if flat.is_conj() else flat)[slots].tolist()
-        unset = set(self.unset.among(self.storage_id(tensor), tensor.element_size(), slots))
+        # Reading must not use up an id, or the two back ends would number storages differently.
+        storage = self._storages.find(tensor.untyped_storage())
+        size = tensor.element_size()
+        unset = set() if storage is None else set(self.unset.among(storage, size, slots))
         return [None if s in unset else plain(n) for s, n in zip(slots, numbers, strict=True)]
 
 

@@ -28,6 +28,15 @@ KNOWN = [
         ),
     ),
     Difference(
+        "nn.functional.normalize index_reduce.prod scatter_reduce.prod",
+        "In float16, gradients of `normalize` and of scattered products overflow at other places.",
+        lambda case, problem: (
+            case.dtype is torch.float16
+            and problem.startswith("gradient")
+            and ("difference: inf" in problem or "difference: nan" in problem)
+        ),
+    ),
+    Difference(
         "matrix_exp",
         "`matrix_exp` works in double precision, so entries far below a matrix's largest differ.",
         lambda case, problem: (

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .errors import check_elements, check_work
-from .graph import tracking
+from .graph import adopt_history, tracking
 from .layout import Layout
 from .nodes import edge_to
 from .observer import note_broadcast_sources, note_write
@@ -57,9 +57,12 @@ def run_in_place(
     if check:
         check(result, target, True)
     _check_cast(result, target)
-    if family == "elementwise" and not tracked and order_matters(target, others):
+    if family == "elementwise" and order_matters(target, others):
+        old = edge_to(target)
         run_element_by_element(compute, arguments, target)
         note_broadcast_sources(target, (result,))
+        if tracked:
+            adopt_history(target, old, result)
         return target
     return overwrite(target, result)
 
@@ -147,7 +150,8 @@ def run_with_out(
     arguments = dict(arguments)
     out = arguments.pop("out")
     targets, inputs = tensors_in(out), tensors_in(list(arguments.values()))
-    if has_dtype and isinstance(out, Tensor):
+    # A norm's `dtype` is that of its input, which may be complex though the result is real.
+    if has_dtype and isinstance(out, Tensor) and not name.endswith("norm"):
         if arguments.get("dtype") not in (None, out.dtype):
             if family == "create":
                 raise RuntimeError(

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from .._core import (
     FUNCTIONS,
+    Refusal,
     Tensor,
     broadcast_shapes,
     check_work,
@@ -20,6 +21,7 @@ from .._core import (
 )
 from .fusing import fused
 from .joining import stack
+from .matrix_batches import row_major_out
 from .norms import vector_norm
 from .products import check_scalar_type, dot, mm, unsafe_view
 
@@ -85,7 +87,7 @@ def inner(input: Tensor, other: Tensor) -> Tensor:
     return tensordot(input, other, ([-1], [-1]))
 
 
-@operation("matmul", out=True)
+@operation("matmul", out=True, check_store=row_major_out)
 def kron(input: Tensor, other: Tensor) -> Tensor:
     """The Kronecker product: a copy of `other` scaled by each element of `input`, in blocks."""
     ndim = max(input.ndim, other.ndim)
@@ -233,6 +235,8 @@ def cov(
     else:
         freedom = total - correction
     if freedom.item() <= 0:
+        if input.dtype.is_complex:
+            raise Refusal("A complex covariance with no degrees of freedom")
         warn(
             "cov(): degrees of freedom is <= 0. Correction should be strictly less than the number "
             "of observations."

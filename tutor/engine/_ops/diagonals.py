@@ -113,7 +113,7 @@ def diagflat(input: Tensor, offset: int = 0) -> Tensor:
 @operation("reduce")
 def trace(input: Tensor) -> Tensor:
     """The sum of a matrix's main diagonal."""
-    if input.dtype in (dtypes.bool_, dtypes.float16, dtypes.bfloat16):
+    if input.dtype is dtypes.bool_:
         raise unsupported("trace", input.dtype)
     if input.ndim != 2:
         raise RuntimeError(f"trace: expected a matrix, but got tensor with dim {input.ndim}")

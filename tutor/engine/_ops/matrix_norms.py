@@ -19,7 +19,14 @@ from .._core import (
     wrap_dim,
 )
 from . import norms
-from .matrix_batches import check_inexact, check_kernel, check_matrices, identity_like, matrices
+from .matrix_batches import (
+    check_inexact,
+    check_kernel,
+    check_matrices,
+    identity_like,
+    matrices,
+    row_major_out,
+)
 from .matrix_kernels import Triplet, singular_triplets
 from .picking import as_ints
 
@@ -83,7 +90,9 @@ def _tolerance(given: Tensor | float) -> Tensor:
 
 
 def _from_lower_triangle(A: Tensor) -> Tensor:
-    return A.tril() + A.tril(-1).mH
+    """The Hermitian matrix that a lower triangle stands for. Its diagonal is real."""
+    half = A.tril(-1) + A.tril().triu() / 2
+    return half + half.mH
 
 
 @operation("other", namespace="linalg", differentiable=False, out=True)
@@ -149,7 +158,7 @@ def vector_norm(
     return norms.vector_norm(x, ord, dim, keepdim, dtype)
 
 
-@operation("reduce", namespace="linalg", out=True)
+@operation("reduce", namespace="linalg", out=True, check_store=row_major_out)
 def matrix_norm(
     input: Tensor,
     ord: Number | str = "fro",
@@ -177,7 +186,7 @@ def matrix_norm(
         values = svdvals(input.to(dtype or input.dtype).movedim((rows, columns), (-2, -1)))
         result = values.sum(-1) if ord == "nuc" else _extreme(values, ord == 2, -1, False)
         if keepdim:
-            result = result.unsqueeze(min(rows, columns)).unsqueeze(max(rows, columns))
+            result = result[..., None, None].movedim((-2, -1), (rows, columns))
     else:
         summed, compared = (rows, columns) if ord in (1, -1) else (columns, rows)
         sums = norms.vector_norm(input, 1, (summed,), keepdim, dtype)
@@ -193,7 +202,7 @@ def _extreme(values: Tensor, largest: bool, dim: int, keepdim: bool) -> Tensor:
     return values.amax(dim, keepdim) if largest else values.amin(dim, keepdim)
 
 
-@operation("reduce", namespace="linalg", out=True)
+@operation("reduce", namespace="linalg", out=True, check_store=row_major_out)
 def norm(
     input: Tensor,
     ord: Number | str | None = None,

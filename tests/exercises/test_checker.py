@@ -99,9 +99,17 @@ def test_each_slip_gets_its_own_words(runner, source, words, line):
     assert verdict.line == line
 
 
+def test_a_confined_answer_cannot_read_the_solution(runner):
+    if not runner.confined:
+        pytest.skip(runner.why_unconfined)
+    path = str(course_exercise("column-view").path)
+    verdict = try_body("column-view", f"open({path!r}).read()", runner)
+    assert "PermissionError" in verdict.feedback
+
+
 def test_an_endless_loop_names_the_smallest_input_that_hangs():
     source = "def column(x, j):\n    while j == 1:\n        pass\n    return x[:, j]"
-    with Runner(Limits(seconds=1)) as hasty:
+    with Runner(Limits(seconds=2), worker="portable") as hasty:
         verdict = column(source, hasty)
     assert verdict.status == "failed"
     assert "`column(x, j=1)` did not finish" in verdict.feedback

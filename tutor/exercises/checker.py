@@ -30,28 +30,45 @@ def check(
     """Check the answer in `source`. The same seed always gives the same inputs."""
     cases = smallest_first(exercise, seed)
     answer, used = observe(exercise, source, cases, runner, backend)
-    if verdict := _never_called(exercise, answer):
-        return verdict.model_copy(update={"backend": used, "cases": len(cases)})
+    if backend == "auto" and used == "engine" and _never_called(exercise, answer) is None:
+        solution = observe_reference(exercise, exercise.solution, cases, runner, used)
+        if _needs_pytorch(solution, runner):
+            answer, used = observe(exercise, source, cases, runner, "torch")
+    return judge(exercise, cases, answer, runner, used)
 
-    solution = observe_reference(exercise, exercise.solution, cases, runner, used)
-    if _needs_pytorch(solution, runner, backend, used):
-        return check(exercise, source, runner, backend="torch", seed=seed)
+
+def judge(
+    exercise: Exercise,
+    cases: Sequence[Case],
+    answer: Report | Stopped,
+    runner: Runner,
+    backend: Backend,
+) -> Verdict:
+    """The verdict on a run that has been observed."""
+    verdict = _never_called(exercise, answer) or _compare(exercise, cases, answer, runner, backend)
+    return verdict.model_copy(update={"backend": backend, "cases": len(cases)})
+
+
+def _compare(
+    exercise: Exercise,
+    cases: Sequence[Case],
+    answer: Report | Stopped,
+    runner: Runner,
+    backend: Backend,
+) -> Verdict:
+    solution = observe_reference(exercise, exercise.solution, cases, runner, backend)
     if flaw := flaw_in(solution):
         text = _("The exercise's own solution did not run: {reason}")
-        verdict = _unchecked(text.format(reason=flaw.message))
-    elif isinstance(answer, Stopped):
-        assert isinstance(solution, Report)
-        verdict = _interrupted(exercise, cases, answer, solution)
-    else:
-        assert isinstance(solution, Report)
-        marked = mark(exercise, cases, answer, solution)
-        if marked.is_right:
-            text = _("Correct on all {count} inputs.").format(count=len(cases))
-            verdict = Verdict(status="passed", feedback=text, cases_passed=len(cases))
-        else:
-            mistake = _known_mistake(exercise, cases, marked, solution, runner, used)
-            verdict = _wrong(exercise, cases, marked, solution, mistake)
-    return verdict.model_copy(update={"backend": used, "cases": len(cases)})
+        return _unchecked(text.format(reason=flaw.message))
+    assert isinstance(solution, Report)
+    if isinstance(answer, Stopped):
+        return _interrupted(exercise, cases, answer, solution)
+    marked = mark(exercise, cases, answer, solution)
+    if marked.is_right:
+        text = _("Correct on all {count} inputs.").format(count=len(cases))
+        return Verdict(status="passed", feedback=text, cases_passed=len(cases))
+    mistake = _known_mistake(exercise, cases, marked, solution, runner, backend)
+    return _wrong(exercise, cases, marked, solution, mistake)
 
 
 def example(
@@ -61,7 +78,7 @@ def example(
     cases = make_cases(exercise, seed=0)[:1]
     used: Backend = "torch" if backend == "torch" else "engine"
     solution = observe_reference(exercise, exercise.solution, cases, runner, used)
-    if _needs_pytorch(solution, runner, backend, used):
+    if backend == "auto" and _needs_pytorch(solution, runner):
         return example(exercise, runner, backend="torch")
     if isinstance(solution, Stopped) or flaw_in(solution):
         return None
@@ -73,11 +90,9 @@ def smallest_first(exercise: Exercise, seed: int) -> list[Case]:
     return sorted(make_cases(exercise, seed), key=lambda case: case.size)
 
 
-def _needs_pytorch(
-    solution: Report | Stopped, runner: Runner, asked: BackendChoice, used: Backend
-) -> bool:
+def _needs_pytorch(solution: Report | Stopped, runner: Runner) -> bool:
     refused = isinstance(solution, Stopped) and solution.failure.kind == "refusal"
-    return refused and asked == "auto" and used == "engine" and "torch" in runner.backends
+    return refused and "torch" in runner.backends
 
 
 def _never_called(exercise: Exercise, answer: Report | Stopped) -> Verdict | None:

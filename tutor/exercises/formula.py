@@ -7,6 +7,7 @@ import ast
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 Number = bool | int | float
 Plain = Number | tuple[Number, ...]
@@ -37,13 +38,8 @@ class Formula:
     def __post_init__(self) -> None:
         self._parts()
 
-    @property
-    def names(self) -> set[str]:
-        nodes = (node for part in self._parts() for node in ast.walk(part))
-        return {node.id for node in nodes if isinstance(node, ast.Name)}
-
     def value(self, numbers: Mapping[str, int]) -> Plain:
-        tree = self._tree()
+        tree = self._tree
         try:
             if isinstance(tree, ast.Tuple):
                 return tuple(_evaluate(part, numbers) for part in tree.elts)
@@ -57,6 +53,7 @@ class Formula:
             raise FormulaError(f"`{self.text}` is not a whole number")
         return value
 
+    @cached_property
     def _tree(self) -> ast.expr:
         if len(self.text) > _LONGEST:
             raise FormulaError(f"a formula has at most {_LONGEST} characters")
@@ -66,7 +63,7 @@ class Formula:
             raise FormulaError(f"`{self.text}` is not a formula") from None
 
     def _parts(self) -> list[ast.expr]:
-        tree = self._tree()
+        tree = self._tree
         parts = tree.elts if isinstance(tree, ast.Tuple) else [tree]
         for node in (node for part in parts for node in ast.walk(part)):
             is_other_constant = isinstance(node, ast.Constant) and not isinstance(
@@ -89,10 +86,6 @@ class Range:
         """`1..5`, or one number for a range of one."""
         low, dots, high = text.partition("..")
         return cls(Formula(low.strip()), Formula((high if dots else low).strip()))
-
-    @property
-    def names(self) -> set[str]:
-        return self.low.names | self.high.names
 
     def values(self, numbers: Mapping[str, int]) -> range:
         return range(self.low.whole(numbers), self.high.whole(numbers) + 1)

@@ -1,6 +1,6 @@
 """Testing an exercise itself, through the same checker that learners meet."""
 
-from tutor.exercises.checker import check, smallest_first
+from tutor.exercises.checker import check, judge, smallest_first
 from tutor.exercises.model import Exercise, ExerciseError, Place
 from tutor.exercises.observation import Backend, Report, tensors_in
 from tutor.exercises.reference import flaw_in, observe_reference
@@ -20,8 +20,11 @@ def verify(
     if fault := _solution_fault(exercise, runner, backend, seed):
         return [str(one) for one in (*faults, fault)]
 
+    cases = smallest_first(exercise, seed)
+
     def expect_failure(place: Place, code: str) -> Verdict | None:
-        verdict = check(exercise, code, runner, backend=backend, seed=seed)
+        run = observe_reference(exercise, code, cases, runner, backend)
+        verdict = judge(exercise, cases, run, runner, backend)
         if verdict.status == "failed":
             return verdict
         cause = _("this should fail, but the checker says: {feedback}")
@@ -51,6 +54,7 @@ def _solution_fault(
         cause = cause.format(type=flaw.type, message=flaw.message)
         return exercise.fault(("solution",), cause, lines_down=flaw.line or 0)
     assert isinstance(solution, Report)
+    # A second run shows up a solution whose results vary.
     verdict = check(exercise, exercise.solution, runner, backend=backend, seed=seed)
     if not verdict.passed:
         cause = _("the solution does not pass: {feedback}").format(feedback=_one_line(verdict))

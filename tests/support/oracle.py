@@ -128,7 +128,7 @@ class Comparison:
     def _check_tensor(self, ours, real, where):
         got, wanted = self._facts(ours), self._facts(real)
         assert got == wanted, f"{where}: the engine has {got}, PyTorch {wanted}"
-        if self.values:
+        if self.values and not torch.equal(to_torch(ours), real):
             torch.testing.assert_close(
                 to_torch(ours),
                 real.detach(),

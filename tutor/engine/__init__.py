@@ -6,12 +6,10 @@ from . import _core, _missing, _ops, autograd, linalg, nn, random, testing
 from ._core import (
     Size,
     Tensor,
-    can_cast,
     channels_last,
     channels_last_3d,
     contiguous_format,
     preserve_format,
-    promote_types,
     return_types,
 )
 from ._core.devices import Device as device

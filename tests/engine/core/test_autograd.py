@@ -39,6 +39,8 @@ from tutor.engine._core import Refusal
     y = w * 1; y[[0, 0], [1, 2]] = w[1, :2]; y[y > 5] = 0; y.sum().backward(); y, w.grad
     y = w * 1; y[0].square_(); y[1].clamp_(max=5); y.t().floor_(); y.sum().backward(); w.grad
     y = w * 1; y += w.double(); y[0] *= w[1].double(); y.sum().backward(); y, w.grad
+    y = w * 1; y[:] = x; u = w * 1; u[...] = 0; y, u
+    y = w * 1; y.unfold(1, 2, 1).add_(w[0, :2]); y.sum().backward(); y, w.grad
     y = (w * 1).relu_(); y.sum().backward(); y, w.grad
     a, b = w.unbind(); (b * b).sum().backward(); a, b.output_nr, w.grad
     n = (w * 2 + x).grad_fn; n.name(), [(type(f), i) for f, i in n.next_functions], type(n)

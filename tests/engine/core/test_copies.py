@@ -144,6 +144,12 @@ def test_copies_and_queries(code):
     t.contiguous(memory_format=torch.preserve_format)
     x.type("float")
     x.type(3)
+    x.type(float)
+    x.to(np.float32)
+    x.to(torch.FloatTensor)
+    x.to(dtype="float32")
+    x.to("float32")
+    torch.dtype("float32")
     x.copy_(A(2))
     A(3).copy_(x)
     x.fill_(v)
@@ -176,6 +182,14 @@ def test_copies_and_queries(code):
 """)
 def test_copies_and_queries_that_fail(code):
     fails_alike(code)
+
+
+def test_tensors_larger_than_one_batch_of_numbers():
+    def compute(lib, x, row):
+        return x + row, x * 2, x.long() + row, x.half() * x, x.cfloat().conj() + 1
+
+    for x in layouts(A(37, 61) % 13):
+        agree(compute, x, A(61))
 
 
 def _unset(tensor):

@@ -53,6 +53,7 @@ def test_forms(code):
     x.squeeze(0.5)
     x.clone(1)
     x.t(0)
+    torch.squeeze(x, 0.5)
     x.sum(1, 2, 3)
     x.size(1, 2)
     x.view([2.0, 3])
@@ -152,6 +153,21 @@ def test_a_write_reports_its_slots_and_leaves_the_rest_as_they_were():
     assert written.slots() == [1, 4]
     assert [slot for slot in range(-1, 8) if slot in written] == [1, 4]
     assert step.sources == [[[(0, 0)], [(1, 0)], [(0, 2)], [(0, 3)], [(1, 1)], [(0, 5)]]]
+
+
+def test_a_change_of_layout_in_place_moves_no_element():
+    x, y = to_engine(A(2, 2), A(2, 2).t())
+    transposed, resized = observed(lambda: (x.t_(), y.resize_(5)))
+    assert transposed.sources == [[[(0, 0)], [(0, 2)], [(0, 1)], [(0, 3)]]]
+    assert resized.sources == [[[(0, 0)], [(0, 2)], [(0, 1)], [(0, 3)], []]]
+    assert transposed.call.writes == resized.call.writes == []
+
+
+def test_work_that_is_too_large_is_refused_before_it_starts():
+    x = engine.zeros(200_000)
+    with pytest.raises(Refusal, match=r"overlaps its own input with .* operations"):
+        x.unfold(0, 2, 1).add_(1)
+    assert x._version == 0
 
 
 def test_a_tensor_given_twice_is_two_inputs():

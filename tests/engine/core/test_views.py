@@ -13,6 +13,7 @@ from tests.support.snippets import each_line, fails_alike, works_alike
     p.reshape(4, 6), t.reshape(6), t.reshape(6)._base, torch.reshape(x, (2, 3))
     x.reshape(shape=[6]), x.view_as(A(3, 2)), t.reshape_as(x), v.expand_as(A(2, 4)), x.view_as(w)
     x.flatten(1), c.flatten(0, 1), p.flatten(), A().flatten(), torch.flatten(c, start_dim=-2)
+    x.resize(3, 2), t.resize(6), w.resize(6), x.view(6, True), x._is_view(), t._is_view()
     x.ravel(), t.ravel(), v[::2].ravel(), c.unflatten(2, (2, -1)), torch.unflatten(v, 0, [1, 4])
     x.T, c.T, A().T, c.mT, A().mT, x.H, c.mH, c.adjoint(), v.t(), torch.t(x)
     c.swapdims(0, -1), c.swapaxes(axis0=0, axis1=1), torch.transpose(c, 1, 2), A().transpose(0, -1)
@@ -76,6 +77,9 @@ def test_views(code):
     A().select(0, 0)
     x.narrow(1, 2, 2)
     x.narrow(1, 4, 0)
+    x.narrow(1, v, 1)
+    x.narrow(0, 0)
+    x.resize(4)
     x.narrow(1, 0, -1)
     A().narrow(0, 0, 1)
     x.diagonal(0, 1, -1)
@@ -158,6 +162,7 @@ def test_indexing_and_assignment(code):
     x[0] = [1, 2, 3]
     x[0] = np.ones(3)
     x[0] = None
+    x.long()[0] = 2**63
     x[0] = np.float32(1)
     x[..., ..., 0]
     x[0] = 1j

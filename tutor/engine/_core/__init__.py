@@ -1,12 +1,12 @@
 """The foundation that operations are written with."""
 
 from . import dtypes
-from .arguments import Ints, Tensors, type_name
 from .devices import CPU, Device, resolve_device
 from .dtypes import DType, Number
 from .errors import Refusal, check_elements, check_work, warn
 from .forms import set_layout
 from .graph import as_view, strided_gradient, track, track_write, tracking, view_of
+from .kinds import DeviceLike, Ints, Tensors, type_name
 from .layout import Layout, contiguous_strides
 from .modes import enable_grad, is_grad_enabled, no_grad
 from .observer import (
@@ -83,6 +83,7 @@ __all__ = [
     "Call",
     "DType",
     "Device",
+    "DeviceLike",
     "Ints",
     "Layout",
     "MemoryFormat",

@@ -1,24 +1,15 @@
 """Matching a call's arguments to an operation's parameters, as strictly as PyTorch does.
 
-A parameter's annotation says what it accepts. `_KINDS` lists the names that are checked.
+A parameter's annotation says what it accepts. `KINDS` lists the names that are checked.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from operator import index as as_int
-from typing import Any, NamedTuple
+from typing import Any
 
-from . import dtypes
-from .dtypes import DType
-from .strides import MemoryFormat
-from .tensor import Tensor
-
-Ints = int | Sequence[int]
-"""One dim or several. The operation always receives a tuple."""
-
-Tensors = Sequence[Tensor]
+from .kinds import KINDS, WrongType, to_int, type_name
 
 _NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim", "x2": "other"}
 _NUMPY_NAMES["from"] = "from_"  # A word that Python keeps for itself.
@@ -34,128 +25,14 @@ class UnpackError(ArgumentError):
     """A shape starts well, which settles the signature, and then holds something else."""
 
 
-class _WrongType(Exception):
-    """A value is not of a parameter's kind. Its argument, if any, is the item at fault."""
-
-
-def type_name(value: object) -> str:
-    """A value's type as PyTorch's messages name it."""
-    kind = type(value)
-    package = kind.__module__.partition(".")[0]
-    is_qualified = package in ("numpy", "torch") and kind is not Tensor
-    return f"{package}.{kind.__name__}" if is_qualified else kind.__name__
-
-
-def _from_numpy(value: Any) -> Any:
-    is_scalar = type(value).__module__ == "numpy" and type(value).__name__ != "ndarray"
-    return value.item() if is_scalar and hasattr(value, "item") else value
-
-
-def _instance_of(kind: type) -> Callable[[Any], Any]:
-    def convert(value: Any) -> Any:
-        if not isinstance(value, kind):
-            raise _WrongType
-        return value
-
-    return convert
-
-
-def _number(value: Any) -> Any:
-    if isinstance(value, Tensor) and value.ndim == 0 and not value.requires_grad:
-        return value._values()[0]
-    value = _from_numpy(value)
-    if not isinstance(value, int | float | complex):
-        raise _WrongType
-    if isinstance(value, int) and not -(2**63) <= value < 2**64:
-        raise OverflowError("int too big to convert")
-    return value
-
-
-def _float(value: Any) -> float:
-    value = _number(value)
-    if isinstance(value, complex):
-        raise _WrongType
-    return float(value)
-
-
-def _int(value: Any) -> int:
-    if isinstance(value, Tensor) and value.numel() == 1 and value.dtype.is_integer:
-        value = value._values()[0]
-    value = _from_numpy(value)
-    if not isinstance(value, int) or isinstance(value, bool):
-        raise _WrongType
-    if not -(2**63) <= value < 2**63:
-        raise ValueError("Overflow when unpacking long long")
-    return as_int(value)
-
-
-def _each(convert: Callable[[Any], Any]) -> Callable[[Any], tuple[Any, ...]]:
-    def convert_all(value: Any) -> tuple[Any, ...]:
-        if not isinstance(value, list | tuple):
-            raise _WrongType
-        items = []
-        for place, item in enumerate(value):
-            try:
-                items.append(convert(item))
-            except _WrongType:
-                raise _WrongType(place, item) from None
-        return tuple(items)
-
-    return convert_all
-
-
-_shape = _each(_int)
-
-
-def _ints(value: Any) -> tuple[int, ...]:
-    return _shape(value) if isinstance(value, list | tuple) else (_int(value),)
-
-
-def _dtype(value: Any) -> DType:
-    if isinstance(value, DType):
-        return value
-    python_types = {
-        bool: dtypes.bool_,
-        int: dtypes.int64,
-        float: dtypes.float64,
-        complex: dtypes.complex128,
-    }
-    if isinstance(value, type) and value in python_types:
-        return python_types[value]
-    raise _WrongType
-
-
-class _Kind(NamedTuple):
-    described: str
-    convert: Callable[[Any], Any]
-    exact: tuple[type, ...] = ()
-    """Types that need no converting."""
-
-
-_KINDS = {
-    "Tensor": _Kind("Tensor", _instance_of(Tensor), (Tensor,)),
-    "None": _Kind("None", _instance_of(type(None)), (type(None),)),
-    "bool": _Kind("bool", _instance_of(bool), (bool,)),
-    "str": _Kind("str", _instance_of(str), (str,)),
-    "int": _Kind("int", _int),
-    "Number": _Kind("Number", _number, (bool, float, complex)),
-    "float": _Kind("float", _float, (float,)),
-    "DType": _Kind("torch.dtype", _dtype),
-    "MemoryFormat": _Kind("torch.memory_format", _instance_of(MemoryFormat)),
-    "Ints": _Kind("tuple of ints", _ints),
-    "Shape": _Kind("tuple of ints", _shape),
-    "Tensors": _Kind("tuple of Tensors", _each(_instance_of(Tensor))),
-}
-
-
 class _Parameter:
     def __init__(self, name: str, annotation: str, required: bool) -> None:
         self.name = name
         self.required = required
         names = [part.strip() for part in annotation.split("|")]
-        checked = all(part in _KINDS for part in names)
+        checked = all(part in KINDS for part in names)
         # The table's order puts Tensor before Number, so a 0-d tensor stays one where it may.
-        self.kinds = [kind for key, kind in _KINDS.items() if checked and key in names]
+        self.kinds = [kind for key, kind in KINDS.items() if checked and key in names]
         self.exact = {exact for kind in self.kinds for exact in kind.exact}
         self.is_shape = "Shape" in names
         self.described = next((k.described for k in self.kinds if k.described != "None"), "object")
@@ -167,7 +44,7 @@ class _Parameter:
         for kind in self.kinds:
             try:
                 return kind.convert(value)
-            except _WrongType as wrong:
+            except WrongType as wrong:
                 culprit = culprit or wrong.args
         settled = self.described == "tuple of ints" and culprit and culprit[0] > 0
         error = UnpackError if settled else ArgumentError
@@ -269,8 +146,8 @@ class Signature:
         if not self.parameters[self.positional[hidden]].is_shape:
             return args
         try:
-            _int(args[hidden])
-        except _WrongType:
+            to_int(args[hidden])
+        except WrongType:
             return args
         return (*args[:hidden], args[hidden:])
 
@@ -322,17 +199,20 @@ class Signature:
         leading = [named.pop(name) for name in self.positional if name in named]
         return self.body(*leading, *named.pop(self.rest), **named)
 
-    def describe(self, args: tuple[Any, ...], kwargs: dict[str, Any], hidden: int) -> str:
+    def describe(
+        self, args: tuple[Any, ...], kwargs: dict[str, Any], hidden: int, takes_out: bool
+    ) -> str:
         """The signature as an error lists it, with a reason if the arguments came close."""
         parts = [
             f"{self.parameters[name].described} {name}"
             + (f" = {self._defaults[name]}" if name in self._defaults else "")
             for name in self.names
         ]
-        if len(self.names) > len(self.positional):
+        parts += ["Tensor out = None"] * takes_out
+        if len(parts) > len(self.positional):
             parts.insert(len(self.positional), "*")
         text = f" * ({', '.join(parts[hidden:])})\n"
-        if len(args) + len(kwargs) != max(len(self.names), hidden + 1):
+        if len(args) + len(kwargs) != max(len(self.names) + takes_out, hidden + 1):
             return text
         unknown = [name for name in kwargs if name not in self.names]
         if unknown:
@@ -359,13 +239,16 @@ def invalid_combination(
     args: tuple[Any, ...],
     kwargs: dict[str, Any],
     is_method: bool,
+    takes_out: bool,
 ) -> str:
     """The message for arguments that fit none of several signatures."""
     hidden = int(is_method)
     got = [*map(type_name, args[hidden:]), *(f"{k}={type_name(v)}" for k, v in kwargs.items())]
     if kwargs and len(args) == hidden:
         got.append("")  # PyTorch leaves a comma at the end.
-    options = "".join(signature.describe(args, kwargs, hidden) for signature in signatures)
+    options = "".join(
+        signature.describe(args, kwargs, hidden, takes_out) for signature in signatures
+    )
     return (
         f"{function}() received an invalid combination of arguments - got ({', '.join(got)}), "
         f"but expected one of:\n{options}"

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .arguments import ArgumentError, Signature, UnpackError, invalid_combination, type_name
+from .arguments import ArgumentError, Signature, UnpackError, invalid_combination
 from .forms import CheckStore, run_in_place, run_with_out
 from .graph import can_have_gradient, refuse_gradient, track, track_write, tracking
+from .kinds import type_name
 from .modes import mode
 from .observer import Call, Observer, no_origin, note_sources, watch
 from .tensor import tensors_in
@@ -92,7 +93,9 @@ def _bind(
     ]
     if len(plausible) == 1:
         raise plausible[0]
-    raise ArgumentError(invalid_combination(form.name, signatures, args, kwargs, form.is_method))
+    raise ArgumentError(
+        invalid_combination(form.name, signatures, args, kwargs, form.is_method, form.takes_out)
+    )
 
 
 def _reject(form: Form, args: tuple[Any, ...], error: TypeError, observer: Observer | None) -> Any:

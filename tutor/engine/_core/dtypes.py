@@ -26,6 +26,11 @@ class DType(metaclass=TorchType):
     def __init_subclass__(cls) -> None:
         known_as("dtype")(cls)
 
+    def __new__(cls, *args: Any, **kwargs: Any) -> DType:
+        if cls is DType:
+            raise TypeError("cannot create 'torch.dtype' instances")
+        return super().__new__(cls)
+
     def __init__(self, name: str, code: str, scalar_name: str, c_name: str) -> None:
         self.name = name
         self.code = code

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .._core import (
+    DeviceLike,
     DType,
     MemoryFormat,
     Number,
@@ -88,10 +89,10 @@ def _to_tensor(
     return convert(input, tensor.dtype, memory_format, copy=copy)
 
 
-@overload_of(to)
+@overload_of(to, first=True)
 def _to_device(
     input: Tensor,
-    device: Any = None,
+    device: DeviceLike | None = None,
     dtype: DType | None = None,
     non_blocking: bool = False,
     copy: bool = False,
@@ -143,8 +144,9 @@ def type_(input: Tensor, dtype: Any = None, non_blocking: bool = False) -> Tenso
     if not isinstance(dtype, type | str):
         raise TypeError("dtype must be a type, str, or dtype object")
     name = dtype if isinstance(dtype, str) else f"{dtype.__module__}.{dtype.__name__}"
+    name = name.removeprefix("builtins.")
     if name.startswith("torch.cuda."):
-        resolve_device("cuda")
+        raise RuntimeError("Cannot initialize CUDA without ATen_cuda library.")
     for candidate in dtypes.ALL:
         if name == f"torch.{candidate.scalar_name}Tensor":
             return convert(input, candidate)

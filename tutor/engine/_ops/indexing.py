@@ -205,6 +205,8 @@ def _as_value(input: Tensor, value: Any) -> Tensor:
         raise TypeError(
             f"can't assign a {type_name(value)} to a torch.{input.dtype.scalar_name}Tensor"
         )
+    if isinstance(value, int) and not -(2**63) <= value < 2**63:
+        raise ValueError("Overflow when unpacking long long")
     return filled(input.dtype.as_scalar(value), (), input.dtype)
 
 
@@ -221,7 +223,7 @@ def setitem(input: Tensor, index: Any, value: Any) -> None:
     value = _as_value(input, value)
     if index is False:
         return
-    view, indices = apply_basic(input, None if index is True else index)
+    view, indices = apply_basic(input, None if index is True else _as_tuple(index))
     if indices:
         note_family("scatter")
         advanced.put(view, indices, _without_leading_ones(value))

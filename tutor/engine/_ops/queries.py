@@ -8,14 +8,17 @@ from .._core import (
     DType,
     MemoryFormat,
     Number,
+    Refusal,
     Size,
     Tensor,
+    can_cast,
     channels_last,
     contiguous_format,
     has_format,
     memory_order,
     method,
     operation,
+    promote_types,
     result_type,
     wrap_dim,
 )
@@ -54,8 +57,10 @@ def is_contiguous(input: Tensor, *, memory_format: MemoryFormat = contiguous_for
 
 
 @operation(None, function=False)
-def dim_order(input: Tensor) -> tuple[int, ...]:
+def dim_order(input: Tensor, *, ambiguity_check: Any = False) -> tuple[int, ...]:
     """The dims from the slowest in memory to the fastest."""
+    if ambiguity_check is not False:
+        raise Refusal("dim_order(ambiguity_check=...)")
     layout = input._layout
     formats = [each for each in (contiguous_format, channels_last) if has_format(layout, each)]
     if len(formats) == 1:
@@ -75,6 +80,7 @@ def numel(input: Tensor) -> int:
 
 method(Tensor.numel, name="nelement")
 method(Tensor.dim, name="ndimension")
+method(lambda self: self._base is not None, name="_is_view")
 
 
 @operation(None, function=False)
@@ -143,6 +149,18 @@ def is_tensor(obj: Any) -> bool:
 def result_type_of(tensor: Tensor | Number, other: Tensor | Number) -> DType:
     """The dtype that arithmetic on two operands gives."""
     return result_type(tensor, other)
+
+
+@operation(None, name="promote_types", method=False)
+def promoted_type(type1: DType, type2: DType) -> DType:
+    """The smallest dtype that can stand for both of two dtypes."""
+    return promote_types(type1, type2)
+
+
+@operation(None, name="can_cast", method=False)
+def is_castable(from_: DType, to: DType) -> bool:
+    """Whether a result of one dtype may be stored in a tensor of another."""
+    return can_cast(from_, to)
 
 
 @operation(None, method=False)

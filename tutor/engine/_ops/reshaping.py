@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from math import prod
 
 from .._core import (
@@ -66,6 +67,22 @@ def view_as(input: Tensor, other: Tensor) -> Tensor:
 def reshape_as(input: Tensor, other: Tensor) -> Tensor:
     """Reshapes to another tensor's shape."""
     return reshape(input, other.shape)
+
+
+@operation("view", function=False)
+def resize(input: Tensor, size: Shape) -> Tensor:
+    """An old spelling of `contiguous().view(...)`."""
+    warnings.warn("non-inplace resize is deprecated", stacklevel=2)
+    if prod(size) != input.numel():
+        wanted, has = ("x".join(map(str, shape)) for shape in (size, input.shape))
+        raise RuntimeError(
+            f"requested resize to {wanted} ({prod(size)} elements in total), but the given tensor "
+            f"has a size of {has} ({input.numel()} elements). autograd's resize can only change "
+            "the shape of a given tensor, while preserving the number of elements. "
+        )
+    shape = input._layout.shape
+    result = view(input.contiguous(), size)
+    return track(result, "ResizeBackward", (input, lambda grad: grad.reshape(shape)))
 
 
 @operation("view")

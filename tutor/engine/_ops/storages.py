@@ -61,7 +61,9 @@ class _PublicStorage:
     def __getattr__(self, name: str) -> Any:
         if name in _OTHER_METHODS:
             raise Refusal(f"torch.{type(self).__name__}.{name}")
-        raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
+        raise AttributeError(
+            f"'torch.storage.{type(self).__name__}' object has no attribute '{name}'"
+        )
 
     @property
     def device(self) -> Device:

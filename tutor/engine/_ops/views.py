@@ -249,6 +249,13 @@ def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
     return slice_unchecked(input, dim, start, length)
 
 
+@overload_of(narrow, first=True)
+def _narrow_from_tensor(input: Tensor, dim: int, start: Tensor, length: int) -> Tensor:
+    if start.ndim or not start.dtype.is_integer:
+        raise RuntimeError("start must be an 0-dim integral Tensor.")
+    return narrow(input, dim, start.item(), length)
+
+
 @operation("view")
 def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
     """Walks along two dims at once, with the sum of their strides."""

@@ -13,12 +13,17 @@ from lessons.pages.playground import show_playground
 from lessons.server.site import current_site
 from tutor.i18n import _, current_language, using_language
 
+_SHEETS = ("frame", "prose", "lesson", "workbench", "home", "small-screens")
+_STYLE = "<style>{}</style>".format(
+    "".join((STATIC / f"{sheet}.css").read_text(encoding="utf-8") for sheet in _SHEETS)
+)
+
 
 def main() -> None:
     with using_language(visitor.language()):
         st.set_page_config(page_icon=STATIC / "icon.svg", layout="wide")
         st.logo(str(STATIC / "icon.svg"))
-        st.html(STATIC / "page.css")
+        st.html(_STYLE)
         home = st.Page(show_home, title="Tensor Tutor", default=True)
         playground = st.Page(show_playground, title=_("Playground"), url_path="playground")
         lessons = {

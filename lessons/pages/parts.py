@@ -1,4 +1,4 @@
-"""Small pieces that several pages are set from. static/page.css styles them."""
+"""Small pieces that several pages are set from. static/prose.css styles them."""
 
 from html import escape
 from pathlib import Path

@@ -11,12 +11,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 import streamlit as st
 import uvicorn
 from streamlit.web.bootstrap import load_config_options
 
 from lessons.catalog import load_course
+from lessons.data_folder import default_data_folder
 from lessons.pages.main import main
 from lessons.server.guard import LaunchToken
 from lessons.server.site import Site
@@ -25,7 +25,7 @@ from tutor.i18n import _
 from tutor.runner import Runner, SettingError
 from tutor.store import Store, StoreError
 
-__all__ = ["LaunchError", "default_data_folder", "serve"]
+__all__ = ["LaunchError", "serve"]
 
 _STREAMLIT_SETTINGS = Path(__file__).parents[2] / ".streamlit" / "config.toml"
 _EVERY_ADDRESS = {"", "0.0.0.0", "::"}
@@ -33,11 +33,6 @@ _EVERY_ADDRESS = {"", "0.0.0.0", "::"}
 
 class LaunchError(Exception):
     """The app cannot start. The message says why, and what to do."""
-
-
-def default_data_folder() -> Path:
-    chosen = os.environ.get("TENSOR_TUTOR_DATA")
-    return Path(chosen) if chosen else platformdirs.user_data_path("tensor-tutor", appauthor=False)
 
 
 def serve(

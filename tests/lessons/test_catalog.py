@@ -1,4 +1,3 @@
-import re
 import subprocess
 import sys
 
@@ -7,23 +6,15 @@ import pytest
 from lessons.catalog import LessonError, load_course, load_lesson, verify_lesson
 from lessons.catalog.results import find_result
 from lessons.standing import standing_in, up_next
+from tests.support.manual import CHINESE, ENGLISH, write_manuals_lesson
 from tests.support.server import ROOT
 from tutor.i18n import using_language
 from tutor.store import ExerciseRecord, PredictionRecord, Progress
 
-MANUAL = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
-ENGLISH = re.search(r"````markdown\n(.*?)````", MANUAL, re.DOTALL)[1]
-CHINESE = re.search(r"\n```markdown\n(.*?)```", MANUAL, re.DOTALL)[1]
-
 
 @pytest.fixture
 def folder(tmp_path):
-    """The manual's own lesson."""
-    folder = tmp_path / "01-turning"
-    folder.mkdir()
-    (folder / "en.md").write_text(ENGLISH, encoding="utf-8")
-    (folder / "zh.md").write_text(CHINESE, encoding="utf-8")
-    return folder
+    return write_manuals_lesson(tmp_path)
 
 
 def edit(file, old, new):

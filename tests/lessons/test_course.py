@@ -36,7 +36,11 @@ def assert_runs_alike(source, runner, varies=False):
     for our_step, their_step in zip(ours.steps, theirs.steps, strict=True):
         for our, their in zip(our_step.outputs, their_step.outputs, strict=True):
             tolerance = {"float16": 1e-3, "bfloat16": 1.6e-2}.get(our.dtype, 1.3e-6)
-            assert our.values == pytest.approx(their.values, rel=tolerance, abs=1e-5), source
+            expected = [
+                pytest.approx(value, rel=tolerance, abs=1e-5) if isinstance(value, float) else value
+                for value in their.values
+            ]
+            assert list(our.values) == expected, source
 
 
 def test_no_lesson_is_left_out():

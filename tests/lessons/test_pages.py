@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lessons.links import pack
+from tests.support.manual import write_manuals_lesson
 from tests.support.pages import editor, part, press, submit, visiting
 from tests.support.server import running_server
 
@@ -32,6 +33,11 @@ def page(browser, server):
         visit.page.request.get(server.launch_url, max_redirects=0)
         yield visit.page
         visit.assert_stayed_on(server)
+
+
+@pytest.fixture
+def teachers_course(tmp_path):
+    return write_manuals_lesson(tmp_path / "course").parent
 
 
 def watch_the_corner(page):
@@ -81,7 +87,7 @@ def fail_then_pass(page):
         editor(card).fill("# 还没写完")
 
 
-def test_a_lesson_from_the_first_screen_to_a_restart(browser, tmp_path):
+def test_a_lesson_from_the_first_screen_to_a_restart(browser, tmp_path, teachers_course):
     with visiting(browser) as visit:
         page = visit.page
         with running_server(tmp_path) as server:
@@ -94,7 +100,7 @@ def test_a_lesson_from_the_first_screen_to_a_restart(browser, tmp_path):
             fail_then_pass(page)
             page.goto("about:blank")
 
-        with running_server(tmp_path, port=server.port) as server:
+        with running_server(tmp_path, port=server.port, courses=[teachers_course]) as server:
             page.goto(server.launch_url)
             entry = part(page, "entry-memory-layout")
             expect(entry).to_contain_text("Predictions 2/6 · Exercises 1/5")
@@ -108,6 +114,15 @@ def test_a_lesson_from_the_first_screen_to_a_restart(browser, tmp_path):
             press(page, "New learner")
             press(page, "Start as a new learner")
             expect(entry).to_contain_text("Predictions 0/6 · Exercises 0/5")
+
+            part(page, "entry-turning").click()
+            press(page, "中文")
+            expect(page.get_by_role("heading", name="转置一张表")).to_be_visible()
+            page.reload()
+            card = part(page, "card-predict-turning-turned")
+            card.get_by_role("textbox").fill("（1，4）")
+            card.get_by_role("textbox").press("Enter")
+            expect(card.locator(".page-right")).to_contain_text("把两者对调")
         visit.assert_stayed_on(server)
 
 

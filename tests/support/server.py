@@ -15,7 +15,8 @@ _SERVE = """
 import sys
 from pathlib import Path
 from lessons.server.launch import serve
-serve("127.0.0.1", int(sys.argv[1]), Path(sys.argv[2]), open_browser=False)
+data, *courses = map(Path, sys.argv[2:])
+serve("127.0.0.1", int(sys.argv[1]), data, open_browser=False, courses=courses)
 """
 
 
@@ -35,12 +36,12 @@ def free_port():
 
 
 @contextmanager
-def running_server(data, *, port=0, env=None, streamlit_run=False):
+def running_server(data, *, port=0, env=None, courses=(), streamlit_run=False):
     """Yield a `Server` that keeps its progress in the folder `data`."""
     if streamlit_run:
         arguments = ["-m", "streamlit", "run", "app.py", f"--server.port={port or free_port()}"]
     else:
-        arguments = ["-c", _SERVE, str(port), str(data)]
+        arguments = ["-c", _SERVE, str(port), str(data), *map(str, courses)]
     with subprocess.Popen(
         [sys.executable, *arguments],
         cwd=ROOT,

@@ -25,7 +25,7 @@ const KEYWORDS =
   "and as assert break class continue def del elif else except False finally for from global " +
   "if import in is lambda None nonlocal not or pass raise return True try while with yield";
 
-// Each group is named after the Pygments class that page.css colours.
+// Each group is named after the Pygments class that prose.css colours.
 const TOKEN = new RegExp(
   [
     /(?<c1>#.*)/.source,

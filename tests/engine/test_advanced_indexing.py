@@ -61,8 +61,20 @@ WHOLE_SLICES = """
     x.put_(i.int(),A(2))
 """
 
+AS_LEARNERS_WRITE_IT = """
+    x[i,1:] ; x[T([[0],[1]]),T([0,2])] ; x[i]+=1 ; x[m]*=2 ; x[[0,0,1]]+=1 ; x[[0,1]]=x[[1,0]]
+    x[i][0]=9 ; x[:,[0,2]]=T([[1.,2]]) ; x[m]=x[m]*2 ; x[i]=True ; I[m]=2.7 ; x[m,None]
+    x[...,m[0]] ; c[m] ; c[m,1] ; c[m,i[:1]] ; x[i.tolist(),-1] ; x[[T(0),T(1)]] ; x[(T(0),T(1)),]
+    x[torch.Size([0,1])] ; x[T(1),i] ; [h:=g*2,h.__setitem__(i,G(3))][0]
+    [h:=g*2,h.__setitem__(m,0)][0] ; [h:=g*2,h.__setitem__(m,G())][0]
+    [h:=g*2,h.__setitem__((0,i),G(2))][0] ; [h:=g*2,h.__setitem__((slice(None),i),G(2))][0]
+    [h:=x*2,h.__setitem__(i,G(3))][0]
+"""
 
-@pytest.mark.parametrize("code", snippets(READING + WRITING + GATHER_AND_SCATTER + WHOLE_SLICES))
+
+@pytest.mark.parametrize(
+    "code", snippets(AS_LEARNERS_WRITE_IT + READING + WRITING + GATHER_AND_SCATTER + WHOLE_SLICES)
+)
 def test_agrees_with_pytorch(code):
     agree_in(code)
 

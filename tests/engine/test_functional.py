@@ -67,7 +67,23 @@ LOSSES = """
     F.kl_div(g,x) ; F.kl_div(g,x,reduction='batchmean')
 """
 
+SPELLINGS = """
+    F.pad(x,pad=[1,1],mode='constant',value=-inf) ; F.pad(I,(1,1),value=2.7) ; F.pad(m,(1,0))
+    F.pad(x,1) ; F.one_hot(i,num_classes=3).float() ; F.one_hot(input=i) ; F.one_hot(i[0],3)
+    F.softmax(x,dim=-1) ; F.softmax(input=x,dim=0) ; F.layer_norm(x,3) ; F.layer_norm(x,[3])
+    F.layer_norm(x,x.shape[-1:]) ; F.normalize(x,p=1,dim=0) ; F.normalize(I) ; F.normalize(v)
+    F.unfold(im,kernel_size=(2,2),stride=2) ; F.cosine_similarity(v,v,dim=0)
+    F.cosine_similarity(v,v) ; F.cross_entropy(g,T([0,-100]))
+    F.cross_entropy(g,i,reduction='none') ; F.mse_loss(G(3,1),A(3)) ; F.mse_loss(g,x.double())
+    F.linear(x,q,A(2)) ; F.linear(I,q) ; F.linear(x.double(),q,A(3))
+    F.conv2d(im,G(1,2,3,3),padding=1) ; F.conv2d(im.long(),G(1,2,3,3))
+    F.max_pool2d(im,kernel_size=2,stride=2) ; F.max_pool2d(im.long(),2)
+    F.interpolate(im,size=(3,5),mode='bilinear',align_corners=False) ; F.sigmoid(x)
+    F.gelu(g,approximate='tanh') ; torch.nn.functional.relu(I) ; torch.conv2d(im,G(1,2,3,3))
+    torch.cosine_similarity(x,x) ; torch.pixel_shuffle(G(4,1,1),2) ; torch.pairwise_distance(x,x)
+"""
 
-@pytest.mark.parametrize("code", snippets(LAYERS + IMAGES + LOSSES))
+
+@pytest.mark.parametrize("code", snippets(SPELLINGS + LAYERS + IMAGES + LOSSES))
 def test_agrees_with_pytorch(code):
     agree_in(code)

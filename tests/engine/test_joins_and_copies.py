@@ -56,7 +56,30 @@ EDGE_CASES = """
     x.index_add(0,i.int()+9,x) ; x.index_reduce(0,i+9,x,'prod')
 """
 
+SPELLINGS = """
+    torch.cat(tensors=[x,x],dim=-1) ; torch.cat((x,I)) ; torch.cat([m,I]) ; torch.cat([I,x.half()])
+    torch.stack([s,s]) ; torch.stack([x,I]) ; torch.stack(list(x))
+    torch.concatenate([x,x],axis=1) ; torch.split(x,[1,2],dim=1) ; torch.split(x,T(1))
+    x.split((1,2),1) ; x.split(torch.Size([1,2]),1) ; x.chunk(chunks=2,dim=-1)
+    x.tensor_split(2,1) ; x.tensor_split((1,2),1) ; x.tensor_split(1,2,dim=1)
+    x.tensor_split(T([1]),1) ; x.hsplit([1]) ; x.hsplit(3) ; x.repeat(2,1,1) ; x.repeat([2,1])
+    x.repeat(repeats=(1,2)) ; torch.tile(x,(2,)) ; torch.tile(x,2) ; torch.repeat(x,2)
+    x.flip(dims=[0]) ; x.flip(dims=0) ; x.flip(dim=0) ; torch.roll(x,shifts=1,dims=0)
+    x.roll(1,dim=0) ; torch.repeat_interleave(x,repeats=2,dim=1)
+    torch.gather(input=x,dim=1,index=I) ; x.gather(1,[[0]]) ; x.index_select(0,[0])
+    x.scatter(dim=1,index=I,value=2) ; x.scatter_(1,I,s) ; zeros(2,3).scatter_(1,i[:,None],1)
+    x.index_add_(0,i,t.t()*1,alpha=2) ; torch.where(m) ; torch.nonzero(m,as_tuple=False)
+    x.take_along_dim(x.argsort(1),dim=1) ; torch.mm(x,mat2=t) ; torch.dot(v,v)
+    torch.dot(v,other=v) ; torch.matmul(input=x,other=t) ; x.__rmatmul__(t)
+    torch.einsum('i j, j k -> i k',x,t) ; torch.einsum('...ij,...jk->...ik',c,c.mT)
+    torch.einsum('ij,jk',[x,t]) ; torch.einsum('bi,ij,bj->b',g,q,g)
+    torch.einsum('...ii->...i',G(2,3,3)) ; torch.einsum('b c h, b c -> b',c,x)
+    torch.einsum('batch i->i',x) ; torch.tensordot(c,c,dims=([1,0],[1,0]))
+    torch.meshgrid([v,v],indexing='ij') ; torch.tril(ones(3,3,dtype=torch.bool),diagonal=-1)
+    L.norm(x,ord=1,dim=1) ; L.norm(x,axis=1,keepdims=True) ; L.vector_norm(input=x)
+"""
 
-@pytest.mark.parametrize("code", snippets(JOINS + SPLITS + COPIES + EDGE_CASES))
+
+@pytest.mark.parametrize("code", snippets(SPELLINGS + JOINS + SPLITS + COPIES + EDGE_CASES))
 def test_agrees_with_pytorch(code):
     agree_in(code)

@@ -53,6 +53,14 @@ from ._settings import (
     use_deterministic_algorithms,
 )
 from ._version import VERSION as __version__
+from .nn.functional import (
+    conv1d,
+    conv2d,
+    cosine_similarity,
+    pairwise_distance,
+    pixel_shuffle,
+    pixel_unshuffle,
+)
 from .random import (
     Generator,
     default_generator,

@@ -181,9 +181,9 @@ def run_with_out(
         check_no_internal_overlap(target)
         for input in inputs if family == "elementwise" else ():
             check_no_partial_overlap(target, input)
+        _resize_output(target, result)
         for input in inputs if family in ("gather", "join") else ():
             check_no_overlap(target, input)
-        _resize_output(target, result)
         overwrite(target, result._alias() if result._requires_grad else result)
         target._requires_grad = target._requires_grad or result._requires_grad
     if isinstance(computed, NamedResult):

@@ -325,11 +325,11 @@ def glu(input: Tensor, dim: int = -1) -> Tensor:
             f"Halving dimension must be even, but dimension {dim} is size {input.shape[dim]}"
         )
     check_floating("glu_cpu", input)
-    return fused(
-        "GluBackward0",
-        lambda x: x.narrow(dim, 0, half) * x.narrow(dim, half, half).sigmoid(),
-        input,
-    )
+
+    def gated(x: Tensor) -> Tensor:
+        return x.narrow(dim, 0, half) * x.narrow(dim, half, half).sigmoid()
+
+    return fused("GluBackward0", gated, input)
 
 
 def _softmax_dim(name: str, input: Tensor, dim: int | None) -> int:

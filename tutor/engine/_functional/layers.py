@@ -43,11 +43,11 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 
 
 @operation("other", namespace="nn.functional")
-def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
+def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
     """Turns each class number into a vector of zeros with a 1 at that position."""
-    if tensor.dtype is not dtypes.int64:
+    if input.dtype is not dtypes.int64:
         raise RuntimeError("one_hot is only applicable to index tensor of type LongTensor.")
-    classes = tensor._values()
+    classes = input._values()
     if not classes and num_classes <= 0:
         raise RuntimeError("Can not infer total number of classes from empty tensor.")
     if min(classes, default=0) < 0:
@@ -59,8 +59,8 @@ def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
     values = [0] * (len(classes) * count)
     for row, position in enumerate(classes):
         values[row * count + position] = 1
-    result = build(values, (*tensor.shape, count), dtypes.int64)
-    note_sources(result, (tensor,), lambda element: [(0, element // count)])
+    result = build(values, (*input.shape, count), dtypes.int64)
+    note_sources(result, (input,), lambda element: [(0, element // count)])
     return result
 
 

@@ -313,7 +313,8 @@ def _soft_cross_entropy(
     if reduction == "sum":
         return -terms.sum()
     count = input.numel() // max(classes, 1)
-    return fused("DivBackward1", lambda total: total / count, -terms.sum())
+    total = -terms.sum()
+    return track(total / count, "DivBackward1", (total, lambda grad: grad / count))
 
 
 @operation("other", namespace="nn.functional")

@@ -66,6 +66,9 @@ def svdvals(A: Tensor) -> Tensor:
     def to_a(grad: Tensor) -> Tensor:
         if is_grad_enabled():
             raise Refusal("A second derivative of singular values")
+        values = [triplet.value for each in batch for triplet in each]
+        if any(slope and not value for slope, value in zip(grad._values(), values, strict=True)):
+            raise Refusal("The gradient of a singular value that is 0")
         left, right = _singular_vectors(A, batch)
         return left * grad.unsqueeze(-2) @ right.mH
 
@@ -147,7 +150,7 @@ def pinv(
 
 @operation("reduce", namespace="linalg", out=True)
 def vector_norm(
-    x: Tensor,
+    input: Tensor,
     ord: Number = 2,
     dim: Ints | None = None,
     keepdim: bool = False,
@@ -155,7 +158,7 @@ def vector_norm(
     dtype: DType | None = None,
 ) -> Tensor:
     """The length of the vectors along `dim`, or of all the elements as one vector."""
-    return norms.vector_norm(x, ord, dim, keepdim, dtype)
+    return norms.vector_norm(input, ord, dim, keepdim, dtype)
 
 
 @operation("reduce", namespace="linalg", out=True, check_store=row_major_out)

@@ -80,8 +80,8 @@ def _split(input: Tensor, length: int, dim: int) -> Pieces:
 @operation("split", name="split", function=False)
 def split_method(input: Tensor, split_size: Any, dim: int = 0) -> Pieces:
     """Cuts along `dim` into views of one length (the last may be shorter), or of listed lengths."""
-    if isinstance(split_size, int):
-        return _split(input, split_size, dim)
+    if hasattr(split_size, "__index__"):
+        return _split(input, int(split_size), dim)
     if not isinstance(split_size, list | tuple):
         raise TypeError(
             "split_with_sizes(): argument 'split_sizes' (position 2) must be tuple of ints, "

@@ -21,7 +21,7 @@ UNARY += [
     *("x.polygamma(0)", "torch.polygamma(2, x)", "x.polygamma(3)", "x.mvlgamma(2)"),
     *(f"x ** {power}" for power in (0, 1, 2, 3, 5, 0.5, -0.5, -1, -2, 1.5)),
     *("x.clamp(0, 1)", "x.clip(min=0.5)", "x.clamp(max=1)", "x.clamp(2, 1)", "x.clamp(nan, 1)"),
-    *("x.isinf()", "x.isfinite()", "x.isreal()", "x.clamp_min(1)", "x.clamp_max(1)"),
+    *("x.angle()", "x.isinf()", "x.isfinite()", "x.isreal()", "x.clamp_min(1)", "x.clamp_max(1)"),
 ]
 BINARY = [f"x.{name}(y)" for row in binary.TABLE for name in (row.name, *row.aliases)]
 OPERATORS = [

@@ -124,6 +124,7 @@ def test_ties_land_where_pytorch_puts_them():
     torch.bucketize(1.5, i); torch.bucketize(x / 0, v); torch.isin(x.t(), i); torch.isin(2, i)
     torch.isin(x, 2, invert=True); torch.isin(x / 0, x / 0); torch.isin(i > 1, i)
     torch.sum(x, 0, out=i[:0].clone()); torch.max(x, 1, out=(v[:2], i))
+    torch.unravel_index(x.argmax(), x.shape); torch.unravel_index(i, 3); torch.unravel_index(v, 3)
     torch.cumsum(i, 0, out=v[:2]); torch.amax(x, 1, out=i)
     torch.sort(v[:2] * -1, out=(v[:2], i)); torch.argmax(x, 1, out=i); torch.norm(x, out=v[0])
     """),

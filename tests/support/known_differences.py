@@ -16,6 +16,30 @@ class Difference(NamedTuple):
 
 KNOWN = [
     Difference(
+        "sum prod median nanmedian std var std.unbiased var.unbiased argsort",
+        "Reductions and `argsort` take `out=` in every signature; PyTorch's lack it in some.",
+        lambda case, problem: (
+            "(out=)" in str(case) and problem.startswith("Only PyTorch raised: TypeError")
+        ),
+    ),
+    Difference(
+        "diff quantile nanquantile",
+        "An `out` that `diff` or a quantile resizes gets the plain result's strides.",
+        lambda case, problem: "(out=)" in str(case) and "the engine has" in problem,
+    ),
+    Difference(
+        "kthvalue",
+        "`kthvalue` may write over its own input, where PyTorch raises.",
+        lambda case, problem: "Only PyTorch raised" in problem and "single memory" in problem,
+    ),
+    Difference(
+        "renorm",
+        "`renorm` of complex numbers with `p=inf` has a gradient, where PyTorch's is NaN.",
+        lambda case, problem: (
+            case.dtype.is_complex and problem.startswith("gradient") and "ence: nan" in problem
+        ),
+    ),
+    Difference(
         "nn.functional.nll_loss",
         "`nll_loss` of a non-contiguous image has a gradient, where PyTorch's backward raises.",
         lambda case, problem: "grad_input must be contiguous" in problem,

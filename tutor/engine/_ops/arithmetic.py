@@ -13,7 +13,6 @@ from .._core import (
     DType,
     Number,
     Tensor,
-    broadcast_shapes,
     contiguous_strides,
     dtypes,
     operation,
@@ -33,7 +32,6 @@ from .elementwise import (
     is_inexact,
     no_derivative,
     on_all,
-    strides_like,
     unchanged,
     working_type,
 )
@@ -313,16 +311,12 @@ def _check_ldexp_store(result: Tensor, target: Tensor, in_place: bool) -> None:
 )
 def ldexp(input: Tensor, other: Tensor) -> Tensor:
     """Multiplies each element by 2 to the power of its partner."""
-    kernel = Kernel("ldexp", _times_power_of_two, lambda z, w: z * complexes.exp2(w))
     if input.dtype.is_floating_point and not is_inexact(other.dtype):
-        result = compute(
-            kernel,
-            (input, other),
-            input.dtype,
-            strides=strides_like(input)
-            if input.shape == broadcast_shapes(input.shape, other.shape)
-            else None,
-        )
+        # With a whole exponent, 2 ** y may be beyond the dtype while the product is not.
+        kernel = Kernel("ldexp", lambda x, y: x * floats.exp2(y))
+        result = compute(kernel, (input, other), dtypes.float64, input.dtype)
+    elif is_inexact(input.dtype) and input.dtype is not dtypes.float32:
+        result = input * as_tensor(2, input.dtype) ** other
     else:
         result = input * 2.0**other
     formulas = (
@@ -330,7 +324,3 @@ def ldexp(input: Tensor, other: Tensor) -> Tensor:
         lambda grad, result: grad * conj(result) * math.log(2),
     )
     return differentiate(result, "LdexpBackward0", (input, other), formulas)
-
-
-def _times_power_of_two(x: float, y: float) -> float:
-    return x * floats.exp2(y)

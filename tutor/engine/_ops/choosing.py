@@ -28,6 +28,7 @@ from .._core import (
 from .._scalars import complexes, floats
 from .arithmetic import warn_old_overload
 from .elementwise import (
+    Formula,
     Kernel,
     compute,
     conj,
@@ -35,6 +36,7 @@ from .elementwise import (
     is_inexact,
     layout_as,
     not_implemented,
+    on_all,
     on_reals,
     unchanged,
     working_type,
@@ -146,8 +148,14 @@ def _bounded(input: Tensor, low: Tensor | Number | None, high: Tensor | Number |
     if dtype is dtypes.bool_ and len(bounds) == 1:
         raise not_implemented(f"clamp_{'min' if high is None else 'max'}_scalar_cpu", dtype)
     kernel.scalar_for(dtype)
-    limits = [dtype.checked(bound) for bound in bounds]
-    return compute(on_reals("clamp", lambda x: scalar(x, *limits)), [input], dtype)
+    floor = -math.inf if low is None else dtype.checked(low)
+    ceiling = math.inf if high is None else dtype.checked(high)
+    if math.isnan(floor) or math.isnan(ceiling):
+        return compute(on_all(lambda x: math.nan), [input], dtype)
+    floor = min(floor, ceiling)
+    return compute(
+        on_all(lambda x: floor if x < floor else ceiling if x > ceiling else x), [input], dtype
+    )
 
 
 def _clamp_scalar(x: float, low: float, high: float) -> float:
@@ -229,7 +237,7 @@ def clamp_max(input: Tensor, max: Tensor | Number) -> Tensor:
 def lerp(input: Tensor, end: Tensor, weight: Tensor | Number) -> Tensor:
     """Moves each element towards `end`, by the fraction `weight` of the way."""
     _check_dtype_of("end", end, input.dtype)
-    formulas = [lambda grad, z: grad * conj(1 - z), lambda grad, z: grad * conj(z)]
+    formulas: list[Formula] = [lambda grad, z: grad * conj(1 - z), lambda grad, z: grad * conj(z)]
     if isinstance(weight, Tensor):
         if weight.ndim:
             _check_dtype_of("weight", weight, input.dtype)

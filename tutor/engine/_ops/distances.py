@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .._core import DType, Ints, Number, Tensor, contiguous_format, operation, track, wrap_dim
 from .elementwise import is_inexact
-from .lanes import Lanes
+from .lanes import Lanes, as_tuple
 from .matrix_norms import matrix_norm
 from .norms import length_slope, vector_norm
 
@@ -20,9 +20,9 @@ def norm(
     """Gives the length of the elements as a vector: the `p`-th root of the sum of abs(x) ** p."""
     if not isinstance(p, str):
         return vector_norm(input, 2 if p is None else p, dim, keepdim, dtype)
-    if p == "fro" and (dim is None or len(dim) <= 2):
+    dims = tuple(range(input.ndim)) if dim is None else as_tuple(dim)
+    if p == "fro" and (dim is None or len(dims) <= 2):
         return vector_norm(input, 2, dim, keepdim, dtype)
-    dims = tuple(range(input.ndim)) if dim is None else dim
     if len(dims) != 2:
         raise RuntimeError(
             f"linalg.matrix_norm: dim must be a 2-tuple. Got {' '.join(map(str, dims))}"

@@ -148,6 +148,8 @@ def differentiate(
     dtype = result.dtype
 
     def edge(operand: Tensor | Number | None, formula: Formula) -> Any:
+        if not isinstance(operand, Tensor):
+            return (operand, formula)
         code = formula.__code__
         needed = [known[name] for name in code.co_varnames[1 : code.co_argcount]]
 
@@ -162,7 +164,7 @@ def differentiate(
 def _in_formula(value: Tensor | Number | None, dtype: DType) -> Tensor | None:
     """Formulas see tensors only, and none narrower than the result."""
     if isinstance(value, Tensor):
-        return value if value.dtype.is_complex else value.to(dtype)
+        return value if value.dtype is dtype or value.dtype.is_complex else value.to(dtype)
     return None if value is None else as_tensor(value, working_type(dtype))
 
 

@@ -6,6 +6,7 @@ lanes of a matrix are its columns, so `sum(dim=0)` gives one number for each col
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from math import prod
@@ -13,16 +14,18 @@ from typing import Any
 
 from .._core import (
     DType,
+    Ints,
     Layout,
     Tensor,
     build,
+    check_elements,
     dtypes,
     filled,
     note_dims,
     note_sources,
-    wrap_dim,
     wrap_dims,
 )
+from .._core.results import bytes_of
 from .elementwise import is_inexact
 
 Lane = Sequence[Any]
@@ -35,15 +38,11 @@ _SHORT_LANE = 32
 class Lanes:
     """The lanes of `tensor` along `dims`, in reading order. None stands for all the dims."""
 
-    def __init__(self, tensor: Tensor, dims: int | Sequence[int] | None) -> None:
+    def __init__(self, tensor: Tensor, dims: Ints | None) -> None:
         every = range(tensor.ndim)
-        if tensor.ndim > 64 and isinstance(dims, tuple):
+        if tensor.ndim > 64:
             raise RuntimeError("only tensors with up to 64 dims are supported")
-        if dims is None:
-            dims = every
-        chosen = (
-            [wrap_dim(dims, tensor.ndim)] if isinstance(dims, int) else wrap_dims(dims, tensor.ndim)
-        )
+        chosen = wrap_dims(every if dims is None else as_tuple(dims), tensor.ndim)
         self.tensor = tensor
         self._as_given = [dim for dim in chosen if dim in every]
         self.dims = tuple(dim for dim in every if dim in chosen)
@@ -57,17 +56,32 @@ class Lanes:
         """The dim of lanes that run along just one. A 0-d tensor is a lane along dim 0."""
         return self.dims[0] if self.dims else 0
 
-    def read(self, dtype: DType | None = None) -> Iterable[Lane]:
-        """The values of each lane, read as `dtype`."""
-        values = self.tensor._values(self.tensor._layout.permute(self._order))
-        if dtype is not None and not _is_exact_cast(self.tensor.dtype, dtype):
-            values = dtype.cast_all(values)
-        if self.count == 1:
+    def read(self, dtype: DType | None = None, any_order: bool = False) -> Iterable[Lane]:
+        """The values of each lane, read as `dtype`. With `any_order`, as they lie in memory."""
+        layout, length, count = self.tensor._layout, self.length, self.count
+        check_elements(count)
+        dims = sorted(self.dims, key=lambda dim: -layout.strides[dim]) if any_order else self.dims
+        interleaved = layout.permute((*dims, *self.others))
+        if length >= _SHORT_LANE and count > 1 and interleaved.is_contiguous():
+            values = self._values(interleaved, dtype)
+            return (values[lane::count] for lane in range(count))
+        values = self._values(layout.permute((*self.others, *dims)), dtype)
+        if count == 1:
             return [values]
-        length = self.length
         if 0 < length < _SHORT_LANE:
             return zip(*[iter(values)] * length, strict=True)
-        return (values[lane * length : (lane + 1) * length] for lane in range(self.count))
+        return (values[lane * length : (lane + 1) * length] for lane in range(count))
+
+    def _values(self, layout: Layout, dtype: DType | None) -> Lane:
+        """An array where there is one for the dtype: it is far smaller and faster than a list."""
+        own = self.tensor.dtype
+        dtype = own if dtype is None or _is_exact_cast(own, dtype) else dtype
+        data = bytes_of(self.tensor, layout, dtype)
+        if not dtype.is_integer and dtype not in (dtypes.float32, dtypes.float64):
+            return dtype.decode(data)
+        values = array(dtype.code)
+        values.frombytes(data)
+        return values
 
     def check_not_empty(self, name: str) -> None:
         """An empty lane has no largest element, no middle one and no most common one."""
@@ -151,6 +165,10 @@ class Lanes:
 
         note_dims(self.dims)
         note_sources(result, (self.tensor,), sources)
+
+
+def as_tuple(ints: Ints) -> tuple[int, ...]:
+    return (ints,) if isinstance(ints, int) else tuple(ints)
 
 
 def _is_exact_cast(source: DType, target: DType) -> bool:

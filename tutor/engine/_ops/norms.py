@@ -16,14 +16,16 @@ from .._core import (
 )
 from .._scalars import complexes, floats, rounded
 from .elementwise import is_inexact
-from .lanes import Fold, Lane, Lanes, has_nan
+from .lanes import Fold, Lane, Lanes, as_tuple, has_nan
 
 
 def _length(order: float, lane: Lane) -> float:
     if order == 0:
         return len(lane) - lane.count(0)
     is_complex = len(lane) > 0 and isinstance(lane[0], complex)
-    sizes = list(map(complexes.magnitude if is_complex else abs, lane))
+    sizes: list[float] = (
+        [complexes.magnitude(z) for z in lane] if is_complex else list(map(abs, lane))
+    )
     if order == 1:
         return sum(sizes)
     if order == 2:
@@ -72,6 +74,7 @@ def vector_norm(
         )
     if isinstance(order, complex):
         raise RuntimeError(f"{name}: Expected a non-complex scalar as the order of norm.")
+    dim = () if dim is None else as_tuple(dim)
     lanes = Lanes(input, dim or None)
     if lanes.length == 0 and (order < 0 or order == math.inf):
         place = "an empty tensor "

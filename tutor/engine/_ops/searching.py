@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import bisect
+import operator
 from collections.abc import Sequence
-from typing import Any
+from itertools import compress, count, pairwise
+from math import prod
+from typing import Any, NamedTuple
 
 from .._core import (
+    Ints,
     Number,
     Tensor,
     broadcast_values,
     build,
     dtypes,
     note_broadcast_sources,
+    note_dims,
     note_sources,
     operation,
     result_type,
@@ -22,30 +27,51 @@ from .._core import (
 )
 from .._scalars import ordering
 from .elementwise import missing, not_implemented
-from .lanes import Lanes
+from .lanes import Lanes, as_tuple
 
 
-def _runs(items: Sequence[Any], order: Sequence[int]) -> list[list[int]]:
-    """Cut `order` wherever the item changes. NaN differs even from itself."""
-    runs: list[list[int]] = []
-    for position in order:
-        if runs and items[runs[-1][0]] == items[position]:
-            runs[-1].append(position)
-        else:
-            runs.append([position])
-    return runs
+class _Groups(NamedTuple):
+    """Equal items, gathered. NaN differs even from itself, so each is a group of its own."""
+
+    order: Sequence[int]
+    """The items' positions, with those of each group side by side."""
+    bounds: list[int]
+    """Where in `order` each group starts, and where the last one ends."""
+
+    @classmethod
+    def of(cls, items: Sequence[Any], order: Sequence[int]) -> _Groups:
+        ordered = list(map(items.__getitem__, order))
+        changes = compress(count(1), map(operator.ne, ordered, ordered[1:]))
+        return cls(order, [0, *changes, len(order)] if order else [0])
+
+    def firsts(self) -> list[int]:
+        return [self.order[start] for start in self.bounds[:-1]]
+
+    def members(self, group: int) -> list[int]:
+        return sorted(self.order[self.bounds[group] : self.bounds[group + 1]])
+
+    def sizes(self) -> list[int]:
+        return [stop - start for start, stop in pairwise(self.bounds)]
+
+    def group_of_each(self) -> list[int]:
+        groups = [0] * len(self.order)
+        for group, (start, stop) in enumerate(pairwise(self.bounds)):
+            for position in self.order[start:stop]:
+                groups[position] = group
+        return groups
 
 
-def _distinct_elements(input: Tensor, sort: bool) -> tuple[Tensor, list[list[int]]]:
+def _distinct_elements(input: Tensor, sort: bool) -> tuple[Tensor, _Groups]:
     values = input._values()
     order = ordering.quick_order(ordering.sort_keys(values)) if sort else range(len(values))
-    runs = _runs(values, order)
-    result = build([values[run[0]] for run in runs], (len(runs),), input.dtype)
-    note_sources(result, (input,), lambda element: [(0, e) for e in sorted(runs[element])])
-    return result, runs
+    groups = _Groups.of(values, order)
+    firsts = groups.firsts()
+    result = build(map(values.__getitem__, firsts), (len(firsts),), input.dtype)
+    note_sources(result, (input,), lambda group: [(0, at) for at in groups.members(group)])
+    return result, groups
 
 
-def _distinct_slices(input: Tensor, dim: int, sort: bool) -> tuple[Tensor, list[list[int]]]:
+def _distinct_slices(input: Tensor, dim: int, sort: bool) -> tuple[Tensor, _Groups]:
     if input.ndim == 0:
         raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
     dim = wrap_dim(dim, input.ndim)
@@ -59,11 +85,16 @@ def _distinct_slices(input: Tensor, dim: int, sort: bool) -> tuple[Tensor, list[
         )
     others = [d for d in range(input.ndim) if d != dim]
     slices = list(Lanes(input, others).read())
-    runs = _runs(slices, ordering.stable_order(slices) if sort else range(len(slices)))
-    firsts = build([run[0] for run in runs], (len(runs),), dtypes.int64)
-    if not runs:
-        return build([], input.shape, input.dtype), runs
-    return input.movedim(dim, 0).index_select(0, firsts).movedim(0, dim).clone(), runs
+    groups = _Groups.of(slices, ordering.stable_order(slices) if sort else range(len(slices)))
+    note_dims((dim,))
+    if not slices:
+        return build([], input.shape, input.dtype), groups
+    firsts = _indices(groups.firsts())
+    return input.movedim(dim, 0).index_select(0, firsts).movedim(0, dim).clone(), groups
+
+
+def _indices(values: list[int], shape: Sequence[int] | None = None) -> Tensor:
+    return build(values, (len(values),) if shape is None else shape, dtypes.int64)
 
 
 def _distinct(input: Tensor, dim: int | None, sort: bool, inverse: bool, counts: bool) -> Any:
@@ -71,19 +102,18 @@ def _distinct(input: Tensor, dim: int | None, sort: bool, inverse: bool, counts:
     if input.dtype.is_complex:
         raise not_implemented("unique" if dim is None else "unique_dim", input.dtype)
     if dim is None:
-        (result, runs), shape = _distinct_elements(input, sort), tuple(input.shape)
+        (result, groups), shape = _distinct_elements(input, sort), tuple(input.shape)
     else:
-        (result, runs), shape = _distinct_slices(input, dim, sort), (input.shape[dim],)
+        (result, groups), shape = _distinct_slices(input, dim, sort), (input.shape[dim],)
     name, node = "unique_consecutive", "UniqueConsecutive"
     if sort:
         name, node = ("_unique2", "Unique2") if dim is None else ("unique_dim", "UniqueDim")
     gradient = missing(f"the derivative for '{name}' is not implemented.")
     results = [track(result, f"{node}Backward0", (input, gradient))]
     if inverse:
-        went = {position: number for number, run in enumerate(runs) for position in run}
-        results.append(build(map(went.get, range(len(went))), shape, dtypes.int64))
+        results.append(_indices(groups.group_of_each(), shape))
     if counts:
-        results.append(build(map(len, runs), (len(runs),), dtypes.int64))
+        results.append(_indices(groups.sizes()))
     return tuple(results) if inverse or counts else result
 
 
@@ -108,6 +138,18 @@ def unique_consecutive(
 ) -> Any:
     """Keeps the first of each run of equal elements, or of equal slices along `dim`."""
     return _distinct(input, dim, False, return_inverse, return_counts)
+
+
+@operation("other", method=False, differentiable=False)
+def unravel_index(indices: Tensor, shape: Ints) -> Any:
+    """Turns places in reading order, such as `argmax` gives, into one index for each dim."""
+    if not indices.dtype.is_integer:
+        raise TypeError(f"expected 'indices' to be integer dtype, but got {indices.dtype}")
+    shape = as_tuple(shape)
+    if min(shape, default=0) < 0:
+        raise ValueError(f"'shape' cannot have negative values, but got {shape}")
+    steps = _indices([prod(shape[dim + 1 :]) for dim in range(len(shape))])
+    return (indices.unsqueeze(-1) // steps % _indices(list(shape))).unbind(-1)
 
 
 @operation("elementwise", method=False, out=True, differentiable=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 from .._core import Ints, Number, Tensor, build, dtypes, operation, overload_of, track
@@ -92,7 +93,7 @@ _define_spread("std_mean", "Gives the standard deviation and the mean.")
 
 
 # How each interpolation turns a rank that may lie between two elements into the one to use.
-_RANKS = {
+_RANKS: dict[str, Callable[[float], float]] = {
     "linear": lambda rank: rank,
     "lower": math.floor,
     "higher": math.ceil,

@@ -21,7 +21,7 @@ def totals(lanes: Lanes, dtype: DType) -> Iterable[Any]:
     tensor = lanes.tensor
     small = lanes.length > 2 and 0 < tensor.numel() <= rounded.STEP_BY_STEP
     if not small or dtype not in (dtypes.float32, dtypes.float64):
-        return map(sum, lanes.read(dtype))
+        return map(sum, lanes.read(dtype, any_order=True))
     layout = layout_as(tensor, dtype)
     along = sorted(lanes.dims, key=lambda dim: -layout.strides[dim])
     inner, outer, *_ = *_loops(layout, along), *_loops(layout, lanes.others), _Loop(1, 0)

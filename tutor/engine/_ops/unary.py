@@ -47,10 +47,6 @@ def to_real(x: Tensor) -> tuple[DType, DType]:
     return x.dtype, x.dtype.to_real()
 
 
-def to_real_float(x: Tensor) -> tuple[DType, DType]:
-    return float_type(x), float_type(x).to_real()
-
-
 @dataclass(frozen=True)
 class Unary:
     """One row of the table."""
@@ -103,12 +99,6 @@ def _test(name: str, what: str, kernel: Kernel, out: bool = True) -> Unary:
 def _infinity_test(name: str, what: str, infinity: float) -> Unary:
     rejected = Rejected(f"{name} does not support complex inputs.")
     return _test(name, what, on_reals(name, lambda x: x == infinity, rejected))
-
-
-def _angle_gradient(grad: Tensor, x: Tensor) -> Tensor:
-    if not x.dtype.is_complex:
-        return flat(grad)
-    return (grad * x * 1j / x.abs() ** 2).masked_fill(x == 0, 0)
 
 
 def _sgn_gradient(grad: Tensor, x: Tensor, result: Tensor) -> Tensor:
@@ -165,6 +155,10 @@ def _relu(x: float) -> float:
 
 
 # fmt: off
+_ABS = Unary("abs", "the absolute value", Kernel("abs_cpu", abs, complexes.magnitude, abs),
+             lambda grad, x: grad * x.sgn(), to_real, node="AbsBackward0",
+             check_store=_check_abs_store)
+
 TABLE = (
     # Powers and logarithms
     _analytic("sqrt", "the square root", lambda grad, result: grad / (2 * conj(result))),
@@ -228,15 +222,12 @@ TABLE = (
     Unary("neg", "the negative",
           Kernel("neg_cpu", operator.neg, operator.neg, operator.neg, _NEGATED_BOOL),
           lambda grad: -grad, same, ("negative",), operator="neg", check_store=_check_same_dtype),
-    Unary("abs", "the absolute value", Kernel("abs_cpu", abs, complexes.magnitude, abs),
-          lambda grad, x: grad * x.sgn(), to_real, ("absolute",), operator="abs",
-          check_store=_check_abs_store),
+    replace(_ABS, operator="abs"),
+    replace(_ABS, name="absolute", inplace_function=False),
     Unary("sign", "the sign, as -1, 0 or 1", on_reals("sign_cpu", floats.sign, _COMPLEX_SIGN),
           flat, same, inplace_function=False),
     Unary("sgn", "the direction, with length 1 or 0", on_reals("sgn", floats.sign, complexes.sgn),
           _sgn_gradient, same, inplace_function=False),
-    Unary("angle", "the angle in the complex plane", Kernel("angle", floats.angle, complexes.angle),
-          _angle_gradient, to_real_float, inplace=False),
     Unary("relu", "the element if it is positive, and else 0",
           Kernel("relu", _relu, COMPLEX_CLAMP, _relu, _BOOL_RELU),
           lambda grad, result: grad.masked_fill(result <= 0, 0), same, out=False),

@@ -18,7 +18,7 @@ from .._core import (
     tracking,
     write_values,
 )
-from .._scalars import floats, special
+from .._scalars import complexes, floats, special
 from .elementwise import (
     Kernel,
     compute,
@@ -100,6 +100,21 @@ def conj_physical(input: Tensor) -> Tensor:
         return input
     result = compute(on_all(complex.conjugate), [input], input.dtype)
     return differentiate(result, "ConjPhysicalBackward0", [input], [conj])
+
+
+@operation("elementwise", out=True)
+def angle(input: Tensor) -> Tensor:
+    """Gives the angle of each element in the complex plane: 0 or pi for a real number."""
+    if not input.dtype.is_complex:
+        result = compute(on_all(floats.angle), [input], float_type(input))
+        return differentiate(result, "AngleBackward0", [input], [flat])
+
+    def gradient(grad: Tensor, x: Tensor) -> Tensor:
+        return (grad * x * 1j / x.abs() ** 2).masked_fill(x == 0, 0)
+
+    dtype, strides = input.dtype, contiguous_strides(input.shape)
+    result = compute(on_all(complexes.angle), [input], dtype, dtype.to_real(), strides)
+    return differentiate(result, "AngleBackward0", [input], [gradient])
 
 
 @operation("elementwise", name="round", inplace=True, inplace_function=True, out=True)
@@ -190,8 +205,9 @@ def polygamma(n: int, input: Tensor) -> Tensor:
     """Gives the `n`-th derivative of digamma of each element."""
     if n < 0:
         raise RuntimeError("polygamma(n, x) does not support negative n.")
-    kernel = Kernel("polygamma" if n else "digamma", partial(special.polygamma, n))
-    result = compute(kernel, [input], float_type(input))
+    dtype = float_type(input)
+    scalar = partial(special.polygamma, n, cast=working_type(dtype).cast)
+    result = compute(Kernel("polygamma" if n else "digamma", scalar), [input], dtype)
     return differentiate(
         result, "PolygammaBackward0", [input], [lambda grad, x: grad * polygamma(n + 1, x)]
     )

@@ -30,12 +30,12 @@ def digamma(x: float) -> float:
     return total + math.log(x) - 1 / (2 * x) - tail
 
 
-def polygamma(order: int, x: float) -> float:
-    """The derivative of `digamma`, taken `order` times."""
+def polygamma(order: int, x: float, cast: floats.Function = float) -> float:
+    """The derivative of `digamma`, taken `order` times. Near its poles the dtype's `cast` shows."""
     if order == 0:
         return digamma(x)
     if order == 1 and x < 0.5:
-        ratio = floats.divide(pi, floats.sin(pi * x))
+        ratio = floats.divide(pi, floats.sin(cast(cast(pi) * x)))
         return ratio * ratio - polygamma(1, 1 - x)
     if order == 1 and x == inf:
         return 0.0

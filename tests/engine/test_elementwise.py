@@ -80,7 +80,7 @@ def test_function_of_one_tensor(code):
     for dtype in DTYPES:
         agree_on(code, x=sample(dtype))
     agree_on(code, x=torch.tensor([-128, -3, 127], dtype=torch.int8))
-    agree_on(code, x=torch.tensor(EDGES, dtype=torch.float64))
+    agree_on(code, x=torch.tensor(EDGES, dtype=torch.float64), grad=True)
     for x in (*layouts(wavy(2, 1, 3)), A(1, 3).t(), A(0, 3).t(), torch.tensor(0.25)):
         agree_on(code, x=x)
     for dtype in (torch.float64, torch.complex128):
@@ -103,8 +103,8 @@ def test_function_of_two_tensors(code):
 
 @pytest.mark.parametrize("code", BINARY)
 def test_pairs_of_edge_values(code):
-    edges = torch.tensor(EDGES, dtype=torch.float64)
-    agree_on(code, x=edges[:, None], y=edges)
+    x, y = torch.tensor(list(product(EDGES, EDGES)), dtype=torch.float64).t().contiguous()
+    agree_on(code, x=x.clone(), y=y.clone(), grad=True)
 
 
 @pytest.mark.parametrize("code", WITH_NUMBERS)

@@ -49,7 +49,7 @@ def check_everywhere(code, dims):
             agree_on(code, x=x, d=d, k=keep, grad=True)
     agree_on(code, x=(wavy(2, 3) + 1j * wavy(3)).cdouble(), d=dims[0], k=False, grad=True)
     for row in EDGES:
-        agree_on(code, x=row, d=dims[0], k=False)
+        agree_on(code, x=row, d=dims[0], k=False, grad=True)
 
 
 @pytest.mark.parametrize("code", WHOLE)
@@ -133,7 +133,9 @@ def test_corner(code):
     agree_on(code, x=A(2, 3), v=A(4), i=torch.tensor([1, 2]))
 
 
-@pytest.mark.parametrize("code", ["x.sum(d)", "x.amax(d)", "x.var(d)", "x.cumsum(d[0])"])
+@pytest.mark.parametrize(
+    "code", ["x.sum(d)", "x.nanmean(d)", "x.amax(d)", "x.var(d)", "x.cumsum(d[0])"]
+)
 @pytest.mark.parametrize("d", [(0,), (1,), (2, 0)])
 def test_sources_are_enough_to_recompute_each_element(code, d):
     real = wavy(2, 3, 4)
@@ -143,6 +145,13 @@ def test_sources_are_enough_to_recompute_each_element(code, d):
     again = [fold(real.flatten()[[at for _, at in sources]]) for sources in step.sources[0]]
     torch.testing.assert_close(torch.stack(again), eval(code, {"x": real, "d": d}).flatten())
     assert step.dims == (d[:1] if "cumsum" in code else tuple(sorted(d)))
+
+
+def test_the_deviation_of_one_element_warns_at_the_callers_line():
+    (x,) = to_engine(A(1))
+    with pytest.warns(UserWarning, match=r"std\(\): degrees of freedom is <= 0") as caught:
+        x.std()
+    assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize("code", ["x.sort(0)", "x.topk(2, 1)", "x.sort(-1, True)"])

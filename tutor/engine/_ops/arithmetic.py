@@ -5,7 +5,6 @@ from __future__ import annotations
 import cmath
 import math
 import operator
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,6 +17,7 @@ from .._core import (
     operation,
     overload_of,
     result_type,
+    warn,
 )
 from .._scalars import complexes, floats, integers
 from .elementwise import (
@@ -113,10 +113,9 @@ def _times(factor: Number) -> Formula:
 
 def warn_old_overload(name: str, old: str, new: str) -> None:
     """Early PyTorch took the factor first, and tutorials of that time still do."""
-    warnings.warn(
+    warn(
         f"This overload of {name} is deprecated:\n\t{name}({old})\n"
-        f"Consider using one of the following signatures instead:\n\t{name}({new})",
-        stacklevel=2,
+        f"Consider using one of the following signatures instead:\n\t{name}({new})"
     )
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from typing import Any
 
 from .._core import (
@@ -24,6 +23,7 @@ from .._core import (
     result_type,
     shape_of,
     track,
+    warn,
 )
 from .._scalars import complexes, floats
 from .arithmetic import warn_old_overload
@@ -71,10 +71,9 @@ def _choose(
 def where(condition: Tensor, input: Tensor | Number, other: Tensor | Number) -> Tensor:
     """Takes each element from `input` where the condition holds, and from `other` elsewhere."""
     if condition.dtype is dtypes.uint8:
-        warnings.warn(
+        warn(
             "where received a uint8 condition tensor. This behavior is deprecated and will be "
-            "removed in a future version of PyTorch. Use a boolean condition instead.",
-            stacklevel=2,
+            "removed in a future version of PyTorch. Use a boolean condition instead."
         )
         condition = condition.to(dtypes.bool_)
     if condition.dtype is not dtypes.bool_:

@@ -38,14 +38,20 @@ def _pick(name: str, node: str, lanes: Lanes, picker: Picker, keepdim: bool) -> 
 def _share_evenly(lanes: Lanes, grad: Tensor, result: Tensor, keepdim: bool) -> Tensor:
     """Without an index to say which of several equal elements was picked, they all share."""
     input, picked = lanes.tensor, lanes.unreduce(result, keepdim)
-    tied = (input == picked) | (input.isnan() & picked.isnan())
-    return (lanes.unreduce(grad, keepdim) / tied.sum(lanes.dims, keepdim=True)).where(tied, 0)
+    # Nothing equals a NaN, so its whole lane gets 0 / 0.
+    tied = input == picked
+    return lanes.unreduce(grad, keepdim) / tied.sum(lanes.dims, keepdim=True) * tied
 
 
-def _value_of(lanes: Lanes, fold: Fold, keepdim: bool, node: str) -> Tensor:
-    input = lanes.tensor
-    result = lanes.reduce(fold, input.dtype, keepdim)
-    edge = (input, lambda grad: _share_evenly(lanes, grad, result, keepdim), input, result)
+def _share_overall(input: Tensor, grad: Tensor, result: Tensor) -> Tensor:
+    """The same for a reduction without `dim`, where NaNs do share, and the rest get plain 0."""
+    tied = input.isnan() if result.isnan() else input == result
+    return (grad / tied.sum()).where(tied, 0)
+
+
+def _pick_overall(input: Tensor, fold: Fold, node: str) -> Tensor:
+    result = Lanes(input, None).reduce(fold, input.dtype, keepdim=False)
+    edge = (input, lambda grad: _share_overall(input, grad, result), input, result)
     return track(result, node, edge)
 
 
@@ -89,7 +95,7 @@ def _define_extreme(name: str, best: Fold, word: str) -> None:
     def overall(input: Tensor) -> Tensor:
         _check_dim_given(name, input)
         _check_real(f"{name}_all", input)
-        return _value_of(Lanes(input, None), value, False, f"{title}Backward1")
+        return _pick_overall(input, value, f"{title}Backward1")
 
     @overload_of(overall, family="elementwise")
     def pairwise(input: Tensor, other: Tensor) -> Any:
@@ -111,7 +117,9 @@ def _define_extreme(name: str, best: Fold, word: str) -> None:
             _check_dim_given(f"a{name}", input)
         lanes.check_not_empty(f"a{name}()")
         _check_real(f"{name}_values_cpu", input)
-        return _value_of(lanes, value, keepdim, f"A{name}Backward0")
+        result = lanes.reduce(value, input.dtype, keepdim)
+        edge = (input, lambda grad: _share_evenly(lanes, grad, result, keepdim), input, result)
+        return track(result, f"A{name}Backward0", edge)
 
     summary = f"Gives the index of the first {word} element."
 
@@ -174,7 +182,7 @@ def _define_median(name: str, place: Picker, summary: str) -> None:
         def value(lane: Lane) -> Any:
             return lane[place(lane)] if lane else math.nan
 
-        return _value_of(Lanes(input, None), value, False, f"{title}Backward0")
+        return _pick_overall(input, value, f"{title}Backward0")
 
     @overload_of(overall)
     def with_indices(input: Tensor, dim: int, keepdim: bool = False) -> Any:

@@ -55,7 +55,7 @@ def length_slope(lanes: Lanes, order: float, length: Tensor) -> Tensor:
         tied = (input.abs() == length) | input.isnan()
         return input.sgn() * tied / tied.sum(lanes.dims, keepdim=True)
     slope = input.sgn() * (input.abs() / length) ** (order - 1)
-    return slope.masked_fill((input == 0) | (length == 0), 0)
+    return slope.masked_fill((input == 0) | (length == 0) if order < 1 else length == 0, 0)
 
 
 def vector_norm(

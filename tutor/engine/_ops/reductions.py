@@ -4,7 +4,18 @@ from __future__ import annotations
 
 import math
 
-from .._core import DType, Ints, Shape, Tensor, build, dtypes, operation, overload_of, track
+from .._core import (
+    DType,
+    Ints,
+    Shape,
+    Tensor,
+    build,
+    dtypes,
+    note_dims,
+    operation,
+    overload_of,
+    track,
+)
 from .._scalars import complexes, floats
 from .elementwise import conj, float_type, is_inexact, working_type
 from .lanes import Fold, Lane, Lanes, has_nan, total_type, without_nan
@@ -55,6 +66,7 @@ def sum_to_size(input: Tensor, size: Shape) -> Tensor:
         return total(input)
     shrunk = [dim for dim, n in enumerate(size, extra) if n != input.shape[dim]]
     dims = (*range(extra), *shrunk)
+    note_dims(dims)
     result = input.sum(dims, keepdim=True) if dims else input
     return result.view(size) if extra else result
 
@@ -97,7 +109,9 @@ def nanmean(
             "nanmean(): expected input to have floating point or complex dtype "
             f"but got {input.dtype.scalar_name}"
         )
-    return nansum(input, dim, keepdim, dtype=dtype) / (~input.isnan()).sum(dim, keepdim)
+    result = nansum(input, dim, keepdim, dtype=dtype) / (~input.isnan()).sum(dim, keepdim)
+    Lanes(input, dim or None).note_whole_lanes(result)
+    return result
 
 
 @operation("reduce", out=True)

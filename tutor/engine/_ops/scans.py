@@ -76,7 +76,10 @@ def _cumprod_gradient_with_zeros(grad: Tensor, input: Tensor, dim: int) -> Tenso
     for place in reversed(range(input.shape[dim] - 1)):
         later = grad.select(dim, place) + input.select(dim, place + 1) * later
         total = total.select_scatter(later, dim, place)
-    return total * product_before(input, dim)
+    gradient = total * product_before(input, dim)
+    # What follows a zero has no effect, even where an infinity has turned the product to NaN.
+    after_zero = product_before((input != 0).long(), dim) == 0
+    return gradient.masked_fill(after_zero & gradient.isnan(), 0)
 
 
 def _define_in_place(scan: Callable[..., Tensor], name: str, summary: str) -> None:

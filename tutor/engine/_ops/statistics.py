@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Callable
 from typing import Any
 
-from .._core import Ints, Number, Tensor, build, dtypes, operation, overload_of, track
+from .._core import Ints, Number, Tensor, build, dtypes, operation, overload_of, track, warn
 from .._scalars import floats
 from .elementwise import is_inexact
 from .lanes import Lane, Lanes, has_nan, without_nan
@@ -39,10 +38,9 @@ def _spread(name: str, input: Tensor, dim: Ints | None, correction: float, keepd
     lanes = Lanes(input, dim or None)
     freedom = max(lanes.length - correction, 0)
     if freedom == 0:
-        warnings.warn(
+        warn(
             f"{name}(): degrees of freedom is <= 0. Correction should be strictly less than the "
-            "reduction factor (input numel divided by output numel).",
-            stacklevel=2,
+            "reduction factor (input numel divided by output numel)."
         )
     variances = (floats.divide(_squared_deviations(lane), freedom) for lane in lanes.read())
     values = map(floats.sqrt, variances) if root else variances

@@ -180,8 +180,8 @@ def logit(input: Tensor, eps: float | None = None) -> Tensor:
         return floats.logit(low if x < low else high if x > high else x)
 
     def gradient(grad: Tensor, x: Tensor) -> Tensor:
-        outside = (x < low) | (x > high)
-        return (grad / (x * (1 - x))).masked_fill(outside, 0 if clamped else math.nan)
+        inside = (x >= low) & (x <= high)
+        return (grad / (x * (1 - x))).where(inside, 0 if clamped else math.nan)
 
     result = compute(Kernel("logit_cpu", scalar if clamped else floats.logit), [input], dtype)
     return differentiate(result, "LogitBackward0", [input], [gradient])
@@ -194,7 +194,7 @@ def hardshrink(input: Tensor, lambd: Number = 0.5) -> Tensor:
     kernel = Kernel("hardshrink_cpu", lambda x: 0.0 if abs(x) <= limit else x)
 
     def gradient(grad: Tensor, x: Tensor) -> Tensor:
-        return grad.masked_fill(x.abs() <= limit, 0)
+        return grad.where(x.abs() > limit, 0)
 
     result = compute(kernel, [input], input.dtype)
     return differentiate(result, "HardshrinkBackward0", [input], [gradient])
@@ -236,13 +236,13 @@ def mvlgamma(input: Tensor, p: int) -> Tensor:
         raise RuntimeError("The input tensor may not be a boolean tensor.")
     if p < 1:
         raise RuntimeError("p has to be greater than or equal to 1")
-    shifts = [k / 2 for k in range(p)]
+    shifts = [-k / 2 for k in range(p)]
     constant = p * (p - 1) / 4 * math.log(math.pi)
 
     def gradient(grad: Tensor, x: Tensor) -> Tensor:
-        return grad * sum((x - shift).digamma() for shift in shifts)
+        return grad * sum((x + shift).digamma() for shift in shifts)
 
-    kernel = Kernel("arange_cpu", lambda x: constant + sum(special.lgamma(x - s) for s in shifts))
+    kernel = Kernel("arange_cpu", lambda x: constant + sum(special.lgamma(x + s) for s in shifts))
     result = compute(kernel, [input], float_type(input), strides=contiguous_strides(input.shape))
     return differentiate(result, "MvlgammaBackward0", [input], [gradient])
 

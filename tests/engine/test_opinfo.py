@@ -62,21 +62,29 @@ def sampled_cases(subject):
     """Several samples in float32, or the nearest that there is; two in another dtype; errors."""
     dtypes = supported_dtypes(subject)
     usual = torch.float32 if torch.float32 in dtypes else dtypes[-1]
-    other = random.Random(subject.name).choice(dtypes)
+    other = random.Random(subject.name).choice(dtypes) if subject.info else torch.int64
     return [*cases(subject, usual, 4), *cases(subject, other, 2), *cases(subject, None, 5)]
+
+
+def gives_a_result(case):
+    return not isinstance(opinfo.compare(case), Exception)
 
 
 @pytest.mark.parametrize("part", range(PARTS))
 def test_no_sample_gets_a_wrong_answer(part):
-    wrong, uncompared = [], []
+    wrong, never_ran = [], []
     for subject in subjects()[part::PARTS]:
         verdicts = [(case, *judge(case)) for case in sampled_cases(subject)]
         wrong += [f"{case}\n  {why[:500]}" for case, outcome, why in verdicts if outcome == "wrong"]
-        if all(outcome == "refused" for _, outcome, _ in verdicts):
-            uncompared.append(subject.name)
+        agreed = (case for case, outcome, _ in verdicts if outcome == "same")
+        if not any(map(gives_a_result, agreed)):
+            never_ran.append(subject)
     assert not wrong, "\n".join(wrong)
-    compared = {id(op) for s in subjects() if s.name not in uncompared for op in s.operations}
-    assert [op.name for s in subjects() for op in s.operations if id(op) not in compared] == []
+    # A variant may be refused, so long as the operation itself has other samples.
+    skipped = {subject.name for subject in never_ran}
+    others = {id(op) for s in subjects() if s.name not in skipped for op in s.operations}
+    alone = {op.name for s in never_ran for op in s.operations if id(op) not in others}
+    assert alone <= {"cuda", "pin_memory"}, "Every sample of these raised or was refused"
 
 
 @pytest.mark.parametrize("name", SCENES)

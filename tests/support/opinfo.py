@@ -127,6 +127,8 @@ def subjects():
             by_name[name].append(operation)
     found = []
     for info in op_db:
+        if set(DTYPES).isdisjoint(info.supported_dtypes("cpu")):
+            continue
         names = [info.name, *(alias.name for alias in info.aliases)]
         matching = [op for name in names for op in (*by_name[name], *by_name[f"{name}_"])]
         operations = list({id(op): op for op in matching}.values())

@@ -60,6 +60,7 @@ OWN_SAMPLES = {
     **{f"{name}Tensor": _legacy for name in ("", *_LEGACY.split())},
     **dict.fromkeys(("type_as", "is_same_size", "is_set_to", "copy_", "set_"), _pairs),
     **dict.fromkeys(("tensor", "as_tensor", "asarray"), _to_dtype),
+    "__invert__": _each_shape(),
     "apply_": _each_shape(lambda value: value * 2),
     "bitwise_not": _each_shape(),
     "cpu": _each_shape(grad=True),

@@ -22,6 +22,7 @@ REFUSED = {
     "torch.compile": "import torch\ntry: torch.compile\nexcept Exception: print('swallowed')",
     "torch.Tensor.to_sparse": "import torch\ntorch.ones(2).to_sparse()",
     "torch.Tensor.stft": "import torch\ntorch.Tensor.stft(torch.ones(2))",
+    "torch.Tensor.__dlpack__": "import torch, numpy\nnumpy.from_dlpack(torch.ones(2))",
     "torchvision": "from torchvision import transforms",
     "The meta device": "import torch\ntorch.ones(2, device='meta')",
     "torch.uint16": "import torch, numpy\ntorch.from_numpy(numpy.ones(2, 'uint16'))",

@@ -19,6 +19,11 @@ OWNERS = """
 """.split()  # noqa: SIM905
 
 
+def _is_usable(name):
+    """Python and its libraries probe for most special names, and must simply not find them."""
+    return not name.startswith("__") or name in ("__config__", "__dlpack__", "__dlpack_device__")
+
+
 def collect():
     """Call it in a fresh process: importing a submodule adds to its parent's names."""
     import torch
@@ -30,7 +35,7 @@ def collect():
         names = {*dir(owner), *dir(type(owner)), *dir(vars(owner).get("m"))}
         names |= vars(owner).get("_lazy_modules", set())
         attributes[name] = " ".join(
-            sorted(each for each in names if not each.startswith("__") and hasattr(owner, each))
+            sorted(each for each in names if _is_usable(each) and hasattr(owner, each))
         )
         children = {found.name for found in pkgutil.iter_modules(getattr(owner, "__path__", []))}
         loaded = (module.rpartition(".") for module in sys.modules)

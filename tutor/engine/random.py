@@ -24,6 +24,8 @@ class Generator:
         self._stream = Stream(67280421310721)  # PyTorch's seed for a generator that is given none.
 
     def manual_seed(self, seed: int, /) -> Generator:
+        if type_name(seed).startswith("numpy.int"):
+            raise TypeError("an integer is required")
         if isinstance(seed, bool) or not isinstance(seed, int):
             raise RuntimeError(f"manual_seed expected a long, but got {type_name(seed)}")
         if not -(2**63) <= seed < 2**64:

@@ -29,7 +29,7 @@ def _construct(dtype: DType, given: tuple[Any, ...], device: Any) -> Tensor:
         return given[0][...]
     if len(given) == 1 and isinstance(given[0], Size):
         return allocate(given[0], dtype)
-    if all(hasattr(size, "__index__") and not is_sequence(size) for size in given):
+    if all(map(_is_size, given)):
         return allocate(Size(given or (0,)), dtype)
     if len(given) > 1:
         raise TypeError(_invalid([type_name(value) for value in given]))
@@ -38,6 +38,10 @@ def _construct(dtype: DType, given: tuple[Any, ...], device: Any) -> Tensor:
     if not is_sequence(given[0]) and not is_numpy(given[0]):
         raise TypeError(f"new(): data must be a sequence (got {type_name(given[0])})")
     return as_tensor(given[0], dtype)
+
+
+def _is_size(value: object) -> bool:
+    return hasattr(value, "__index__") and not isinstance(value, bool) and not is_sequence(value)
 
 
 def _options(dtype: DType) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._core import MemoryFormat, Tensor, operation, preserve_format
+from .._core import Device, MemoryFormat, Tensor, operation, preserve_format
 from .._core.devices import NO_ACCELERATOR
 from .factories import strided
 
@@ -63,6 +63,8 @@ def cpu(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tens
 @operation("copy", function=False)
 def cuda(input: Tensor, device: Any = None, non_blocking: bool = False) -> Tensor:
     """A copy on an NVIDIA GPU. With none, this is PyTorch's error."""
+    if device is not None and Device(device).type != "cuda":
+        raise RuntimeError("Invalid device, must be cuda device")
     return input.to("cuda")
 
 

@@ -115,6 +115,42 @@ def check(
     sys.exit(check_file(exercise, file, backend, courses, as_json=as_json))
 
 
+@tensor_tutor.group(help=_("List, test or start a course."))
+def course() -> None:
+    pass
+
+
+@course.command("list", help=_("List the lessons and their exercises."))
+@_courses
+@_json
+def course_list(courses: tuple[Path, ...], as_json: bool) -> None:
+    from lessons.commands.course import list_lessons
+
+    sys.exit(list_lessons(courses, as_json=as_json))
+
+
+@course.command("verify", help=_("Run all the code of a course or a lesson; by default, ours."))
+@click.argument(
+    "folder",
+    metavar="[DIR]",
+    required=False,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+)
+@_backend
+def course_verify(folder: Path | None, backend: Literal["auto", "engine", "torch"]) -> None:
+    from lessons.commands.course import verify_folder
+
+    sys.exit(verify_folder(folder, backend))
+
+
+@course.command("new", help=_("Start a course of your own, with one lesson to edit."))
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def course_new(folder: Path) -> None:
+    from lessons.commands.course import start_course
+
+    sys.exit(start_course(folder))
+
+
 @tensor_tutor.command(help=_("Show versions, back ends, devices, confinement and the data folder."))
 def doctor() -> None:
     from lessons.commands.doctor import examine

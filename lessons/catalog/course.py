@@ -2,14 +2,17 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from lessons.catalog.model import ExerciseSlot, Lesson, LessonError
+from lessons.catalog.model import ExerciseSlot, Lesson, LessonError, LessonText
 from lessons.catalog.parser import ID, parse_lesson
 from tutor.exercises import Exercise, ExerciseError, load_exercises
 from tutor.i18n import SOURCE_LANGUAGE, _
 
 BUILT_IN = Path(__file__).parents[1] / "course"
+TEMPLATE = Path(__file__).with_name("template") / "01-my-first-lesson"
+_MYTHS = BUILT_IN.with_name("myths")
 
 _FOLDER_NAME = re.compile(rf"([0-9]+)-({ID.pattern})")
 
@@ -17,6 +20,7 @@ _FOLDER_NAME = re.compile(rf"([0-9]+)-({ID.pattern})")
 _RESERVED_IDS = frozenset(
     {"app", "component", "drafts", "home", "homework", "labs", "learner", "media", "playground"}
     | {"practice", "present", "reference", "room", "stage", "static", "teacher"}
+    | {"compare", "myths", "numpy", "puzzles"}
 )
 
 
@@ -45,51 +49,91 @@ class Course:
 
 def load_course(*extra_folders: Path) -> Course:
     """The built-in lessons, then those of each extra folder. A faulty lesson stops no other."""
+    course = Course(())
+    for root in {folder.resolve(): folder for folder in (BUILT_IN, *extra_folders)}.values():
+        added = _read_folder(root, course)
+        course = Course(course.lessons + added.lessons, course.faults + added.faults)
+    return course
+
+
+def load_folder(root: Path) -> Course:
+    """Only what `root` adds to the built-in course, or the part of that course which it is."""
+    is_built_in = root.resolve().is_relative_to(BUILT_IN.resolve())
+    return _read_folder(root, Course(()) if is_built_in else load_course())
+
+
+def lesson_folders(root: Path) -> list[Path]:
+    """Those in a course's folder, in order. A lesson's own folder is a course of one."""
+    folders = sorted(filter(_holds_lesson, root.glob("*/")), key=_place)
+    return folders or [root] * bool(_language_files(root))
+
+
+def _read_folder(root: Path, earlier: Course) -> Course:
     lessons: list[Lesson] = []
     faults: list[str] = []
-    for root in (BUILT_IN, *extra_folders):
-        folders = [folder for folder in root.glob("*/") if _holds_lesson(folder)]
-        if not folders:
-            cause = _("There are no lesson folders here, such as 01-my-topic with an en.md.")
-            faults.append(f"{root}: {cause}")
-        for folder in sorted(folders, key=_place):
-            try:
-                lesson = load_lesson(folder)
-                _check_unique(lesson, Course(tuple(lessons)))
-            except (LessonError, ExerciseError) as error:
-                faults.append(str(error))
-            else:
-                lessons.append(lesson)
+    folders = lesson_folders(root)
+    if not folders:
+        cause = _("There are no lesson folders here, such as 01-my-topic with an en.md.")
+        faults.append(f"{root}: {cause}")
+    for folder in folders:
+        try:
+            lesson = load_lesson(folder)
+            _check_unique(lesson, Course((*earlier.lessons, *lessons)))
+        except (LessonError, ExerciseError) as error:
+            faults.append(str(error))
+        else:
+            lessons.append(lesson)
     return Course(tuple(lessons), tuple(faults))
 
 
 def load_lesson(folder: Path) -> Lesson:
     """Raises `LessonError` or `ExerciseError`."""
-    files = _language_files(folder)
-    first = folder / f"{SOURCE_LANGUAGE}.md"
-    if len(files) == 1:
-        first = files[0]
+    first = _first_file(folder)
     name = _FOLDER_NAME.fullmatch(folder.resolve().name)
     if name is None or len(name[2]) > 60:
         cause = _("A lesson's folder is named with a number and a short id, as in 01-my-topic.")
         raise LessonError(first, 1, cause)
-    original = parse_lesson(first)
-    texts = {first.stem: original}
-    texts |= {file.stem: parse_lesson(file, original) for file in files if file != first}
+    texts = _read_texts(folder)
     exercises = load_exercises(folder)
-    for block in original.blocks:
+    for block in texts[first.stem.lower()].blocks:
         if isinstance(block, ExerciseSlot) and all(block.id != each.id for each in exercises):
             cause = _("There is no {id}.yaml beside this file.").format(id=block.id)
             raise LessonError(first, block.line, cause)
     return Lesson(name[2], int(name[1]), texts, exercises)
 
 
+@cache
+def load_myths() -> Lesson:
+    """Statements to judge, written as a lesson that is all predictions."""
+    return Lesson("myths", 0, _read_texts(_MYTHS), ())
+
+
+def _read_texts(folder: Path) -> dict[str, LessonText]:
+    first = _first_file(folder)
+    texts = {first.stem.lower(): parse_lesson(first)}
+    for file in _language_files(folder):
+        if file != first:
+            texts[file.stem.lower()] = parse_lesson(file, texts[first.stem.lower()])
+    return texts
+
+
+def _first_file(folder: Path) -> Path:
+    """The file that holds the code."""
+    files = _language_files(folder)
+    found = (file for file in files if len(files) == 1 or file.stem.lower() == SOURCE_LANGUAGE)
+    return next(found, folder / f"{SOURCE_LANGUAGE}.md")
+
+
 def _language_files(folder: Path) -> list[Path]:
-    return sorted(folder.glob("[a-z][a-z].md"))
+    return sorted(folder.glob("[a-zA-Z][a-zA-Z].[mM][dD]"))
 
 
 def _holds_lesson(folder: Path) -> bool:
-    return not folder.name.startswith((".", "_")) and bool(_language_files(folder))
+    """A numbered folder of text counts even without an en.md, so that its fault is reported."""
+    if folder.name.startswith((".", "_")):
+        return False
+    has_text = any(folder.glob("*.md*")) or any(folder.glob("*.yaml"))
+    return bool(_language_files(folder) or (has_text and _FOLDER_NAME.fullmatch(folder.name)))
 
 
 def _place(folder: Path) -> tuple[int, str]:

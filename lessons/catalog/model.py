@@ -7,10 +7,8 @@ from typing import Literal
 
 from tutor.exercises import Exercise
 from tutor.i18n import current_language
+from tutor.practice import Kind
 from tutor.trace.model import Trace
-
-Kind = Literal["shape", "strides", "value", "outcome", "truth", "cells"]
-"""What a prediction asks for. `outcome` is view, copy or error."""
 
 Tone = Literal["note", "trap", "recap"]
 
@@ -71,6 +69,10 @@ class Prediction:
     question: str
     explanation: str
     misconception: str | None = None
+
+    @property
+    def source(self) -> str:
+        return self.code.source
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,6 @@ from lessons.catalog.model import (
     Code,
     Example,
     ExerciseSlot,
-    Kind,
     LessonError,
     LessonText,
     Prediction,
@@ -24,6 +23,7 @@ from lessons.catalog.model import (
 from lessons.catalog.sections import Fence, Section, read_sections
 from tutor.explain.misconceptions import MISCONCEPTIONS
 from tutor.i18n import _
+from tutor.practice import Kind
 
 FORMAT = "1"
 ID = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")

@@ -5,8 +5,8 @@ from functools import cache
 from typing import Literal
 
 from lessons.catalog.model import Example, Lesson, Prediction
-from lessons.catalog.results import Run, UnanswerableError, find_result
 from tutor.i18n import _
+from tutor.practice.results import Run, UnanswerableError, find_result
 from tutor.runner import Runner
 from tutor.trace.model import Trace
 

@@ -3,14 +3,15 @@
 import streamlit as st
 
 from lessons import markup
-from lessons.catalog import Prediction, answers
-from lessons.catalog.results import ERROR, Result, UnanswerableError, find_result
+from lessons.catalog import Prediction
 from lessons.pages import visitor
 from lessons.pages.figure import show_figure
 from lessons.pages.parts import eyebrow, notice, prose
 from lessons.pages.stage import pick_cells
 from lessons.server.site import current_site
 from tutor.i18n import _
+from tutor.practice import answers
+from tutor.practice.results import ERROR, Result, UnanswerableError, find_result
 
 _SKIPPED = "?"
 

@@ -4,11 +4,11 @@ import sys
 import pytest
 
 from lessons.catalog import LessonError, load_course, load_lesson, verify_lesson
-from lessons.catalog.results import find_result
 from lessons.standing import standing_in, up_next
 from tests.support.manual import CHINESE, ENGLISH, write_manuals_lesson
 from tests.support.server import ROOT
 from tutor.i18n import using_language
+from tutor.practice.results import find_result
 from tutor.store import ExerciseRecord, PredictionRecord, Progress
 
 

@@ -10,7 +10,7 @@ import pytest
 import torch
 
 from lessons.catalog import load_course
-from lessons.catalog.results import find_result
+from tutor.practice.results import find_result
 
 EXPLAINED_ANSWERS = {
     "memory-layout": {

@@ -4,10 +4,11 @@ from functools import cache, partial
 
 import pytest
 
-from lessons.catalog import answers, load_lesson, verify_lesson
+from lessons.catalog import load_lesson, verify_lesson
 from lessons.catalog.course import BUILT_IN, load_course
-from lessons.catalog.results import find_result
 from lessons.starters import STARTERS, WELCOME
+from tutor.practice import answers
+from tutor.practice.results import find_result
 
 FOLDERS = sorted(file.parent for file in BUILT_IN.glob("*/en.md"))
 

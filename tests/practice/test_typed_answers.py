@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lessons.catalog.answers import UnreadableAnswerError, describe, is_right, read_answer
-from lessons.catalog.results import Result
+from tutor.practice.answers import UnreadableAnswerError, describe, is_right, read_answer
+from tutor.practice.results import Result
 
 
 @pytest.mark.parametrize(

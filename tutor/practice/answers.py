@@ -1,4 +1,4 @@
-"""Reads a learner's answer to a prediction, however it is typed, and judges it."""
+"""Reads a learner's answer to a question, however it is typed, and judges it."""
 
 import json
 import math
@@ -7,9 +7,9 @@ import unicodedata
 from collections.abc import Collection
 from typing import Any
 
-from lessons.catalog.model import Kind
-from lessons.catalog.results import ERROR, Result, is_numeric
 from tutor.i18n import N_, _
+from tutor.practice.question import Kind
+from tutor.practice.results import ERROR, Result, is_numeric
 from tutor.trace.model import TensorState
 from tutor.trace.window import kept_elements
 

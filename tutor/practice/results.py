@@ -1,13 +1,13 @@
-"""Finds the right answer to a prediction, by running its code and asking."""
+"""Finds the right answer to a question, by running its code and asking."""
 
 import ast
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
-from lessons.catalog.model import Kind, Prediction
 from tutor.i18n import _
+from tutor.practice.question import Kind
 from tutor.trace.model import TensorState, Trace
 
 ERROR = "error"
@@ -40,9 +40,20 @@ class Result:
     """For `cells`: the tensor to pick from, as it is before the code's last statement."""
 
 
-def find_result(prediction: Prediction, run: Run) -> Result:
-    kind, subject = prediction.kind, prediction.subject
-    error = run(prediction.code.source).error
+class Asked(Protocol):
+    """A generated `Question`, or a prediction from a lesson."""
+
+    @property
+    def source(self) -> str: ...
+    @property
+    def kind(self) -> Kind: ...
+    @property
+    def subject(self) -> str: ...
+
+
+def find_result(question: Asked, run: Run) -> Result:
+    kind, subject = question.kind, question.subject
+    error = run(question.source).error
     if error is not None and error.kind != "exception":
         raise UnanswerableError(error.message)
     if kind == "truth" and subject in ("runs", "fails"):
@@ -51,7 +62,7 @@ def find_result(prediction: Prediction, run: Run) -> Result:
         if kind in ("shape", "outcome"):
             return Result(ERROR)
         raise UnanswerableError(f"{error.type}: {error.message}")
-    statements = [ast.unparse(node) for node in ast.parse(prediction.code.source).body]
+    statements = [ast.unparse(node) for node in ast.parse(question.source).body]
     if kind == "cells":
         return _changed_cells(statements, subject, run)
     reading = _ask(statements, kind, subject, run)

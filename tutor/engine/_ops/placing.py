@@ -181,14 +181,17 @@ class Placement:
         old: dict[int, Any] = dict.fromkeys(changes, int(self.include_self))
         if self.reduce == "sum":
             return old, new
-        start, incoming, landed = self._starting_values(), self._incoming(), arrivals(self.elements)
+        start, incoming, landed = self.target._values(), self._incoming(), arrivals(self.elements)
+        # PyTorch counts an old value among the ties even if it took no part. That share is lost.
+        counts_old = self.include_self or self.reduce in ("amax", "amin")
         for element, result in changes.items():
             terms = [incoming[write] for write in landed(element)]
-            if self.include_self:
+            if counts_old:
                 terms.append(start[element])
             shares = _derivatives(self.reduce, terms, result)
-            if self.include_self:
-                old[element] = shares.pop()
+            if counts_old:
+                share = shares.pop()
+                old[element] = share if self.include_self else 0
             for write, share in zip(landed(element), shares, strict=True):
                 new[write] = share
         return old, new

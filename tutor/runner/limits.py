@@ -20,6 +20,9 @@ class Limits:
     """Each field is also a setting: `seconds` is `TENSOR_TUTOR_LIMIT_SECONDS`."""
 
     seconds: float = 10
+    """Of processor time."""
+    slack: float = 1
+    """By the clock, a run may take this many times `seconds`."""
     memory_mb: int = 512
     """Beyond what the worker itself takes."""
     output_kb: int = 1024

@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from typing import IO, Any, Protocol
 
+from tutor.runner import scratch
+
 ROOT = Path(__file__).resolve().parents[2]
 
 _ONE_THREAD = {
@@ -77,9 +79,23 @@ def start_python(
             # Ctrl+C is for the parent, which then ends its workers.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            **_other_user(folder),
         )
-    except OSError as error:
+    except (OSError, LookupError) as error:
+        scratch.remove(folder)
         raise CannotStart(str(error)) from error
+
+
+def _other_user(folder: str) -> dict[str, Any]:
+    """Popen's arguments for the user that the settings name, who is given `folder`."""
+    user = os.environ.get("TENSOR_TUTOR_WORKER_USER")
+    if not user:
+        return {}
+    import pwd  # Windows has none.
+
+    account = pwd.getpwnam(user)
+    os.chown(folder, account.pw_uid, account.pw_gid)
+    return {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
 
 
 def last_words(process: "subprocess.Popen[bytes]") -> str:

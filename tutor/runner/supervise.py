@@ -54,7 +54,7 @@ def supervise(worker: Worker, job: bytes, limits: Limits) -> Transcript:
 
 
 def _watch(worker: Worker, limits: Limits, transcript: Transcript, done: threading.Event) -> None:
-    deadline = time.monotonic() + limits.seconds + _GRACE
+    deadline = time.monotonic() + limits.seconds * limits.slack + _GRACE
     while not done.wait(_GLANCE):
         if time.monotonic() > deadline:
             passed: str | None = "time"

@@ -35,18 +35,20 @@ def main() -> None:
     except (EOFError, OSError):
         _leave(folder)
 
-    seconds = job["limits"]["seconds"]
+    seconds, slack = job["limits"]["seconds"], job["limits"]["slack"]
     session = Session(job, backend, channel, folder)
     signal.signal(signal.SIGINT, session.on_time_limit)
-    threading.Thread(target=_interrupt_after, args=(seconds,), daemon=True).start()
+    threading.Thread(target=_interrupt_after, args=(seconds, slack), daemon=True).start()
     threading.Thread(target=_follow_parent, args=(requests, folder), daemon=True).start()
     # Those threads cannot run during one long call into C. This timer can.
-    faulthandler.dump_traceback_later(seconds + 5, exit=True, file=nowhere)
+    faulthandler.dump_traceback_later(seconds * slack + 5, exit=True, file=nowhere)
     session.work()
 
 
-def _interrupt_after(seconds: float) -> None:
-    time.sleep(seconds)
+def _interrupt_after(seconds: float, slack: float) -> None:
+    spent, deadline = time.process_time() + seconds, time.monotonic() + seconds * slack
+    while (left := min(spent - time.process_time(), deadline - time.monotonic())) > 0:
+        time.sleep(max(left, 0.01))
     while True:
         _thread.interrupt_main()
         time.sleep(0.02)

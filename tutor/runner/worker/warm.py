@@ -89,8 +89,11 @@ class _Warm:
             job = json.loads(read_frame(stream)[1])
         session = Session(job, self.backend, channel, folder)
         confine(folder, self.libraries, Limits(**job["limits"]))
+        seconds, slack = job["limits"]["seconds"], job["limits"]["slack"]
         signal.signal(signal.SIGALRM, session.on_time_limit)
-        signal.setitimer(signal.ITIMER_REAL, job["limits"]["seconds"], 0.02)
+        signal.setitimer(signal.ITIMER_REAL, seconds * slack, 0.02)
+        signal.signal(signal.SIGPROF, session.on_time_limit)
+        signal.setitimer(signal.ITIMER_PROF, seconds, 0.02)
         session.work()
 
     def fork(self, function: Callable[[str], None], *, keep: int) -> tuple[int, str]:

@@ -5,8 +5,9 @@ never waits for Streamlit.
 """
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import click
 
@@ -31,6 +32,8 @@ _courses = click.option(
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help=_("A folder of further lessons."),
 )
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_roster = click.option("--roster", type=_FILE, help=_("A CSV of the students."))
 
 
 @click.group(
@@ -149,6 +152,77 @@ def course_new(folder: Path) -> None:
     from lessons.commands.course import start_course
 
     sys.exit(start_course(folder))
+
+
+_assignment = click.argument("assignment", type=click.Path(path_type=Path))
+
+
+def _out(folder: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    kind = click.Path(file_okay=False, path_type=Path)
+    return click.option(
+        "--out", "-o", type=kind, default=folder, show_default=True, help=_("Where to write.")
+    )
+
+
+@tensor_tutor.command(help=_("Grade a class. SUBMISSIONS is a folder or a zip."))
+@_assignment
+@click.argument("submissions", type=click.Path(path_type=Path))
+@_out("graded")
+@click.option("--gradebook", type=_FILE, help=_("A CSV from Canvas or Moodle, to fill in."))
+@click.option("--column", help=_("The gradebook's column, if it is not named as the assignment."))
+@_roster
+@_courses
+@click.option("--trust", is_flag=True, help=_("Run students' code even if it is not confined."))
+def grade(assignment: Path, submissions: Path, out: Path, **options: Any) -> None:
+    from lessons.commands.grade import grade_class
+
+    grade_class(assignment, submissions, out, **options)
+
+
+@tensor_tutor.group(help=_("Prepare an assignment."))
+def homework() -> None:
+    pass
+
+
+@homework.command("new", help=_("Start an assignment's file, with these exercises."))
+@_assignment
+@click.argument("exercises", nargs=-1)
+@click.option("--title")
+@_courses
+def new_homework(
+    assignment: Path, exercises: tuple[str, ...], title: str | None, courses: tuple[Path, ...]
+) -> None:
+    from lessons.commands.homework import start_assignment
+
+    start_assignment(assignment, title, exercises, courses)
+
+
+@homework.command(help=_("Write the starters, as a script and as a notebook."))
+@_assignment
+@_out("handout")
+@_roster
+@_courses
+def handout(assignment: Path, out: Path, roster: Path | None, courses: tuple[Path, ...]) -> None:
+    from lessons.commands.homework import write_handouts
+
+    write_handouts(assignment, out, roster, courses)
+
+
+@homework.command(help=_("Build an autograder for Gradescope."))
+@_assignment
+@click.option(
+    "--out",
+    "-o",
+    type=click.Path(path_type=Path),
+    default="autograder.zip",
+    show_default=True,
+    help=_("Where to write."),
+)
+@_courses
+def gradescope(assignment: Path, out: Path, courses: tuple[Path, ...]) -> None:
+    from lessons.commands.homework import write_autograder
+
+    write_autograder(assignment, out, courses)
 
 
 @tensor_tutor.command(help=_("Show versions, back ends, devices, confinement and the data folder."))

@@ -10,13 +10,13 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 
-def _highlighted(source: str, language: str = "python", _options: str = "") -> str:
+def highlighted(source: str, language: str = "python", _options: str = "") -> str:
     if language != "python":
         return escape(source)
     return highlight(source, PythonLexer(), HtmlFormatter(nowrap=True, classprefix="py-"))
 
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False, "highlight": _highlighted}).enable("table")
+_MARKDOWN = MarkdownIt("commonmark", {"html": False, "highlight": highlighted}).enable("table")
 
 
 @lru_cache(maxsize=4096)
@@ -30,7 +30,7 @@ def inline_markdown(text: str) -> str:
 
 
 def code(source: str) -> str:
-    return f'<pre tabindex="0"><code>{_highlighted(source)}</code></pre>'
+    return f'<pre tabindex="0"><code>{highlighted(source)}</code></pre>'
 
 
 def sentences(text: str) -> str:

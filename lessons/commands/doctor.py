@@ -6,7 +6,7 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from lessons.commands import terminal
-from lessons.server.launch import default_data_folder
+from lessons.data_folder import default_data_folder
 from tutor.i18n import _
 from tutor.runner import Runner
 from tutor.runner.messages import INSTALL_TORCH

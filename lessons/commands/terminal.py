@@ -43,9 +43,10 @@ def run_command(command: click.Command) -> None:
 
 
 def _explain(error: Exception) -> str:
+    from tutor.homework.errors import HomeworkError
     from tutor.runner import SettingError
 
-    if isinstance(error, SettingError | OSError):
+    if isinstance(error, SettingError | HomeworkError | OSError):
         return _("Error: {cause}").format(cause=error)
     message = _(
         "Tensor Tutor itself failed ({type}: {cause}). "

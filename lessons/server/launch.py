@@ -97,7 +97,8 @@ def _open_site(
     course = load_course(*courses)
     for fault in course.faults:
         print(_("Left out of the course: {fault}").format(fault=fault), file=sys.stderr)
-    token = None if runner.confined else LaunchToken(port)
+    # Trust turns on GPU workers, which are never confined.
+    token = LaunchToken(port) if trust or not runner.confined else None
     return Site(course, runner, store, _address(host, port, token), _host_names(host), token)
 
 

@@ -53,7 +53,7 @@ def load_exercises(folder: Path | str) -> tuple[Exercise, ...]:
 def load_exercise(path: Path | str) -> Exercise:
     """Read one exercise, whose id is its file's name. No code in the file runs."""
     path = Path(path)
-    data, lines = _parse(path, _read_text(path))
+    data, lines = read_mapping(path)
     try:
         definition = Definition.model_validate(data)
     except ValidationError as error:
@@ -70,6 +70,11 @@ def load_exercise(path: Path | str) -> Exercise:
     return exercise
 
 
+def read_mapping(path: Path) -> tuple[Any, dict[Place, int]]:
+    """The values of a YAML file, and the line of each. Raises `ExerciseError`."""
+    return _parse(path, _read_text(path))
+
+
 def _read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
@@ -78,7 +83,7 @@ def _read_text(path: Path) -> str:
         cause = _("the file cannot be read: {reason}").format(reason=error.strerror)
         raise ExerciseError(path, 1, cause) from None
     if len(raw) > _LARGEST_FILE:
-        raise ExerciseError(path, 1, _("an exercise's file may be at most 200 KB"))
+        raise ExerciseError(path, 1, _("the file may be at most 200 KB"))
     try:
         return raw.decode("utf-8-sig")
     except UnicodeDecodeError:

@@ -4,7 +4,7 @@ import ast
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..i18n import N_, _, ngettext
@@ -28,6 +28,8 @@ class Source:
     """It has the lines of what was given, in the same places, unless that was a notebook."""
     repairs: tuple[str, ...] = ()
     """A sentence for each kind of change."""
+    cells: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """The same text, cell by cell, if it came from a notebook."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def read_bytes(data: bytes, *, limit: int = MAX_SOURCE_BYTES) -> Source:
     if guess is None:
         return source
     note = _("The file is not UTF-8; it was read as {encoding}, which is a guess.")
-    return Source(source.text, (note.format(encoding=guess), *source.repairs))
+    return replace(source, repairs=(note.format(encoding=guess), *source.repairs))
 
 
 def repair(text: str, *, limit: int = MAX_SOURCE_BYTES) -> Source:
@@ -116,7 +118,8 @@ def repair(text: str, *, limit: int = MAX_SOURCE_BYTES) -> Source:
         "Joined the notebook's {count} code cells, from top to bottom.",
         len(cells),
     )
-    return Source("\n".join(repaired) + "\n", (joined.format(count=len(cells)), *repairs))
+    repairs.insert(0, joined.format(count=len(cells)))
+    return Source("\n".join(repaired) + "\n", tuple(repairs), tuple(repaired))
 
 
 def _repair_cell(text: str, notebook: bool, first_line: int, changed: dict[str, set[int]]) -> str:

@@ -49,6 +49,15 @@ class Program:
         ][:50]
         self._needed = _needed(statements, name)
 
+    @property
+    def lines(self) -> list[int]:
+        """The numbers of the lines that the needed statements fill, decorators included."""
+        lines: set[int] = set()
+        for node in (statement.node for statement in self._needed):
+            first = min(one.lineno for one in (node, *getattr(node, "decorator_list", ())))
+            lines.update(range(first, (node.end_lineno or node.lineno) + 1))
+        return sorted(lines)
+
     def run_into(self, namespace: dict[str, Any]) -> list[Exception]:
         """Run the needed statements, carrying on past any that raise, and return those errors."""
         errors = []

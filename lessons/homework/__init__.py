@@ -1,0 +1,1 @@
+"""Homework as people see it: feedback pages, the class report and the files that hold them."""

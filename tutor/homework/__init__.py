@@ -1,0 +1,1 @@
+"""Assignments, the reading of submissions, grades and gradebooks. See docs/homework.md."""

@@ -1,0 +1,97 @@
+"""An assignment: what is asked, what it is worth, and by when."""
+
+import hmac
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, tzinfo
+from math import ceil
+
+from tutor.exercises import Exercise
+from tutor.exercises.observation import BackendChoice
+
+_DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An exercise, as an assignment sets it."""
+
+    exercise: Exercise
+    points: float
+    partial_credit: float = 0
+    """The largest share of the points that a wrong answer can earn."""
+
+    @property
+    def id(self) -> str:
+        return self.exercise.id
+
+    @property
+    def title(self) -> str:
+        return self.exercise.title
+
+    @property
+    def name(self) -> str:
+        """What the answer is called in a student's code."""
+        return self.exercise.function
+
+
+Item = Problem
+
+
+@dataclass(frozen=True)
+class LatePolicy:
+    """By default, late work is not taken."""
+
+    per_day: float = 0
+    """The share of the points earned that each started day costs."""
+    days: int = 0
+    grace: timedelta = timedelta()
+
+    def closes(self, due: datetime) -> datetime:
+        return due.astimezone(UTC) + max(self.grace, self.days * _DAY)
+
+    def penalty(self, due: datetime | None, submitted: datetime | None) -> float:
+        """From 0 to 1."""
+        if due is None or submitted is None:
+            return 0
+        # Two times in one zone would subtract by the wall clock, across a change to summer time.
+        lateness = submitted.astimezone(UTC) - due.astimezone(UTC)
+        if lateness <= self.grace:
+            return 0
+        if submitted > self.closes(due):
+            return 1
+        return min(1, self.per_day * ceil(lateness / _DAY))
+
+
+@dataclass(frozen=True)
+class Assignment:
+    id: str
+    """The app keeps codes and submissions under this."""
+    title: str
+    items: tuple[Item, ...]
+    instructions: str = ""
+    """Markdown."""
+    secret: str = ""
+    due: datetime | None = None
+    zone: tzinfo = UTC
+    late: LatePolicy = LatePolicy()
+    attempts: int | None = None
+    backend: BackendChoice = "auto"
+    seconds: float | None = None
+    language: str = "en"
+
+    @property
+    def points(self) -> float:
+        return round(sum(item.points for item in self.items), 2)
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return tuple(item for item in self.items if isinstance(item, Problem))
+
+    def item(self, id: str) -> Item | None:
+        return next((item for item in self.items if item.id == id), None)
+
+    def seed(self, *purpose: str) -> int:
+        """A number that can be worked out again with the secret, and not without it."""
+        assert self.secret, "an assignment whose file has no secret must be given one"
+        message = "\n".join(purpose).encode()
+        return int.from_bytes(hmac.digest(self.secret.encode(), message, "sha256")[:16])

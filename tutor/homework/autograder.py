@@ -1,0 +1,144 @@
+"""Runs on Gradescope: grades one submission, and writes results.json."""
+
+import json
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from tutor.exercises import Verdict
+from tutor.homework.assignment import Assignment
+from tutor.homework.assignment_file import load_assignment
+from tutor.homework.files import folder_entries
+from tutor.homework.grader import Grader
+from tutor.homework.grades import Grade, Mark, deductions
+from tutor.homework.gradescope import ASSIGNMENT
+from tutor.homework.roster import Student
+from tutor.homework.saving import save
+from tutor.homework.submissions import Submission
+from tutor.homework.work import read_work
+from tutor.i18n import _, using_language
+
+Json = dict[str, Any]
+
+
+class _User(BaseModel):
+    email: str = ""
+
+
+class _Earlier(BaseModel):
+    submission_time: datetime | None = None
+    score: float | None = None
+    results: Json | None = None
+
+
+class _Metadata(BaseModel):
+    created_at: datetime | None = None
+    users: list[_User] = []
+    previous_submissions: list[_Earlier] = []
+
+
+def main(folder: Path) -> None:
+    started = time.monotonic()
+    assignment = load_assignment(folder / "source" / ASSIGNMENT, {})
+    metadata = _Metadata()
+    with suppress(OSError, ValidationError):
+        metadata = _Metadata.model_validate_json((folder / "submission_metadata.json").read_bytes())
+    with using_language(assignment.language):
+        results = _out_of_attempts(assignment, metadata) or _graded(assignment, metadata, folder)
+    results |= {
+        "execution_time": round(time.monotonic() - started),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+    }
+    save(folder / "results" / "results.json", json.dumps(results, indent=2).encode())
+
+
+def _out_of_attempts(assignment: Assignment, metadata: _Metadata) -> Json | None:
+    """The last results that counted. A run that failed used up no attempt."""
+    counted = [one for one in metadata.previous_submissions if (one.results or {}).get("tests")]
+    if assignment.attempts is None or len(counted) < assignment.attempts:
+        return None
+    counted.sort(key=lambda one: one.submission_time.timestamp() if one.submission_time else 0)
+    last = counted[assignment.attempts - 1]
+    text = _("You have used all {count} attempts. These are the results of the last of them.")
+    return (last.results or {}) | {"output": text.format(count=assignment.attempts)}
+
+
+def _graded(assignment: Assignment, metadata: _Metadata, folder: Path) -> Json:
+    email = metadata.users[0].email if metadata.users else ""
+    student = Student(email, submitted=metadata.created_at)
+    entries = [
+        replace(entry, parts=("submission", *entry.parts))
+        for entry in folder_entries(folder / "submission", ())
+        if entry.read is not None
+    ]
+    work = read_work(assignment, Submission(student, entries))
+    with Grader(assignment) as grader:
+        grader.require_working_solutions()
+        (grade,) = grader.grades([work])
+        tests = [
+            test
+            for place, mark in enumerate(grade.marks, start=1)
+            for test in _tests(place, mark, grader)
+        ]
+    return {"score": grade.points_so_far, "output": _overview(grade), "tests": tests}
+
+
+def _tests(place: int, mark: Mark, grader: Grader) -> Iterator[Json]:
+    """One that the student sees at once, and one that carries the points."""
+    visible = grader.rehearse(mark.item, mark.answer) if mark.answer else mark.verdict
+    if mark.outcome == "review" and visible.passed:
+        visible = mark.verdict
+    shown = _described(visible, mark.answer)
+    if visible.passed:
+        shown = grader.still_hidden(mark.item, visible)
+    yield {
+        "number": f"{place}.1",
+        "name": _("{title}: visible checks").format(title=mark.item.title),
+        "status": "passed" if visible.passed else "failed",
+        "output": shown,
+        "visibility": "visible",
+    }
+    yield {
+        "number": f"{place}.2",
+        "name": _("{title}: all checks").format(title=mark.item.title),
+        "score": mark.points or 0,
+        "max_score": mark.item.points,
+        "status": "passed" if mark.outcome == "passed" else "failed",
+        "output": "\n\n".join([_described(mark.verdict, mark.answer), *deductions(mark)]),
+        "visibility": "after_published",
+    }
+
+
+def _described(verdict: Verdict, answer: str) -> str:
+    paragraphs = [verdict.feedback]
+    if verdict.line is not None:
+        lines = enumerate(answer.splitlines(), start=1)
+        paragraphs.append("\n".join(f"{number:3}  {line}" for number, line in lines))
+    if case := verdict.counterexample:
+        paragraphs.append(_("To try it yourself:") + f"\n{case.setup}\n{case.call}")
+    return "\n\n".join(paragraphs)
+
+
+def _overview(grade: Grade) -> str:
+    lines = [_("Your score is shown when grades are published.")]
+    if grade.status == "review":
+        warning = _(
+            "NEEDS REVIEW: some of this could not be checked, and has no points yet. "
+            "Submit again, or ask your teacher to mark it by hand."
+        )
+        lines = [warning, *grade.reasons]
+    return "\n".join([*lines, *grade.duplicates, *grade.notes])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

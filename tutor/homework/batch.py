@@ -1,0 +1,50 @@
+"""Grading a folder or a zip against a class list."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tutor.homework.assignment import Assignment
+from tutor.homework.grader import Grader
+from tutor.homework.grades import Grade
+from tutor.homework.roster import Directory, Student
+from tutor.homework.submissions import Submission
+from tutor.homework.work import Work, read_work
+from tutor.i18n import _
+
+
+def with_roster(submissions: Sequence[Submission], roster: Sequence[Student]) -> list[Submission]:
+    """Each under its student's entry in the roster. Two that are one student's become one."""
+    directory = Directory(roster)
+    listed: dict[Student, Submission] = {}
+    for submission in submissions:
+        student = directory.find(submission.student)
+        if student is None:
+            student = submission.student
+            submission.notes.append(_("This student is not on the roster."))
+        merged = listed.setdefault(student, Submission(student))
+        merged.entries += submission.entries
+        merged.notes += submission.notes
+        merged.duplicates += submission.duplicates
+        merged.late |= submission.late
+        merged.filed_as += (submission.student,)
+    return list(listed.values())
+
+
+def grade_all(
+    grader: Grader, submissions: Sequence[Submission], roster: Sequence[Student] = ()
+) -> Iterator[Grade]:
+    """A grade for each submission, then one for each student on the roster who has none."""
+    works = (_read(grader.assignment, submission) for submission in submissions)
+    for submission, grade in zip(submissions, grader.grades(works), strict=True):
+        yield replace(grade, filed_as=submission.filed_as)
+    present = {submission.student for submission in submissions}
+    yield from (Grade(student, ()) for student in roster if student not in present)
+
+
+def _read(assignment: Assignment, submission: Submission) -> Work:
+    try:
+        return read_work(assignment, submission)
+    except Exception as error:
+        # No file, however odd, may stop the batch.
+        doubt = _("The files could not be read ({type}).").format(type=type(error).__name__)
+        return Work(submission.student, doubts=[doubt], late=submission.late)

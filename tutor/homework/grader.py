@@ -1,0 +1,162 @@
+"""Grading answers on the hidden inputs, a whole class at a time."""
+
+import threading
+from collections import OrderedDict, deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from typing import Self
+
+from tutor.exercises import Verdict, check
+from tutor.exercises.cases import make_cases
+from tutor.homework.assignment import Assignment, Item, Problem
+from tutor.homework.errors import HomeworkError
+from tutor.homework.excerpts import is_starter
+from tutor.homework.grades import Grade, Mark, for_review, mark_of, unanswered
+from tutor.homework.patience import PatientRunner
+from tutor.homework.work import Answer, Work
+from tutor.i18n import _, using_language
+
+_REMEMBERED = 512
+_STUDENTS_AHEAD = 64
+
+_Pending = dict[str, list[tuple[Answer, Future[Verdict]]]]
+
+
+class Grader:
+    """Everyone gets the same hidden inputs, so an answer that recurs is checked once."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self.runner = PatientRunner(assignment.seconds)
+        self._threads = ThreadPoolExecutor(self.runner.threads)
+        self._lock = threading.Lock()
+        self._verdicts: OrderedDict[tuple[str, str], Future[Verdict]] = OrderedDict()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self.runner.close()
+        self._threads.shutdown()
+
+    def require_working_solutions(self) -> None:
+        """A fault of the assignment's must stop the teacher, not cost the class."""
+        problems = self.assignment.problems
+        pending = [self.verdict(problem, problem.exercise.solution) for problem in problems]
+        for problem, future in zip(problems, pending, strict=True):
+            if not (verdict := future.result()).passed:
+                cause = _("the solution does not pass here: {feedback}")
+                fault = problem.exercise.fault(
+                    ("solution",), cause.format(feedback=verdict.feedback)
+                )
+                raise HomeworkError(str(fault))
+
+    def verdict(self, problem: Problem, code: str) -> Future[Verdict]:
+        key = (problem.id, code)
+        with self._lock:
+            if key not in self._verdicts:
+                self._verdicts[key] = self._threads.submit(self._check, problem, code)
+            self._verdicts.move_to_end(key)
+            if len(self._verdicts) > _REMEMBERED:
+                self._verdicts.popitem(last=False)
+            return self._verdicts[key]
+
+    def rehearse(self, problem: Problem, code: str) -> Verdict:
+        """The verdict on the inputs that anyone may see, which owe nothing to the secret."""
+        return check(problem.exercise, code, self.runner, backend=self.assignment.backend)
+
+    def hidden_checks(self, problem: Problem) -> int:
+        cases = make_cases(problem.exercise, self.assignment.seed("inputs", problem.id))
+        visible = make_cases(problem.exercise, seed=0)
+        return sum(case not in visible for case in cases)
+
+    def still_hidden(self, problem: Problem, rehearsal: Verdict) -> str:
+        """What a student who passes the visible checks is told."""
+        text = _("Right on all {visible} visible inputs. {hidden} hidden ones count too.")
+        return text.format(visible=rehearsal.cases, hidden=self.hidden_checks(problem))
+
+    def forget(self) -> None:
+        with self._lock:
+            self._verdicts.clear()
+
+    def _check(self, problem: Problem, code: str) -> Verdict:
+        assignment = self.assignment
+        with using_language(assignment.language):
+            try:
+                seed = assignment.seed("inputs", problem.id)
+                return check(
+                    problem.exercise, code, self.runner, backend=assignment.backend, seed=seed
+                )
+            except Exception as error:
+                # No answer, however odd, may stop the batch.
+                reason = _("The checker failed on this answer ({type}).")
+                return Verdict(
+                    status="unchecked", feedback=reason.format(type=type(error).__name__)
+                )
+
+    def grades(self, works: Iterable[Work]) -> Iterator[Grade]:
+        """In the order given. Only a few students' work is in memory at a time."""
+        waiting: deque[tuple[Work, _Pending]] = deque()
+        for work in works:
+            waiting.append((work, self._start(work)))
+            while waiting and (len(waiting) > _STUDENTS_AHEAD or _is_done(waiting[0][1])):
+                yield self._finish(*waiting.popleft())
+        while waiting:
+            yield self._finish(*waiting.popleft())
+
+    def _start(self, work: Work) -> _Pending:
+        return {
+            problem.id: [
+                (answer, self.verdict(problem, answer.text))
+                for answer in work.answers.get(problem.id, ())
+                if not is_starter(answer.text, problem.exercise.starter)
+            ]
+            for problem in self.assignment.problems
+        }
+
+    def _finish(self, work: Work, pending: _Pending) -> Grade:
+        assignment, student = self.assignment, work.student
+        penalty = assignment.late.penalty(student.due or assignment.due, student.submitted)
+        marks = [self._mark(work, item, pending) for item in assignment.items]
+        notes = list(work.notes)
+        if all(mark.outcome != "review" for mark in marks):
+            notes += work.doubts
+        return Grade(
+            student,
+            tuple(replace(mark, penalty=penalty) for mark in marks),
+            tuple(notes),
+            tuple(work.duplicates),
+            late=work.late or penalty > 0,
+            digest=work.digest,
+        )
+
+    def _mark(self, work: Work, item: Item, pending: _Pending) -> Mark:
+        versions = pending[item.id]
+        marks = [mark_of(item, future.result(), answer.text) for answer, future in versions]
+        if not marks:
+            return _without_answer(work, item)
+        if len({mark.points for mark in marks}) > 1:
+            reason = _("The versions of `{name}` in {files} earn different marks. Which counts?")
+            files = ", ".join(answer.file for answer, _future in versions)
+            return for_review(item, reason.format(name=item.name, files=files), marks[-1].answer)
+        return marks[-1]
+
+
+def _is_done(pending: _Pending) -> bool:
+    return all(future.done() for versions in pending.values() for _answer, future in versions)
+
+
+def _without_answer(work: Work, item: Item) -> Mark:
+    if work.doubts:
+        return for_review(item, " ".join(work.doubts))
+    if item.id in work.answers:
+        return unanswered(item, _("`{name}` is as it was in the handout.").format(name=item.name))
+    text = _("There is no function called `{name}`.")
+    if item.id in work.misnamed:
+        text = _("There is no function called `{name}`. Rename `{other}` to `{name}`.")
+    return unanswered(item, text.format(name=item.name, other=work.misnamed.get(item.id)))

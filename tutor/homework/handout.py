@@ -1,0 +1,90 @@
+"""What students are given: the tasks and their starters, as a script and as a notebook."""
+
+import re
+import textwrap
+
+from nbformat import v4, writes
+
+from tutor.homework.assignment import Assignment, Problem
+from tutor.homework.grades import number
+from tutor.homework.roster import Student
+from tutor.homework.times import show_time
+from tutor.i18n import _, ngettext
+
+_IMPORT = "import torch"
+_WIDTH = 98
+
+
+def terms(assignment: Assignment, student: Student | None = None) -> list[str]:
+    """The deadline and the late policy, a sentence each."""
+    due = (student.due if student else None) or assignment.due
+    if due is None:
+        return []
+    late = assignment.late
+    sentences = [_("Due {time}.").format(time=show_time(due, assignment.zone))]
+    if late.days:
+        text = _("Late work is taken until {time}.")
+        if late.per_day:
+            text = _("Late work is taken until {time}, and loses {percent}% a day.")
+        closes = show_time(late.closes(due), assignment.zone)
+        sentences.append(text.format(time=closes, percent=number(100 * late.per_day)))
+    return sentences
+
+
+def worth(points: float) -> str:
+    text = ngettext("{points} point", "{points} points", 1 if points == 1 else 2)
+    return text.format(points=number(points))
+
+
+def script(assignment: Assignment, student: Student | None = None) -> bytes:
+    parts = [f"{_comment(text)}\n\n{code}\n" for text, code in _sections(assignment, student)]
+    return "\n\n".join(parts).encode()
+
+
+def notebook(assignment: Assignment, student: Student | None = None) -> bytes:
+    """It needs PyTorch alone, which Colab has."""
+    cells = []
+    for place, (text, code) in enumerate(_sections(assignment, student)):
+        cells.append(v4.new_markdown_cell(text, id=f"text-{place}"))  # type: ignore[no-untyped-call]
+        cells.append(v4.new_code_cell(code, id=f"code-{place}"))  # type: ignore[no-untyped-call]
+    metadata = {
+        "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+        "language_info": {"name": "python"},
+        "colab": {"provenance": []},
+    }
+    document = v4.new_notebook(cells=cells, metadata=metadata)  # type: ignore[no-untyped-call]
+    return f"{writes(document)}\n".encode()  # type: ignore[no-untyped-call]
+
+
+def _sections(assignment: Assignment, student: Student | None) -> list[tuple[str, str]]:
+    """Markdown, and the code that goes under it."""
+    opening = [
+        f"# {assignment.title}",
+        _("This copy is for {name}.").format(name=student.label) if student else "",
+        " ".join(terms(assignment, student)),
+        assignment.instructions,
+        _(
+            "Keep the name of each function: that is how your answers are found. They are tried "
+            "on many shapes and memory layouts, not only on the examples. Prints and experiments "
+            "around them do no harm."
+        ),
+    ]
+    sections = [("\n\n".join(filter(None, opening)), _IMPORT)]
+    for place, item in enumerate(assignment.items, start=1):
+        heading = f"## {place}. {item.title} ({worth(item.points)})"
+        sections.append(_problem(heading, item))
+    return sections
+
+
+def _problem(heading: str, problem: Problem) -> tuple[str, str]:
+    exercise = problem.exercise
+    rules = "\n".join(f"- {rule}" for rule in exercise.requirements)
+    starter = re.sub(rf"\A{_IMPORT}\n+", "", exercise.starter).rstrip()
+    return "\n\n".join(filter(None, (heading, exercise.prompt, rules))), starter
+
+
+def _comment(markdown: str) -> str:
+    lines = []
+    for line in re.sub(r"\A#+ ", "", markdown).splitlines():
+        lines += textwrap.wrap(line, _WIDTH, break_long_words=False) or [""]
+    return "\n".join(f"# {line}".rstrip() for line in lines)

@@ -97,7 +97,8 @@ def installed(request):
 def test_every_file_is_installed(installed, repository):
     def files(root):
         found = (path for name in SHIPPED for path in (root / name, *(root / name).rglob("*")))
-        return {path.relative_to(root) for path in found if "__pycache__" not in path.parts}
+        kept = (path for path in found if path.is_file() and "__pycache__" not in path.parts)
+        return {path.relative_to(root) for path in kept}
 
     assert files(installed.packages / "tensor_tutor") == files(repository)
 

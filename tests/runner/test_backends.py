@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from lessons.catalog import load_course
 from tutor.runner import Runner
 from tutor.runner.compare import compare
 
@@ -43,6 +44,14 @@ def test_both_back_ends_record_the_same_steps(runner, example):
     assert differences(ours, theirs) == []
 
 
+@pytest.mark.parametrize("lesson", load_course().lessons, ids=lambda lesson: lesson.id)
+def test_both_back_ends_record_the_same_steps_in_lessons(runner, lesson):
+    for figure in lesson.figures:
+        comparison = compare(*both(runner, figure.code.source))
+        assert comparison.steps
+        assert [pair.differences for pair in comparison.steps if pair.differences] == [], figure.id
+
+
 @pytest.mark.parametrize(
     "code",
     [
@@ -54,6 +63,7 @@ def test_both_back_ends_record_the_same_steps(runner, example):
         "2 / x; 2 - x; 2**x; x %= 4; x /= 2; -x; ~(x == 1); x // 2; reversed(x)",
         "torch.nn.Parameter(x); torch.linalg.norm(x); torch.einsum('ij->ji', x); x.split(1)",
         "x.scatter_(1, torch.tensor([[0]]), 0.); torch.testing.assert_close(x, x); repr(x)",
+        "x.set_(torch.ones(2))",
         "for row in x: row.is_contiguous()",
         "y = torch.empty(4); y[1:3] = 7",
         "torch.Tensor(2, 3); torch.LongTensor([1]); torch.from_numpy(x.numpy())",
@@ -116,6 +126,7 @@ def test_recording_does_not_change_what_a_program_sees(on_torch):
         "calls = []; x.apply_(lambda value: calls.append(value) or value); print(calls)\n"
         "print(torch.eye(2).to_sparse().to_dense().sum(), torch.empty(2, device='meta').shape)\n"
         "y = copy.deepcopy(x) + 1; seen = weakref.ref(y); del y; print(seen())\n"
+        "try: x.to(torch.IntTensor)\nexcept TypeError as error: print(str(error).split()[9])\n"
         "torch.set_default_tensor_type(torch.DoubleTensor); print(torch.ones(1).dtype)"
     )
     assert trace.stdout.splitlines() == [
@@ -124,6 +135,7 @@ def test_recording_does_not_change_what_a_program_sees(on_torch):
         "[1.0, 2.0]",
         "tensor(2.) torch.Size([2])",
         "None",
+        "(torch.tensortype),",
         "torch.float64",
     ]
 

@@ -151,11 +151,12 @@ def test_runs_leave_no_descriptors_processes_or_files(kind, temporary):
         assert held() == before
 
 
-def test_a_worker_that_cannot_start_is_reported(kind, monkeypatch, tmp_path):
-    monkeypatch.setattr(sys, "executable", str(tmp_path / "no-python"))
+def test_a_worker_that_cannot_start_is_reported(kind, monkeypatch, temporary):
+    monkeypatch.setattr(sys, "executable", str(temporary / "no-python"))
     with Runner(worker=kind) as runner:
         error = runner.run("print(1)").error
     assert (error.kind, error.type) == ("crash", "NoWorker")
+    assert list(temporary.iterdir()) == []
 
 
 @pytest.mark.skipif(os.name != "posix", reason="makes folders that Windows cannot")

@@ -101,7 +101,7 @@ def test_a_step_that_contradicts_itself_is_dropped(steps, damage):
     view = json.loads(steps[1])
     damage(view)
     trace = trace_of(frame(Kind.STEP, steps[0]) + frame(Kind.STEP, encode(view)) + END)
-    assert (trace.error.type, len(trace.steps)) == ("BadReply", 1)
+    assert (trace.error, [step.op for step in trace.steps]) == (None, ["arange"])
 
 
 def test_damaged_replies_never_raise(steps):

@@ -55,7 +55,7 @@ def to_trace(
     end, error = _ending(transcript, limits, torch_installed)
     line_count = len(re.split(r"\r\n|\r|\n", source))
     stdout = _text(transcript.stdout)
-    steps = tuple(_valid_steps(transcript, line_count, len(stdout)))
+    steps = tuple(_parsed_steps(transcript, len(stdout)))
     if len(steps) < len(transcript.steps):
         error = stop_failure("reply", limits, "")
     elif error and error.span and not is_within(error.span, line_count):
@@ -65,7 +65,8 @@ def to_trace(
         backend=backend,
         stdout=stdout,
         stderr=_text(transcript.stderr),
-        steps=steps,
+        # A step that cannot be drawn is no reason to call the program a failure.
+        steps=tuple(step for step in steps if is_consistent(step, line_count)),
         unrecorded=end.unrecorded,
         error=error,
     )
@@ -83,7 +84,7 @@ def to_reply(
     return Reply(backend, value, failure, _text(transcript.stdout), progress)
 
 
-def _valid_steps(transcript: Transcript, line_count: int, printed: int) -> Iterator[Step]:
+def _parsed_steps(transcript: Transcript, printed: int) -> Iterator[Step]:
     """The steps before the first that is malformed. `printed` is the length of all the output."""
     after = _Aftermath(names=(), printed=0)
     for number, payload in enumerate(transcript.steps):
@@ -94,8 +95,6 @@ def _valid_steps(transcript: Transcript, line_count: int, printed: int) -> Itera
             else:
                 after = _Aftermath(names=after.names, printed=printed)
         except ValidationError:
-            return
-        if not is_consistent(step, line_count):
             return
         yield step.model_copy(update={"names": after.names, "printed": min(after.printed, printed)})
 

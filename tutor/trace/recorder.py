@@ -47,6 +47,8 @@ class Call:
     step: Data
     before: dict[int, dict[int, Value]] = field(default_factory=dict)
     """For a write: the values of each storage beforehand."""
+    left_behind: list[Data] = field(default_factory=list)
+    """For `set_`: the storage that the tensor is about to leave."""
 
 
 class Recorder:
@@ -127,6 +129,8 @@ class Recorder:
             if effects.writes_values(op, arguments):
                 watched = [*call.inputs, *self._aliases(call.inputs, named).values()]
                 call.before = {s["id"]: s["values"] for s in self._snapshots.storages(watched)}
+            if op == "set_":
+                call.left_behind = self._snapshots.storages(call.inputs[:1])
             return call
         return None
 
@@ -170,6 +174,8 @@ class Recorder:
             self._add_thumbnails(step["outputs"], outputs)
             step["aliases"] = [snapshots.tensor(alias, name) for name, alias in aliases.items()]
             step["storages"] = snapshots.storages([*call.inputs, *outputs, *aliases.values()])
+            in_use = {storage["id"] for storage in step["storages"]}
+            step["storages"] += [old for old in call.left_behind if old["id"] not in in_use]
             step["dims"] = list(dims)
             if wrote:
                 step["effect"] = "write"

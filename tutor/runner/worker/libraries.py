@@ -31,11 +31,11 @@ class Libraries:
 
         # The course may be installed inside any of these, and they inside the standard library.
         hidden = [_TUTOR.parent, *(Path(folder).resolve() for folder in installed)]
-        hidden += [Path(folder, "site-packages").resolve() for folder in standard]
+        hidden += [inner.resolve() for each in standard for inner in Path(each).glob("*-packages")]
         self.browsable = standard
-        self.readable = [*_SYSTEM_FILES, str(_TUTOR), *self._package_paths()]
+        self.readable = {*_SYSTEM_FILES, str(_TUTOR), *self._package_paths()}
         for folder in {*standard, *_shared_library_folders()}:
-            self.readable += _without(Path(folder).resolve(), hidden)
+            self.readable.update(_without(Path(folder).resolve(), hidden))
 
     def _package_paths(self) -> Iterator[str]:
         for spec in self._packages.values():

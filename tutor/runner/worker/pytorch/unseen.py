@@ -9,7 +9,7 @@ import torch
 from tutor import engine
 from tutor.runner.worker.pytorch.names import Counterpart, counterpart
 
-Watch = Callable[[Counterpart, Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
+Watch = Callable[[Counterpart | None, Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
 """Makes a call, and records it."""
 
 _TYPED = ("Float", "Double", "Half", "BFloat16", "Long", "Int", "Short", "Char", "Byte", "Bool")
@@ -63,7 +63,14 @@ class _StandIn(type):
         return isinstance(instance, cls._real)
 
     def __getattr__(cls, name: str) -> Any:
+        # With a `__torch_function__`, this class would be taken for a tensor.
+        if name.startswith("__"):
+            raise AttributeError(name)
         return getattr(cls._real, name)
 
     def __repr__(cls) -> str:
         return repr(cls._real)
+
+
+# PyTorch's errors name an argument's type, as for the common mistake `x.to(torch.FloatTensor)`.
+_StandIn.__name__ = "torch.tensortype"

@@ -62,6 +62,9 @@ def tensor_tutor(context: click.Context) -> None:
     type=click.Path(file_okay=False, path_type=Path),
     help=_("Where progress and drafts are kept."),
 )
+@click.option("--database", metavar="URL", help=_("A PostgreSQL database to use instead."))
+@click.option("--assignment", type=_FILE, help=_("Take answers to this assignment."))
+@_roster
 @_courses
 @click.option("--no-browser", is_flag=True, help=_("Do not open a browser."))
 @click.option("--trust", is_flag=True, help=_("Let visitors run code that is not confined."))
@@ -72,11 +75,12 @@ def serve(
     courses: tuple[Path, ...],
     no_browser: bool,
     trust: bool,
+    **options: Any,
 ) -> None:
     from lessons.server import launch
 
     try:
-        launch.serve(host, port, data, not no_browser, trust, courses)
+        launch.serve(host, port, data, not no_browser, trust, courses, **options)
     except launch.LaunchError as error:
         raise terminal.WrongCall(str(error)) from error
 
@@ -218,11 +222,57 @@ def handout(assignment: Path, out: Path, roster: Path | None, courses: tuple[Pat
     show_default=True,
     help=_("Where to write."),
 )
+@_roster
 @_courses
-def gradescope(assignment: Path, out: Path, courses: tuple[Path, ...]) -> None:
+def gradescope(assignment: Path, out: Path, roster: Path | None, courses: tuple[Path, ...]) -> None:
     from lessons.commands.homework import write_autograder
 
-    write_autograder(assignment, out, courses)
+    write_autograder(assignment, out, roster, courses)
+
+
+@tensor_tutor.command(help=_("Present a Markdown file, a program, a notebook or a lesson."))
+@click.argument("file_or_lesson")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8502,
+    show_default=True,
+    help=_("0 picks a free port."),
+)
+@_courses
+@click.option("--no-browser", is_flag=True, help=_("Do not open a browser."))
+def present(file_or_lesson: str, port: int, courses: tuple[Path, ...], no_browser: bool) -> None:
+    from lessons.commands.present import find_talk
+    from lessons.server import launch
+
+    talk = find_talk(file_or_lesson, courses)
+    try:
+        launch.serve(port=port, open_browser=not no_browser, courses=courses, talk=talk)
+    except launch.LaunchError as error:
+        raise terminal.WrongCall(str(error)) from error
+
+
+@tensor_tutor.command(help=_("Write a file or a lesson as one HTML page that plays offline."))
+@click.argument("file_or_lesson")
+@click.option(
+    "-o",
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help=_("The HTML file to write."),
+)
+@click.option(
+    "--lang",
+    type=click.Choice(["en", "zh"], case_sensitive=False),
+    default="en",
+    show_default=True,
+    help=_("The language of the page."),
+)
+@_courses
+def export(file_or_lesson: str, out: Path, lang: str, courses: tuple[Path, ...]) -> None:
+    from lessons.commands.present import export_talk
+
+    sys.exit(export_talk(file_or_lesson, out, courses, lang))
 
 
 @tensor_tutor.command(help=_("Show versions, back ends, devices, confinement and the data folder."))

@@ -22,11 +22,15 @@ class Report:
     fixes: tuple[Fix, ...]
 
     @classmethod
-    def of(cls, trace: Trace, runner: Runner) -> "Report":
-        """An error's picture is shown first, so a note that repeats its caption is left out."""
-        shown = caption(trace.steps[-1]) if trace.error and trace.steps else None
-        advice = tuple(note for note in notes(trace) if note.text != shown)
-        return cls(trace, advice, tuple(fixes(trace, runner)))
+    def of(cls, trace: Trace, runner: Runner, device: str = "cpu") -> "Report":
+        advice = advice_on(trace)
+        return cls(trace, advice, tuple(fixes(trace, runner, device=device)))
+
+
+def advice_on(trace: Trace) -> tuple[Note, ...]:
+    """An error's picture is shown first, so a note that repeats its caption is left out."""
+    shown = caption(trace.steps[-1]) if trace.error and trace.steps else None
+    return tuple(note for note in notes(trace) if note.text != shown)
 
 
 def first_step_to_show(trace: Trace, previous: Trace | None) -> int:
@@ -40,8 +44,11 @@ def first_step_to_show(trace: Trace, previous: Trace | None) -> int:
     return next(later, -1)
 
 
-def run_and_report(source: str, runner: Runner, backend: Backend = "auto") -> Report:
-    return Report.of(runner.run(source, backend=backend, show_last=True), runner)
+def run_and_report(
+    source: str, runner: Runner, backend: Backend = "auto", device: str = "cpu"
+) -> Report:
+    trace = runner.run(source, backend=backend, device=device, show_last=True)
+    return Report.of(trace, runner, device)
 
 
 def shortened(output: str) -> str:

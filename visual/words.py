@@ -29,6 +29,7 @@ def interface() -> dict[str, str]:
         "next": _("Next step"),
         "scrub": _("Position in the program"),
         "speed": _("Speed"),
+        "save": _("Save this step as {format}"),
         "step": _("step {step} of {steps}"),
         "unrecorded": _("{count} more steps ran unrecorded"),
         "names": _("Names"),

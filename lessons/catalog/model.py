@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Literal
 
 from tutor.exercises import Exercise
-from tutor.i18n import current_language
+from tutor.i18n import N_, current_language
 from tutor.practice import Kind
 from tutor.trace.model import Trace
 
 Tone = Literal["note", "trap", "recap"]
+
+ASIDE_TITLES = {"note": N_("Good to know"), "trap": N_("The trap"), "recap": N_("Recap")}
 
 
 class LessonError(Exception):

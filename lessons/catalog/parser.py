@@ -55,14 +55,40 @@ def parse_lesson(path: Path, original: LessonText | None = None) -> LessonText:
     return LessonText(path, header["title"], header["goal"], minutes, blocks)
 
 
-def _header(text: str) -> dict[str, Any]:
+def parse_talk(path: Path) -> tuple[LessonText, bool]:
+    """Read any Markdown file, and say whether its header makes it a lesson.
+
+    Otherwise the title is the header's, or a leading `#` heading, or the file's name.
+    """
+    header_text, sections = read_sections(path, needs_header=False)
+    try:
+        header = _fields(header_text)
+        if "goal" in header and "format" in header:
+            return parse_lesson(path), True
+        blocks = [_block(section, None) for section in sections]
+        _check_ids(tuple(blocks), None)
+    except _Fault as fault:
+        raise LessonError(path, fault.line, fault.cause) from None
+    title, goal = header.get("title"), header.get("goal") or header.get("subtitle") or ""
+    opening = blocks[0].markdown if blocks and isinstance(blocks[0], Prose) else ""
+    if not title and (heading := re.match(r"# +(.+)", opening)):
+        title, blocks[0] = heading[1].replace("`", ""), Prose(opening[heading.end() :])
+    text = LessonText(path, str(title or path.stem), str(goal), _USUAL_MINUTES, tuple(blocks))
+    return text, False
+
+
+def _fields(text: str) -> dict[str, Any]:
     try:
         header = yaml.load(text, Loader=yaml.BaseLoader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = _("The header is not YAML. Put quotes around text that has a colon or a backtick.")
         raise _Fault(mark.line + 1 if mark else 1, cause) from error
-    header = header if isinstance(header, dict) else {}
+    return header if isinstance(header, dict) else {}
+
+
+def _header(text: str) -> dict[str, Any]:
+    header = _fields(text)
 
     def line_of(name: str) -> int:
         return text.count("\n", 0, max(text.find(f"\n{name}:") + 1, 0)) + 1

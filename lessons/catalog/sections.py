@@ -34,11 +34,13 @@ class Section:
         return (self.heading or "").partition(" ")[0]
 
 
-def read_sections(path: Path) -> tuple[str, list[Section]]:
+def read_sections(path: Path, *, needs_header: bool = True) -> tuple[str, list[Section]]:
     """The YAML at the top of the file, and all that follows it."""
     lines = _read(path).split("\n")
     rules = [number for number, line in enumerate(lines) if line.rstrip() == "---"]
     if len(rules) < 2 or any(line.strip() for line in lines[: rules[0]]):
+        if not needs_header:
+            return "", _cut(path, enumerate(lines, start=1))
         raise LessonError(path, 1, _("A lesson starts with a header between two `---` lines."))
     # Blank lines stand in for the opening rule, so that YAML counts lines as the file does.
     header = "\n" * (rules[0] + 1) + "\n".join(lines[rules[0] + 1 : rules[1]])

@@ -6,15 +6,16 @@ import streamlit as st
 
 from lessons import markup
 from lessons.catalog import Aside, Block, Example, ExerciseSlot, Lesson, Prediction, Prose
+from lessons.catalog.model import ASIDE_TITLES
+from lessons.catalog.sequels import with_sequels
 from lessons.pages import visitor
 from lessons.pages.exercise import show_exercise
 from lessons.pages.figure import show_figure
-from lessons.pages.parts import eyebrow, page_named, prose
+from lessons.pages.parts import eyebrow, page_named, prose, set_as_prose
 from lessons.pages.prediction import show_prediction
+from lessons.pages.present import offer_presenting
 from lessons.server.site import current_site
-from tutor.i18n import N_, _
-
-_ASIDE_TITLES = {"note": N_("Good to know"), "trap": N_("The trap"), "recap": N_("Recap")}
+from tutor.i18n import _
 
 
 def show_lesson(lesson: Lesson) -> None:
@@ -27,9 +28,13 @@ def show_lesson(lesson: Lesson) -> None:
         )
         goal = f'<p class="page-lede">{markup.inline_markdown(text.goal)}</p>'
         prose(f"{eyebrow(facts)}<h1>{escape(text.title)}</h1>{goal}", "page-opening")
+        offer_presenting(lesson=lesson.id)
         previous: Block | None = None
-        for block in text.blocks:
-            _show_block(lesson, block, follows_exercise=isinstance(previous, ExerciseSlot))
+        for block, sequel in with_sequels(text.blocks):
+            if isinstance(block, Prediction):
+                show_prediction(lesson.key(block), block, "".join(map(_html_of, sequel)))
+            else:
+                _show_block(lesson, block, follows_exercise=isinstance(previous, ExerciseSlot))
             previous = block
         if lesson.extra_exercises:
             prose(f"<h2>{escape(_('More practice, if you want it'))}</h2>")
@@ -40,18 +45,21 @@ def show_lesson(lesson: Lesson) -> None:
 
 def _show_block(lesson: Lesson, block: Block, *, follows_exercise: bool) -> None:
     match block:
-        case Prose():
-            prose(markup.markdown(block.markdown))
-        case Aside():
-            title = eyebrow(_(_ASIDE_TITLES[block.tone]))
-            prose(title + markup.markdown(block.markdown), f"page-aside page-{block.tone}")
+        case Prose() | Aside():
+            st.html(_html_of(block))
         case Example():
             show_figure(lesson.key(block), block.code, block.caption)
-        case Prediction():
-            show_prediction(lesson.key(block), block)
         case ExerciseSlot():
             solved = visitor.progress().exercise(block.id).passed
             show_exercise(lesson.exercise(block.id), unfolded=not (solved or follows_exercise))
+
+
+def _html_of(block: Prose | Aside) -> str:
+    html = markup.markdown(block.markdown)
+    if isinstance(block, Prose):
+        return set_as_prose(html)
+    title = eyebrow(_(ASIDE_TITLES[block.tone]))
+    return set_as_prose(title + html, f"page-aside page-{block.tone}")
 
 
 def _show_way_on(following: tuple[Lesson, ...]) -> None:

@@ -4,7 +4,6 @@ import gzip
 import hashlib
 from functools import cache
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
@@ -12,21 +11,23 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-import visual
+from visual.files import PLOTLY, browser_files, plotly_script
 
-_STAGE = Path(visual.__file__).with_name("stage")
-_PLOTLY = "plotly.min.js"
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
 _FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
 
 
 def routes() -> list[Route]:
-    return [Route(_prefix() + "/{version}/{name}", _send)]
+    return [Route(_prefix() + "/{version}/{name:path}", _send)]
+
+
+def files_url() -> str:
+    """The folder that holds the files. It changes whenever one of them does."""
+    return f"{_prefix()}/{_version()}/"
 
 
 def stage_url() -> str:
-    """The folder that holds the files. It changes whenever one of them does."""
-    return f"{_prefix()}/{_version()}/"
+    return files_url() + "stage/"
 
 
 def _prefix() -> str:
@@ -36,26 +37,19 @@ def _prefix() -> str:
 
 
 @cache
-def _own_files() -> dict[str, bytes]:
-    paths = sorted(path for path in _STAGE.iterdir() if path.suffix in _TYPES)
-    return {path.name: path.read_bytes() for path in paths}
-
-
-@cache
 def _version() -> str:
-    contents = b"".join([version("plotly").encode(), *_own_files().values()])
+    contents = b"".join([version("plotly").encode(), *browser_files().values()])
     return hashlib.sha256(contents).hexdigest()[:12]
 
 
 @cache
 def _compressed(name: str) -> bytes:
-    plotly = files("plotly") / "package_data" / _PLOTLY
-    return gzip.compress(plotly.read_bytes() if name == _PLOTLY else _own_files()[name], 6)
+    return gzip.compress(plotly_script() if name == PLOTLY else browser_files()[name], 6)
 
 
 def _send(request: Request) -> Response:
     name = request.path_params["name"]
-    if request.path_params["version"] != _version() or name not in {*_own_files(), _PLOTLY}:
+    if request.path_params["version"] != _version() or name not in {*browser_files(), PLOTLY}:
         return Response("No such file.", 404, media_type="text/plain")
     kind = _TYPES[Path(name).suffix]
     if "gzip" not in request.headers.get("accept-encoding", ""):

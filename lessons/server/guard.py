@@ -33,6 +33,13 @@ _POLICY = (
 )
 
 
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
 def learner_in(cookies: Mapping[str, str]) -> str | None:
     learner = cookies.get(LEARNER_COOKIE, "")
     return learner if _LEARNER_ID.fullmatch(learner) else None

@@ -1,13 +1,13 @@
 """Starts the app, or says plainly why it cannot start."""
 
 import errno
-import ipaddress
 import os
 import socket
 import sys
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,14 @@ import uvicorn
 from streamlit.web.bootstrap import load_config_options
 
 from lessons.catalog import load_course
+from lessons.classroom.decks import DeckError, deck_of_file
 from lessons.data_folder import default_data_folder
 from lessons.pages.main import main
-from lessons.server.guard import LaunchToken
+from lessons.server.guard import LaunchToken, is_loopback
+from lessons.server.homework import open_hand_in
 from lessons.server.site import Site
 from lessons.server.web import lifespan, middleware, routes
+from tutor.homework.errors import HomeworkError
 from tutor.i18n import _
 from tutor.runner import Runner, SettingError
 from tutor.store import Store, StoreError
@@ -42,14 +45,21 @@ def serve(
     open_browser: bool = True,
     trust: bool = False,
     courses: Sequence[Path] = (),
+    talk: Path | None = None,
+    *,
+    database: str | None = None,
+    assignment: Path | None = None,
+    roster: Path | None = None,
 ) -> None:
     """Serve until interrupted, with the lessons in `courses` after the built-in ones.
 
-    Port 0 picks a free port. Raises `LaunchError`.
+    Port 0 picks a free port. With `talk`, the app opens on that file. Raises `LaunchError`.
     """
     with _bind(host, port) as listener:
         port = listener.getsockname()[1]
-        site = _open_site(host, port, data, trust, courses)
+        site = _open_site(host, port, data, trust, courses, database)
+        site = _with_homework(site, assignment, roster, courses, trust)
+        site = _with_talk(site, talk) if talk else site
         listener.listen()
         settings = dict(_flatten(tomllib.loads(_STREAMLIT_SETTINGS.read_text(encoding="utf-8"))))
         load_config_options({**settings, "server.address": host, "server.port": port})
@@ -74,18 +84,23 @@ def open_site_for_streamlit() -> Site:
 
 
 def _open_site(
-    host: str, port: int, data: Path | None, trust: bool, courses: Sequence[Path] = ()
+    host: str,
+    port: int,
+    data: Path | None,
+    trust: bool,
+    courses: Sequence[Path] = (),
+    database: str | None = None,
 ) -> Site:
     with ExitStack() as on_failure:
         try:
-            url = os.environ.get("TENSOR_TUTOR_DATABASE")
+            url = database or os.environ.get("TENSOR_TUTOR_DATABASE")
             folder = (data or default_data_folder()).expanduser()
             store = Store(url) if url else Store.in_folder(folder)
             on_failure.callback(store.close)
             runner = on_failure.enter_context(Runner(trust=trust))
         except (StoreError, SettingError) as error:
             raise LaunchError(str(error)) from error
-        if not (runner.confined or trust or _is_loopback(host)):
+        if not (runner.confined or trust or is_loopback(host)):
             message = _(
                 "Code cannot be confined on this computer, so anyone who runs code at {host} "
                 "could do all that you can. Leave out --host, or add --trust if you trust "
@@ -100,6 +115,27 @@ def _open_site(
     # Trust turns on GPU workers, which are never confined.
     token = LaunchToken(port) if trust or not runner.confined else None
     return Site(course, runner, store, _address(host, port, token), _host_names(host), token)
+
+
+def _with_homework(
+    site: Site, assignment: Path | None, roster: Path | None, courses: Sequence[Path], trust: bool
+) -> Site:
+    try:
+        return replace(site, homework=open_hand_in(assignment, roster, site.store, courses, trust))
+    except HomeworkError as error:
+        site.close()
+        raise LaunchError(str(error)) from error
+
+
+def _with_talk(site: Site, talk: Path) -> Site:
+    """A fault in the file is reported now, in the terminal, and not in front of a class."""
+    try:
+        deck_of_file(talk, site.course_trace)
+    except DeckError as error:
+        site.close()
+        raise LaunchError(str(error)) from error
+    root, _slash, query = site.address.rpartition("/")
+    return replace(site, talk=talk, address=f"{root}/present{query}")
 
 
 def _bind(host: str, port: int) -> socket.socket:
@@ -123,13 +159,6 @@ def _bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
-
-
 def _address(host: str, port: int, token: LaunchToken | None) -> str:
     shown = "localhost" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
     return f"http://{shown}:{port}/" + (f"?token={token.secret}" if token else "")
@@ -137,7 +166,7 @@ def _address(host: str, port: int, token: LaunchToken | None) -> str:
 
 def _host_names(host: str) -> frozenset[str]:
     names = {"localhost", host, *os.environ.get("TENSOR_TUTOR_HOSTS", "").split(",")}
-    if not _is_loopback(host):
+    if not is_loopback(host):
         names |= {socket.gethostname(), socket.gethostname() + ".local"}
     return frozenset(name.strip().lower() for name in names)
 

@@ -3,19 +3,33 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from lessons.catalog import Course
+from lessons.catalog.course import load_myths
+from lessons.numpy_pairs import PAIRS
 from lessons.server.guard import LaunchToken
-from lessons.starters import STARTERS
+from lessons.starters import PARTING, STARTERS
 from tutor.exercises import Counterexample, Exercise, example
+from tutor.homework.hand_in import HandIn
 from tutor.runner import Runner
 from tutor.store import Store
 from tutor.trace.model import Trace
 
 DRAFT_BYTES = 200_000
+_MOST_TRACES = 2000
+"""Practice never runs out of programs."""
 
 PLAYGROUND = "playground"
 LINKED_PLAYGROUND = "playground/link"
+COMPARE = "compare"
+
+_PAGE_EDITORS = {PLAYGROUND, LINKED_PLAYGROUND, COMPARE} | {
+    pair.place(side) for pair in PAIRS for side in ("numpy", "torch")
+}
+_PAGE_PROGRAMS = {starter.source for starter in (*STARTERS, PARTING)} | {
+    source for pair in PAIRS for source in (pair.numpy, pair.torch)
+}
 
 
 def exercise_place(exercise: Exercise) -> str:
@@ -31,18 +45,24 @@ class Site:
     """Where to point a browser, with the launch token if there is one."""
     host_names: frozenset[str]
     token: LaunchToken | None
-    """Needed to run one's own code. There is none while workers are confined."""
-    _traces: dict[str, Trace] = field(default_factory=dict)
+    """Needed to run one's own code unconfined. There is none if no worker can be unconfined."""
+    talk: Path | None = None
+    """The file that `tensor-tutor present` was given. It is read again at each refresh."""
+    homework: HandIn | None = None
+    _traces: dict[tuple[str, str], Trace] = field(default_factory=dict)
     _examples: dict[str, Counterexample | None] = field(default_factory=dict)
 
-    def course_trace(self, source: str) -> Trace:
+    def course_trace(self, source: str, backend: str = "auto") -> Trace:
         """The trace of code that the course holds, run once for all visitors."""
-        if source not in self._traces:
-            trace = self.runner.run(source, show_last=True)
+        trace = self._traces.get((source, backend))
+        if trace is None:
+            trace = self.runner.run(source, backend=backend, show_last=True)
             if trace.error is not None and trace.error.kind in ("limit", "crash"):
                 return trace  # A busy moment may be to blame.
-            self._traces[source] = trace
-        return self._traces[source]
+            if len(self._traces) >= _MOST_TRACES:
+                self._traces.clear()
+            self._traces[source, backend] = trace
+        return trace
 
     def exercise_example(self, exercise: Exercise) -> Counterexample | None:
         """One call of an exercise's solution, run once for all visitors."""
@@ -52,21 +72,30 @@ class Site:
 
     def is_course_code(self, source: str) -> bool:
         """Whether this is a program that the server itself offers, and so may run for anyone."""
-        return any(source == starter.source for starter in STARTERS) or any(
+        return source in _PAGE_PROGRAMS or any(
             source == block.code.source
-            for lesson in self.course.lessons
+            for lesson in (*self.course.lessons, load_myths())
             for block in lesson.figures
         )
 
     def has_editor(self, place: str) -> bool:
         """Whether drafts may be stored under this name."""
-        return place in (PLAYGROUND, LINKED_PLAYGROUND) or any(
+        return place in _PAGE_EDITORS or any(
             place in map(lesson.key, lesson.figures)
             or place in map(exercise_place, lesson.exercises)
-            for lesson in self.course.lessons
+            for lesson in (*self.course.lessons, load_myths())
         )
 
+    def withholds(self, exercise: Exercise) -> bool:
+        """Whether this is set as homework, so that its hints and solution must not be shown."""
+        if self.homework is None:
+            return False
+        functions = {problem.name for problem in self.homework.assignment.problems}
+        return exercise.function in functions and not self.homework.released
+
     def close(self) -> None:
+        if self.homework is not None:
+            self.homework.close()
         self.runner.close()
         self.store.close()
 

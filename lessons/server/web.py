@@ -11,7 +11,8 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from lessons.server import assets
+from lessons.classroom.routes import classroom_routes
+from lessons.server import assets, homework
 from lessons.server.guard import Guard, learner_in, name_learner
 from lessons.server.site import DRAFT_BYTES, Site, serving
 from tutor.i18n import _
@@ -21,9 +22,14 @@ def routes(site: Site) -> list[BaseRoute]:
     async def save_draft(request: Request) -> Response:
         """Editors save as people type. A route of its own does that without a rerun."""
         learner, place = learner_in(request.cookies), request.path_params["place"]
-        if learner is None:
+        if site.homework is not None and place.startswith("homework/"):
+            arguments = (site.homework, request.cookies, place)
+            learner = await run_in_threadpool(homework.owner_of_draft, *arguments)
+            if learner is None:
+                return PlainTextResponse(_("Sign in to save this."), status_code=403)
+        elif learner is None:
             return PlainTextResponse(_("This browser keeps no cookies."), status_code=403)
-        if not site.has_editor(place):
+        elif not site.has_editor(place):
             return PlainTextResponse(_("There is no such editor."), status_code=404)
         body = b""
         async for chunk in request.stream():
@@ -36,6 +42,8 @@ def routes(site: Site) -> list[BaseRoute]:
 
     return [
         *assets.routes(),
+        *classroom_routes(site),
+        *(homework.routes(site.homework) if site.homework else ()),
         Route("/drafts/{place:path}", save_draft, methods=["PUT"]),
         Route("/learner/new", _new_learner, methods=["POST"]),
     ]
@@ -60,6 +68,8 @@ def lifespan(
             print(_("Tensor Tutor is running at {address}").format(address=site.address))
             if site.token is not None:
                 print(_("Code runs with your own rights here, so keep this address to yourself."))
+            if site.homework is not None:
+                print(homework.announcement(site.homework, site.address))
             print(_("Press Ctrl+C to stop it."), flush=True)
             if open_browser:
                 Thread(target=webbrowser.open, args=[site.address], daemon=True).start()

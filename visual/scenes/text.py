@@ -13,6 +13,7 @@ SMALL = 0.27
 """Font sizes."""
 
 _CELL_FONT = 0.37
+_LARGEST_CELL_FONT = 0.52
 _CELL_CHARACTERS = 5
 _CHARACTER_WIDTH = 0.61
 _PROSE_WIDTH = 0.52
@@ -31,6 +32,15 @@ def cell_font(texts: Iterable[str]) -> float:
     widest = max((len(line) for text in texts for line in text.split("\n")), default=1)
     padding = 0.26 if widest < 4 else 0.12
     return round(min(_CELL_FONT, (CELL - padding) / (_CHARACTER_WIDTH * max(widest, 1))), 3)
+
+
+def largest_cell_font(texts: Iterable[str]) -> float:
+    """As `cell_font`, but with next to no margin: for a projector."""
+    rows = [text.split("\n") for text in texts]
+    widest = max((len(line) for lines in rows for line in lines), default=1)
+    tallest = max(map(len, rows), default=1)
+    across = (CELL - 0.1) / (_CHARACTER_WIDTH * max(widest, 1))
+    return round(min(_LARGEST_CELL_FONT / tallest, across), 3)
 
 
 def whole_value(value: Value) -> str:

@@ -70,9 +70,10 @@ export class Canvas {
    * @param {Scene} scene
    * @param {number} width
    * @param {number} height
+   * @param {boolean} [filling]
    */
-  show(scene, width, height) {
-    const fit = fitScene(scene, width, height);
+  show(scene, width, height, filling) {
+    const fit = fitScene(scene, width, height, filling);
     this.picture = new Picture(this.plotly, this.#plot, scene, fit);
     this.#spots = scene.cells.map((cell) => fit.spot(cell.at));
     this.spoken.textContent = scene.description;

@@ -1,4 +1,4 @@
-// The bar under the picture: step, play, scrub and speed.
+// The bar under the picture: step, play, scrub, speed and saving.
 
 import { button, element, fill, svgElement } from "./dom.js";
 
@@ -18,8 +18,9 @@ export class Controls {
   /**
    * @param {Reel} reel
    * @param {Clock} clock
+   * @param {(format: "svg" | "png") => void} save
    */
-  constructor(reel, clock) {
+  constructor(reel, clock, save) {
     const { words, frames } = reel;
     this.reel = reel;
     this.clock = clock;
@@ -45,6 +46,12 @@ export class Controls {
     speed.textContent = `${clock.speed}×`;
     speed.title = words.speed;
     const parts = [this.previous, this.play, this.next, this.scrub, this.count, speed];
+    for (const format of /** @type {const} */ (["svg", "png"])) {
+      const node = button("tt-save", () => save(format), format.toUpperCase());
+      node.title = fill(words.save, { format: format.toUpperCase() });
+      node.setAttribute("aria-label", node.title);
+      parts.push(node);
+    }
     this.node = element("div", "tt-controls", ...parts);
   }
 

@@ -3,6 +3,8 @@
 /** @import {Arrangement, Point, Scene, Spot} from "./types.js" */
 
 const LARGEST_UNIT = 48;
+// When it fills a screen, a small picture stops at a cell of this share of the height.
+const LARGEST_SHARE = 1 / 6;
 // Below this many pixels a cell, a picture grows taller instead of smaller.
 const COMFORTABLE_UNIT = 38;
 
@@ -11,6 +13,7 @@ const COMFORTABLE_UNIT = 38;
  * @property {number} unit Pixels for each cell's pitch.
  * @property {number} width
  * @property {number} height
+ * @property {number} left The empty margin on either side.
  * @property {(point: Point) => Spot} spot
  */
 
@@ -18,15 +21,18 @@ const COMFORTABLE_UNIT = 38;
  * @param {Scene} scene
  * @param {number} width
  * @param {number} height The height to stay within, if the cells can stay comfortable.
+ * @param {boolean} [filling] Be as large as the room allows, and never larger.
  * @returns {Fit}
  */
-export function fitScene(scene, width, height) {
+export function fitScene(scene, width, height, filling = false) {
   /** @param {Arrangement} arrangement */
   const unitOf = ([across, down]) =>
-    Math.min(LARGEST_UNIT, width / across, Math.max(height / down, COMFORTABLE_UNIT));
+    filling
+      ? Math.min(width / across, height / down, height * LARGEST_SHARE)
+      : Math.min(LARGEST_UNIT, width / across, Math.max(height / down, COMFORTABLE_UNIT));
   /** Large cells come first, but slightly smaller ones are worth a much shorter picture.
    * @param {Arrangement} arrangement */
-  const worth = (arrangement) => unitOf(arrangement) / arrangement[1] ** 0.55;
+  const worth = (arrangement) => unitOf(arrangement) / arrangement[1] ** (filling ? 0.05 : 0.55);
   const best = scene.arrangements.reduce((a, b) => (worth(b) > worth(a) ? b : a));
   const unit = unitOf(best);
   const [across, down, origins] = best;
@@ -34,6 +40,7 @@ export function fitScene(scene, width, height) {
   return {
     unit,
     width,
+    left,
     height: Math.max(Math.ceil(down * unit), 10),
     spot: ([piece, x, y]) => ({
       x: left + (origins[piece][0] + x) * unit,

@@ -14,10 +14,11 @@ const LARGEST = 320;
  * @param {HTMLElement} node
  * @param {Pixels[]} images
  * @param {number} width
+ * @param {number} [height] The height to fill, if the page sets one.
  */
-export function drawImages(plotly, node, images, width) {
+export function drawImages(plotly, node, images, width, height = TITLE + LARGEST) {
   const theme = themeOf(node);
-  const side = Math.min(LARGEST, (width - GAP * (images.length - 1)) / images.length);
+  const side = Math.min(height - TITLE, (width - GAP * (images.length - 1)) / images.length);
   const first = (width - images.length * (side + GAP) + GAP) / 2;
   const middles = images.map((_image, count) => first + count * (side + GAP) + side / 2);
   const traces = images.map((image, count) => {

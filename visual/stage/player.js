@@ -8,6 +8,7 @@ import { fitScene } from "./fit.js";
 import { drawImages } from "./images.js";
 import { lineage } from "./lineage.js";
 import { Program } from "./program.js";
+import { savePicture } from "./save.js";
 import { solidGrids, solids } from "./solid.js";
 
 /** @import {Stop} from "./lineage.js" */
@@ -19,6 +20,7 @@ import { solidGrids, solids } from "./solid.js";
  * @property {boolean} autoplay
  * @property {boolean} loop
  * @property {boolean} showCode
+ * @property {boolean} [filling] The page sets the height, and the picture fills it.
  * @property {(step: number) => void} [onStep]
  * @property {(step: number) => void} [onMissing] Asks for a reel that has this step's scene.
  */
@@ -52,7 +54,7 @@ export class Player {
     this.reel = reel;
     this.options = options;
     this.clock = new Clock(frames, options.loop, () => this.#refresh());
-    this.controls = new Controls(reel, this.clock);
+    this.controls = new Controls(reel, this.clock, (format) => this.save(format));
     this.program = new Program(reel, (step) => this.clock.start(step));
     this.canvas = new Canvas(plotly, words, words.hint, (cell) => this.#follow(cell));
     this.#views.setAttribute("role", "group");
@@ -96,9 +98,27 @@ export class Player {
     // One height for every step, so that the page holds still while the stage plays.
     const scenes = this.reel.frames.flatMap(({ scene }) => scene ?? []);
     const tallest = Math.max(...scenes.map((scene) => fitScene(scene, width, height).height));
-    this.room.style.minHeight = `${Math.min(tallest, TALLEST)}px`;
+    if (!this.options.filling) this.room.style.minHeight = `${Math.min(tallest, TALLEST)}px`;
     this.#drawn = "";
     this.#refresh();
+  }
+
+  /** Show the next kind of view that this step has. */
+  nextView() {
+    const buttons = [...this.#views.querySelectorAll("button")];
+    const shown = buttons.findIndex((node) => node.getAttribute("aria-pressed") === "true");
+    buttons[(shown + 1) % buttons.length]?.click();
+  }
+
+  /**
+   * Download this step's grid, at rest.
+   * @param {"svg" | "png"} format
+   */
+  async save(format) {
+    this.#view = "grid";
+    this.clock.rest(this.clock.step);
+    const { picture, node } = this.canvas;
+    if (picture) await savePicture(picture, node, `step-${this.clock.step + 1}`, format);
   }
 
   close() {
@@ -108,7 +128,11 @@ export class Player {
   }
 
   #size() {
-    return [this.room.clientWidth, Math.min(Math.max(innerHeight - CHROME, 320), TALLEST)];
+    if (this.options.filling) return [this.room.clientWidth, this.room.clientHeight];
+    // A page may ask for room on the same screen for what stands above the stage.
+    const above = parseFloat(getComputedStyle(this.room).getPropertyValue("--tt-above")) || 0;
+    const height = innerHeight - CHROME - above;
+    return [this.room.clientWidth, Math.min(Math.max(height, 320), TALLEST)];
   }
 
   #refresh() {
@@ -153,7 +177,7 @@ export class Player {
     this.canvas.node.hidden = view !== "grid";
     this.#other.hidden = view === "grid";
     if (scene && view === "grid") {
-      this.canvas.show(scene, width, height);
+      this.canvas.show(scene, width, height, this.options.filling);
       this.#showTrail();
       return;
     }
@@ -163,9 +187,16 @@ export class Player {
       hint = words.loading;
       this.options.onMissing?.(step);
     } else if (view === "solid") {
-      this.#other.append(solids(scene, words, width, height));
+      this.#other.append(solids(scene, words, width, height, this.options.filling));
       hint = words.turn;
-    } else drawImages(this.plotly, this.#other, images, width);
+    } else
+      drawImages(
+        this.plotly,
+        this.#other,
+        images,
+        width,
+        this.options.filling ? height : undefined,
+      );
     this.canvas.readout.replaceChildren(element("span", "tt-hint", hint));
   }
 

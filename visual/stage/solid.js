@@ -36,8 +36,9 @@ export function solidGrids(scene) {
  * @param {Words} words
  * @param {number} width
  * @param {number} height
+ * @param {boolean} [filling] Be as large as the room allows.
  */
-export function solids(scene, words, width, height) {
+export function solids(scene, words, width, height, filling = false) {
   const grids = solidGrids(scene);
   const node = element("div", "tt-solids");
   const turn = { yaw: 0.58, pitch: 0.36 };
@@ -46,9 +47,10 @@ export function solids(scene, words, width, height) {
   const widths = sizes.map(([across]) => across);
   const span = width > SIDE_BY_SIDE ? widths.reduce((a, b) => a + b) : Math.max(...widths);
   const unit = Math.min(
-    LARGEST_UNIT,
+    filling ? Infinity : LARGEST_UNIT,
     (width - 1) / span,
-    ...sizes.map(([, down]) => height / down),
+    // Each block's name stands above it.
+    ...sizes.map(([, down]) => (filling ? 0.9 * height : height) / down),
   );
   const draw = () => {
     const figures = blocks.map((cells, count) => {

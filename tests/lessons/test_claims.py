@@ -13,6 +13,67 @@ from lessons.catalog import load_course
 from tutor.practice.results import find_result
 
 EXPLAINED_ANSWERS = {
+    "what-a-tensor-is": {
+        "tall": [3, 1],
+        "ragged": "error",
+        "no-dims": 0,
+        "one-frame": [3, 2, 2],
+        "how-many": 24,
+        "one-dtype": False,
+    },
+    "making-tensors": {
+        "capital-t": [3],
+        "by-threes": [10, 13, 16, 19],
+        "fence-posts": 2.5,
+        "float-step": [4],
+        "like-ints": 2,
+        "same-seed": False,
+        "loaded-coins": [1, 0, 0, 1],
+    },
+    "dtypes-and-devices": {
+        "bytes": 48,
+        "to-integers": [2, -2, 0],
+        "brighter": [110, 210, 4],
+        "lost-one": 0,
+        "two-floats": False,
+        "already-there": True,
+    },
+    "slices": {
+        "thin-slice": [3, 1],
+        "stepped-strides": [12, 3],
+        "backwards": "error",
+        "dots": [2, 3],
+        "new-dim": [2, 1, 3],
+        "slice-of-slice": [7, 8, 17, 18],
+        "swap": [20, 20, 30],
+    },
+    "moving-axes": {
+        "turned-strides": [1, 4],
+        "turned-write": [1, 5],
+        "permuted-shape": [4, 2, 3],
+        "image-strides": [1, 12, 3],
+        "move-or-swap": [3, 4, 2],
+        "turned-vector": [3],
+        "last-batch": [3],
+    },
+    "in-place": {
+        "rebind": [10, 11],
+        "plus-equals": [11, 12],
+        "forgotten": [2, 3],
+        "no-room": False,
+        "fresh-zeros": [],
+        "detached": "view",
+        "from-an-array": [89, 0, 0],
+    },
+    "elementwise-maths": {
+        "negative-root": False,
+        "clamped": [5, 2, 3, 5],
+        "squashed": -1,
+        "halves": [0, 2, 2, 4],
+        "remainders": [-1, 1],
+        "plain-if": False,
+        "choose": [0, 50, 0, 80],
+    },
     "memory-layout": {
         "table-strides": [4, 1],
         "block-strides": [6, 2, 1],
@@ -134,3 +195,69 @@ def test_reductions():
     assert values.quantile(0.5) == np.median(values.numpy()) == 5
     assert x.softmax(dim=1).sum(dim=1).tolist() == pytest.approx([1, 1])
     assert x.cumprod(dim=1).shape == x.shape
+
+
+def test_what_a_tensor_is():
+    assert isinstance(torch.tensor([4, 5, 6]).shape, tuple)
+    assert torch.tensor([18, 21, 19]).dtype == torch.int64
+    assert not torch.tensor([1.0], requires_grad=True).data.requires_grad
+    with pytest.raises(RuntimeError, match="2 elements"):
+        torch.tensor([1, 2]).item()
+
+
+def test_making_tensors():
+    assert torch.Tensor([3]).dtype == torch.eye(3).dtype == torch.float32
+    assert torch.full((2, 3), 7).dtype == torch.int64
+    assert torch.full_like(torch.tensor([10]), 2.5, dtype=torch.float32).item() == 2.5
+    with pytest.raises(TypeError):
+        torch.normal(50.0, 1.0)
+
+
+def test_dtypes():
+    half, brain = torch.finfo(torch.float16), torch.finfo(torch.bfloat16)
+    assert (half.max, half.resolution, brain.resolution) == (65504, 1e-3, 1e-2)
+    assert brain.max == pytest.approx(torch.finfo(torch.float32).max, rel=0.01)
+    big = torch.tensor(1e8)
+    assert torch.nextafter(big, 2 * big) - big == 8
+    assert torch.tensor(2**24 + 1).float().item() == 2**24
+    pixel = torch.tensor([250], dtype=torch.uint8)
+    assert ((pixel.float() + 10).item(), (pixel + 10).float().item()) == (260, 4)
+    assert (pixel + torch.tensor([True])).dtype == torch.uint8
+
+
+def test_slices():
+    x = torch.arange(10, 34).view(4, 6)
+    assert x[1::2, ::3].storage_offset() == 6
+    assert x.select(1, 2).equal(x[:, 2]) and x.narrow(1, 1, 2).equal(x[:, 1:3])
+    assert not shares(x.flip(0), x) and not shares(x[[0, 2]], x)
+
+
+def test_moving_axes():
+    x = torch.arange(24).view(2, 3, 4)
+    for source in range(3):
+        for destination in range(3):
+            agree = x.movedim(source, destination).shape == x.transpose(source, destination).shape
+            assert agree == (abs(source - destination) <= 1)
+    assert x.squeeze(-1).shape == x.shape
+    with pytest.raises(RuntimeError, match="<= 2 dimensions"):
+        x.t()
+
+
+def test_in_place():
+    x = torch.ones(1)
+    assert x.add_(1) is x and not hasattr(x, "copy")
+    with pytest.raises(RuntimeError, match="doesn't match the broadcast shape"):
+        x.add_(torch.ones(2))
+    assert not shares(x.detach().clone(), x)
+
+
+def test_elementwise_maths():
+    assert (torch.ones(1) / 0).isinf() and (torch.tensor(-9.0).sqrt() * 0).isnan()
+    assert torch.tensor([-20.0, 20.0]).sigmoid().tolist() == pytest.approx([0, 1], abs=1e-6)
+    assert (torch.tensor([-4, 4]) % 3).tolist() == [2, 1]
+    z = torch.tensor([3 + 4j])
+    assert shares(z.conj(), z)
+    x = torch.tensor([-3, 4])
+    assert ((x > 0) & (x < 5)).tolist() == [False, True]
+    with pytest.raises(RuntimeError, match="ambiguous"):
+        assert 0 < x < 5

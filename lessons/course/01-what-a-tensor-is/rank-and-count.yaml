@@ -17,11 +17,11 @@ starter: |
   def rank_and_count(x):
       ...
 
-sizes: {a: 1..4, b: 1..5}
+sizes: {n: 1..5}
 inputs:
-  x: {shape: [..., a, b], dtype: int64}
+  x: {shape: [..., n], dtype: int64}
 examples:
-  - {a: 2, b: 4}
+  - {n: 2}
 
 hints:
   - en: The tensor can tell you both, whatever its shape.

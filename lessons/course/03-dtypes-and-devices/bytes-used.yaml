@@ -17,11 +17,11 @@ starter: |
   def bytes_used(x):
       ...
 
-sizes: {rows: 1..4, cols: 1..5}
+sizes: {n: 1..5}
 inputs:
-  x: {shape: [..., rows, cols], dtype: [float32, int64, uint8, float64], values: 1..40, layout: contiguous}
+  x: {shape: [..., n], dtype: [float32, int64, uint8, float64], values: 1..40, layout: contiguous}
 examples:
-  - {rows: 2, cols: 3}
+  - {n: 2}
 
 hints:
   - en: Every element takes the same number of bytes.

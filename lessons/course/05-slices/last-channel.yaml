@@ -18,11 +18,11 @@ starter: |
   def last_channel(x):
       ...
 
-sizes: {width: 1..4, channels: 1..4}
+sizes: {channels: 1..4}
 inputs:
-  x: {shape: [..., width, channels], dtype: [int64, float32]}
+  x: {shape: [..., channels], dtype: [int64, float32]}
 examples:
-  - {width: 3, channels: 4}
+  - {channels: 4}
 rules: [view]
 
 hints:

@@ -19,11 +19,11 @@ starter: |
   def reverse_dims(x):
       ...
 
-sizes: {rows: 1..3, cols: 1..4}
+sizes: {n: 1..4}
 inputs:
-  x: {shape: [..., rows, cols], dtype: int64}
+  x: {shape: [..., n], dtype: int64}
 examples:
-  - {rows: 2, cols: 3}
+  - {n: 4}
 rules: [view]
 forbidden: [transpose]
 

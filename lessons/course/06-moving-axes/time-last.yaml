@@ -18,11 +18,11 @@ starter: |
   def time_last(x):
       ...
 
-sizes: {time: 1..4, n: 1..3}
+sizes: {time: 1..4}
 inputs:
-  x: {shape: [time, ..., n], dtype: int64}
+  x: {shape: [time, ...], dtype: int64}
 examples:
-  - {time: 4, n: 3}
+  - {time: 4}
 rules: [view]
 
 hints:

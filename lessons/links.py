@@ -2,12 +2,14 @@
 
 import base64
 import zlib
+from collections.abc import Mapping
 
 from tutor.i18n import _
 
 _VERSION = "1"
 _LONGEST_LINK = 8000
 _LARGEST_SOURCE = 200_000
+_LONGEST_STEP = 5
 
 
 class LinkError(Exception):
@@ -43,3 +45,14 @@ def unpack(packed: str) -> str:
         return data.decode()
     except (ValueError, zlib.error):
         raise LinkError(damaged) from None
+
+
+def step_in(query: Mapping[str, str]) -> int | None:
+    """The step that an address names, counted from 0; in the address, they count from 1."""
+    if "step" not in query:
+        return None
+    # A link at the end of a sentence often takes the full stop along.
+    step = query["step"].strip().rstrip(".")
+    if not (step.isdecimal() and len(step) <= _LONGEST_STEP and int(step) > 0):
+        raise LinkError(_("In this link, `step` must be the number of a step, counted from 1."))
+    return int(step) - 1

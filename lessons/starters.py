@@ -95,3 +95,15 @@ heads = x.view(3, 2, 2).transpose(0, 1)
 heads.shape""",
     ),
 )
+
+PARTING = Starter(
+    N_("A layer that only PyTorch has"),
+    """\
+import torch
+
+torch.manual_seed(0)
+x = torch.ones(2, 3)
+layer = torch.nn.Linear(3, 2)
+y = layer(x)""",
+)
+"""For the page that compares the back ends."""

@@ -5,15 +5,35 @@ from functools import partial
 import streamlit as st
 from babel import Locale, localedata
 
+from lessons.catalog.course import load_myths
+from lessons.labs import LABS
 from lessons.pages import visitor
+from lessons.pages.compare import show_compare
 from lessons.pages.home import show_home
+from lessons.pages.homework import show_homework
+from lessons.pages.lab import show_lab
 from lessons.pages.lesson import show_lesson
+from lessons.pages.myths import show_myths
+from lessons.pages.numpy_page import show_numpy
 from lessons.pages.parts import STATIC, remember_pages
 from lessons.pages.playground import show_playground
+from lessons.pages.practice import show_practice
+from lessons.pages.puzzles import show_puzzles
+from lessons.pages.teacher import show_teacher
 from lessons.server.site import current_site
 from tutor.i18n import _, current_language, using_language
 
-_SHEETS = ("frame", "prose", "lesson", "workbench", "home", "small-screens")
+_SHEETS = (
+    "frame",
+    "prose",
+    "lesson",
+    "workbench",
+    "labs",
+    "study",
+    "home",
+    "homework",
+    "small-screens",
+)
 _STYLE = "<style>{}</style>".format(
     "".join((STATIC / f"{sheet}.css").read_text(encoding="utf-8") for sheet in _SHEETS)
 )
@@ -34,11 +54,38 @@ def main() -> None:
             )
             for lesson in current_site().course.lessons
         }
-        remember_pages({"home": home, "playground": playground, **lessons})
-        sections = {"": [home, playground], _("Lessons"): list(lessons.values())}
+        labs = [
+            st.Page(partial(show_lab, lab), title=_(lab.title), url_path=lab.id) for lab in LABS
+        ]
+        compare = st.Page(show_compare, title=_("Compare the back ends"), url_path="compare")
+        numpy = st.Page(show_numpy, title=_("NumPy beside PyTorch"), url_path="numpy")
+        tracks = {
+            "practice": st.Page(show_practice, title=_("Practice"), url_path="practice"),
+            "myths": st.Page(show_myths, title=load_myths().text.title, url_path="myths"),
+            "puzzles": st.Page(show_puzzles, title=_("Puzzles"), url_path="puzzles"),
+        }
+        remember_pages(
+            {"home": home, "playground": playground, "compare": compare, **tracks, **lessons}
+        )
+        sections = {
+            "": [home, *_homework_pages(), playground],
+            _("Lessons"): list(lessons.values()),
+            _("Train"): list(tracks.values()),
+            _("Labs"): labs,
+            _("Explore"): [numpy, compare],
+        }
         page = st.navigation(sections, position="top")
         _offer_languages()
         page.run()
+
+
+def _homework_pages() -> list[st.Page]:
+    if current_site().homework is None:
+        return []
+    return [
+        st.Page(show_homework, title=_("Homework"), url_path="homework"),
+        st.Page(show_teacher, title=_("Teacher"), url_path="teacher", visibility="hidden"),
+    ]
 
 
 def _offer_languages() -> None:

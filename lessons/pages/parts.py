@@ -15,11 +15,20 @@ Mood = Literal["right", "wrong", "warning", "plain"]
 
 
 def prose(html: str, style: str = "") -> None:
-    st.html(f'<div class="page-prose {style}" lang="{current_language()}">{html}</div>')
+    st.html(set_as_prose(html, style))
+
+
+def set_as_prose(html: str, style: str = "") -> str:
+    return f'<div class="page-prose {style}" lang="{current_language()}">{html}</div>'
 
 
 def eyebrow(text: str) -> str:
     return f'<p class="page-eyebrow">{escape(text)}</p>'
+
+
+def heading(title: str, lede: str = "") -> None:
+    """The top of a page that is a tool, and so has little room for words."""
+    prose(f"<h1>{escape(title)}</h1>{markup.sentences(lede) if lede else ''}", "page-name")
 
 
 def notice(mood: Mood, title: str, html: str = "") -> None:
@@ -37,7 +46,7 @@ def ask_for_token() -> None:
     label = escape(_("The address from the terminal"))
     query = "".join(
         f'<input type="hidden" name="{name}" value="{escape(st.query_params[name])}">'
-        for name in ("code", "backend")
+        for name in ("code", "backend", "step", "topic")
         if name in st.query_params
     )
     form = (
@@ -52,6 +61,6 @@ def remember_pages(pages: dict[str, st.Page]) -> None:
 
 
 def page_named(name: str) -> st.Page:
-    """`home`, `playground` or a lesson's id."""
+    """`home`, `playground`, `compare` or a lesson's id."""
     page: st.Page = st.session_state["pages"][name]
     return page

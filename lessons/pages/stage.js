@@ -57,7 +57,7 @@ function themeAround(node) {
 function keepInAddress(step) {
   const url = new URL(location.href);
   url.searchParams.set("step", String(step + 1));
-  history.replaceState(history.state, "", url);
+  history.replaceState(history.state, "", url.href.replaceAll("%2C", ","));
 }
 
 /**

@@ -25,9 +25,12 @@ def progress() -> Progress:
     return current_site().store.progress(learner())
 
 
-def may_run_code() -> bool:
-    token = current_site().token
-    return token is None or token.is_in(st.context.cookies)
+def may_run_code(device: str = "cpu") -> bool:
+    """Anyone may use a confined worker. Any other, and so any GPU, takes the launch token."""
+    site = current_site()
+    if device == "cpu" and site.runner.confined:
+        return True
+    return site.token is not None and site.token.is_in(st.context.cookies)
 
 
 def language() -> str:

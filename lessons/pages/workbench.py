@@ -1,28 +1,35 @@
 """An editor beside the picture of its last run, with notes and fixes underneath."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lessons import markup
 from lessons.pages import visitor
+from lessons.pages.backends import where_it_ran
 from lessons.pages.editor import Editor
 from lessons.pages.parts import Mood, ask_for_token, notice, prose
 from lessons.pages.stage import show_stage
 from lessons.report import Backend, Report, first_step_to_show, run_and_report, shortened
 from lessons.server.site import current_site
+from lessons.starters import Starter
 from tutor.i18n import _
 from tutor.source import SourceError, repair
 from tutor.trace.model import Trace
 
 
-def source_to_run(editor: Editor) -> str | None:
+def source_to_run(editor: Editor, device: str = "cpu") -> str | None:
     """The editor's text, repaired; or None, having said why it cannot run."""
-    if not visitor.may_run_code():
+    typed = editor.text
+    if device == "cpu" and current_site().is_course_code(typed):
+        return typed
+    if not visitor.may_run_code(device):
         ask_for_token()
         return None
-    typed = editor.text
     try:
         source = repair(typed)
     except SourceError as error:
@@ -34,15 +41,31 @@ def source_to_run(editor: Editor) -> str | None:
     return source.text
 
 
+def offer_starters(editor: Editor, starters: Sequence[Starter]) -> None:
+    titles = [_(starter.title) for starter in starters]
+    title = st.menu_button(_("Examples"), titles, icon=":material/auto_stories:")
+    if title:
+        editor.replace(starters[titles.index(title)].source)
+        editor.press("run")
+
+
+class Places(NamedTuple):
+    """Where a workbench goes on its page. Code that is not PyTorch has no picture."""
+
+    editor: DeltaGenerator
+    picture: DeltaGenerator | None
+
+
 @dataclass
 class _Showing:
     report: Report | None = None
     start: int = 0
+    paused: bool = False
     replays: int = 0
     """A stage keeps its place while its trace stays the same, unless it gets a new key."""
 
 
-def _show_console(trace: Trace) -> None:
+def show_console(trace: Trace, *, signed: bool = True) -> None:
     """All that the run printed, at once: nobody should wait for an animation to read it."""
     printed = [("page-output", trace.stdout), ("page-warnings", trace.stderr)]
     if error := trace.error:
@@ -53,14 +76,14 @@ def _show_console(trace: Trace) -> None:
         for style, text in printed
         if text
     )
-    ran = _("Ran on PyTorch") if trace.backend == "torch" else _("Ran on the built-in engine")
-    prose(f"{blocks}<p>{escape(ran)}</p>", "page-console")
+    signature = f"<p>{escape(where_it_ran(trace))}</p>" if signed else ""
+    prose(blocks + signature, "page-console")
 
 
 class Workbench:
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, places: Places | None = None) -> None:
         self.editor = editor
-        left, self._right = st.container(key=f"bench-{editor.place}").columns([5, 8])
+        left, self._right = places or st.container(key=f"bench-{editor.place}").columns([5, 8])
         self._editor_place = left.container()
         # Always there, so that a message which comes and goes does not move the rest.
         self.messages = left.container()
@@ -75,44 +98,66 @@ class Workbench:
     def report(self) -> Report | None:
         return self._showing.report
 
-    def set_report(self, report: Report | None, start: int = 0) -> None:
-        self._showing.replays += report == self._showing.report
-        self._showing.report, self._showing.start = report, start
+    def set_report(self, report: Report | None, start: int = 0, *, paused: bool = False) -> None:
+        showing = self._showing
+        showing.replays += report == showing.report
+        showing.report, showing.paused = report, paused
+        showing.start = min(start, len(report.trace.steps) - 1) if report else 0
 
-    def run(self, backend: Backend = "auto", start: int | None = None) -> bool:
+    def run(
+        self, backend: Backend = "auto", device: str = "cpu", stop_at: int | None = None
+    ) -> bool:
         """Run what is in the editor, and say whether that was possible."""
         with self.messages:
-            source = source_to_run(self.editor)
+            source = source_to_run(self.editor, device)
         if source is None:
             return False
-        report = run_and_report(source, current_site().runner, backend)
-        if start is None:
-            start = first_step_to_show(report.trace, self.report.trace if self.report else None)
-        self.set_report(report, start)
+        report = run_and_report(source, current_site().runner, backend, device)
+        start = first_step_to_show(report.trace, self.report.trace if self.report else None)
+        self.set_report(report, start if stop_at is None else stop_at, paused=stop_at is not None)
         return True
+
+    def follow(self, pressed: str | None, example: str, backend: Backend, start: int = 0) -> None:
+        """Act on a press in the editor of one of the course's examples."""
+        if pressed == "reset":
+            self.editor.replace(example)
+        if self.editor.text == example:
+            site = current_site()
+            trace = site.course_trace(example, backend)
+            if pressed or self.report is None or self.report.trace.backend != trace.backend:
+                self.set_report(Report.of(trace, site.runner), -1 if trace.error else start)
+        elif pressed == "run" or (pressed == "rerun" and self.report):
+            self.run(backend)
 
     def show(self, buttons: dict[str, str], *, lines: int, step_in_url: bool = False) -> None:
         report = self.report
         with self._editor_place:
             self.editor.show(buttons, lines=lines, trace=report.trace if report else None)
-        with self._right:
-            if report is None:
-                prose(markup.sentences(_("Press Run, and the picture appears here.")), "page-empty")
-            elif not report.trace.steps:
-                nothing = _("No tensor operation ran, so there is nothing to draw.")
-                prose(markup.sentences(nothing), "page-empty")
-            else:
-                show_stage(
-                    report.trace,
-                    key=f"stage-{self._showing.replays}-{self.editor.place}",
-                    start=self._showing.start,
-                    show_code=False,
-                    step_in_url=step_in_url,
-                )
+        if self._right is not None:
+            with self._right:
+                self._show_picture(step_in_url)
         if report is not None:
             with self.messages:
-                _show_console(report.trace)
-                self._show_advice(report)
+                show_console(report.trace, signed=self._right is not None)
+                if self._right is not None:
+                    self._show_advice(report)
+
+    def _show_picture(self, step_in_url: bool) -> None:
+        showing = self._showing
+        if showing.report is None:
+            prose(markup.sentences(_("Press Run, and the picture appears here.")), "page-empty")
+        elif not showing.report.trace.steps:
+            nothing = _("No tensor operation ran, so there is nothing to draw.")
+            prose(markup.sentences(nothing), "page-empty")
+        else:
+            show_stage(
+                showing.report.trace,
+                key=f"stage-{showing.replays}-{self.editor.place}",
+                start=showing.start,
+                autoplay=not showing.paused,
+                show_code=False,
+                step_in_url=step_in_url,
+            )
 
     def _show_advice(self, report: Report) -> None:
         for note in report.notes:

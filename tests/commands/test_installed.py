@@ -6,12 +6,12 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 import urllib.request
-import venv
 from pathlib import Path
 
 import pytest
+
+from tests.support.environments import environment_without_torch
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = ["app.py", "cli.py", "lessons", "tutor", "visual", ".streamlit"]
@@ -52,11 +52,7 @@ class Installation:
 
     def __init__(self, folder, requirement):
         self.folder = folder
-        venv.create(folder / "env", symlinks=True)
-        (self.packages,) = folder.glob("env/lib/python*/site-packages")
-        for entry in Path(sysconfig.get_path("purelib")).iterdir():
-            if not re.match(r"torch|functorch|tensor_tutor|__editable__|__pycache__", entry.name):
-                (self.packages / entry.name).symlink_to(entry)
+        self.packages = environment_without_torch(folder / "env")
         pip("install", "--no-compile", requirement, python=folder / "env/bin/python")
         # Open edX installs a package under the same name as one of ours.
         (self.packages / "tutor").mkdir()

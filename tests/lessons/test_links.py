@@ -4,7 +4,7 @@ import zlib
 
 import pytest
 
-from lessons.links import LinkError, pack, unpack
+from lessons.links import LinkError, pack, step_in, unpack
 
 SOURCE = "import torch  # 张量 & more\nx = torch.ones(2) + 1\n"
 
@@ -43,3 +43,13 @@ def test_a_bad_link_is_explained(link, cause):
 def test_no_link_is_made_that_could_not_be_opened():
     with pytest.raises(LinkError, match="too long for a link"):
         pack(random.Random(0).randbytes(9000).hex())
+
+
+def test_a_step_counts_from_one():
+    assert [step_in(query) for query in ({}, {"step": "1"}, {"step": " 12."})] == [None, 0, 11]
+
+
+@pytest.mark.parametrize("step", ["", "0", "-1", "two", "1.5", "9" * 9000], ids=range(6))
+def test_a_bad_step_is_explained(step):
+    with pytest.raises(LinkError, match="counted from 1"):
+        step_in({"step": step})

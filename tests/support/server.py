@@ -36,14 +36,16 @@ def free_port():
 
 
 @contextmanager
-def running_server(data, *, port=0, env=None, courses=(), streamlit_run=False):
+def running_server(
+    data, *, port=0, env=None, courses=(), streamlit_run=False, python=sys.executable
+):
     """Yield a `Server` that keeps its progress in the folder `data`."""
     if streamlit_run:
         arguments = ["-m", "streamlit", "run", "app.py", f"--server.port={port or free_port()}"]
     else:
         arguments = ["-c", _SERVE, str(port), str(data), *map(str, courses)]
     with subprocess.Popen(
-        [sys.executable, *arguments],
+        [python, *arguments],
         cwd=ROOT,
         env={**os.environ, "TENSOR_TUTOR_DATA": str(data), **(env or {})},
         stdout=subprocess.PIPE,

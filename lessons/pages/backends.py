@@ -1,0 +1,73 @@
+"""The switches for a back end and a device."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from lessons import markup
+from lessons.pages.parts import notice, prose
+from lessons.report import Backend
+from lessons.server.site import current_site
+from tutor.i18n import N_, _
+from tutor.runner.messages import INSTALL_TORCH
+from tutor.trace.model import Trace
+
+BACKENDS: dict[Backend, str] = {"auto": N_("Auto"), "engine": N_("Engine"), "torch": "PyTorch"}
+
+
+def has_torch() -> bool:
+    return "torch" in current_site().runner.backends
+
+
+def choose_backend(key: str, on_change: Callable[[], None], first: Backend = "auto") -> Backend:
+    """PyTorch is offered even where it is absent: `usable` then says how to add it."""
+    st.session_state.setdefault(key, first)
+    chosen = st.segmented_control(
+        _("Back end"),
+        list(BACKENDS),
+        format_func={name: _(label) for name, label in BACKENDS.items()}.__getitem__,
+        key=key,
+        required=True,
+        label_visibility="collapsed",
+        on_change=on_change,
+    )
+    return chosen or "auto"
+
+
+def usable(backend: Backend) -> Backend:
+    """The back end that was chosen; or the engine, having said that PyTorch is absent."""
+    if backend != "torch" or has_torch():
+        return backend
+    say_how_to_add_torch(_("Until then, code runs on the built-in engine."))
+    return "auto"
+
+
+def say_how_to_add_torch(meanwhile: str) -> None:
+    how = _("To add it, run this where Tensor Tutor is installed, and then start it again:")
+    html = markup.sentences(how) + markup.code(INSTALL_TORCH) + markup.sentences(meanwhile)
+    notice("plain", _("PyTorch is not installed"), html)
+
+
+def choose_device(backend: Backend, key: str) -> str:
+    """A change runs nothing by itself: a GPU is not confined, so it waits for Run."""
+    if backend != "torch" or not has_torch():
+        return "cpu"
+    site = current_site()
+    with st.spinner(_("Looking for devices…")):
+        devices = site.runner.devices()
+    if len(devices) > 1:
+        about = _("Code on a GPU is not confined. Press Run to use the device that you choose.")
+    elif site.token is None:
+        about = _("Code on a GPU is not confined. To list GPUs, start Tensor Tutor with `--trust`.")
+    else:
+        about = _("PyTorch finds no GPU on this computer.")
+    with st.popover(st.session_state.get(key) or "cpu", icon=":material/memory:"):
+        chosen = st.radio(_("Device"), devices, key=key)
+        prose(markup.sentences(about), "page-small")
+    return chosen
+
+
+def where_it_ran(trace: Trace) -> str:
+    if trace.simulated:
+        return _("Ran on the built-in engine, with a simulated GPU")
+    return _("Ran on PyTorch") if trace.backend == "torch" else _("Ran on the built-in engine")

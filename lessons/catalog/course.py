@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import get_args
 
 from lessons.catalog.model import ExerciseSlot, Lesson, LessonError, LessonText
 from lessons.catalog.parser import ID, parse_lesson
 from tutor.exercises import Exercise, ExerciseError, load_exercises
+from tutor.exercises.model import Difficulty
 from tutor.i18n import SOURCE_LANGUAGE, _
 
 BUILT_IN = Path(__file__).parents[1] / "course"
@@ -20,7 +22,8 @@ _FOLDER_NAME = re.compile(rf"([0-9]+)-({ID.pattern})")
 _RESERVED_IDS = frozenset(
     {"app", "component", "drafts", "home", "homework", "labs", "learner", "media", "playground"}
     | {"practice", "present", "reference", "room", "stage", "static", "teacher"}
-    | {"compare", "myths", "numpy", "puzzles"}
+    | {"compare", "lab-broadcasting", "lab-reductions", "lab-strides", "lab-view", "numpy"}
+    | {"myths", "puzzles"}
 )
 
 
@@ -33,6 +36,12 @@ class Course:
     @property
     def exercises(self) -> tuple[Exercise, ...]:
         return tuple(exercise for lesson in self.lessons for exercise in lesson.exercises)
+
+    @property
+    def puzzles(self) -> tuple[Exercise, ...]:
+        """From easy to hard, and otherwise in the order of the lessons."""
+        puzzles = (exercise for exercise in self.exercises if exercise.puzzle)
+        return tuple(sorted(puzzles, key=lambda one: get_args(Difficulty).index(one.difficulty)))
 
     @property
     def languages(self) -> tuple[str, ...]:

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Literal
 
-from lessons.catalog import Course, Lesson, load_course, verify_lesson
-from lessons.catalog.course import BUILT_IN, TEMPLATE, lesson_folders, load_folder
+from lessons.catalog import Lesson, load_course, verify_lesson
+from lessons.catalog.course import BUILT_IN, TEMPLATE, lesson_folders, load_folder, load_myths
 from lessons.commands import terminal
 from tutor.exercises import Exercise, example, verify
 from tutor.i18n import _
@@ -52,12 +52,13 @@ def verify_folder(folder: Path | None, backend: _Backend) -> int:
         for fault in course.faults:
             print(fault)
         count = len(course.faults)
-        for lesson in course.lessons:
+        lessons = course.lessons if folder else (*course.lessons, load_myths())
+        for lesson in lessons:
             faults = _faults_of(lesson, runner, backend, pool)
             count += len(faults)
             sound = _("{lesson}: no fault").format(lesson=lesson.id)
             print("\n".join(faults) or sound, flush=True)
-    print(_summary(course, count))
+    print(f"{_tally(lessons)} · " + _("Faults: {count}").format(count=count))
     return terminal.FAILED if count else terminal.SUCCESS
 
 
@@ -82,10 +83,6 @@ def _tally(lessons: Sequence[Lesson]) -> str:
         predictions=sum(len(lesson.predictions) for lesson in lessons),
         exercises=sum(len(lesson.exercises) for lesson in lessons),
     )
-
-
-def _summary(course: Course, faults: int) -> str:
-    return f"{_tally(course.lessons)} · " + _("Faults: {count}").format(count=faults)
 
 
 def start_course(folder: Path) -> int:

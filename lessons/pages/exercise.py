@@ -58,10 +58,36 @@ def show_exercise(exercise: Exercise, *, unfolded: bool) -> None:
         )
 
 
+def show_puzzle(exercise: Exercise, heading: str) -> None:
+    """Always open, with the picture beside the editor. `heading` is HTML."""
+    card: _Card = st.session_state.setdefault(f"{exercise.id}:card", _Card(unfolded=True))
+    words, picture = st.columns([1, 1], gap="medium")
+    with words:
+        prose(heading)
+        _show_task(exercise, card)
+        _show_help(exercise, visitor.progress().exercise(exercise.id))
+    with picture, st.container(gap="xsmall"):
+        _show_attempt(exercise, card)
+        _show_target(exercise)
+
+
 def _show_body(exercise: Exercise, card: _Card) -> None:
-    editor = Editor(exercise_place(exercise), exercise.starter)
+    _show_task(exercise, card)
+    with st.container(gap="xsmall"):
+        _show_attempt(exercise, card)
+        if card.verdict is None and card.watched is None:
+            _show_target(exercise)
+    _show_help(exercise, visitor.progress().exercise(exercise.id))
+
+
+def show_prompt(exercise: Exercise) -> None:
     rules = "".join(f"<li>{markup.inline_markdown(rule)}</li>" for rule in exercise.requirements)
     prose(markup.markdown(exercise.prompt) + (rules and f'<ul class="page-rules">{rules}</ul>'))
+
+
+def _show_task(exercise: Exercise, card: _Card) -> None:
+    editor = Editor(exercise_place(exercise), exercise.starter)
+    show_prompt(exercise)
     editor_place = st.container()
     with st.container():
         if pressed := editor.take_press():
@@ -70,9 +96,6 @@ def _show_body(exercise: Exercise, card: _Card) -> None:
             _show_verdict(card.verdict)
     with editor_place:
         editor.show({"check": _("Check"), "watch": _("Watch it run"), "reset": _("Reset")})
-    with st.container(gap="xsmall"):
-        _show_picture(exercise, card)
-    _show_help(exercise, visitor.progress().exercise(exercise.id))
 
 
 def _act(pressed: str, exercise: Exercise, editor: Editor, card: _Card) -> None:
@@ -96,20 +119,20 @@ def _act(pressed: str, exercise: Exercise, editor: Editor, card: _Card) -> None:
         site.store.record_attempt(learner, exercise.id, verdict.passed, verdict.misconception)
 
 
-def _show_picture(exercise: Exercise, card: _Card) -> None:
+def _show_attempt(exercise: Exercise, card: _Card) -> None:
     if card.watched is not None:
         inside = (number for number, step in enumerate(card.watched.steps) if step.scope)
         show_stage(card.watched, key=f"watch-{exercise.id}", start=next(inside, -1))
-        return
-    case = (
-        card.verdict.counterexample if card.verdict else current_site().exercise_example(exercise)
-    )
-    if case is not None:
-        legend = (
-            _("The call that went wrong: `{call}`") if card.verdict else _("For example: `{call}`")
-        )
-        prose(markup.sentences(legend.format(call=case.call)), "page-small")
-        show_counterexample(case, key=f"counterexample-{exercise.id}")
+    elif card.verdict is not None and (wrong := card.verdict.counterexample):
+        legend = _("The call that went wrong: `{call}`").format(call=wrong.call)
+        prose(markup.sentences(legend), "page-small")
+        show_counterexample(wrong, key=f"counterexample-{exercise.id}")
+
+
+def _show_target(exercise: Exercise) -> None:
+    if case := current_site().exercise_example(exercise):
+        prose(markup.sentences(_("For example: `{call}`").format(call=case.call)), "page-small")
+        show_counterexample(case, key=f"target-{exercise.id}")
 
 
 def _show_verdict(verdict: Verdict) -> None:
@@ -123,6 +146,10 @@ def _show_verdict(verdict: Verdict) -> None:
 
 
 def _show_help(exercise: Exercise, record: ExerciseRecord) -> None:
+    if current_site().withholds(exercise):
+        text = _("This is set as homework, so its hints and solution wait until marks are out.")
+        prose(markup.sentences(text), "page-small")
+        return
     store, learner = current_site().store, visitor.learner()
     solved = record.passed or record.solution_shown
     for number, hint in enumerate(exercise.hints[: record.hints], start=1):

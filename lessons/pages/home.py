@@ -5,13 +5,17 @@ from html import escape
 import streamlit as st
 
 from lessons import markup
+from lessons.catalog.course import load_myths
 from lessons.pages import visitor
 from lessons.pages.parts import page_named, prose
+from lessons.pages.practice import current_study
+from lessons.pages.records import show_records
 from lessons.pages.stage import show_stage
 from lessons.server.site import current_site
 from lessons.standing import Standing, standing_in, up_next
 from lessons.starters import WELCOME
 from tutor.i18n import _
+from tutor.store import Progress
 
 
 def show_home() -> None:
@@ -25,23 +29,53 @@ def show_home() -> None:
         with st.container(key="onward", width="content"):
             _show_start(following, begun=any(standing.started for standing in standings))
     show_stage(site.course_trace(WELCOME), key="welcome", start=1, loop=True)
+    with st.container(key="tracks", horizontal=True):
+        _show_tracks(progress)
     with st.container(key="contents", gap=None):
-        prose(f"<h2>{escape(_('Lessons'))}</h2>")
+        tally = _("Finished: {finished} of {count}").format(
+            finished=sum(standing.finished for standing in standings), count=len(standings)
+        )
+        prose(f"<h2>{escape(_('Lessons'))}</h2><p>{escape(tally)}</p>", "page-contents")
         for number, standing in enumerate(standings, start=1):
             _show_entry(number, standing, is_next=standing is following)
-    with st.container(key="colophon", horizontal=True, vertical_alignment="center"):
-        kept = _("Your progress and drafts are saved for this browser. No account is needed.")
-        prose(markup.sentences(kept), "page-small")
-        _offer_new_learner()
+    show_records()
 
 
 def _show_start(following: Standing | None, *, begun: bool) -> None:
-    page, label = page_named("playground"), _("Open the playground")
+    page, label = page_named("practice"), _("Keep practising")
     if following is not None:
         page = page_named(following.lesson.id)
         title = markup.literal(following.lesson.text.title)
         label = _("Continue: {title}").format(title=title) if begun else _("Start learning")
     st.page_link(page, label=label, icon=":material/arrow_forward:", icon_position="right")
+
+
+def _show_tracks(progress: Progress) -> None:
+    study, myths, puzzles = current_study(), load_myths(), current_site().course.puzzles
+    standing = _("Answered: {count}").format(count=len(study.practised))
+    if study.unsettled:
+        standing = _("Topics to come back to: {count}").format(count=len(study.unsettled))
+    about = _("Endless questions, with more of those that trip you up.")
+    _show_track("practice", _("Practice"), about, standing, is_due=bool(study.unsettled))
+
+    judged = standing_in(myths, progress).answered
+    standing = _("Settled: {done} of {count}").format(done=judged, count=len(myths.predictions))
+    about = _("Things that tutorials say. Which of them survive a run?")
+    _show_track("myths", myths.text.title, about, standing)
+
+    solved = sum(progress.exercise(puzzle.id).passed for puzzle in puzzles)
+    standing = _("Solved: {solved} of {count}").format(solved=solved, count=len(puzzles))
+    about = _("Reach a target with nothing but shapes and strides.")
+    _show_track("puzzles", _("Puzzles"), about, standing)
+
+
+def _show_track(page: str, title: str, about: str, standing: str, *, is_due: bool = False) -> None:
+    with st.container(key=f"entry-{page}", gap=None):
+        st.html(
+            f'<div class="page-track {"page-up-next" if is_due else ""}">'
+            f"<h2>{escape(title)}</h2><p>{escape(about)}</p><b>{escape(standing)}</b></div>"
+        )
+        st.page_link(page_named(page))
 
 
 def _show_entry(number: int, standing: Standing, *, is_next: bool) -> None:
@@ -69,14 +103,3 @@ def _show_entry(number: int, standing: Standing, *, is_next: bool) -> None:
         )
         # Stretched over the entry, and invisible: a link that Streamlit follows without a reload.
         st.page_link(page_named(lesson.id))
-
-
-def _offer_new_learner() -> None:
-    with st.popover(_("New learner"), type="tertiary", icon=":material/person_add:"):
-        warning = _(
-            "Is someone else taking over this computer? They start with no progress and no "
-            "drafts, and this browser cannot go back to yours."
-        )
-        button = f"<button>{escape(_('Start as a new learner'))}</button>"
-        form = f'<form class="page-form" method="post" action="/learner/new">{button}</form>'
-        prose(markup.sentences(warning) + form, "page-small")

@@ -1,5 +1,7 @@
 """A question to answer before the picture that settles it is shown."""
 
+from html import escape
+
 import streamlit as st
 
 from lessons import markup
@@ -9,38 +11,52 @@ from lessons.pages.figure import show_figure
 from lessons.pages.parts import eyebrow, notice, prose
 from lessons.pages.stage import pick_cells
 from lessons.server.site import current_site
+from lessons.study import SKIPPED
 from tutor.i18n import _
-from tutor.practice import answers
-from tutor.practice.results import ERROR, Result, UnanswerableError, find_result
-
-_SKIPPED = "?"
+from tutor.practice import Kind, answers
+from tutor.practice.results import ERROR, Asked, Result, UnanswerableError, find_result
 
 
 @visitor.fragment
-def show_prediction(key: str, prediction: Prediction) -> None:
-    site = current_site()
+def show_prediction(key: str, prediction: Prediction, sequel: str = "") -> None:
+    """`sequel` is the HTML that follows. It tends to give the answer away, so it waits for one."""
     with st.container(key=f"card-predict-{key}"):
         prose(eyebrow(_("Predict")) + markup.markdown(prediction.question), "page-question")
-        prose(markup.code(prediction.code.source))
-        try:
-            result = find_result(prediction, site.course_trace)
-        except UnanswerableError as reason:
-            notice("warning", _("This question cannot be run"), markup.sentences(str(reason)))
-            return
-        record = visitor.progress().predictions.get(key)
-        if record is None:
-            _ask(key, prediction, result)
-            return
-        _show_verdict(prediction, result, record.answer, record.correct)
-    show_figure(key, prediction.code)
+        prose(markup.code(prediction.source))
+        answered = pose(key, prediction, markup.markdown(prediction.explanation))
+    if answered:
+        show_figure(key, prediction.code)
+    if sequel and answered:
+        st.html(f'<div class="page-sequel">{sequel}</div>')
+    elif sequel:
+        summary = f"<summary>{escape(_('Read on without answering'))}</summary>"
+        st.html(f'<details class="page-sequel">{summary}{sequel}</details>')
 
 
-def _ask(key: str, prediction: Prediction, result: Result) -> None:
-    typed = _take_answer(key, prediction, result)
+def pose(key: str, question: Asked, explanation: str) -> bool:
+    """Take an answer, or show the verdict on the one stored under `key`; true if there is one.
+
+    Call it inside a fragment.
+    """
+    try:
+        result = find_result(question, current_site().course_trace)
+    except UnanswerableError as reason:
+        notice("warning", _("This question cannot be run"), markup.sentences(str(reason)))
+        return False
+    record = visitor.progress().predictions.get(key)
+    if record is None:
+        _ask(key, question.kind, result)
+        return False
+    _show_verdict(question.kind, result, record.answer, record.correct, explanation)
+    return True
+
+
+def _ask(key: str, kind: Kind, result: Result) -> None:
+    typed = _take_answer(key, kind, result)
     if typed is None:
         return
     try:
-        correct = typed != _SKIPPED and answers.is_right(prediction.kind, typed, result)
+        correct = typed != SKIPPED and answers.is_right(kind, typed, result)
     except answers.UnreadableAnswerError as advice:
         notice("plain", "", markup.sentences(str(advice)))
         return
@@ -48,8 +64,7 @@ def _ask(key: str, prediction: Prediction, result: Result) -> None:
     st.rerun(scope="fragment")
 
 
-def _take_answer(key: str, prediction: Prediction, result: Result) -> str | None:
-    kind = prediction.kind
+def _take_answer(key: str, kind: Kind, result: Result) -> str | None:
     choices = {answer: _(label) for answer, label in answers.CHOICES.get(kind, {}).items()}
     typing = not choices and result.grid is None
     if result.grid is not None:
@@ -77,21 +92,18 @@ def _take_answer(key: str, prediction: Prediction, result: Result) -> str | None
             if st.form_submit_button(label, key=f"choice-{number}-{key}"):
                 answer = choice
         if st.form_submit_button(_("Just show me"), type="tertiary"):
-            answer = _SKIPPED
+            answer = SKIPPED
     return answer
 
 
-def _show_verdict(prediction: Prediction, result: Result, typed: str, correct: bool) -> None:
-    right = answers.describe(prediction.kind, result.answer, result.grid)
-    explanation = markup.markdown(prediction.explanation)
+def _show_verdict(kind: Kind, result: Result, typed: str, correct: bool, explanation: str) -> None:
+    right = answers.describe(kind, result.answer, result.grid)
     if correct:
         notice("right", _("Right: {answer}").format(answer=right), explanation)
         return
     title = _("The answer: {answer}").format(answer=right)
     try:
-        said = answers.describe(
-            prediction.kind, answers.read_answer(prediction.kind, typed), result.grid
-        )
+        said = answers.describe(kind, answers.read_answer(kind, typed), result.grid)
     except answers.UnreadableAnswerError:
         notice("plain", title, explanation)
     else:

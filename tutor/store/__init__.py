@@ -1,6 +1,16 @@
 """Learners' progress and drafts, in SQL."""
 
+from tutor.store.archive import Archive, ArchiveError, read_archive
 from tutor.store.database import StoreError
 from tutor.store.progress import ExerciseRecord, PredictionRecord, Progress, Store
 
-__all__ = ["ExerciseRecord", "PredictionRecord", "Progress", "Store", "StoreError"]
+__all__ = [
+    "Archive",
+    "ArchiveError",
+    "ExerciseRecord",
+    "PredictionRecord",
+    "Progress",
+    "Store",
+    "StoreError",
+    "read_archive",
+]

@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlalchemy import URL, ColumnElement, Table, case, func, select
-from sqlalchemy.dialects import postgresql, sqlite
 
 from tutor.i18n import _
-from tutor.store import schema
-from tutor.store.database import StoreError, connect
+from tutor.store import schema, transfer
+from tutor.store.archive import Archive
+from tutor.store.database import StoreError, connect, insert_into
+from tutor.store.homework import HomeworkStore
 
 _FILE_NAME = "progress.sqlite3"
 
@@ -64,6 +65,10 @@ class Store:
 
     def close(self) -> None:
         self._engine.dispose()
+
+    def homework(self, assignment: str) -> HomeworkStore:
+        """The part of the database that belongs to the assignment with this id."""
+        return HomeworkStore(self._engine, assignment)
 
     def draft(self, learner: str, place: str) -> str | None:
         """What the learner last typed in the editor called `place`."""
@@ -131,16 +136,29 @@ class Store:
                 )
         return Progress(predictions, exercises)
 
+    def export(self, learner: str) -> Archive:
+        with self._engine.connect() as connection:
+            return transfer.export(connection, learner)
+
+    def merge(self, learner: str, archive: Archive) -> transfer.Merged:
+        """Add an archive to the learner's progress: all of it, or on a failure none."""
+        with self._engine.begin() as connection:
+            return transfer.merge(connection, learner, archive)
+
+    def erase(self, learner: str) -> None:
+        """Forget the learner's answers, attempts and drafts. Their preferences stay."""
+        with self._engine.begin() as connection:
+            transfer.erase(connection, learner)
+
     def _get(self, column: ColumnElement[str], **key: str) -> str | None:
         with self._engine.connect() as connection:
             return connection.scalar(select(column).filter_by(**key))
 
     def _put(self, table: Table, **values: object) -> None:
         """Insert a row, or update these columns of the row that has its key."""
-        insert = sqlite.insert if self._engine.dialect.name == "sqlite" else postgresql.insert
         key = table.primary_key.columns.keys()
         changes = {name: value for name, value in values.items() if name not in key}
-        statement = insert(table).values(values)
+        statement = insert_into(table, self._engine).values(values)
         with self._engine.begin() as connection:
             connection.execute(statement.on_conflict_do_update(index_elements=key, set_=changes))
 

@@ -6,11 +6,14 @@ from tutor.i18n import _
 from tutor.trace.model import StorageState, TensorState
 
 from .grid import Grid, draw_tensor
-from .model import Run, Scene
+from .memory import values_of
+from .model import Place, Run, Scene
 from .sketch import Sketch
 from .strip import draw_storage
 from .text import BODY, TITLE, short_name
 from .tones import Tones
+
+_MOST_PATTERN_VALUES = 4
 
 
 def lone_tensor(tensor: TensorState) -> Scene:
@@ -31,20 +34,53 @@ def comparison(
     tones = Tones()
     for tensor in inputs:
         tones.adopt(tensor, tensor)
+    results = [each for side in (expected, yours) if not isinstance(side, str) for each in side]
+    _colour_by_value(tones, inputs, results)
     sketch = Sketch(tones)
     drawn = [draw_tensor(sketch, tensor, storages) for tensor in inputs]
     mine = _result(sketch, _("yours"), yours, storages)
     wanted = _result(sketch, _("expected"), expected, storages)
+    if inputs and mine and wanted:
+        # On a line of their own, the two results stay side by side however many inputs there are.
+        sketch.middle.append(sketch.tensors[len(inputs) :])
+        del sketch.tensors[len(inputs) :]
     for answer, truth in zip(mine, wanted, strict=False):
         _mark_differences(sketch, answer, truth)
     drawn += mine + wanted
-    for storage in storages:
-        over = [grid for grid in drawn if grid.tensor.storage == storage.id]
-        if over:
-            slots = [over[-1].tensor.slot(index) for index in over[-1].cells]
-            is_new = all(tensor.storage != storage.id for tensor in inputs)
-            draw_storage(sketch, storage, slots, new=is_new)
+    given = {tensor.storage for tensor in inputs}
+    # Where all is contiguous and nothing is shared, the strips would only say the values again.
+    layouts_matter = any(not each.contiguous or each.offset for each in (*inputs, *results))
+    if layouts_matter or not results or any(each.storage in given for each in results):
+        for storage in storages:
+            over = [grid for grid in drawn if grid.tensor.storage == storage.id]
+            if over:
+                slots = [over[-1].tensor.slot(index) for index in over[-1].cells]
+                draw_storage(sketch, storage, slots, new=storage.id not in given)
     return sketch.finish("comparison")
+
+
+def _colour_by_value(
+    tones: Tones, inputs: Sequence[TensorState], results: Sequence[TensorState]
+) -> None:
+    """Equal values get equal colours, so that a pattern shows, and so does a slip in one."""
+    given = {tensor.storage for tensor in inputs}
+    made = _slots([tensor for tensor in results if tensor.storage not in given])
+    values = list(dict.fromkeys(made.values()))
+    colours = {value: tones.of(place) for place, value in _slots(inputs).items()}
+    if not all(value in colours for value in values):
+        is_pattern = len(values) <= _MOST_PATTERN_VALUES
+        colours = {value: tones.spare(count * is_pattern) for count, value in enumerate(values)}
+    for place, value in made.items():
+        tones.paint(place, colours[value])
+
+
+def _slots(tensors: Sequence[TensorState]) -> dict[Place, str]:
+    """Values are compared as text, in which `True` is not 1."""
+    return {
+        (tensor.storage, tensor.slot(index)): repr(value)
+        for tensor in tensors
+        for index, value in values_of(tensor).items()
+    }
 
 
 def _result(

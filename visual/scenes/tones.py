@@ -53,6 +53,13 @@ class Tones:
         else:
             self._next += 1
 
+    def paint(self, place: Place, tone: int) -> None:
+        self._of_slot[place] = tone
+
+    def spare(self, number: int) -> int:
+        """One of the tones that come after those in use."""
+        return (self._next + number) % TONES
+
     def _inherit(self, step: Step, number: int) -> bool:
         output = step.outputs[number]
         sources = step.sources[number] if number < len(step.sources) else None

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tutor.explain import caption
+from tutor.i18n import _
 from tutor.trace.model import Binding, Failure, Step, Trace
 
 from . import words
@@ -35,13 +36,16 @@ def reel_of(trace: Trace, around: int = 0, budget: float = CELLS_AT_ONCE) -> Jso
         if budget <= 0:
             break
     output = trace.stdout
+    interface = words.interface()
+    if trace.simulated:
+        interface["output"] = _("Output, with a simulated GPU")
     return {
         "code": listing(trace.source),
         "frames": frames,
         "output": output if len(output) <= _MOST_OUTPUT else output[:_MOST_OUTPUT] + "\n…",
         "error": _failure(trace.error),
         "unrecorded": trace.unrecorded,
-        "words": words.interface(),
+        "words": interface,
     }
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from lessons.catalog.model import Example, Lesson, Prediction
 from tutor.i18n import _
 from tutor.practice.results import Run, UnanswerableError, find_result
-from tutor.runner import Runner
+from tutor.runner import Runner, simulates_gpu
 from tutor.trace.model import Trace
 
 
@@ -18,7 +18,9 @@ def verify_lesson(
 
     @cache
     def run(source: str) -> Trace:
-        return runner.run(source, backend=backend, show_last=True)
+        # Only the engine can pretend to have a GPU.
+        chosen = "engine" if simulates_gpu(source) else backend
+        return runner.run(source, backend=chosen, show_last=True)
 
     return [
         f"{lesson.original.path}:{line}: {cause}"

@@ -12,6 +12,10 @@ def compare_file(file: str) -> int:
         on_torch = runner.run(source, backend="torch")
         terminal.require_that_it_ran(on_torch)
         comparison = compare(runner.run(source, backend="engine"), on_torch)
+    if comparison.lacks_gpu and not comparison.agree:
+        raise terminal.WrongCall(
+            _("This program uses the simulated GPU, and PyTorch has no GPU here to compare with.")
+        )
     for pair in comparison.steps:
         step = pair.first or pair.second
         assert step

@@ -41,6 +41,8 @@ def run_file(file: str, backend: str, device: str, *, as_json: bool) -> int:
             terminal.say(
                 _("The engine lacks something that this needs, so PyTorch ran it."), "cyan"
             )
+        if trace.simulated:
+            terminal.say(_("The GPU is simulated: everything ran on the CPU."), "cyan")
         _report(file, trace, notes(trace), failed)
     return terminal.FAILED if failed else terminal.SUCCESS
 
@@ -52,6 +54,7 @@ def _summary(
     return {
         "version": 1,
         "backend": trace.backend,
+        "simulated": trace.simulated,
         "stdout": trace.stdout,
         "stderr": trace.stderr,
         "error": error

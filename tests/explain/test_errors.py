@@ -257,7 +257,9 @@ def test_code_for_a_gpu_is_made_to_run_anywhere(runner):
 
 
 def test_every_rule_has_an_example():
-    shown = {example.values[0].kind for example in EXAMPLES} | {"no-gpu"}
+    # tests/runner/test_pretend_gpu.py has the examples for these.
+    about_devices = {"no-gpu", "two-devices", "numpy-from-gpu"}
+    shown = {example.values[0].kind for example in EXAMPLES} | about_devices
     assert shown == {rule.kind for rule in RULES}
 
 

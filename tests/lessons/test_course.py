@@ -9,6 +9,7 @@ from lessons.catalog.course import BUILT_IN, load_course
 from lessons.starters import STARTERS, WELCOME
 from tutor.practice import answers
 from tutor.practice.results import find_result
+from tutor.runner import simulates_gpu
 
 FOLDERS = sorted(file.parent for file in BUILT_IN.glob("*/en.md"))
 
@@ -59,7 +60,9 @@ def test_its_code_behaves_as_declared_on_pytorch(folder, runner):
 def test_its_code_runs_alike_on_both_back_ends(folder, runner):
     lesson = load_lesson(folder)
     for block in lesson.figures:
-        assert_runs_alike(block.code.source, runner, block.code.varies)
+        # tests/runner/test_pretend_gpu.py compares these with a real GPU, where there is one.
+        if not simulates_gpu(block.code.source):
+            assert_runs_alike(block.code.source, runner, block.code.varies)
 
 
 @each_lesson
@@ -67,6 +70,8 @@ def test_pytorchs_answer_typed_in_is_marked_right_by_the_engine(folder, runner):
     on_engine = cache(partial(runner.run, backend="engine"))
     on_torch = cache(partial(runner.run, backend="torch"))
     for prediction in load_lesson(folder).predictions:
+        if simulates_gpu(prediction.code.source):
+            continue
         typed = str(find_result(prediction, on_torch).answer)
         result = find_result(prediction, on_engine)
         assert answers.is_right(prediction.kind, typed, result), prediction.id

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from ._core import CPU, Tensor, build, dtypes, resolve_device, type_name
+from ._core import CPU, Refusal, Tensor, build, dtypes, resolve_device, type_name
+from ._core.devices import CUDA, gpu
 from ._missing import missing_from
 from ._stream import STATE_BYTES, Stream
 
@@ -20,7 +21,8 @@ class Generator:
     device = CPU
 
     def __init__(self, device: object = "cpu") -> None:
-        resolve_device(device)
+        if resolve_device(device) is CUDA:
+            raise Refusal(f"A Generator on {gpu.name}")
         self._stream = Stream(67280421310721)  # PyTorch's seed for a generator that is given none.
 
     def manual_seed(self, seed: int, /) -> Generator:
@@ -61,6 +63,9 @@ default_generator.seed()
 
 def stream_of(generator: object) -> Stream:
     """The stream that a `generator=` argument names."""
+    if gpu.working_on is CUDA:
+        # A real GPU has another generator, so the same seed gives other numbers there.
+        raise Refusal(f"Drawing random numbers on {gpu.name}")
     if generator is None:
         return default_generator._stream
     if not isinstance(generator, Generator):

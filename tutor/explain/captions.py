@@ -32,9 +32,12 @@ _BY_FAMILY: dict[str, Callable[[Step], str | None]] = {
 def caption(step: Step) -> str:
     """What the step did. Plain text, with code in `backticks`; it may quote the learner's text."""
     try:
-        return _specific(step) or _general(step)
+        text = _specific(step) or _general(step)
     except NONSENSE:
-        return _general(step)
+        text = _general(step)
+    if any(storage.simulated for storage in step.storages):
+        return _("{caption} (The GPU is simulated.)").format(caption=text)
+    return text
 
 
 def _specific(step: Step) -> str | None:

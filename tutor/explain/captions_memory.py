@@ -7,6 +7,7 @@ from ..i18n import _, ngettext
 from ..trace.model import Step, StorageState, TensorState
 from ..trace.window import CELL_BUDGET, kept_elements
 from . import layouts, words
+from .errors_devices import device_of
 from .words import say
 
 _SWAPS = frozenset({"t", "T", "mT", "transpose", "swapaxes", "swapdims"})
@@ -197,7 +198,16 @@ def copied(step: Step) -> str | None:
         return None
     given, out = step.inputs[0], step.outputs[0]
     fields = _fields(step)
-    if out.dtype != given.dtype:
+    old, new = device_of(step, given), device_of(step, out)
+    if old != new:
+        fields |= {"old_device": words.code(old), "device": words.code(new)}
+        text = _(
+            "Each device has its own memory, so {op} copies the {elements} of {x} from "
+            "{old_device} to a new storage on {device}. {x} stays where it was."
+        )
+    elif step.op == "pin_memory":
+        text = _("{out} is a copy of {x} in pinned CPU memory, which a GPU can read directly.")
+    elif out.dtype != given.dtype:
         text = _(
             "{out} is a copy of {x} with each {old_dtype} value converted to {dtype}, "
             "in a new storage of {bytes}."

@@ -3,12 +3,20 @@
 import re
 
 from ..trace.model import Failure, Step
-from . import errors_autograd, errors_calls, errors_dtypes, errors_indexing, errors_shapes
+from . import (
+    errors_autograd,
+    errors_calls,
+    errors_devices,
+    errors_dtypes,
+    errors_indexing,
+    errors_shapes,
+)
 from .diagnosis import Case, Diagnosis, Rule
 from .program import Program
 from .words import NONSENSE
 
 RULES: tuple[Rule, ...] = (
+    *errors_devices.RULES,
     *errors_shapes.RULES,
     *errors_indexing.RULES,
     *errors_dtypes.RULES,

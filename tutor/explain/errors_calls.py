@@ -4,6 +4,7 @@ import ast
 import re
 
 from ..i18n import _
+from ..runner import simulates_gpu
 from . import words
 from .diagnosis import Case, Diagnosis, Rule
 from .program import Code
@@ -251,6 +252,8 @@ def _no_gpu(case: Case) -> Diagnosis:
         "This run has no CUDA device. Code that should work anywhere asks "
         "`torch.cuda.is_available()` first."
     )
+    if simulates_gpu(case.program.syntax.source):
+        text = _("This run has no CUDA device. Only the built-in engine can simulate one.")
     device = f'"cuda" if {case.program.torch}.cuda.is_available() else "cpu"'
     reason = _("Use the GPU only where there is one.")
     if case.code.text.endswith(".cuda()"):

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from tutor.runner.jobs import Reply, Task, is_device
+from tutor.runner.jobs import Reply, Task, is_device, simulates_gpu
 from tutor.runner.limits import Limits, SettingError
 
 if TYPE_CHECKING:
     from tutor.runner.runner import Runner
 
-__all__ = ["Limits", "Reply", "Runner", "SettingError", "Task", "is_device"]
+__all__ = ["Limits", "Reply", "Runner", "SettingError", "Task", "is_device", "simulates_gpu"]
 
 
 def __getattr__(name: str) -> object:

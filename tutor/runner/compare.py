@@ -12,7 +12,16 @@ from tutor.trace.model import Failure, Step, TensorState, Trace, Value
 __all__ = ["Comparison", "Difference", "StepPair", "compare"]
 
 Aspect = Literal[
-    "step", "effect", "dtype", "layout", "sharing", "gradient", "values", "error", "output"
+    "step",
+    "effect",
+    "dtype",
+    "layout",
+    "sharing",
+    "device",
+    "gradient",
+    "values",
+    "error",
+    "output",
 ]
 
 _ASPECTS: dict[Aspect, str] = {
@@ -21,6 +30,7 @@ _ASPECTS: dict[Aspect, str] = {
     "dtype": N_("The dtypes differ: {first} against {second}."),
     "layout": N_("The shapes, strides or offsets differ: {first} against {second}."),
     "sharing": N_("Different tensors share memory: {first} against {second}."),
+    "device": N_("The devices differ: {first} against {second}."),
     "gradient": N_("The autograd histories differ: {first} against {second}."),
     "values": N_("The values differ: {first} against {second}."),
     "error": N_("The errors differ: {first} against {second}."),
@@ -58,6 +68,8 @@ class Comparison:
     """In what was printed, and in the error that stopped the program."""
     values_compared: bool
     """False for a program that draws random numbers with no seed."""
+    lacks_gpu: bool = False
+    """One run had the pretend GPU and the other used no real one, so they need not agree."""
 
     @property
     def agree(self) -> bool:
@@ -92,18 +104,26 @@ def compare(first: Trace, second: Trace) -> Comparison:
     if repeatable and not any(None in state.values for step in steps for state in step.outputs):
         lines = zip_longest(first.stdout.split("\n"), second.stdout.split("\n"), fillvalue="")
         ending += [Difference("output", repr(a), repr(b)) for a, b in lines if a != b][:1]
-    return Comparison(tuple(pairs), tuple(ending), repeatable)
+    lacks_gpu = first.simulated != second.simulated and not _used_real_gpu(steps)
+    return Comparison(tuple(pairs), tuple(ending), repeatable, lacks_gpu)
+
+
+def _used_real_gpu(steps: Sequence[Step]) -> bool:
+    storages = (storage for step in steps for storage in step.storages)
+    return any(storage.device != "cpu" and not storage.simulated for storage in storages)
 
 
 def _facts(step: Step, storages: dict[int, int]) -> list[tuple[Aspect, object]]:
     """`storages` renumbers a run's storages in the order that they are met here."""
     tensors = (*step.inputs, *step.outputs)
+    devices = {storage.id: storage.device for storage in step.storages}
     return [
         ("effect", step.effect),
         ("error", _error(step.error)),
         ("dtype", [tensor.dtype for tensor in tensors]),
         ("layout", [(tensor.shape, tensor.strides, tensor.offset) for tensor in tensors]),
         ("sharing", [storages.setdefault(tensor.storage, len(storages)) for tensor in tensors]),
+        ("device", [devices.get(tensor.storage) for tensor in step.outputs]),
         ("gradient", [tensor.grad_fn or tensor.requires_grad for tensor in step.outputs]),
     ]
 

@@ -6,10 +6,17 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 if TYPE_CHECKING:
     from tutor.trace.model import Failure
 
+_SIMULATE = re.compile(r"#\s*simulate\s*[:：]\s*cuda", re.IGNORECASE)
+
 
 def is_device(name: str) -> bool:
     """Whether this is the name of a device, which may still be absent."""
     return re.fullmatch(r"cpu|(cuda|mps)(:[0-9]{1,2})?", name) is not None
+
+
+def simulates_gpu(source: str) -> bool:
+    """Whether a program has the line `# simulate: cuda`, which gives the engine a pretend GPU."""
+    return any(_SIMULATE.fullmatch(line.strip()) for line in source.splitlines())
 
 
 class Task(NamedTuple):

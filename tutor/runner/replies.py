@@ -8,7 +8,7 @@ from pydantic import Field, NonNegativeInt, ValidationError
 from pydantic_core import from_json
 
 from tutor.runner.consistency import is_consistent, is_within
-from tutor.runner.jobs import Reply
+from tutor.runner.jobs import Reply, simulates_gpu
 from tutor.runner.limits import Limits
 from tutor.runner.messages import describe_status, stop_failure, with_remedy
 from tutor.runner.supervise import Transcript
@@ -63,6 +63,7 @@ def to_trace(
     return Trace(
         source=source,
         backend=backend,
+        simulated=backend == "engine" and simulates_gpu(source),
         stdout=stdout,
         stderr=_text(transcript.stderr),
         # A step that cannot be drawn is no reason to call the program a failure.

@@ -7,7 +7,7 @@ from functools import cached_property
 from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from tutor.runner.jobs import Reply, Task, is_device
+from tutor.runner.jobs import Reply, Task, is_device, simulates_gpu
 from tutor.runner.limits import KB, Limits
 from tutor.runner.pools import Pools
 from tutor.runner.processes import CannotStart
@@ -110,6 +110,9 @@ class Runner:
             raise ValueError(f"device must be cpu, cuda, cuda:N or mps, not {device!r}")
         encoded = source.encode("utf-8", "replace")
         source = encoded.decode("utf-8")
+        if backend == "auto" and device == "cpu" and simulates_gpu(source):
+            # After a refusal, PyTorch would quietly run it with no GPU at all.
+            backend = "engine"
         used: Literal["engine", "torch"]
         if len(encoded) > self.limits.source_kb * KB:
             used = "torch" if backend == "torch" else "engine"

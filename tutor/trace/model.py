@@ -103,6 +103,8 @@ class StorageState(Record):
     """In slots."""
     nbytes: int
     device: str = "cpu"
+    simulated: bool = False
+    """Whether that device is the engine's pretend GPU."""
     values: dict[int, Value]
     """By slot: every slot up to `window.CELL_BUDGET`; past it, the storage's edges and the slots
     of the kept elements of the step's tensors."""
@@ -203,6 +205,8 @@ class Trace(Record):
     source: str
     """The text that ran; spans point into it."""
     backend: Literal["engine", "torch"]
+    simulated: bool = False
+    """Whether the engine's pretend GPU was on."""
     stdout: str = ""
     stderr: str = ""
     steps: tuple[Step, ...] = ()

@@ -151,6 +151,7 @@ class Snapshots:
             "size": size,
             "nbytes": nbytes,
             "device": str(first.device),
+            "simulated": str(first.device) != "cpu" and _engine_storage(first) is not None,
             "values": dict(zip(sorted(slots), self.read(first, sorted(slots)), strict=True)),
         }
 

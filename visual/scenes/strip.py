@@ -77,10 +77,10 @@ def _heading(sketch: Sketch, storage: StorageState, new: bool) -> int:
     size = ngettext("{count} byte", "{count} bytes", storage.nbytes)
     facts = [storage.dtype, size.format(count=f"{storage.nbytes:,}")]
     runs = [Run(name, "strong"), Run("".join(f" · {fact}" for fact in facts), "muted")]
-    runs += [
-        Run(" · ", "muted"),
-        Run(storage.device, "muted" if storage.device == "cpu" else "good"),
-    ]
+    device = storage.device
+    if storage.simulated:
+        device = _("{device} (simulated)").format(device=device)
+    runs += [Run(" · ", "muted"), Run(device, "muted" if storage.device == "cpu" else "good")]
     if new:
         runs += [Run(" · ", "muted"), Run(_("new"), "accent")]
     head = sketch.piece()

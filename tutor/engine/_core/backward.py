@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
 
+from .devices import working_on
 from .modes import set_grad_enabled
 from .nodes import AccumulateGrad, Edge, Hooks, Node
 from .observer import Visit, quiet, watch
@@ -91,13 +92,15 @@ class _Pass:
         grad = _fitted(grad, edge, sender)
         slots = self.arrived.setdefault(edge.node, [None] * len(edge.node._outputs))
         earlier = slots[edge.output]
-        slots[edge.output] = grad if earlier is None else earlier + grad
+        with working_on(grad.device):
+            slots[edge.output] = grad if earlier is None else earlier + grad
 
     def _visit(self, node: Node, retain_graph: bool) -> Sequence[Tensor | None]:
         grads = self.arrived.pop(node, None) or [None] * len(node._outputs)
         for place, grad in enumerate(grads):
             if grad is not None:
-                grads[place] = self._show_to_tensor(node, place, grad)
+                with working_on(grad.device):
+                    grads[place] = self._show_to_tensor(node, place, grad)
             if Edge(node, place) in self.inputs:
                 self.captured[Edge(node, place)] = grads[place]
         if self.visited is not None:
@@ -108,7 +111,8 @@ class _Pass:
             return [None] * len(wanted)
         for hook in list(node._pre_hooks.values()):
             grads = list(hook(tuple(grads)) or grads)
-        passed = node._apply(grads, wanted)
+        with working_on(node._outputs[0].device):
+            passed = node._apply(grads, wanted)
         for hook in list(node._post_hooks.values()):
             fitted = [
                 None if grad is None else _fitted(grad, edge, node)
@@ -161,9 +165,9 @@ def _find_feeders(roots: Iterable[Edge]) -> dict[Node, list[Node]]:
 
 
 def _fitted(grad: Tensor, edge: Edge, sender: Node | None) -> Tensor:
-    """A gradient has its tensor's shape and dtype: what was broadcast is summed."""
+    """A gradient has its tensor's shape, dtype and device: what was broadcast is summed."""
     assert edge.node is not None
-    shape, dtype, _tensor = edge.node._outputs[edge.output]
+    shape, dtype, _tensor, device = edge.node._outputs[edge.output]
     if grad._layout.shape != shape:
         if not expands_to(shape, grad.shape):
             assert sender is not None
@@ -175,7 +179,7 @@ def _fitted(grad: Tensor, edge: Edge, sender: Node | None) -> Tensor:
         grad = _summed_to(grad, shape)
     if grad.dtype.is_complex and not dtype.is_complex:
         grad = grad.real
-    return grad if grad.dtype is dtype else grad.to(dtype)
+    return grad if grad.dtype is dtype and grad.device is device else grad.to(device, dtype)
 
 
 def _summed_to(grad: Tensor, shape: Shape) -> Tensor:

@@ -1,8 +1,10 @@
-"""The place where a storage lives. Any device can be named, but only the CPU is present."""
+"""The place where a storage lives. The CPU is present, and a pretend GPU can be turned on."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from .errors import Refusal
@@ -33,7 +35,9 @@ class Device(metaclass=TorchType):
         elif isinstance(given, str):
             self.type, self.index = _parse(given, index)
         elif isinstance(given, int):
-            raise RuntimeError(NO_ACCELERATOR)
+            if not gpu.present:
+                raise RuntimeError(NO_ACCELERATOR)
+            self.type, self.index = _parse("cuda", given)
         else:
             raise TypeError(
                 "device() received an invalid combination of arguments - got "
@@ -91,6 +95,36 @@ def _parse(text: str, index: int | None) -> tuple[str, int | None]:
 
 
 CPU = Device("cpu")
+CUDA = Device("cuda:0")
+
+
+class _PretendGpu:
+    """It is only a label on storages: their bytes are in ordinary memory, like any others."""
+
+    name = "the simulated GPU"
+    present = False
+    working_on: Device | None = None
+    """Where the running call makes its storages. None between calls, and with no GPU."""
+
+
+gpu = _PretendGpu()
+
+
+@contextmanager
+def working_on(device: Device | None) -> Iterator[None]:
+    """Make new storages on this device, inside the block."""
+    earlier = gpu.working_on
+    if gpu.present and device is not None:
+        gpu.working_on = device
+    try:
+        yield
+    finally:
+        gpu.working_on = earlier
+
+
+def chosen_device(device: object) -> Device | None:
+    """Like `resolve_device`, but None if the argument leaves the choice open."""
+    return None if device is None else resolve_device(device)
 
 
 def resolve_device(device: object) -> Device:
@@ -98,6 +132,10 @@ def resolve_device(device: object) -> Device:
     kind = "cpu" if device is None else Device(device).type
     if kind == "cpu":
         return CPU
+    if kind == "cuda" and gpu.present:
+        if Device(device).index:
+            raise Refusal(f"A second simulated GPU, {Device(device)},")
+        return CUDA
     if kind in ("cuda", "xpu"):
         raise AssertionError(NO_CUDA.replace("CUDA", kind.upper()))
     if kind == "mps":

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .arguments import ArgumentError, Signature, UnpackError, invalid_combination
+from .devices import gpu, working_on
 from .forms import CheckStore, run_in_place, run_with_out
 from .graph import can_have_gradient, refuse_gradient, track, track_write, tracking
 from .kinds import type_name
+from .mixing import device_for
 from .modes import mode
 from .observer import Call, Observer, no_origin, note_sources, watch
 from .tensor import tensors_in
@@ -113,6 +115,9 @@ def _reject(form: Form, args: tuple[Any, ...], error: TypeError, observer: Obser
 
 def _run(form: Form, overload: Overload, arguments: dict[str, Any]) -> Any:
     signature, family, _ = overload
+    if gpu.present and gpu.working_on is None:
+        with working_on(device_for(form.name, family, arguments)):
+            return _run(form, overload, arguments)
     if form.instead is not None:
         first, second = arguments.values()
         return form.instead(second, first)

@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any, NamedTuple
 from weakref import ref
 
+from .devices import Device
 from .dtypes import DType
 from .errors import Refusal
 from .results import copy_of, filled
@@ -56,10 +57,11 @@ class Output(NamedTuple):
     shape: Shape
     dtype: DType
     tensor: ref[Tensor]
+    device: Device
 
     @staticmethod
     def of(tensor: Tensor) -> Output:
-        return Output(tensor._layout.shape, tensor.dtype, ref(tensor))
+        return Output(tensor._layout.shape, tensor.dtype, ref(tensor), tensor.device)
 
 
 class Saved:

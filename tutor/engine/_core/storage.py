@@ -6,7 +6,7 @@ import ctypes
 from collections.abc import Iterable
 from typing import Any
 
-from .devices import CPU, Device
+from .devices import CPU, Device, gpu, resolve_device
 from .dtypes import DType
 from .errors import check_elements
 from .layout import Layout
@@ -18,11 +18,13 @@ class Storage:
     """Bytes with no dtype and no shape. Any number of tensors can look into one storage."""
 
     device: Device = CPU
+    pinned = False
     resizable = True
     blank: memoryview | None = None
     """One byte for each of the buffer's, 1 until that one is written. None once all have been."""
 
     def __init__(self, nbytes: int = 0) -> None:
+        self.device = gpu.working_on or CPU
         self.buffer = memoryview(bytearray(nbytes))
         self.blank = memoryview(bytearray(b"\1") * nbytes)
 
@@ -30,6 +32,7 @@ class Storage:
     def holding(cls, data: bytes | memoryview) -> Storage:
         """A new storage with a copy of these bytes."""
         storage = cls.__new__(cls)
+        storage.device = gpu.working_on or CPU
         storage.buffer = memoryview(bytearray(data))
         return storage
 
@@ -43,7 +46,10 @@ class Storage:
         return storage
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Storage.holding, (bytes(self.buffer),)
+        return Storage.holding, (bytes(self.buffer),), str(self.device)
+
+    def __setstate__(self, device: str) -> None:
+        self.device = resolve_device(device)
 
     def nbytes(self) -> int:
         return len(self.buffer)

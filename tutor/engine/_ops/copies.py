@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from .._core import (
+    Device,
     DeviceLike,
     DType,
     MemoryFormat,
     Number,
+    Refusal,
     Tensor,
     broadcast_shapes,
     check_no_internal_overlap,
@@ -24,11 +26,11 @@ from .._core import (
     operation,
     overload_of,
     preserve_format,
-    resolve_device,
     suggest_memory_format,
     track,
     track_write,
 )
+from .._core.devices import CPU, CUDA, chosen_device, gpu, working_on
 from .._core.forms import order_matters, run_element_by_element
 from .._core.writes import write_tensor
 
@@ -51,19 +53,30 @@ def contiguous(input: Tensor, *, memory_format: MemoryFormat = contiguous_format
 
 
 def convert(
-    input: Tensor, dtype: DType, memory_format: MemoryFormat | None = None, *, copy: bool = False
+    input: Tensor,
+    dtype: DType,
+    memory_format: MemoryFormat | None = None,
+    *,
+    copy: bool = False,
+    device: Device | None = None,
+    non_blocking: bool = False,
 ) -> Tensor:
     """The tensor itself if nothing has to change, and otherwise a converted copy."""
     keeps_format = memory_format in (None, preserve_format) or (
         memory_format is suggest_memory_format(input._layout)
     )
-    if dtype is input.dtype and keeps_format and not copy:
+    device = device or input.device
+    if dtype is input.dtype and device is input.device and keeps_format and not copy:
         return input
-    result = copy_of(input, dtype, format_strides(input._layout, memory_format))
+    with working_on(device):
+        result = copy_of(input, dtype, format_strides(input._layout, memory_format))
+    # A GPU can only write to the CPU's memory in the background if that memory is pinned.
+    if non_blocking and input.device is CUDA and device is CPU:
+        result._storage.pinned = True
     return track(result, "ToCopyBackward0", (input, lambda grad: grad))
 
 
-# Copies between CPU tensors always finish before they return, so `non_blocking` changes nothing.
+# The engine's copies always finish before they return, even with `non_blocking`.
 @operation("copy", function=False, differentiable=False)
 def to(
     input: Tensor,
@@ -86,7 +99,14 @@ def _to_tensor(
     *,
     memory_format: MemoryFormat | None = None,
 ) -> Tensor:
-    return convert(input, tensor.dtype, memory_format, copy=copy)
+    return convert(
+        input,
+        tensor.dtype,
+        memory_format,
+        copy=copy,
+        device=tensor.device,
+        non_blocking=non_blocking,
+    )
 
 
 @overload_of(to, first=True)
@@ -99,8 +119,14 @@ def _to_device(
     *,
     memory_format: MemoryFormat | None = None,
 ) -> Tensor:
-    resolve_device(device)
-    return convert(input, dtype or input.dtype, memory_format, copy=copy)
+    return convert(
+        input,
+        dtype or input.dtype,
+        memory_format,
+        copy=copy,
+        device=chosen_device(device),
+        non_blocking=non_blocking,
+    )
 
 
 def _define_cast(name: str, dtype: DType) -> None:
@@ -128,28 +154,31 @@ for _name, _dtype in {
 
 @operation("copy", function=False, differentiable=False)
 def type_as(input: Tensor, other: Tensor) -> Tensor:
-    """Converts to another tensor's dtype."""
-    return convert(input, other.dtype)
+    """Converts to another tensor's dtype and device."""
+    return convert(input, other.dtype, device=other.device)
 
 
 @operation("copy", name="type", function=False)
 def type_(input: Tensor, dtype: Any = None, non_blocking: bool = False) -> Tensor | str:
     """Names the tensor's type, such as `torch.FloatTensor`, or converts to one."""
     if dtype is None:
-        return f"torch.{input.dtype.scalar_name}Tensor"
+        module = "torch.cuda" if input.device is CUDA else "torch"
+        return f"{module}.{input.dtype.scalar_name}Tensor"
     if isinstance(dtype, DType):
         return convert(input, dtype)
     if dtype is Tensor or dtype == "torch.Tensor":
-        return convert(input, dtypes.get_default_dtype())
+        return convert(input, dtypes.get_default_dtype(), device=CPU)
     if not isinstance(dtype, type | str):
         raise TypeError("dtype must be a type, str, or dtype object")
     name = dtype if isinstance(dtype, str) else f"{dtype.__module__}.{dtype.__name__}"
     name = name.removeprefix("builtins.")
     if name.startswith("torch.cuda."):
+        if gpu.present:
+            raise Refusal(f"{name} on {gpu.name}")
         raise RuntimeError("Cannot initialize CUDA without ATen_cuda library.")
     for candidate in dtypes.ALL:
         if name == f"torch.{candidate.scalar_name}Tensor":
-            return convert(input, candidate)
+            return convert(input, candidate, device=CPU)
     raise ValueError(f"invalid type: '{name}'")
 
 

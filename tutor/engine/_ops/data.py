@@ -20,9 +20,9 @@ from .._core import (
     operation,
     preserved_strides,
     promote_types,
-    resolve_device,
     type_name,
 )
+from .._core.devices import CPU, chosen_device, working_on
 from .exchange import dtype_of_array, from_array, is_numpy
 from .factories import factory
 
@@ -148,11 +148,12 @@ def new_tensor(input: Tensor, data: Any, *, dtype: DType | None = None) -> Tenso
 @operation("create", method=False)
 def as_tensor(data: Any, dtype: DType | None = None, device: Any = None) -> Tensor:
     """The data as a tensor, sharing its memory when it is already a tensor or an array."""
-    resolve_device(device)
+    chosen = chosen_device(device)
     source = from_array(data) if is_numpy(data) else data
     if not isinstance(source, Tensor):
-        return from_nested(data, dtype)
-    return source.to(dtype or source.dtype)
+        with working_on(chosen):
+            return from_nested(data, dtype)
+    return source.to(chosen, dtype)
 
 
 @operation("create", method=False, differentiable=False)
@@ -171,6 +172,8 @@ def asarray(
     if copy is False and not has_memory:
         raise ValueError("can't alias arbitrary sequence into a tensor.")
     result = as_tensor(obj, None if has_memory else dtype, device)
+    if copy is False and result.device is not (obj.device if isinstance(obj, Tensor) else CPU):
+        raise Refusal("torch.asarray with copy=False between devices")
     if copy is False and dtype not in (None, result.dtype):
         raise ValueError(
             f"can't alias tensor with dtype '{result.dtype.scalar_name}' into dtype "

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from .._core import (
+    CPU,
     DType,
     Layout,
     Refusal,
@@ -105,6 +106,13 @@ def numpy(input: Tensor, *, force: bool = False) -> Any:
         raise RuntimeError(
             "Can't call numpy() on Tensor that requires grad. Use tensor.detach().numpy() instead."
         )
+    if input.device is not CPU:
+        if not force:
+            raise TypeError(
+                f"can't convert {input.device} device type tensor to numpy. Use Tensor.cpu() to "
+                "copy the tensor to host memory first."
+            )
+        input = input.detach().cpu()
     if input._conjugated:
         if not force:
             bit, short = ("conjugate", "conj") if input.dtype.is_complex else ("negative", "neg")

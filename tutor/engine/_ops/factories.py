@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from .._core import OPERATIONS, DType, Tensor, dtypes, operation, resolve_device, type_name
+from .._core import OPERATIONS, DType, Refusal, Tensor, dtypes, operation, resolve_device, type_name
 from .._core.arguments import Signature
+from .._core.devices import CUDA, chosen_device, gpu, working_on
 from .._core.dispatch import Overload
 from .._core.naming import TorchType, known_as
 
@@ -37,7 +38,7 @@ def _check_options(
     if layout not in (None, strided):
         raise TypeError(f"argument 'layout' must be torch.layout, not {type_name(layout)}")
     resolve_device(device)
-    if pin_memory:
+    if pin_memory and not gpu.present:
         raise RuntimeError(
             "pin_memory=True requires a CUDA or other accelerator backend; no pinned memory "
             "allocator is available on this system."
@@ -59,7 +60,12 @@ class _FactorySignature(Signature):
         own = dict(arguments)
         options = {name: own.pop(name) for name in _OPTIONS.names if name in own}
         _check_options(**options)
-        result = as_new(super().call(own))
+        with working_on(chosen_device(options.get("device"))):
+            result = as_new(super().call(own))
+        if options.get("pin_memory"):
+            if result.device is CUDA:
+                raise Refusal(f"pin_memory=True on {gpu.name}")
+            result._storage.pinned = True
         if options.get("requires_grad"):
             if not (result.dtype.is_floating_point or result.dtype.is_complex):
                 raise RuntimeError(

@@ -195,6 +195,12 @@ def _set_grad(self: Tensor, grad: Any = None) -> None:
                 "grad_dtype with caution. Diverging the dtypes of a tensor and its gradient may "
                 "break downstream systems that assume they match."
             )
+        if grad.device is not self.device:
+            raise RuntimeError(
+                f"attempting to assign a gradient with device type '{grad.device.type}' to a "
+                f"tensor with device type '{self.device.type}'. Please ensure that the gradient "
+                "and the tensor are on the same device"
+            )
         if grad.shape != self.shape:
             raise RuntimeError(
                 f"attempting to assign a gradient of size '{list(grad.shape)}' to a tensor of size "
@@ -294,7 +300,7 @@ def _set_data(self: Tensor, new: Any) -> None:
         raise RuntimeError(
             "data set to a tensor that requires gradients must be floating point or complex dtype"
         )
-    if (new.dtype, new.shape) != (self.dtype, self.shape):
+    if (new.dtype, new.shape, new.device) != (self.dtype, self.shape, self.device):
         self._accumulator = None
     self._storage, self._layout, self._dtype = new._storage, new._layout, new.dtype
     self._conjugated = new._conjugated

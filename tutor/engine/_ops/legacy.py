@@ -16,13 +16,15 @@ from .._core import (
     resolve_device,
     type_name,
 )
+from .._core.devices import CUDA, gpu
 from .._core.naming import TorchType, known_as
 from .data import as_tensor, is_sequence
 from .exchange import is_numpy
 
 
 def _construct(dtype: DType, given: tuple[Any, ...], device: Any) -> Tensor:
-    resolve_device(device)
+    if resolve_device(device) is CUDA or gpu.working_on is CUDA:
+        raise Refusal(f"An old tensor constructor on {gpu.name}")
     if len(given) == 1 and isinstance(given[0], Tensor):
         if given[0].dtype is not dtype:
             raise TypeError(f"expected {_options(dtype)} (got {_options(given[0].dtype)})")
@@ -115,6 +117,8 @@ class TensorType(type, metaclass=TorchType):
     _construct: Callable[..., Tensor]
 
     def __call__(cls, *args: Any, **kwargs: Any) -> Tensor:
+        if cls.is_cuda and gpu.present:
+            raise Refusal(f"An old tensor constructor on {gpu.name}")
         if cls.is_cuda:
             raise TypeError(
                 f"type torch.cuda.{cls.__name__} not available. Torch not compiled with CUDA "
@@ -123,7 +127,9 @@ class TensorType(type, metaclass=TorchType):
         return cls._construct(*args, **kwargs)
 
     def __instancecheck__(cls, value: object) -> bool:
-        return isinstance(value, Tensor) and value.dtype is cls.dtype and not cls.is_cuda
+        if not isinstance(value, Tensor):
+            return False
+        return value.dtype is cls.dtype and (value.device is CUDA) == cls.is_cuda
 
 
 def _tensor_types(module: str) -> dict[str, TensorType]:

@@ -1,11 +1,20 @@
-"""Where a tensor lives and what kind it is: always dense, and always on the CPU."""
+"""Where a tensor lives and what kind it is: always dense, on the CPU or the pretend GPU."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from .._core import Device, MemoryFormat, Tensor, operation, preserve_format
-from .._core.devices import NO_ACCELERATOR
+from .._core import (
+    Device,
+    MemoryFormat,
+    Refusal,
+    Tensor,
+    copy_of,
+    operation,
+    preserve_format,
+    track,
+)
+from .._core.devices import CUDA, NO_ACCELERATOR, gpu
 from .factories import strided
 
 _KINDS = {
@@ -23,7 +32,7 @@ _KINDS = {
 def _define_question(name: str, meaning: str) -> None:
     @operation(None, name=name, attribute=True, summary=f"Whether the tensor is {meaning}.")
     def answer(input: Tensor) -> bool:
-        return name == "is_cpu"
+        return name == f"is_{input.device.type}"
 
 
 for _name, _meaning in _KINDS.items():
@@ -39,13 +48,13 @@ def layout(input: Tensor) -> object:
 @operation(None)
 def get_device(input: Tensor) -> int:
     """The number of the GPU that holds the tensor, or -1 for the CPU."""
-    return -1
+    return 0 if input.device is CUDA else -1
 
 
 @operation(None, function=False)
 def is_pinned(input: Tensor) -> bool:
     """Whether the memory is locked in place, for quick copies to a GPU."""
-    return False
+    return input._storage.pinned
 
 
 @operation(None, function=False)
@@ -65,10 +74,20 @@ def cuda(input: Tensor, device: Any = None, non_blocking: bool = False) -> Tenso
     """A copy on an NVIDIA GPU. With none, this is PyTorch's error."""
     if device is not None and Device(device).type != "cuda":
         raise RuntimeError("Invalid device, must be cuda device")
-    return input.to("cuda")
+    return input.to("cuda" if device is None else device)
 
 
 @operation("copy", function=False)
 def pin_memory(input: Tensor) -> Tensor:
     """A copy in memory that a GPU can read quickly. With no GPU, this is PyTorch's error."""
-    raise RuntimeError(NO_ACCELERATOR)
+    if not gpu.present:
+        raise RuntimeError(NO_ACCELERATOR)
+    if input.device is CUDA:
+        raise RuntimeError(f"cannot pin '{input.type()}' only dense CPU tensors can be pinned")
+    if input._storage.pinned:
+        return input
+    if not input._layout.is_dense():
+        raise Refusal("pin_memory of a tensor with gaps or overlaps")
+    result = copy_of(input, input.dtype, input._layout.strides)
+    result._storage.pinned = True
+    return track(result, "PinMemoryBackward0", (input, lambda grad: grad))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from .._core import Layout, Tensor, check_work, dtypes, method
+from .._core import CPU, Layout, Tensor, check_work, dtypes, method
 from .._text import Grid, PrintOptions, with_suffixes
 
 _PROFILES = {
@@ -59,7 +59,7 @@ def _rows(tensor: Tensor, column: int) -> str:
 def _suffixes(tensor: Tensor) -> list[str]:
     """What the printed values do not reveal."""
     default = dtypes.get_default_dtype()
-    suffixes = []
+    suffixes = [] if tensor.device is CPU else [f"device='{tensor.device}'"]
     if tensor.numel():
         evident = [default, default.to_complex(), dtypes.int64, dtypes.bool_]
         shows_shape = _options.edgeitems > 0

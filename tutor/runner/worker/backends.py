@@ -42,6 +42,9 @@ class Backend:
     def begin(self, on_refusal: Callable[[BaseException], None]) -> None:
         """Get ready for the one job of this process."""
 
+    def simulate_gpu(self) -> None:
+        """Only the engine pretends. To PyTorch, the request is a comment like any other."""
+
     def memory_ran_out(self, error: BaseException) -> str | None:
         """The reason to stop, if this error means that some memory is used up."""
         return "memory" if isinstance(error, MemoryError) else None
@@ -53,17 +56,22 @@ class _Engine(Backend):
     def __init__(self) -> None:
         super().__init__()
         from tutor.engine._core import Refusal
+        from tutor.engine._core.devices import gpu
         from tutor.engine.install import install
         from tutor.trace.engine_feed import recording
 
         self.torch = install()
         self.recording = recording
         self._refusal = Refusal
+        self._gpu = gpu
 
     def begin(self, on_refusal: Callable[[BaseException], None]) -> None:
         # Every fork would otherwise draw the same "random" numbers.
         self.torch.seed()
         self._refusal.raised = _Announcing(on_refusal)
+
+    def simulate_gpu(self) -> None:
+        self._gpu.present = True
 
 
 class _Announcing(list[Any]):

@@ -16,6 +16,7 @@ from contextlib import ExitStack, suppress
 from types import FrameType
 from typing import Any, NoReturn
 
+from tutor.runner.jobs import simulates_gpu
 from tutor.runner.limits import KB, MB, Limits
 from tutor.runner.wire import Kind, encode
 from tutor.runner.worker.backends import Backend
@@ -92,6 +93,8 @@ class Session:
             self._stop("time", places=running(frame))
 
     def _trace(self, source: str) -> None:
+        if simulates_gpu(source):
+            self._backend.simulate_gpu()
         self._program = Program(source)
         self._program.compile(show_last=self._job["show_last"])
         self._recorder = Recorder(

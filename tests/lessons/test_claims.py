@@ -3,7 +3,7 @@
 An explanation is written for one answer, so editing a question's code must not change it unseen.
 """
 
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 import pytest
@@ -11,6 +11,7 @@ import torch
 
 from lessons.catalog import load_course
 from tutor.practice.results import find_result
+from tutor.runner import simulates_gpu
 
 EXPLAINED_ANSWERS = {
     "what-a-tensor-is": {
@@ -37,6 +38,7 @@ EXPLAINED_ANSWERS = {
         "lost-one": 0,
         "two-floats": False,
         "already-there": True,
+        "two-devices": "error",
     },
     "slices": {
         "thin-slice": [3, 1],
@@ -68,6 +70,7 @@ EXPLAINED_ANSWERS = {
     "elementwise-maths": {
         "negative-root": False,
         "clamped": [5, 2, 3, 5],
+        "clamped-in-place": [4, 7],
         "squashed": -1,
         "halves": [0, 2, 2, 4],
         "remainders": [-1, 1],
@@ -122,7 +125,11 @@ EXPLAINED_ANSWERS = {
 
 @pytest.mark.parametrize("lesson", EXPLAINED_ANSWERS)
 def test_each_answer_is_the_one_that_is_explained(lesson, runner):
-    run = cache(partial(runner.run, backend="torch"))
+    @cache
+    def run(source):
+        # The pretend GPU is the engine's alone.
+        return runner.run(source, backend="engine" if simulates_gpu(source) else "torch")
+
     predictions = load_course().lesson(lesson).predictions
     found = {each.id: find_result(each, run).answer for each in predictions}
     assert found == EXPLAINED_ANSWERS[lesson]

@@ -8,10 +8,12 @@ from tutor.i18n import _
 from tutor.practice import answers
 from tutor.trace.model import TensorState, Trace
 from visual.reel import Json, reel_of
-from visual.scenes.text import cell_value, largest_cell_font
+from visual.scenes.text import SMALL, cell_value, largest_cell_font
 
 MOST_CELLS = 60_000
 """A page holds every scene, so a program is shown up to the step that passes this many cells."""
+
+_INDEX_FONT = 0.34
 
 
 def deck_data(deck: Deck) -> Json:
@@ -75,6 +77,7 @@ def _reel(trace: Trace) -> Json:
     frames = [frame for frame in reel["frames"] if "scene" in frame]
     for frame in frames:
         _enlarge_values(frame["scene"]["cells"])
+        _enlarge_indices(frame["scene"]["labels"])
     left_out = len(reel["frames"]) - len(frames)
     return reel | {"frames": frames, "unrecorded": reel["unrecorded"] + left_out}
 
@@ -90,3 +93,11 @@ def _enlarge_values(cells: list[Json]) -> None:
         larger = max(font, largest_cell_font(texts))
         for cell in group:
             cell["font"] = larger
+
+
+def _enlarge_indices(labels: list[Json]) -> None:
+    """Short indices and slot numbers have room to spare around their centres."""
+    for label in labels:
+        text = "".join(run[0] for run in label["runs"])
+        if label.get("centred") and label["font"] == SMALL and text.isdecimal() and len(text) < 3:
+            label["font"] = _INDEX_FONT

@@ -11,6 +11,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 
+_ROOM_ON_LOOPBACK = {"TENSOR_TUTOR_ROOM_HOST": "127.0.0.1", "TENSOR_TUTOR_ROOM_PORT": "0"}
+
 _SERVE = """
 import sys
 from pathlib import Path
@@ -37,17 +39,29 @@ def free_port():
 
 @contextmanager
 def running_server(
-    data, *, port=0, env=None, courses=(), streamlit_run=False, python=sys.executable
+    data,
+    *,
+    port=0,
+    env=None,
+    courses=(),
+    streamlit_run=False,
+    python=sys.executable,
+    talk=None,
+    options=(),
 ):
-    """Yield a `Server` that keeps its progress in the folder `data`."""
+    """Yield a `Server` that keeps its progress in the folder `data`. `options` go to `serve`."""
     if streamlit_run:
         arguments = ["-m", "streamlit", "run", "app.py", f"--server.port={port or free_port()}"]
+    elif talk:
+        arguments = ["cli.py", "present", str(talk), "--no-browser", f"--port={port}"]
+    elif options:
+        arguments = ["cli.py", "serve", "--no-browser", f"--port={port}", *map(str, options)]
     else:
         arguments = ["-c", _SERVE, str(port), str(data), *map(str, courses)]
     with subprocess.Popen(
         [python, *arguments],
         cwd=ROOT,
-        env={**os.environ, "TENSOR_TUTOR_DATA": str(data), **(env or {})},
+        env={**os.environ, **_ROOM_ON_LOOPBACK, "TENSOR_TUTOR_DATA": str(data), **(env or {})},
         stdout=subprocess.PIPE,
         encoding="utf-8",
     ) as process:

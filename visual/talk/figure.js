@@ -50,6 +50,8 @@ export function figureView({ reel, first, note, source }, { plotly, onBeat }) {
   const story = element("div", "talk-story", element("div", "talk-said", header, remark), results);
   const text = element("div", "talk-words", code, story);
   player.node.prepend(text);
+  // The footer holds the controls.
+  player.controls.node.remove();
   const longest = Math.max(...source.split("\n").map((line) => line.length));
   node.style.setProperty("--letters", String(Math.min(longest, WIDEST_CODE)));
   const fitText = () => shrinkToFit(text, [text, story, code], SMALLEST_TEXT);

@@ -1,0 +1,127 @@
+"""Walks through a deck in a browser, beat by beat, and measures what the back row would see.
+
+python -m tests.support.projector [LESSON...] [--pictures FOLDER]
+"""
+
+import argparse
+import shutil
+import statistics
+import tempfile
+from functools import cache, partial
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from lessons.catalog import load_course
+from lessons.classroom.decks import deck_of_lesson
+from lessons.classroom.pages import exported_page
+from tutor.i18n import using_language
+from tutor.runner import Runner
+
+SCREENS = ((1920, 1080), (1024, 768))
+LEGIBLE_PX = 24
+
+_MEASURE = """() => {
+  const all = (selector) => [...document.querySelectorAll(selector)].filter(
+    (node) => node.checkVisibility({ visibilityProperty: true }) && node.textContent.trim());
+  const smallest = (selector, pattern = /./) => {
+    const sizes = all(selector).filter((node) => pattern.test(node.textContent))
+      .map((node) => parseFloat(getComputedStyle(node).fontSize));
+    return sizes.length ? Math.min(...sizes) : null;
+  };
+  const scrolls = (node) => getComputedStyle(node).overflow !== "visible" &&
+    (node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1);
+  const leaves = (node, frame) => {
+    const [inner, outer] = [node.getBoundingClientRect(), frame.getBoundingClientRect()];
+    return Math.max(outer.left - inner.left, inner.right - outer.right,
+      outer.top - inner.top, inner.bottom - outer.bottom) > 2;
+  };
+  const [root, slide] = [document.documentElement, document.querySelector(".talk-slide")];
+  const faults = [
+    ...(root.scrollHeight > innerHeight || root.scrollWidth > innerWidth ? ["the page"] : []),
+    ...all(".talk-slide :not(.tt-spoken, svg, svg *)").filter(scrolls).map((n) => n.className),
+    ...all(".talk-slide :is(h1, h2, p, li, pre, td)").filter((n) => leaves(n, slide))
+      .map((node) => node.textContent),
+    ...all(".tt-plot text").filter((node) => leaves(node, node.closest(".tt-room")))
+      .map((node) => node.textContent),
+  ];
+  const label = (pattern) => smallest(".tracelabels text", pattern);
+  return {
+    place: location.hash,
+    kind: slide.dataset.kind,
+    remarking: all(".talk-remark").length > 0,
+    faults,
+    prose: smallest(".talk-slide :is(.talk-idea :is(p, li, td), .talk-remark p, .tt-caption)"),
+    code: smallest(".talk-slide :is(.tt-text, pre)"),
+    values: smallest("[class*=tracecells] text"),
+    shapes: label(/^(shape|stride) /),
+    indices: label(/^\\d+$/),
+  };
+}"""
+
+KINDS = ("prose", "code", "values", "shapes", "indices")
+
+
+def walk(page):
+    """From the page's present beat to the deck's end, yield what is measured at each."""
+    place = None
+    while (seen := page.evaluate(_MEASURE))["place"] != place:
+        place = seen["place"]
+        yield seen
+        page.keyboard.press("PageDown")
+
+
+def _survey(browser, file, screen, pictures):
+    viewport = {"width": screen[0], "height": screen[1]}
+    with browser.new_context(viewport=viewport, reduced_motion="reduce") as context:
+        page = context.new_page()
+        page.goto(file.as_uri())
+        # From light, through dark, to high contrast.
+        page.keyboard.type("tt")
+        for seen in walk(page):
+            if pictures and (seen["remarking"] or seen["faults"]):
+                name = f"{file.stem}-{screen[0]}-{seen['place'][1:]}.jpg"
+                page.screenshot(path=pictures / name, quality=70)
+            yield seen | {"place": file.stem + seen["place"]}
+
+
+def _report(screen, beats):
+    faulty = [seen for seen in beats if seen["faults"]]
+    print(f"{screen[0]}x{screen[1]}: {len(beats)} beats, {len(faulty)} scroll or are clipped")
+    for seen in faulty:
+        print(f"  {seen['place']}: {seen['faults'][:3]}")
+    for kind in KINDS:
+        sizes = sorted((seen[kind], seen["place"]) for seen in beats if seen[kind])
+        legible = sum(size >= LEGIBLE_PX for size, _place in sizes)
+        middle = statistics.median(size for size, _place in sizes)
+        least = ", ".join(f"{size:.0f} px {place}" for size, place in sizes[:3])
+        print(
+            f"  {kind}: median {middle:.0f} px; {legible} of {len(sizes)} beats reach "
+            f"{LEGIBLE_PX} px; smallest {least}"
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lessons", nargs="*")
+    parser.add_argument("--pictures", type=Path, help="a folder for a screenshot of each figure")
+    parser.add_argument("--lang", default="en")
+    given = parser.parse_args()
+    lessons = [each for each in load_course().lessons if each.id in (given.lessons or [each.id])]
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        files = [Path(folder, f"{lesson.id}.html") for lesson in lessons]
+        with Runner() as runner, using_language(given.lang):
+            run = cache(partial(runner.run, show_last=True))
+            for lesson, file in zip(lessons, files, strict=True):
+                file.write_text(exported_page(deck_of_lesson(lesson, run)), encoding="utf-8")
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        faults = 0
+        for screen in SCREENS:
+            beats = [s for file in files for s in _survey(browser, file, screen, given.pictures)]
+            _report(screen, beats)
+            faults += sum(bool(seen["faults"]) for seen in beats)
+    raise SystemExit(bool(faults))
+
+
+if __name__ == "__main__":
+    main()

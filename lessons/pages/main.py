@@ -9,6 +9,7 @@ from lessons.catalog.course import load_myths
 from lessons.labs import LABS
 from lessons.pages import visitor
 from lessons.pages.compare import show_compare
+from lessons.pages.costs import show_costs
 from lessons.pages.home import show_home
 from lessons.pages.homework import show_homework
 from lessons.pages.lab import show_lab
@@ -29,6 +30,7 @@ _SHEETS = (
     "lesson",
     "workbench",
     "labs",
+    "costs",
     "study",
     "home",
     "homework",
@@ -57,6 +59,7 @@ def main() -> None:
         labs = [
             st.Page(partial(show_lab, lab), title=_(lab.title), url_path=lab.id) for lab in LABS
         ]
+        labs.append(st.Page(show_costs, title=_("Cost lab"), url_path="lab-costs"))
         compare = st.Page(show_compare, title=_("Compare the back ends"), url_path="compare")
         numpy = st.Page(show_numpy, title=_("NumPy beside PyTorch"), url_path="numpy")
         tracks = {

@@ -10,6 +10,7 @@ from lessons.catalog.course import load_myths
 from lessons.numpy_pairs import PAIRS
 from lessons.server.guard import LaunchToken
 from lessons.starters import PARTING, STARTERS
+from tutor.costs.bench import Bench
 from tutor.exercises import Counterexample, Exercise, example
 from tutor.homework.hand_in import HandIn
 from tutor.runner import Runner
@@ -49,6 +50,7 @@ class Site:
     talk: Path | None = None
     """The file that `tensor-tutor present` was given. It is read again at each refresh."""
     homework: HandIn | None = None
+    costs: Bench = field(default_factory=Bench)
     _traces: dict[tuple[str, str], Trace] = field(default_factory=dict)
     _examples: dict[str, Counterexample | None] = field(default_factory=dict)
 
@@ -96,6 +98,7 @@ class Site:
     def close(self) -> None:
         if self.homework is not None:
             self.homework.close()
+        self.costs.close()
         self.runner.close()
         self.store.close()
 

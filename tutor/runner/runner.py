@@ -106,8 +106,6 @@ class Runner:
 
         `show_last` prints the value of a last bare expression, as a notebook does.
         """
-        if not is_device(device):
-            raise ValueError(f"device must be cpu, cuda, cuda:N or mps, not {device!r}")
         encoded = source.encode("utf-8", "replace")
         source = encoded.decode("utf-8")
         if backend == "auto" and device == "cpu" and simulates_gpu(source):
@@ -127,12 +125,14 @@ class Runner:
         installed = "torch" in self.backends
         return to_trace(transcript, source, used, self.limits, torch_installed=installed)
 
-    def call(self, task: Task, payload: object, *, backend: str = "auto") -> Reply:
+    def call(
+        self, task: Task, payload: object, *, backend: str = "auto", device: str = "cpu"
+    ) -> Reply:
         """Run a task on `payload`, which is JSON, under the same limits as a program."""
         if not task.module.startswith("tutor."):
             raise ValueError(f"a task must live under tutor, unlike {task.module!r}")
         job = {"task": task, "payload": payload}
-        used, transcript = self._submit(job, [task.module], backend, "cpu")
+        used, transcript = self._submit(job, [task.module], backend, device)
 
         from tutor.runner.replies import to_reply
 
@@ -143,6 +143,8 @@ class Runner:
     ) -> tuple[Literal["engine", "torch"], Transcript]:
         if backend not in ("auto", "engine", "torch"):
             raise ValueError(f"backend must be auto, engine or torch, not {backend!r}")
+        if not is_device(device):
+            raise ValueError(f"device must be cpu, cuda, cuda:N or mps, not {device!r}")
         if backend == "engine" and device != "cpu":
             return "engine", Transcript(stopped="engine-device", detail=device)
         if backend != "torch" and device == "cpu":

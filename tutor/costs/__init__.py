@@ -1,0 +1,1 @@
+"""Times our own fixed programs, in workers, on this computer."""

@@ -45,6 +45,7 @@ ON_GPU = [
 ON_CPU = [
     *("c + 1", "g.to(c)", "torch.ones(2)", "torch.ones_like(g, device='cpu')", "c.new_tensor(3)"),
     *("c.clone().copy_(g)", "c[i.cuda()[0]]", "c.view_as(g)", "torch.rand(2)"),
+    "torch.tensor([g.min(), g.max()])",
 ]
 GRADIENTS = """
 w = torch.ones(2, requires_grad=True)
@@ -84,6 +85,12 @@ ERRORS = [
         "can't convert cuda:0 device type tensor to numpy. Use Tensor.cpu() to copy the tensor "
         "to host memory first.",
         ["g.cpu().numpy()"],
+    ),
+    (
+        "import numpy; numpy.asarray(g)",
+        "can't convert cuda:0 device type tensor to numpy. Use Tensor.cpu() to copy the tensor "
+        "to host memory first.",
+        ["import numpy; numpy.asarray(g.cpu())"],
     ),
     (
         "g.pin_memory()",
@@ -172,6 +179,7 @@ def test_errors_and_their_fixes(runner, code, message, mended):
 def test_what_only_a_real_gpu_could_answer_is_refused_and_not_rerun(runner, code):
     trace = runner.run(SETUP + code)
     assert (trace.backend, trace.error.kind) == ("engine", "refusal")
+    assert "Do this step on the CPU" in trace.error.message
 
 
 def test_a_transfer_is_drawn_as_a_copy_and_labelled_everywhere(runner):

@@ -250,7 +250,8 @@ def _not_a_tensor(case: Case) -> Diagnosis | None:
 def _no_gpu(case: Case) -> Diagnosis:
     text = _(
         "This run has no CUDA device. Code that should work anywhere asks "
-        "`torch.cuda.is_available()` first."
+        "`torch.cuda.is_available()` first. To pretend that there is one, add the line "
+        "`# simulate: cuda`."
     )
     if simulates_gpu(case.program.syntax.source):
         text = _("This run has no CUDA device. Only the built-in engine can simulate one.")

@@ -124,9 +124,14 @@ def stop_failure(reason: str, limits: Limits, detail: str, span: Span | None = N
     return Failure(kind=kind, type=name, message=message, span=span)
 
 
-def with_remedy(refusal: Failure, *, torch_installed: bool) -> Failure:
+def with_remedy(refusal: Failure, *, torch_installed: bool, simulated: bool = False) -> Failure:
     """The engine's refusal, followed by what to do about it."""
-    if torch_installed:
+    if simulated:
+        remedy = _(
+            "Only the engine can simulate a GPU. Do this step on the CPU, or remove the "
+            "“# simulate: cuda” line and run the program on PyTorch."
+        )
+    elif torch_installed:
         remedy = _("PyTorch is installed: choose the auto or torch back end to run this.")
     else:
         remedy = _("To add PyTorch, run: {install}").format(install=INSTALL_TORCH)

@@ -52,7 +52,8 @@ class _End(Record):
 def to_trace(
     transcript: Transcript, source: str, backend: Backend, limits: Limits, *, torch_installed: bool
 ) -> Trace:
-    end, error = _ending(transcript, limits, torch_installed)
+    simulated = backend == "engine" and simulates_gpu(source)
+    end, error = _ending(transcript, limits, torch_installed, simulated)
     line_count = len(re.split(r"\r\n|\r|\n", source))
     stdout = _text(transcript.stdout)
     steps = tuple(_parsed_steps(transcript, len(stdout)))
@@ -63,7 +64,7 @@ def to_trace(
     return Trace(
         source=source,
         backend=backend,
-        simulated=backend == "engine" and simulates_gpu(source),
+        simulated=simulated,
         stdout=stdout,
         stderr=_text(transcript.stderr),
         # A step that cannot be drawn is no reason to call the program a failure.
@@ -101,7 +102,7 @@ def _parsed_steps(transcript: Transcript, printed: int) -> Iterator[Step]:
 
 
 def _ending(
-    transcript: Transcript, limits: Limits, torch_installed: bool
+    transcript: Transcript, limits: Limits, torch_installed: bool, simulated: bool = False
 ) -> tuple[_End, Failure | None]:
     try:
         end = _End.model_validate_json(b"{}" if transcript.end is None else transcript.end)
@@ -112,7 +113,7 @@ def _ending(
         return _End(), stop_failure("reply", limits, "")
     # Whatever went wrong after a refusal may have been caused by it.
     if refusal:
-        return end, with_remedy(refusal, torch_installed=torch_installed)
+        return end, with_remedy(refusal, torch_installed=torch_installed, simulated=simulated)
     if end.stop:
         return end, stop_failure(end.stop.reason, limits, end.stop.detail, end.stop.span)
     if transcript.end is not None:

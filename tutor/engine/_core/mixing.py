@@ -11,9 +11,10 @@ from .tensor import Tensor, tensors_in
 _EXPECTED = "Expected all tensors to be on the same device, but "
 _TWO_DEVICES = f"{_EXPECTED}found at least two devices, {CUDA} and {CPU}!"
 
+_FROM_DATA = frozenset({"tensor", "as_tensor", "asarray"})
 # These copy between devices, or read only the shape or dtype of their other tensor.
 _ANY_MIX = frozenset(
-    {"to", "type_as", "copy", "fill", "new_tensor", "view_as", "reshape_as", "expand_as"}
+    {"to", "type_as", "copy", "fill", "view_as", "reshape_as", "expand_as"}
     | {"is_same_size", "result_type", "grad"}
 )
 # A GPU's elementwise loop is handed a 0-d CPU tensor as a plain number.
@@ -37,7 +38,9 @@ def device_for(name: str, family: str | None, arguments: dict[str, Any]) -> Devi
     """Where a call's results go. Raises PyTorch's error if its tensors are too far apart."""
     tensors = tensors_in(list(arguments.values()))
     on_gpu = [tensor for tensor in tensors if tensor.device is CUDA]
-    if not on_gpu:
+    # A list of one-element tensors is read as a list of numbers.
+    from_list = name in _FROM_DATA and not any(isinstance(v, Tensor) for v in arguments.values())
+    if not on_gpu or from_list:
         return CPU
     if family == "matmul" and not (on_gpu[0].dtype.is_floating_point or on_gpu[0].dtype.is_complex):
         raise Refusal(f"{name} of {on_gpu[0].dtype} on {gpu.name}")

@@ -102,10 +102,6 @@ def numpy(input: Tensor, *, force: bool = False) -> Any:
     """A NumPy array that shares this tensor's memory."""
     import numpy  # Only a program that asks for an array waits for this import.
 
-    if tracking(input) and not force:
-        raise RuntimeError(
-            "Can't call numpy() on Tensor that requires grad. Use tensor.detach().numpy() instead."
-        )
     if input.device is not CPU:
         if not force:
             raise TypeError(
@@ -113,6 +109,10 @@ def numpy(input: Tensor, *, force: bool = False) -> Any:
                 "copy the tensor to host memory first."
             )
         input = input.detach().cpu()
+    if tracking(input) and not force:
+        raise RuntimeError(
+            "Can't call numpy() on Tensor that requires grad. Use tensor.detach().numpy() instead."
+        )
     if input._conjugated:
         if not force:
             bit, short = ("conjugate", "conj") if input.dtype.is_complex else ("negative", "neg")

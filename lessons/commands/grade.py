@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import get_args
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from lessons.commands import terminal
 from lessons.homework.loading import open_assignment, with_secret
 from lessons.homework.results import FEEDBACK, GRADEBOOK, GRADES, REPORT, Results
 from tutor.homework import statistics
@@ -15,12 +15,12 @@ from tutor.homework.batch import grade_all, with_roster
 from tutor.homework.errors import HomeworkError
 from tutor.homework.gradebook import Gradebook
 from tutor.homework.grader import Grader
-from tutor.homework.grades import Grade, number
+from tutor.homework.grades import Grade, Status, number
+from tutor.homework.patience import require_confinement
 from tutor.homework.roster import load_roster
 from tutor.homework.submissions import open_submissions
 from tutor.homework.tables import read_limited
 from tutor.i18n import _, using_language
-from tutor.runner import Runner
 
 _MOST_REVIEWS_LISTED = 20
 
@@ -56,20 +56,6 @@ def grade_class(
     _summarise(results, out)
 
 
-def require_confinement(runner: Runner, trust: bool) -> None:
-    if runner.confined:
-        return
-    risk = _(
-        "Students' code cannot be confined on this computer ({reason}). It runs with your rights, "
-        "so it can read the solutions and other students' work, change grades, and read or delete "
-        "your files."
-    ).format(reason=runner.why_unconfined)
-    if not trust:
-        remedy = _("Use WSL, a Linux machine or Gradescope; or add --trust to accept that.")
-        raise HomeworkError(f"{risk} {remedy}")
-    terminal.say(risk, "yellow")
-
-
 def _require_apart(out: Path, submissions: Path, given: Sequence[Path]) -> None:
     if out.resolve() == submissions.resolve():
         raise HomeworkError(_("--out must not be the folder of submissions itself."))
@@ -96,7 +82,8 @@ def _summarise(results: Results, out: Path) -> None:
     text = _("{title}: {graded} graded, {review} to review.")
     if counts["missing"]:
         text = _("{title}: {graded} graded, {review} to review, {missing} not handed in.")
-    print(text.format_map({"title": results.assignment.title, "graded": 0, "review": 0, **counts}))
+    tally = {status: counts[status] for status in get_args(Status)}
+    print(text.format(title=results.assignment.title, **tally))
     if totals:
         mean, points = number(sum(totals) / len(totals)), number(results.assignment.points)
         print(_("The mean is {mean} of {points}.").format(mean=mean, points=points))

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from lessons.homework.loading import exercise_files, open_assignment, with_secret
 from tutor.homework import handout
+from tutor.homework.assignment import Assignment
 from tutor.homework.errors import HomeworkError
 from tutor.homework.gradescope import autograder_zip
-from tutor.homework.roster import load_roster
+from tutor.homework.roster import Student, load_roster
 from tutor.homework.saving import FileNames, new_secret, save
 from tutor.i18n import _, using_language
 
@@ -26,6 +27,7 @@ secret: {secret}
 exercises:
 {exercises}
 
+# questions: [{{topic: strides, points: 1}}]
 # instructions: Work alone. Hand in one file.
 # due: 2027-03-01 23:59
 # timezone: Asia/Shanghai
@@ -64,7 +66,7 @@ def start_assignment(
 
 def write_handouts(file: Path, out: Path, roster: Path | None, courses: Sequence[Path]) -> None:
     assignment = open_assignment(file, courses)
-    students = load_roster(roster, assignment.zone) if roster else (None,)
+    students: Sequence[Student | None] = _students(assignment, roster) or (None,)
     names = FileNames()
     files = {}
     with using_language(assignment.language):
@@ -77,11 +79,18 @@ def write_handouts(file: Path, out: Path, roster: Path | None, courses: Sequence
     print(_("Wrote {count} files to {folder}.").format(count=len(files), folder=out))
 
 
-def write_autograder(file: Path, out: Path, courses: Sequence[Path]) -> None:
+def write_autograder(file: Path, out: Path, roster: Path | None, courses: Sequence[Path]) -> None:
     assignment = with_secret(open_assignment(file, courses))
+    _students(assignment, roster)
     out = out if out.suffix.lower() == ".zip" else out / "autograder.zip"
-    save(out, autograder_zip(assignment, file))
+    save(out, autograder_zip(assignment, file, roster))
     text = _(
         "Wrote {path}. Upload it as the autograder, and set the assignment's points to {points}."
     )
     print(text.format(path=out, points=f"{assignment.points:g}"))
+
+
+def _students(assignment: Assignment, roster: Path | None) -> tuple[Student, ...]:
+    if assignment.quizzes and roster is None:
+        raise HomeworkError(_("The questions differ by student, so this needs --roster."))
+    return load_roster(roster, assignment.zone) if roster else ()

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from lessons import markup
 from lessons.homework.document import OUTCOMES, document, masthead, pill
 from tutor.homework import statistics
-from tutor.homework.assignment import Assignment
+from tutor.homework.assignment import Assignment, Item, Quiz
 from tutor.homework.grades import Grade, number
 from tutor.homework.roster import Student
 from tutor.i18n import _
@@ -96,12 +96,17 @@ def _items(assignment: Assignment, grades: Sequence[Grade]) -> str:
         bars = "".join(f'<i class="hw-{one}" style="flex:{n}"></i>' for one, n in counts.items())
         share = "–" if result.share_passed is None else f"{result.share_passed:.0%}"
         rows.append(
-            f'<td>{escape(result.item.title)}<p class="hw-soft">{escape(result.item.id)}</p></td>'
+            f"<td>{escape(result.item.title)}"
+            f'<p class="hw-small">{escape(_code_name(result.item))}</p></td>'
             f'<td class="hw-wider"><div class="hw-stack" role="img" aria-label="{spoken}" '
             f'title="{spoken}">{bars}</div></td><td class="hw-number"><b>{share}</b></td>'
         )
     keys = (f'<span class="hw-key hw-{one}">{escape(_(OUTCOMES[one]))}</span>' for one in OUTCOMES)
     return _table(rows, footer=f"<p>{' '.join(keys)}</p>")
+
+
+def _code_name(item: Item) -> str:
+    return f"{item.id} · {item.topic}" if isinstance(item, Quiz) else item.id
 
 
 def _misconceptions(grades: Sequence[Grade]) -> str:
@@ -154,7 +159,9 @@ def _who(student: Student, links: Links) -> str:
     name = escape(student.label)
     if student in links:
         name = f'<a href="{quote(links[student])}">{name}</a>'
-    return f'{name} <span class="hw-small">{escape(student.id)}</span>' if student.name else name
+    if student.label.casefold() == student.id.casefold():
+        return name
+    return f'{name} <span class="hw-small">{escape(student.id)}</span>'
 
 
 def _card(html: str, style: str = "") -> str:

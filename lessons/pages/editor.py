@@ -30,15 +30,16 @@ class _Memory:
 class Editor:
     """The editor at `place`. Its text lives in the store, where the browser saves it."""
 
-    def __init__(self, place: str, initial: str) -> None:
+    def __init__(self, place: str, initial: str, *, learner: str | None = None) -> None:
         self.place = place
+        self._learner = learner or visitor.learner()
         self._initial = initial
         self._key = f"editor-{place}"
         self._memory: _Memory = st.session_state.setdefault(f"{self._key}:memory", _Memory())
 
     @property
     def text(self) -> str:
-        draft = current_site().store.draft(visitor.learner(), self.place)
+        draft = current_site().store.draft(self._learner, self.place)
         return self._initial if draft is None else draft
 
     def replace(self, text: str) -> None:
@@ -90,4 +91,4 @@ class Editor:
             self.press(str(press["button"]))
 
     def _save(self, text: str) -> None:
-        current_site().store.save_draft(visitor.learner(), self.place, text)
+        current_site().store.save_draft(self._learner, self.place, text)

@@ -9,23 +9,24 @@ from alembic.runtime.migration import MigrationContext
 from tutor.store import ExerciseRecord, PredictionRecord, Store, StoreError, schema
 from tutor.store.database import connect
 
-
-@pytest.fixture
-def store(tmp_path):
-    with closing(Store.in_folder(tmp_path)) as store:
-        yield store
+FIRST_TABLES = {"drafts", "predictions", "attempts", "help_shown"}
 
 
-def test_everything_survives_reopening(tmp_path):
+def test_a_data_folder_may_have_any_name(tmp_path):
     folder = tmp_path / "学习 100% ?#" / "data"
-    with closing(Store.in_folder(folder)) as store:
+    Store.in_folder(folder).close()
+    assert [file.name for file in folder.iterdir()] == ["progress.sqlite3"]
+
+
+def test_everything_survives_reopening(url):
+    with closing(Store(url)) as store:
         store.save_draft("ann", "playground", "old")
         store.save_draft("ann", "playground", "x = '张量'; DROP TABLE drafts; --")
         store.record_prediction("ann", "lesson/q", "2x3", True)
         store.record_attempt("ann", "column-view", False, "indexing-copies")
         store.record_hints("ann", "column-view", 2)
         store.record_solution_shown("ann", "column-view")
-    with closing(Store.in_folder(folder)) as store:
+    with closing(Store(url)) as store:
         assert store.draft("ann", "playground") == "x = '张量'; DROP TABLE drafts; --"
         progress = store.progress("ann")
     assert progress.predictions == {"lesson/q": PredictionRecord("2x3", True)}
@@ -52,6 +53,11 @@ def test_an_emptied_draft_is_still_a_draft(store):
     assert store.draft("ann", "playground") == ""
 
 
+def test_a_draft_may_hold_a_character_that_postgresql_cannot(store):
+    store.save_draft("ann", "playground", "a\0b")
+    assert store.draft("ann", "playground") == "a\ufffdb"
+
+
 def test_a_class_writes_at_once(store):
     def work(number):
         store.save_draft("ann", "playground", str(number))
@@ -62,21 +68,23 @@ def test_a_class_writes_at_once(store):
     assert store.progress("ann").exercise("pair-up").attempts == 60
 
 
-def test_the_migrations_build_the_schema():
-    engine = connect("sqlite://")
+def test_the_migrations_build_the_schema(url):
+    engine = connect(url)
     with engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
     engine.dispose()
 
 
-def test_an_older_database_is_upgraded_with_its_data(tmp_path):
-    with closing(Store.in_folder(tmp_path)) as store:
+def test_an_older_database_is_upgraded_with_its_data(url):
+    with closing(Store(url)) as store:
         store.save_draft("ann", "playground", "x = 1")
-    with closing(sqlite3.connect(tmp_path / "progress.sqlite3")) as database:
-        database.executescript(
-            "DROP TABLE preferences; UPDATE alembic_version SET version_num = '0001'"
-        )
-    with closing(Store.in_folder(tmp_path)) as store:
+    engine = connect(url)
+    with engine.begin() as connection:
+        for table in schema.metadata.tables.keys() - FIRST_TABLES:
+            connection.exec_driver_sql(f"DROP TABLE {table}")
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0001'")
+    engine.dispose()
+    with closing(Store(url)) as store:
         store.set_preference("ann", "language", "zh")
         assert store.preference("ann", "language") == "zh"
         assert store.draft("ann", "playground") == "x = 1"
@@ -105,3 +113,10 @@ def test_a_damaged_database_is_named_and_left_alone(tmp_path):
 def test_a_bad_address_is_explained(url):
     with pytest.raises(StoreError, match="address cannot be used"):
         Store(url)
+
+
+def test_a_database_that_is_not_there_is_named_without_its_password(postgres):
+    url = postgres().replace("tutor@", "tutor:hush-hush@") + "_absent"
+    with pytest.raises(StoreError, match=r"_absent cannot be opened: .*does not exist") as caught:
+        Store(url)
+    assert "hush-hush" not in str(caught.value)

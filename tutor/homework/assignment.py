@@ -7,6 +7,7 @@ from math import ceil
 
 from tutor.exercises import Exercise
 from tutor.exercises.observation import BackendChoice
+from tutor.i18n import _
 
 _DAY = timedelta(days=1)
 
@@ -34,7 +35,29 @@ class Problem:
         return self.exercise.function
 
 
-Item = Problem
+@dataclass(frozen=True)
+class Quiz:
+    """A generated question on one topic. Each student gets their own."""
+
+    number: int
+    topic: str
+    points: float
+    partial_credit: float = 0
+
+    @property
+    def id(self) -> str:
+        return f"question-{self.number}"
+
+    @property
+    def title(self) -> str:
+        return _("Predict the result")
+
+    @property
+    def name(self) -> str:
+        return f"question_{self.number}"
+
+
+Item = Problem | Quiz
 
 
 @dataclass(frozen=True)
@@ -87,8 +110,9 @@ class Assignment:
     def problems(self) -> tuple[Problem, ...]:
         return tuple(item for item in self.items if isinstance(item, Problem))
 
-    def item(self, id: str) -> Item | None:
-        return next((item for item in self.items if item.id == id), None)
+    @property
+    def quizzes(self) -> tuple[Quiz, ...]:
+        return tuple(item for item in self.items if isinstance(item, Quiz))
 
     def seed(self, *purpose: str) -> int:
         """A number that can be worked out again with the secret, and not without it."""

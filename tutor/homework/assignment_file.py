@@ -14,9 +14,10 @@ from tutor.exercises import Exercise, ExerciseError, load_exercise
 from tutor.exercises.model import Place, line_of
 from tutor.exercises.observation import BackendChoice
 from tutor.exercises.reader import SUFFIXES, read_mapping
-from tutor.homework.assignment import Assignment, Item, LatePolicy, Problem
+from tutor.homework.assignment import Assignment, Item, LatePolicy, Problem, Quiz
 from tutor.homework.errors import HomeworkError, fault_at
 from tutor.homework.grades import COLUMNS
+from tutor.homework.questions import TYPED_TOPICS
 from tutor.homework.times import parse_time
 from tutor.i18n import _
 
@@ -47,6 +48,10 @@ def _entry(value: Any) -> Any:
     return {"id": value} if isinstance(value, str) else value
 
 
+def _topic(value: Any) -> Any:
+    return {"topic": value} if isinstance(value, str) else value
+
+
 _Line = Annotated[str, BeforeValidator(_text), Field(min_length=1, max_length=200)]
 _Credit = Annotated[float, BeforeValidator(_credit)]
 _Points = Annotated[float, Field(ge=0, le=10_000, allow_inf_nan=False)]
@@ -63,6 +68,11 @@ class _ExerciseEntry(_Part):
     partial_credit: _Credit | None = None
 
 
+class _QuestionEntry(_Part):
+    topic: _Line
+    points: _Points = 1
+
+
 class _Late(_Part):
     per_day: Annotated[float, BeforeValidator(_share)] = 0
     days: Annotated[int, Field(ge=0, le=365)] | None = None
@@ -76,6 +86,7 @@ class _File(_Part):
     instructions: Annotated[str, BeforeValidator(_text)] = ""
     secret: Annotated[_Line, Field(min_length=8)] | None = None
     exercises: list[Annotated[_ExerciseEntry, BeforeValidator(_entry)]] = []
+    questions: list[Annotated[_QuestionEntry, BeforeValidator(_topic)]] = []
     due: _Line | None = None
     timezone: _Line | None = None
     late: _Late | None = None
@@ -86,7 +97,9 @@ class _File(_Part):
     language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] = "en"
 
 
-_KEYS = [name for model in (_File, _ExerciseEntry, _Late) for name in model.model_fields]
+_KEYS = [
+    name for model in (_File, _ExerciseEntry, _QuestionEntry, _Late) for name in model.model_fields
+]
 
 
 def load_assignment(path: Path, known: Mapping[str, Path]) -> Assignment:
@@ -142,6 +155,9 @@ class _Reader:
             credit = self._file.partial_credit if credit is None else credit
             items.append(Problem(self._exercise(entry, place), entry.points, credit))
             self._check_distinct(items, place)
+        for number, question in enumerate(self._file.questions):
+            items.append(self._quiz(number, question))
+            self._check_distinct(items, ("questions", number))
         if not items:
             cause = _("list at least one exercise, as in `exercises: [column-view]`")
             raise self._fault(("exercises",), cause)
@@ -174,6 +190,16 @@ class _Reader:
         if near := get_close_matches(name.lower(), self._known, n=1):
             cause = _("there is no exercise `{id}`; did you mean `{near}`?")
         raise self._fault((*place, "id"), cause.format(id=name, near="".join(near)))
+
+    def _quiz(self, number: int, entry: _QuestionEntry) -> Quiz:
+        if entry.topic not in TYPED_TOPICS:
+            cause = _("there is no topic `{topic}`; the topics are {topics}")
+            cause = cause.format(topic=entry.topic, topics=", ".join(TYPED_TOPICS))
+            raise self._fault(("questions", number), cause)
+        if self._file.secret is None:
+            cause = _("questions need a `secret`, so that they can be made again for grading")
+            raise self._fault(("questions",), cause)
+        return Quiz(number + 1, entry.topic, entry.points)
 
     def _zone(self) -> tzinfo | None:
         name = self._file.timezone

@@ -10,16 +10,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from tutor.exercises import Verdict
-from tutor.homework.assignment import Assignment
+from tutor.homework.assignment import Assignment, Problem
 from tutor.homework.assignment_file import load_assignment
 from tutor.homework.files import folder_entries
 from tutor.homework.grader import Grader
 from tutor.homework.grades import Grade, Mark, deductions
-from tutor.homework.gradescope import ASSIGNMENT
-from tutor.homework.roster import Student
+from tutor.homework.gradescope import ASSIGNMENT, ROSTER
+from tutor.homework.roster import Directory, Student, load_roster
 from tutor.homework.saving import save
 from tutor.homework.submissions import Submission
 from tutor.homework.work import read_work
@@ -29,7 +29,11 @@ Json = dict[str, Any]
 
 
 class _User(BaseModel):
-    email: str = ""
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    email: str | None = None
+    name: str | None = None
+    sid: str | None = None
 
 
 class _Earlier(BaseModel):
@@ -73,9 +77,17 @@ def _out_of_attempts(assignment: Assignment, metadata: _Metadata) -> Json | None
     return (last.results or {}) | {"output": text.format(count=assignment.attempts)}
 
 
+def _student(assignment: Assignment, metadata: _Metadata, roster: Path) -> Student:
+    """Their entry in the roster, if there is one, gives their questions and any extension."""
+    user = metadata.users[0] if metadata.users else _User()
+    student = Student(user.email or "", user.name or "", aliases=(user.sid or "",))
+    if roster.exists():
+        student = Directory(load_roster(roster, assignment.zone)).find(student) or student
+    return replace(student, submitted=metadata.created_at)
+
+
 def _graded(assignment: Assignment, metadata: _Metadata, folder: Path) -> Json:
-    email = metadata.users[0].email if metadata.users else ""
-    student = Student(email, submitted=metadata.created_at)
+    student = _student(assignment, metadata, folder / "source" / ROSTER)
     entries = [
         replace(entry, parts=("submission", *entry.parts))
         for entry in folder_entries(folder / "submission", ())
@@ -95,19 +107,8 @@ def _graded(assignment: Assignment, metadata: _Metadata, folder: Path) -> Json:
 
 def _tests(place: int, mark: Mark, grader: Grader) -> Iterator[Json]:
     """One that the student sees at once, and one that carries the points."""
-    visible = grader.rehearse(mark.item, mark.answer) if mark.answer else mark.verdict
-    if mark.outcome == "review" and visible.passed:
-        visible = mark.verdict
-    shown = _described(visible, mark.answer)
-    if visible.passed:
-        shown = grader.still_hidden(mark.item, visible)
-    yield {
-        "number": f"{place}.1",
-        "name": _("{title}: visible checks").format(title=mark.item.title),
-        "status": "passed" if visible.passed else "failed",
-        "output": shown,
-        "visibility": "visible",
-    }
+    if isinstance(mark.item, Problem):
+        yield _visible_test(place, mark.item, mark, grader)
     yield {
         "number": f"{place}.2",
         "name": _("{title}: all checks").format(title=mark.item.title),
@@ -116,6 +117,18 @@ def _tests(place: int, mark: Mark, grader: Grader) -> Iterator[Json]:
         "status": "passed" if mark.outcome == "passed" else "failed",
         "output": "\n\n".join([_described(mark.verdict, mark.answer), *deductions(mark)]),
         "visibility": "after_published",
+    }
+
+
+def _visible_test(place: int, problem: Problem, mark: Mark, grader: Grader) -> Json:
+    verdict = grader.rehearse(problem, mark.answer) if mark.answer else mark.verdict
+    output = _described(verdict, mark.answer)
+    return {
+        "number": f"{place}.1",
+        "name": _("{title}: visible checks").format(title=problem.title),
+        "status": "passed" if verdict.passed else "failed",
+        "output": grader.still_hidden(problem, verdict) if verdict.passed else output,
+        "visibility": "visible",
     }
 
 

@@ -16,8 +16,9 @@ _STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _STILL_OPEN = re.compile("never closed|unterminated triple|unexpected EOF|unterminated string")
 _FUTURE = re.compile(r"from __future__ import annotations\b")
 _MOST_JOINS = 200
-_MOST_WORK = 20_000_000
+_MOST_WORK = 5_000_000
 """Characters that may be compiled in search of the statements of one file."""
+_WORK_OF_STARTING = 1000
 _TOO_DEEP = (ValueError, RecursionError, MemoryError, OverflowError)
 
 # The warning filters belong to the whole process.
@@ -77,6 +78,13 @@ class Script:
             return None
         return ("from __future__ import annotations\n" if self._lazy_annotations else "") + excerpt
 
+    def typed(self, name: str) -> str | None:
+        """What the last line that fills in `name` gives it, in quotes or not. None if none does."""
+        assigns = re.compile(rf"{re.escape(name)}\s*=(?!=)(.*)", re.DOTALL)
+        found = (assigns.match(piece.text) for piece in self._pieces_in_order)
+        values = [" ".join(re.sub("#.*", "", one[1]).split()).strip("\"' ") for one in found if one]
+        return next(filter(None, reversed(values)), "") if values else None
+
     def function_names(self) -> list[str]:
         text = "\n".join(piece.text for piece in self._pieces_in_order)
         return re.findall(r"^def\s+(\w+)", text, re.MULTILINE)
@@ -104,7 +112,7 @@ class Script:
     def _compiled(self, lines: list[str]) -> _Piece:
         """Compiling runs nothing, and finds what parsing misses, such as a stray `return`."""
         text = "\n".join(lines)
-        self._work_left -= len(text) + 100
+        self._work_left -= len(text) + _WORK_OF_STARTING
         if self._work_left < 0:
             raise _too_tangled()
         try:

@@ -5,16 +5,18 @@ from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import Self
 
 from tutor.exercises import Verdict, check
 from tutor.exercises.cases import make_cases
-from tutor.homework.assignment import Assignment, Item, Problem
+from tutor.homework.assignment import Assignment, Item, Problem, Quiz
 from tutor.homework.errors import HomeworkError
-from tutor.homework.excerpts import is_starter
 from tutor.homework.grades import Grade, Mark, for_review, mark_of, unanswered
 from tutor.homework.patience import PatientRunner
-from tutor.homework.work import Answer, Work
+from tutor.homework.questions import judge, question_for, with_answer
+from tutor.homework.roster import Student
+from tutor.homework.work import Answer, Work, is_attempt
 from tutor.i18n import _, using_language
 
 _REMEMBERED = 512
@@ -47,7 +49,8 @@ class Grader:
     def require_working_solutions(self) -> None:
         """A fault of the assignment's must stop the teacher, not cost the class."""
         problems = self.assignment.problems
-        pending = [self.verdict(problem, problem.exercise.solution) for problem in problems]
+        anyone = Student("")
+        pending = [self.verdict(one, one.exercise.solution, anyone) for one in problems]
         for problem, future in zip(problems, pending, strict=True):
             if not (verdict := future.result()).passed:
                 cause = _("the solution does not pass here: {feedback}")
@@ -56,15 +59,21 @@ class Grader:
                 )
                 raise HomeworkError(str(fault))
 
-    def verdict(self, problem: Problem, code: str) -> Future[Verdict]:
-        key = (problem.id, code)
+    def verdict(self, item: Item, answer: str, student: Student) -> Future[Verdict]:
+        key = (item.id, self.listing(item, answer, student))
         with self._lock:
             if key not in self._verdicts:
-                self._verdicts[key] = self._threads.submit(self._check, problem, code)
+                self._verdicts[key] = self._threads.submit(self._check, item, answer, student)
             self._verdicts.move_to_end(key)
             if len(self._verdicts) > _REMEMBERED:
                 self._verdicts.popitem(last=False)
             return self._verdicts[key]
+
+    def listing(self, item: Item, answer: str, student: Student) -> str:
+        """The answer as code to show. For a question, that includes what was asked."""
+        if isinstance(item, Problem):
+            return answer
+        return with_answer(question_for(self.assignment, item, student), item, answer)
 
     def rehearse(self, problem: Problem, code: str) -> Verdict:
         """The verdict on the inputs that anyone may see, which owe nothing to the secret."""
@@ -84,13 +93,17 @@ class Grader:
         with self._lock:
             self._verdicts.clear()
 
-    def _check(self, problem: Problem, code: str) -> Verdict:
+    def _check(self, item: Item, answer: str, student: Student) -> Verdict:
         assignment = self.assignment
         with using_language(assignment.language):
             try:
-                seed = assignment.seed("inputs", problem.id)
+                if isinstance(item, Quiz):
+                    question = question_for(assignment, item, student)
+                    run = partial(self.runner.run, backend=assignment.backend)
+                    return judge(item, question, answer, run)
+                seed = assignment.seed("inputs", item.id)
                 return check(
-                    problem.exercise, code, self.runner, backend=assignment.backend, seed=seed
+                    item.exercise, answer, self.runner, backend=assignment.backend, seed=seed
                 )
             except Exception as error:
                 # No answer, however odd, may stop the batch.
@@ -111,12 +124,12 @@ class Grader:
 
     def _start(self, work: Work) -> _Pending:
         return {
-            problem.id: [
-                (answer, self.verdict(problem, answer.text))
-                for answer in work.answers.get(problem.id, ())
-                if not is_starter(answer.text, problem.exercise.starter)
+            item.id: [
+                (answer, self.verdict(item, answer.text, work.student))
+                for answer in work.answers.get(item.id, ())
+                if is_attempt(item, answer.text)
             ]
-            for problem in self.assignment.problems
+            for item in self.assignment.items
         }
 
     def _finish(self, work: Work, pending: _Pending) -> Grade:
@@ -137,7 +150,10 @@ class Grader:
 
     def _mark(self, work: Work, item: Item, pending: _Pending) -> Mark:
         versions = pending[item.id]
-        marks = [mark_of(item, future.result(), answer.text) for answer, future in versions]
+        marks = [
+            mark_of(item, future.result(), self.listing(item, answer.text, work.student))
+            for answer, future in versions
+        ]
         if not marks:
             return _without_answer(work, item)
         if len({mark.points for mark in marks}) > 1:
@@ -156,6 +172,8 @@ def _without_answer(work: Work, item: Item) -> Mark:
         return for_review(item, " ".join(work.doubts))
     if item.id in work.answers:
         return unanswered(item, _("`{name}` is as it was in the handout.").format(name=item.name))
+    if isinstance(item, Quiz):
+        return unanswered(item)
     text = _("There is no function called `{name}`.")
     if item.id in work.misnamed:
         text = _("There is no function called `{name}`. Rename `{other}` to `{name}`.")

@@ -12,6 +12,7 @@ from tutor.homework.errors import HomeworkError
 from tutor.i18n import _
 
 ASSIGNMENT = "assignment/assignment.yaml"
+ROSTER = "assignment/roster.csv"
 
 # What `autograder` imports, at the versions in the project's own requirements.txt.
 REQUIREMENTS = (
@@ -29,7 +30,7 @@ _SCRIPTS = Path(__file__).with_name("scripts")
 _LIBRARY_FILES = (".py", ".json", ".po")
 
 
-def autograder_zip(assignment: Assignment, file: Path) -> bytes:
+def autograder_zip(assignment: Assignment, file: Path, roster: Path | None = None) -> bytes:
     """`assignment` was read from `file`, and has a secret. The zip needs nothing outside itself."""
     if assignment.backend == "torch":
         raise HomeworkError(_("The autograder has no PyTorch. Use `backend: auto` or `engine`."))
@@ -37,6 +38,8 @@ def autograder_zip(assignment: Assignment, file: Path) -> bytes:
         "requirements.txt": "".join(f"{line}\n" for line in REQUIREMENTS).encode(),
         ASSIGNMENT: _self_contained(assignment, file),
     }
+    if roster is not None:
+        files[ROSTER] = roster.read_bytes()
     for problem in assignment.problems:
         files[f"assignment/exercises/{problem.id}.yaml"] = problem.exercise.path.read_bytes()
     for path in sorted(_TUTOR.rglob("*")):

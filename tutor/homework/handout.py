@@ -5,11 +5,13 @@ import textwrap
 
 from nbformat import v4, writes
 
-from tutor.homework.assignment import Assignment, Problem
+from tutor.homework.assignment import Assignment, Problem, Quiz
 from tutor.homework.grades import number
+from tutor.homework.questions import COPY, copy_of, question_for, what_to_type
 from tutor.homework.roster import Student
 from tutor.homework.times import show_time
 from tutor.i18n import _, ngettext
+from tutor.practice import Question
 
 _IMPORT = "import torch"
 _WIDTH = 98
@@ -69,11 +71,25 @@ def _sections(assignment: Assignment, student: Student | None) -> list[tuple[str
             "around them do no harm."
         ),
     ]
-    sections = [("\n\n".join(filter(None, opening)), _IMPORT)]
+    setup = _IMPORT
+    if student and assignment.quizzes:
+        keep = _("Keep this line: it says which questions are yours.")
+        setup += f'\n\n{COPY} = "{copy_of(assignment, student)}"  # {keep}'
+    sections = [("\n\n".join(filter(None, opening)), setup)]
     for place, item in enumerate(assignment.items, start=1):
         heading = f"## {place}. {item.title} ({worth(item.points)})"
-        sections.append(_problem(heading, item))
+        if isinstance(item, Problem):
+            sections.append(_problem(heading, item))
+        else:
+            assert student is not None, "questions are made for a student"
+            sections.append(_quiz(heading, item, question_for(assignment, item, student)))
     return sections
+
+
+def _quiz(heading: str, quiz: Quiz, question: Question) -> tuple[str, str]:
+    code = textwrap.indent(question.source.rstrip(), "    ")
+    text = f"{heading}\n\n{code}\n\n{question.text} {what_to_type(question)}"
+    return text, f'{quiz.name} = ""  # {_("Put your answer between the quotes.")}'
 
 
 def _problem(heading: str, problem: Problem) -> tuple[str, str]:

@@ -1,11 +1,14 @@
 """A runner for grading, on which a busy machine costs no marks."""
 
 import os
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from tutor.homework.errors import HomeworkError
+from tutor.i18n import _
 from tutor.runner import Limits, Reply, Runner, Task
 
 _SLACK = 3
@@ -28,13 +31,15 @@ class PatientRunner(Runner):
         """Enough to keep every core busy while some threads compare results."""
         return min(self.limits.workers, (os.cpu_count() or 1) + 1)
 
-    def call(self, task: Task, payload: object, *, backend: str = "auto") -> Reply:
+    def call(
+        self, task: Task, payload: object, *, backend: str = "auto", device: str = "cpu"
+    ) -> Reply:
         with self._among_others():
-            reply = super().call(task, payload, backend=backend)
+            reply = super().call(task, payload, backend=backend, device=device)
         failure = reply.failure
         if failure and failure.kind != "exception" and failure.type in _MAYBE_NOT_THEIR_FAULT:
             with self._alone():
-                return super().call(task, payload, backend=backend)
+                return super().call(task, payload, backend=backend, device=device)
         return reply
 
     @contextmanager
@@ -54,3 +59,17 @@ class PatientRunner(Runner):
             with self._room:
                 self._room.wait_for(lambda: not self._inside)
             yield
+
+
+def require_confinement(runner: Runner, trust: bool) -> None:
+    if runner.confined:
+        return
+    risk = _(
+        "Students' code cannot be confined on this computer ({reason}). It runs with your rights, "
+        "so it can read the solutions and other students' work, change grades, and read or delete "
+        "your files."
+    ).format(reason=runner.why_unconfined)
+    if not trust:
+        remedy = _("Use WSL, a Linux machine or Gradescope; or add --trust to accept that.")
+        raise HomeworkError(f"{risk} {remedy}")
+    print(risk, file=sys.stderr)

@@ -9,7 +9,8 @@ from tutor.homework.assignment import Assignment, Item, Problem
 from tutor.homework.grades import Grade, Outcome
 from tutor.homework.roster import Student
 
-_MOST_BARS = 11
+_USUAL_STEPS = 10
+_MOST_STEPS = 20
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def _shown(id: str, students: int, items: tuple[Item, ...]) -> Shown:
 def histogram(assignment: Assignment, totals: Sequence[float]) -> list[tuple[float, int]]:
     """How many totals reach each step but not the next. Full marks have a bar of their own."""
     top = assignment.points
-    steps = int(top) if top == int(top) and 0 < top < _MOST_BARS else _MOST_BARS - 1
+    steps = int(top) if top == int(top) and 0 < top <= _MOST_STEPS else _USUAL_STEPS
     counts = Counter(int(round(total / top * steps, 6)) if top else 0 for total in totals)
     return [(top * step / steps, counts[step]) for step in range(steps + 1)]
 

@@ -104,9 +104,7 @@ def _owner(entry: Entry) -> str:
 
 
 def _by_student(entries: list[Entry]) -> list[Submission]:
-    tops = {entry.parts[0] for entry in entries}
-    # One `lab_2_3_final.py` among plain names does not make this a download from Canvas.
-    from_canvas = 2 * sum(bool(_CANVAS.fullmatch(top)) for top in tops) > len(tops)
+    from_canvas = _is_canvas({entry.parts[0] for entry in entries})
     found: dict[tuple[str, str], Submission] = {}
     for entry in entries:
         student, late = Student(_owner(entry)), False
@@ -122,6 +120,15 @@ def _by_student(entries: list[Entry]) -> list[Submission]:
         if submission.student.origin == "canvas":
             _keep_latest_uploads(submission)
     return sorted(found.values(), key=lambda one: (one.student.label.casefold(), one.student.id))
+
+
+def _is_canvas(names: set[str]) -> bool:
+    """Plain names can look like Canvas's, as `ann_2027_1_hw.py` does, but then ids are shared."""
+    matches = [found for found in map(_CANVAS.fullmatch, names) if found]
+    people = {(found["id"], found["name"]) for found in matches}
+    ids = {id for id, _name in people}
+    is_crowded = len(ids) == 1 and len(matches) > _MOST_FILES_OF_ONE_STUDENT
+    return 2 * len(matches) > len(names) and len(people) == len(ids) and not is_crowded
 
 
 def _keep_latest_uploads(submission: Submission) -> None:

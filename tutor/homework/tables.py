@@ -3,9 +3,10 @@
 import codecs
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tutor.homework.errors import HomeworkError, fault_at
@@ -25,7 +26,7 @@ class Row:
     cells: list[str]
     raw: str
     """As it stands in the file, with its line ending."""
-    changed: bool = False
+    changed: set[int] = field(default_factory=set)
 
     def get(self, column: int | None) -> str:
         """Without the spaces around it; empty if the table or the row lacks that column."""
@@ -36,7 +37,7 @@ class Row:
     def put(self, column: int, text: str) -> None:
         self.cells += [""] * (column + 1 - len(self.cells))
         self.cells[column] = text
-        self.changed = True
+        self.changed.add(column)
 
 
 @dataclass
@@ -64,15 +65,20 @@ class Table:
         )
 
     def to_bytes(self) -> bytes:
-        """In UTF-8. A row that was not changed keeps its very text."""
+        """In UTF-8. A cell that was not changed keeps its very text, quotes and all."""
         text = "".join(self._text_of(row) for row in self.every_row)
         return text.encode("utf-8-sig" if self.byte_order_mark else "utf-8")
 
     def _text_of(self, row: Row) -> str:
         if not row.changed:
             return row.raw
-        ending = row.raw[len(row.raw.rstrip("\r\n")) :]
-        return _csv_text([row.cells], self.delimiter).removesuffix("\r\n") + ending
+        text, delimiter = row.raw.rstrip("\r\n"), re.escape(self.delimiter)
+        cell = rf'((?: *"(?:[^"]|"")*")?[^{delimiter}]*){delimiter}'
+        cells = re.findall(cell, text + self.delimiter)
+        cells += [""] * (len(row.cells) - len(cells))
+        for column in row.changed:
+            cells[column] = _csv_text([[row.cells[column]]], self.delimiter).removesuffix("\r\n")
+        return self.delimiter.join(cells) + row.raw[len(text) :]
 
 
 def heading_key(heading: str) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from tutor.homework.assignment import Assignment, Item
+from tutor.homework.assignment import Assignment, Item, Problem
 from tutor.homework.excerpts import Script, is_starter
 from tutor.homework.files import Entry, Unreadable, entries_inside
+from tutor.homework.questions import COPY, copy_of
 from tutor.homework.roster import Student
 from tutor.homework.submissions import Submission
 from tutor.i18n import _
@@ -64,7 +65,7 @@ def read_work(assignment: Assignment, submission: Submission) -> Work:
     if not work.answers and not work.doubts:
         work.doubts.append(_nothing_found(assignment, submission))
     spare = set(functions) - {item.name for item in assignment.items}
-    for item in assignment.items:
+    for item in assignment.problems:
         if item.id not in work.answers and (near := get_close_matches(item.name, sorted(spare))):
             work.misnamed[item.id] = near[0]
     return work
@@ -72,9 +73,19 @@ def read_work(assignment: Assignment, submission: Submission) -> Work:
 
 def _take_answers(assignment: Assignment, work: Work, file: str, script: Script) -> list[str]:
     """Returns the names of the file's functions."""
-    for item in assignment.items:
-        if text := script.answer(item.name, item.exercise.starter):
-            work.answers.setdefault(item.id, []).append(Answer(text, file))
+    for problem in assignment.problems:
+        if text := script.answer(problem.name, problem.exercise.starter):
+            work.answers.setdefault(problem.id, []).append(Answer(text, file))
+    for quiz in assignment.quizzes:
+        typed = script.typed(quiz.name)
+        if typed and script.typed(COPY) != copy_of(assignment, work.student):
+            doubt = _(
+                "{file}: This is not {student}'s own copy of the questions: `{copy}` is missing or "
+                "different. Grade with the roster and the assignment that made the handouts."
+            ).format(file=file, student=work.student.label, copy=COPY)
+            work.doubts += [] if doubt in work.doubts else [doubt]
+        elif typed is not None:
+            work.answers.setdefault(quiz.id, []).append(Answer(typed, file))
     if (broken := script.broken_lines) and script.function_names():
         quoted = ", ".join(f"`{line[:60].strip()}`" for line in broken[:_MOST_LINES_QUOTED])
         note = _("{file}: Python cannot read the code that starts {lines}. The rest was used.")
@@ -82,10 +93,15 @@ def _take_answers(assignment: Assignment, work: Work, file: str, script: Script)
     return script.function_names()
 
 
+def is_attempt(item: Item, answer: str) -> bool:
+    is_untouched = isinstance(item, Problem) and is_starter(answer, item.exercise.starter)
+    return bool(answer.strip()) and not is_untouched
+
+
 def _settle(work: Work, item: Item) -> bool:
     """Keep the versions of an answer that differ. Returns whether any is an attempt."""
     found = work.answers[item.id]
-    attempts = [one for one in found if not is_starter(one.text, item.exercise.starter)]
+    attempts = [one for one in found if is_attempt(item, one.text)]
     if len(attempts) > 1:
         note = _("`{name}` is answered in each of {files}.")
         files = ", ".join(answer.file for answer in attempts[:_MOST_VERSIONS])

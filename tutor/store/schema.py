@@ -1,6 +1,29 @@
 """The tables as they are today. Each change to them needs a file in `migrations/versions`."""
 
-from sqlalchemy import Boolean, Column, DateTime, Integer, MetaData, String, Table, Text
+from sqlalchemy import (
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    TypeDecorator,
+    UniqueConstraint,
+    types,
+)
+
+
+class Text(TypeDecorator[str]):
+    """Whatever people type. PostgreSQL cannot hold U+0000, so no database is given one."""
+
+    impl = types.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "\ufffd")
+
 
 metadata = MetaData()
 
@@ -49,4 +72,54 @@ preferences = Table(
     Column("learner", String(64), primary_key=True),
     Column("name", String(200), primary_key=True),
     Column("value", Text, nullable=False),
+)
+
+homework_settings = Table(
+    "homework_settings",
+    metadata,
+    Column("assignment", String(200), primary_key=True),
+    Column("name", String(200), primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+homework_codes = Table(
+    "homework_codes",
+    metadata,
+    Column("assignment", String(200), primary_key=True),
+    Column("student", String(200), primary_key=True),
+    Column("code", String(64), nullable=False, index=True),
+)
+
+homework_sessions = Table(
+    "homework_sessions",
+    metadata,
+    Column("token", String(64), primary_key=True),
+    Column("assignment", String(200), nullable=False),
+    Column("student", String(200)),
+    Column("credential", String(64), nullable=False),
+    Column("started_at", DateTime(timezone=True), nullable=False),
+)
+
+homework_guesses = Table(
+    "homework_guesses",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("address", String(64), nullable=False, index=True),
+    Column("guessed_at", DateTime(timezone=True), nullable=False),
+)
+
+homework_submissions = Table(
+    "homework_submissions",
+    metadata,
+    Column("receipt", String(64), primary_key=True),
+    Column("assignment", String(200), nullable=False),
+    Column("student", String(200), nullable=False),
+    Column("item", String(200), nullable=False),
+    Column("attempt", Integer, nullable=False),
+    Column("answer", Text, nullable=False),
+    Column("submitted_at", DateTime(timezone=True), nullable=False),
+    Column("rules", String(64)),
+    Column("result", Text),
+    Column("picture", Text),
+    UniqueConstraint("assignment", "student", "item", "attempt", name="one_row_an_attempt"),
 )

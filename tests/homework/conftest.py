@@ -1,0 +1,3 @@
+from tests.support.homework import command
+
+__all__ = ["command"]

@@ -1,0 +1,70 @@
+"""The rules that the app enforces on answers, with no page involved."""
+
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.homework import COLUMN, COLUMN_COPIED, ROWS, assignment_with
+from tutor.homework.hand_in import HandIn, Refused
+from tutor.homework.roster import Student
+from tutor.store import Store, schema
+
+DUE = datetime(2027, 3, 1, 12, tzinfo=UTC)
+DAY = timedelta(days=1)
+ANN, BO = ROSTER = (Student("ann"), Student("bo", due=DUE + 5 * DAY))
+
+
+@pytest.fixture
+def store(tmp_path):
+    with closing(Store.in_folder(tmp_path)) as store:
+        yield store
+
+
+@pytest.fixture
+def homework(tmp_path, store):
+    rules = "due: 2027-03-01 12:00Z\nlate: {per_day: 25%, days: 2}\nattempts: 2\n"
+    with closing(HandIn(assignment_with(tmp_path, rules), ROSTER, store.homework("a"))) as homework:
+        yield homework
+
+
+def test_deadlines_attempts_and_release(homework):
+    column, rows = homework.assignment.items
+    with pytest.raises(Refused, match="no attempt was used"):
+        homework.submit(ANN, column, column.exercise.starter, DUE)
+    homework.submit(ANN, column, COLUMN_COPIED, DUE)
+    homework.submit(ANN, column, COLUMN, DUE + DAY)
+    homework.submit(ANN, rows, ROWS, DUE)
+    with pytest.raises(Refused, match="all 2 attempts"):
+        homework.submit(ANN, column, COLUMN, DUE)
+    with pytest.raises(Refused, match="closed at 2027-03-03 12:00"):
+        homework.submit(ANN, rows, ROWS, DUE + 3 * DAY)
+    homework.submit(BO, rows, ROWS, DUE + 3 * DAY)
+    homework.release(True)
+    with pytest.raises(Refused, match="released"):
+        homework.submit(BO, column, COLUMN, DUE)
+
+    assert [grade.total for grade in homework.grades()] == [None, None]
+    homework.grade_waiting()
+    assert [(grade.total, grade.late) for grade in homework.grades()] == [(4.5, True), (3, False)]
+    homework.regrade()
+    assert homework.waiting() == 3
+
+
+def test_another_process_grades_what_was_left_and_regrades_under_new_rules(homework, store):
+    homework.submit(ANN, homework.assignment.items[0], COLUMN_COPIED, DUE)
+    with closing(HandIn(homework.assignment, ROSTER, store.homework("a"))) as restarted:
+        restarted.grade_waiting()
+    verdict = homework.grade_of(ANN).marks[0].verdict
+    assert (homework.waiting(), verdict.misconception) == (0, "indexing-always-views")
+    assert verdict.counterexample.yours
+    changed = replace(homework.assignment, secret="another secret")
+    with closing(HandIn(changed, ROSTER, store.homework("a"))) as restarted:
+        assert restarted.waiting() == 1
+
+
+def test_there_is_no_receipt_for_what_was_not_stored(homework, store):
+    schema.homework_submissions.drop(store._engine)
+    with pytest.raises(Refused, match="could not be stored"):
+        homework.submit(ANN, homework.assignment.items[0], COLUMN, DUE)

@@ -29,6 +29,10 @@ def verdict(comparison: Comparison, engine: Trace, torch: Trace) -> tuple[str, s
             count,
         )
         said = [text.format(count=count) if count else _("Neither ran a tensor operation.")]
+        if count and comparison.values_compared:
+            said[0] += " " + _("Their values match too, up to the rounding of floats.")
+        if engine.error:
+            said.append(_("Both stop with the same `{error}`.").format(error=engine.error.type))
     elif comparison.lacks_gpu:
         title = _("PyTorch has no GPU in this run")
         said = [

@@ -97,13 +97,12 @@ heads.shape""",
 )
 
 PARTING = Starter(
-    N_("A layer that only PyTorch has"),
+    N_("A call that only PyTorch has"),
     """\
 import torch
 
-torch.manual_seed(0)
-x = torch.ones(2, 3)
-layer = torch.nn.Linear(3, 2)
-y = layer(x)""",
+x = torch.tensor([1., 0., -1., 0.])
+y = 2 * x
+waves = torch.fft.fft(y)""",
 )
 """For the page that compares the back ends."""

@@ -88,7 +88,7 @@ class StridesLab(Lab):
         formula = f"{self.offset} + {' + '.join(terms)} = {slots[-1]}"
         fails = slots[-1] >= _SLOTS
         if fails:
-            text = _("The last element would be in slot {slot}, but storage ends at slot {end}.")
+            text = _("Storage ends at slot {end}. Lower a size, a stride or the offset.")
         elif len(set(slots)) < len(slots):
             text = _(
                 "The last element is in slot {slot}. Elements share slots here: {count} elements "

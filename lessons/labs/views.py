@@ -19,7 +19,8 @@ LAYOUTS = {
     "expanded": N_("Expanded"),
 }
 _CALLS = ("view", "reshape")
-_MARKS = {"view": ("✓", "page-right"), "copy": ("⧉", "page-warning"), "error": ("✕", "page-wrong")}
+# Few fonts have a sign for a copy, so the style sheet draws one.
+_MARKS = {"view": ("✓", "page-right"), "copy": ("", "page-warning"), "error": ("✕", "page-wrong")}
 
 
 class _Recipe(NamedTuple):

@@ -1,6 +1,7 @@
 """The switches for a back end and a device."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 import streamlit as st
 
@@ -40,6 +41,12 @@ def usable(backend: Backend) -> Backend:
         return backend
     say_how_to_add_torch(_("Until then, code runs on the built-in engine."))
     return "auto"
+
+
+def waiting_for(backend: Backend) -> AbstractContextManager[object]:
+    if backend != "torch":
+        return nullcontext()
+    return st.spinner(_("Running on PyTorch, which takes a moment to load the first time…"))
 
 
 def say_how_to_add_torch(meanwhile: str) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from lessons import markup
 from lessons.agreement import first_to_show, steps_table, verdict
-from lessons.pages.backends import has_torch, say_how_to_add_torch
+from lessons.pages.backends import has_torch, say_how_to_add_torch, waiting_for
 from lessons.pages.editor import Editor
 from lessons.pages.panel import last_move, show_panel
 from lessons.pages.parts import eyebrow, heading, notice, page_named, prose
@@ -79,7 +79,7 @@ def _run_both(editor: Editor, earlier: _Runs | None) -> _Runs | None:
         notice("plain", _("This cannot be compared"), markup.sentences(why))
         return None
     run = current_site().runner.run
-    with st.spinner(_("Running on PyTorch, which takes a moment to load the first time…")):
+    with waiting_for("torch"):
         on_torch = run(source, backend="torch", show_last=True)
     on_engine = run(source, backend="engine", show_last=True)
     return _Runs(on_engine, on_torch, earlier.number + 1 if earlier else 0)

@@ -5,7 +5,7 @@ import streamlit as st
 from lessons import markup
 from lessons.catalog import Code
 from lessons.pages import visitor
-from lessons.pages.backends import choose_backend, usable, where_it_ran
+from lessons.pages.backends import choose_backend, usable, waiting_for, where_it_ran
 from lessons.pages.editor import Editor
 from lessons.pages.parts import prose
 from lessons.pages.stage import show_stage
@@ -34,7 +34,8 @@ def show_figure(place: str, code: Code, caption: str = "") -> None:
             if not simulates_gpu(code.source):
                 chosen = choose_backend(f"backend-{place}", lambda: editor.press("rerun"))
         backend = usable(chosen)
-        trace = current_site().course_trace(code.source, backend)
+        with waiting_for(backend):
+            trace = current_site().course_trace(code.source, backend)
         if editing:
             with picture:
                 bench = Workbench(editor)

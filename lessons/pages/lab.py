@@ -67,8 +67,12 @@ def _show_live(kind: type[Lab]) -> None:
 
 
 def _offer_ways_out(lab: Lab) -> None:
-    if st.button(_("Edit the code"), icon=":material/edit:"):
-        st.switch_page(page_named("playground"), query_params={"code": pack(lab.source)})
+    st.page_link(
+        page_named("playground"),
+        label=_("Edit the code"),
+        icon=":material/edit:",
+        query_params={"code": pack(lab.source)},
+    )
     offer_presenting(source=lab.source, title=_(lab.title))
     offer_link(lab.link, _("This link opens the lab as it is now, at this step."))
 

@@ -43,12 +43,14 @@ def show_playground() -> None:
                 _say_linked()
             backend = usable(chosen)
         pressed = editor.take_press()
+        # A link's step holds for its first run, even if that had to wait for a press.
+        stop_at = None if bench.report else st.session_state["playground:step"]
         if pressed == "run" or (pressed == "rerun" and bench.report):
-            if bench.run(backend, device if pressed == "run" else "cpu") and bench.report:
+            if bench.run(backend, device if pressed == "run" else "cpu", stop_at) and bench.report:
                 desk.remember_run(editor.place, bench.report.trace.source)
                 _put_in_address(bench.report.trace.source, backend)
         elif pressed == "resume":
-            bench.run(backend, stop_at=st.session_state["playground:step"])
+            bench.run(backend, stop_at=stop_at)
         elif arriving:
             _arrive(bench, backend)
         st.session_state["playground:link"] = st.query_params.get("code")

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from lessons import markup
 from lessons.pages import visitor
-from lessons.pages.backends import where_it_ran
+from lessons.pages.backends import waiting_for, where_it_ran
 from lessons.pages.editor import Editor
 from lessons.pages.parts import Mood, ask_for_token, notice, prose
 from lessons.pages.stage import show_stage
@@ -83,7 +83,8 @@ def show_console(trace: Trace, *, signed: bool = True) -> None:
 class Workbench:
     def __init__(self, editor: Editor, places: Places | None = None) -> None:
         self.editor = editor
-        left, self._right = places or st.container(key=f"bench-{editor.place}").columns([5, 8])
+        places = places or Places(*st.container(key=f"bench-{editor.place}").columns([5, 8]))
+        left, self._right = places
         self._editor_place = left.container()
         # Always there, so that a message which comes and goes does not move the rest.
         self.messages = left.container()
@@ -112,7 +113,8 @@ class Workbench:
             source = source_to_run(self.editor, device)
         if source is None:
             return False
-        report = run_and_report(source, current_site().runner, backend, device)
+        with self.messages, waiting_for(backend):
+            report = run_and_report(source, current_site().runner, backend, device)
         start = first_step_to_show(report.trace, self.report.trace if self.report else None)
         self.set_report(report, start if stop_at is None else stop_at, paused=stop_at is not None)
         return True
@@ -123,7 +125,8 @@ class Workbench:
             self.editor.replace(example)
         if self.editor.text == example:
             site = current_site()
-            trace = site.course_trace(example, backend)
+            with self.messages, waiting_for(backend):
+                trace = site.course_trace(example, backend)
             if pressed or self.report is None or self.report.trace.backend != trace.backend:
                 self.set_report(Report.of(trace, site.runner), -1 if trace.error else start)
         elif pressed == "run" or (pressed == "rerun" and self.report):

@@ -50,6 +50,7 @@ EXAMPLES = [
     ),
     error("element-count", "torch.reshape(x, (2, 5))", "2 × 5 = 10", "torch.reshape(x, (2, -1))"),
     error("element-count", "x.reshape(5, -1)", "does not divide by 5"),
+    error("storage-range", "x[1].as_strided((2, 3), (7, 1))", "slot 13. The storage has 12 slots"),
     error("two-unknown-sizes", "x.view(-1, -1)", "the 12 elements of `x`"),
     error("expand-size", "x.expand(3, 8)", "turn its 4 into 8", "x.repeat(1, 2)"),
     error("expand-size", "v.expand_as(x)", "turn its 3 into 4", "v[:, None].expand_as(x)"),

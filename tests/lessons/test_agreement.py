@@ -3,6 +3,7 @@
 import pytest
 
 from lessons.agreement import first_to_show, steps_table, verdict
+from lessons.starters import PARTING
 from tutor.runner.compare import compare
 
 PROGRAM = "import torch\nx = torch.ones(2, 3)\ny = x.transpose(0, 1)\nz = y + len('<b>')\nprint(1)"
@@ -24,6 +25,10 @@ def test_the_verdict_names_the_first_difference(runner, old, new, title, words, 
     comparison = compare(first, second)
     said = verdict(comparison, first, second)
     assert (said[0], words in said[1], first_to_show(comparison)) == (title, True, step)
+
+
+def test_the_example_that_should_part_does(runner):
+    assert runner.run(PARTING.source, backend="engine").error.kind == "refusal"
 
 
 def test_the_table_keeps_code_as_text(runner):

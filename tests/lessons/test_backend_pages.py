@@ -54,25 +54,21 @@ def test_an_example_switches_back_end_and_gets_advice_when_edited(page, server):
 
     figure.get_by_role("radio", name="Engine").click()
     expect(figure).to_contain_text("Ran on the built-in engine")
-    submit(
-        figure,
-        f"import torch\nx = {{{MARKUP!r}: torch.ones(2, 3)}}\nx[{MARKUP!r}].t()\ny = x[{MARKUP!r}] + 1",
-        "Run",
-    )
+    column = f"import torch\nx = {{{MARKUP!r}: torch.ones(3, 1)}}"
+    submit(figure, f"{column}\ny = (x[{MARKUP!r}] - torch.ones(3)).mean()", "Run")
     expect(figure.locator(".page-warning")).to_contain_text("Is line 3 what you meant?")
     expect(figure.locator(".page-warning")).to_contain_text(MARKUP)
     expect(page.locator('img[src="/oops"]')).to_have_count(0)
 
 
-def test_the_playground_shares_its_step_and_compares(page, server):
+def test_the_playground_shares_its_step_and_compares(page, server, runner):
     source = "import torch\nx = torch.arange(6).view(2, 3)\ny = x.t().contiguous()"
     link = f"{server.url}/playground?code={pack(source)}&backend=torch"
     page.goto(f"{link}&step=2")
     stage = page.locator(".tt-stage")
     expect(editor(page)).to_have_value(source)
-    if page.get_by_text("it runs with your rights").is_visible():
+    if not runner.confined:
         press(page, "Run")
-        press(page, "Next step")
     expect(page.get_by_text("Ran on PyTorch")).to_be_visible()
     expect(stage).to_have_attribute("data-step", "1")
     press(page, "Next step")
@@ -90,5 +86,7 @@ def test_the_playground_shares_its_step_and_compares(page, server):
 
     if hasattr(psutil.Process, "memory_maps"):
         process = psutil.Process(server.pid)
-        assert any("libtorch" in libraries_of(worker) for worker in process.children())
+        assert any(
+            "libtorch" in libraries_of(worker) for worker in process.children(recursive=True)
+        )
         assert "libtorch" not in libraries_of(process)

@@ -83,8 +83,10 @@ def test_the_other_labs_draw_what_their_controls_say(page, server):
     page.get_by_role("button", name="dim 0").click()
     expect(code).to_contain_text("x.sum(dim=(0, 1), keepdim=True)")
     expect(page.get_by_role("link", name="Present")).to_have_attribute("href", re.compile("code="))
-    press(page, "Edit the code")
+    page.get_by_role("link", name="Edit the code").click()
     expect(editor(page)).to_have_value(re.compile(r"dim=\(0, 1\), keepdim=True"))
+    page.go_back()
+    expect(code).to_contain_text("x.sum(dim=(0, 1), keepdim=True)")
 
 
 def test_numpy_pairs_run_and_pytorch_is_explained_as_absent(page, server):

@@ -102,7 +102,7 @@ def test_every_target_shape_is_marked_as_pytorch_treats_it(shape, layout, run):
     ("lab", "said"),
     [
         (StridesLab((2, 3), (5, 1), 12), ["12 + 1×5 + 2×1 = 19", "reads 6 of the 20 slots"]),
-        (StridesLab((2, 3), (5, 1), 13), ["slot 20, but storage ends at slot 19"]),
+        (StridesLab((2, 3), (5, 1), 13), ["= 20Storage ends at slot 19"]),
         (StridesLab((3, 3), (1, 1)), ["9 elements over 5 of the 20 slots"]),
         (ViewLab(), ["x.stride() == (1, 3)", "fails for 6 of 8", "✓(3, 2, 2)", "✕(2, 6)"]),
         (ViewLab(layout="stepped"), ["x.stride() == (8, 2)", "every shape is a view"]),

@@ -202,6 +202,12 @@ def _overlap(case: Case) -> Diagnosis:
     )
 
 
+def _past_the_storage(case: Case) -> Diagnosis:
+    itemsize, needed, held = map(int, case.found.groups())
+    text = _("The last element would be in slot {slot}. The storage has {slots} slots, from 0.")
+    return Diagnosis(say(text, slot=needed // itemsize - 1, slots=held // itemsize))
+
+
 RULES = (
     Rule("index-range", r"index (-?\d+) is out of bounds.* with size (\d+)", _out_of_bounds),
     Rule("index-range", "index out of range in self", _select_out_of_bounds),
@@ -209,6 +215,11 @@ RULES = (
         "index-range",
         r"start \((\d+)\) \+ length \((\d+)\) exceeds dimension size \((\d+)",
         _narrow_past_the_end,
+    ),
+    Rule(
+        "storage-range",
+        r"itemsize ([1-9]\d*) requiring a storage size of (\d+) are out of bounds.* size (\d+)",
+        _past_the_storage,
     ),
     Rule("too-many-indices", "too many indices for tensor|invalid index of a 0-dim", _too_many),
     Rule("index-dtype", "tensors used as indices must be|Expected dtype int.* index", _float_index),

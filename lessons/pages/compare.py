@@ -16,7 +16,6 @@ from lessons.pages.workbench import offer_starters, show_console, source_to_run
 from lessons.server.site import COMPARE, current_site
 from lessons.starters import PARTING, STARTERS
 from tutor.i18n import _
-from tutor.runner import simulates_gpu
 from tutor.runner.compare import Comparison, compare
 from tutor.trace.model import Trace
 
@@ -72,12 +71,6 @@ def _run_both(editor: Editor, earlier: _Runs | None) -> _Runs | None:
     source = source_to_run(editor)
     if source is None:
         return earlier
-    if simulates_gpu(source):
-        why = _(
-            "Only the engine has the pretend GPU. Remove the line `# simulate: cuda` to compare."
-        )
-        notice("plain", _("This cannot be compared"), markup.sentences(why))
-        return None
     run = current_site().runner.run
     with waiting_for("torch"):
         on_torch = run(source, backend="torch", show_last=True)

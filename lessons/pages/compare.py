@@ -56,9 +56,11 @@ def show_compare() -> None:
         runs: _Runs | None = st.session_state.get("compare:runs")
         with left:
             editor.show({"run": _("Run on both")}, lines=6)
-        with right:
+        # Always there, so that new results take the place of the old ones, not the next place.
+        with right.container():
             if pressed or (runs is None and current_site().is_course_code(editor.text)):
                 runs = st.session_state["compare:runs"] = _run_both(editor, runs)
+        with right:
             if runs is None:
                 prose(markup.sentences(_("Press Run, and the steps appear here.")), "page-empty")
                 return

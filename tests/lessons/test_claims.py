@@ -141,7 +141,7 @@ EXPLAINED_ANSWERS = {
         "star": [1, 4],
         "same-shapes": "error",
         "times-a-vector": [2],
-        "shared-weights": [2, 3, 4],
+        "shared-weights": [2, 3, 1],
         "row-with-row": [6, 60],
         "nothing-summed": [3, 2],
     },
@@ -151,7 +151,7 @@ EXPLAINED_ANSWERS = {
         "twice": 10,
         "step-on-a-leaf": False,
         "through-a-view": [1, 2],
-        "through-a-broadcast": [4, 4],
+        "through-a-broadcast": [3, 3],
     },
     "stride-tricks": {
         "slanted": [5],

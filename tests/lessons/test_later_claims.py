@@ -5,6 +5,8 @@ import torch
 from torch.nn import functional
 
 from tests.lessons.test_claims import shares
+from tests.support.exercises import course_exercise
+from tutor.exercises import check
 
 
 def table(*shape):
@@ -123,3 +125,26 @@ def test_real_models():
     out = heads.contiguous()
     assert shares(heads, x) and out.transpose(0, 1).reshape(3, 4).equal(x)
     assert out.view(3, 4)[0].equal(torch.cat([x[0, :2], x[1, :2]]))
+
+
+OTHER_ANSWERS = {
+    "erase-negatives": "x.masked_fill_(x < 0, 0)",
+    "sub-table": "return x[rows][:, cols]",
+    "label-scores": "return scores[torch.arange(len(labels)), labels]",
+    "inputs-and-target": "return table[:, :-1], table[:, -1]",
+    "shopping-bills": "return (baskets * price).sum(dim=1)",
+    "table-gradients": "return upstream @ b, a @ upstream",
+    "to-channels-last": "return x.permute(0, 2, 3, 1).contiguous().permute(0, 3, 1, 2)",
+    "slide-kernel": (
+        "windows = image.unfold(0, len(kernel), 1).unfold(1, kernel.shape[1], 1); "
+        "return windows.flatten(2) @ kernel.flatten()"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", OTHER_ANSWERS)
+def test_the_other_answer_that_an_explanation_names_passes(name, runner):
+    exercise = course_exercise(name)
+    heading = exercise.solution.splitlines()[0]
+    verdict = check(exercise, f"{heading}\n    {OTHER_ANSWERS[name]}\n", runner, backend="torch")
+    assert verdict.passed, verdict.feedback

@@ -166,7 +166,7 @@ EXAMPLES = [
     error(
         "leaf-in-place",
         "for _ in range(2):\n    w -= v",
-        "through `w`",
+        "while autograd records, and this would change one through `w`",
         "with torch.no_grad():\n    w -= v",
     ),
     error(

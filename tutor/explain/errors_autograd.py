@@ -29,8 +29,8 @@ def _integer_gradient(case: Case) -> Diagnosis:
 
 def _leaf_in_place(case: Case) -> Diagnosis:
     text = _(
-        "Autograd needs the old values of a leaf that requires grad, "
-        "and this would overwrite them through {x}."
+        "A leaf that requires grad cannot be changed in place while autograd records, "
+        "and this would change one through {x}."
     )
     return Diagnosis(say(text, x=case.x), _under_no_grad(case))
 

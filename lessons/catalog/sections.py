@@ -7,6 +7,8 @@ from pathlib import Path
 
 from lessons.catalog.model import LessonError
 from tutor.i18n import _
+from tutor.source import SourceError
+from tutor.source.decoding import decode
 
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})([^`]*)")
 _LARGEST_FILE = 1_000_000
@@ -52,15 +54,13 @@ def _read(path: Path) -> str:
     try:
         if path.stat().st_size > _LARGEST_FILE:
             raise LessonError(path, 1, _("The file is over the limit of 1 MB."))
-        data = path.read_bytes()
-        encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        text = data.decode(encoding)
+        text, _guessed = decode(path.read_bytes())
     except OSError as error:
         raise LessonError(path, 1, error.strerror or str(error)) from error
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise LessonError(path, line, _("This is not UTF-8 text. Save it as UTF-8.")) from error
-    return re.sub(r"[ \t]*(?:\r\n?|\n)", "\n", text)
+    except SourceError as error:
+        raise LessonError(path, 1, _("This is not plain text. Save it as UTF-8.")) from error
+    # Text from a web page has no-break spaces, which neither Markdown nor Python takes for spaces.
+    return re.sub(r"[ \t]*(?:\r\n?|\n)", "\n", text.replace("\xa0", " "))
 
 
 def _cut(path: Path, lines: Iterator[tuple[int, str]]) -> list[Section]:

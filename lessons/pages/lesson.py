@@ -28,7 +28,8 @@ def show_lesson(lesson: Lesson) -> None:
         )
         goal = f'<p class="page-lede">{markup.inline_markdown(text.goal)}</p>'
         prose(f"{eyebrow(facts)}<h1>{escape(text.title)}</h1>{goal}", "page-opening")
-        offer_presenting(lesson=lesson.id)
+        with st.container(key="for-class", horizontal_alignment="right"):
+            offer_presenting(lesson=lesson.id)
         previous: Block | None = None
         for block, sequel in with_sequels(text.blocks):
             if isinstance(block, Prediction):

@@ -25,6 +25,7 @@ def show_stage(
     loop: bool = False,
     show_code: bool = True,
     step_in_url: bool = False,
+    as_image: bool = False,
 ) -> None:
     """Play a trace from step `start`; -1 is the last. `step_in_url` keeps `?step=` up to date."""
     identity = _identity(trace)
@@ -33,6 +34,7 @@ def show_stage(
     is_ours = isinstance(wanted, list) and len(wanted) == 2 and wanted[0] == identity
     around = wanted[1] if is_ours and isinstance(wanted[1], int) else start
     options = {"start": start, "autoplay": autoplay, "loop": loop, "showCode": show_code}
+    options["asImage"] = as_image
     reel = _cached_reel(identity, around, trace)
     _mount(key, identity, {"reel": reel, "options": options, "stepInUrl": step_in_url})
 
@@ -44,6 +46,7 @@ def show_counterexample(counterexample: Counterexample, *, key: str) -> None:
         counterexample.yours or counterexample.yours_text,
         counterexample.expected or counterexample.expected_text,
         counterexample.storages,
+        counterexample.about_input,
     )
     _mount(key, _identity(counterexample), {"still": still_of(scene)})
 

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.homework import COLUMN, COLUMN_COPIED, assignment_with, rows_of, write
-from tests.support.pages import editor, part, press, submit, visiting
+from tests.support.pages import editor, part, press, serious_faults, submit, visiting
 from tests.support.server import running_server
 
 SECRET = "the teacher's own secret"
@@ -51,6 +51,7 @@ def test_from_access_codes_to_released_marks(browser, server):
         submit(card, COLUMN, "Check")
         expect(card.locator(".page-dots")).to_contain_text(re.compile(r"0 wrong · [1-9]\d* hidden"))
         expect(card).to_contain_text("Not handed in yet")
+        assert serious_faults(student) == serious_faults(teacher) == []
         with student.expect_request(re.compile("/drafts/homework/")) as saving:
             editor(card).fill(COLUMN_COPIED + "# Ann's own")
         submit(card, COLUMN_COPIED + "# Ann's own", "Hand in")

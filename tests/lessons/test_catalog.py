@@ -63,11 +63,17 @@ def test_kinds_of_question(folder, runner, heading, last_line, answer):
     assert find_result(load_lesson(folder).predictions[0], runner.run).answer == answer
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
 def test_a_file_saved_on_windows_reads_the_same(folder, encoding):
     clean = load_lesson(folder)
     for name, text in (("en.md", ENGLISH), ("zh.md", CHINESE)):
         (folder / name).write_bytes(text.replace("\n", " \r\n").encode(encoding))
+    assert load_lesson(folder) == clean
+
+
+def test_text_pasted_from_a_web_page_reads_the_same(folder):
+    clean = load_lesson(folder)
+    (folder / "en.md").write_text(ENGLISH.replace(" ", "\xa0"), encoding="utf-8")
     assert load_lesson(folder) == clean
 
 

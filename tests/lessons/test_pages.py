@@ -93,7 +93,8 @@ def test_a_lesson_from_the_first_screen_to_a_restart(browser, tmp_path, teachers
         with running_server(tmp_path) as server:
             page.goto(server.launch_url)
             expect(page.locator(".tt-stage .tt-cell").first).to_be_in_viewport()
-            page.get_by_role("link", name="Start learning").click()
+            expect(page.get_by_role("link", name="Start learning")).to_be_in_viewport()
+            part(page, "entry-memory-layout").click()
             expect(page.get_by_role("link", name="Next: ")).to_be_attached()
             watch_the_corner(page)
             predict(page)

@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Page, expect
 
 PATIENCE_MS = 60_000
@@ -58,3 +59,10 @@ def press(scope, label):
 def submit(scope, code, button):
     editor(scope).fill(code)
     scope.locator(".page-editor").get_by_role("button", name=button, exact=True).click()
+
+
+def serious_faults(page):
+    """What axe rates serious or critical on the page as it stands."""
+    violations = Axe().run(page).response["violations"]
+    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
+    return [(each["id"], node["html"]) for each in serious for node in each["nodes"]]

@@ -56,6 +56,7 @@ def draw(
         storages=board.storages(),
         yours_text=your_text,
         expected_text=expected_text,
+        about_input=about_input,
     )
 
 

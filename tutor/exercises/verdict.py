@@ -20,6 +20,8 @@ class Counterexample(Record):
     yours_text: str = ""
     """The result in a few words, for when it holds no tensor: `RuntimeError`, `None`, `(4, 1)`."""
     expected_text: str = ""
+    about_input: str | None = None
+    """Set when the two sides are no results, but this input as each call leaves it."""
 
 
 class Verdict(Record):

@@ -1,6 +1,7 @@
 """One learner's progress as a file, to keep or to carry to another computer."""
 
 import json
+import re
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
@@ -27,9 +28,13 @@ def _in_utc(moment: datetime) -> datetime:
         raise ValueError(str(error)) from error
 
 
-# PostgreSQL cannot store a NUL.
+def _storable(text: str) -> str:
+    """PostgreSQL cannot hold a NUL, nor UTF-8 half of a surrogate pair."""
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", text)
+
+
 _Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
-_Text = Annotated[str, AfterValidator(lambda text: text.replace("\0", "\ufffd"))]
+_Text = Annotated[str, AfterValidator(_storable)]
 _Moment = Annotated[datetime, AfterValidator(_in_utc)]
 
 

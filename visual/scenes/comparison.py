@@ -29,8 +29,13 @@ def comparison(
     yours: Sequence[TensorState] | str,
     expected: Sequence[TensorState] | str,
     storages: Sequence[StorageState],
+    about_input: str | None = None,
 ) -> Scene:
-    """A result that is no tensor comes as a line of text; one that is empty is left out."""
+    """A result that is no tensor comes as a line of text; one that is empty is left out.
+
+    With `about_input`, the results are that input after the call, and so in no new storage.
+    """
+    remark = _("{name} afterwards").format(name=short_name(about_input)) if about_input else ""
     tones = Tones()
     for tensor in inputs:
         tones.adopt(tensor, tensor)
@@ -38,8 +43,8 @@ def comparison(
     _colour_by_value(tones, inputs, results)
     sketch = Sketch(tones)
     drawn = [draw_tensor(sketch, tensor, storages) for tensor in inputs]
-    mine = _result(sketch, _("yours"), yours, storages)
-    wanted = _result(sketch, _("expected"), expected, storages)
+    mine = _result(sketch, _("yours"), yours, storages, remark)
+    wanted = _result(sketch, _("expected"), expected, storages, remark)
     if inputs and mine and wanted:
         # On a line of their own, the two results stay side by side however many inputs there are.
         sketch.middle.append(sketch.tensors[len(inputs) :])
@@ -55,7 +60,9 @@ def comparison(
             over = [grid for grid in drawn if grid.tensor.storage == storage.id]
             if over:
                 slots = [over[-1].tensor.slot(index) for index in over[-1].cells]
-                draw_storage(sketch, storage, slots, new=storage.id not in given)
+                draw_storage(
+                    sketch, storage, slots, new=storage.id not in given and not about_input
+                )
     return sketch.finish("comparison")
 
 
@@ -88,6 +95,7 @@ def _result(
     name: str,
     result: Sequence[TensorState] | str,
     storages: Sequence[StorageState],
+    remark: str,
 ) -> list[Grid]:
     if isinstance(result, str):
         if result:
@@ -97,7 +105,8 @@ def _result(
     for number, tensor in enumerate(result):
         sketch.tones.adopt(tensor)
         label = f"{name}[{number}]" if len(result) > 1 else name
-        grids.append(draw_tensor(sketch, tensor.model_copy(update={"label": label}), storages))
+        named = tensor.model_copy(update={"label": label})
+        grids.append(draw_tensor(sketch, named, storages, remark=remark))
     return grids
 
 

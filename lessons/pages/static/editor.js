@@ -115,6 +115,9 @@ class Editor {
   listen() {
     this.input.oninput = () => this.changed();
     this.input.onkeydown = (event) => this.key(event);
+    // Someone who is only tabbing through the page must not be caught, or indent the code.
+    this.input.onfocus = () => (this.tabLeaves = true);
+    this.input.onclick = () => (this.tabLeaves = false);
     this.input.onblur = () => this.save();
     // The sheet grows to fit and its parent scrolls, which keeps the layers in line.
     this.input.onscroll = () => this.input.scrollTo(0, 0);

@@ -34,6 +34,8 @@ class Code:
     fails: bool = False
     varies: bool = False
     """Its values or output differ from run to run."""
+    image: bool = False
+    """The picture opens in the Image view."""
 
     def first_step(self, trace: Trace) -> int:
         lines = [step.span.line for step in trace.steps]

@@ -43,7 +43,8 @@ def show_figure(place: str, code: Code, caption: str = "") -> None:
             bench.show({"run": _("Run"), "reset": _("Reset"), "close": _("Close")}, lines=6)
             return
         with picture:
-            show_stage(trace, key=f"lesson-stage-{place}", start=code.first_step(trace))
+            start = code.first_step(trace)
+            show_stage(trace, key=f"lesson-stage-{place}", start=start, as_image=code.image)
         if backend != "auto":
             prose(markup.sentences(where_it_ran(trace)), "page-console")
         legend.button(

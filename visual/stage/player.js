@@ -18,6 +18,7 @@ import { solidGrids, solids } from "./solid.js";
  * @typedef {object} Options
  * @property {number} start
  * @property {boolean} autoplay
+ * @property {boolean} [asImage] Open in the Image view, on the steps that have one.
  * @property {boolean} loop
  * @property {boolean} showCode
  * @property {boolean} [filling] The page sets the height, and the picture fills it.
@@ -53,6 +54,7 @@ export class Player {
     this.plotly = plotly;
     this.reel = reel;
     this.options = options;
+    if (options.asImage) this.#view = "image";
     this.clock = new Clock(frames, options.loop, () => this.#refresh());
     this.controls = new Controls(reel, this.clock, (format) => this.save(format));
     this.program = new Program(reel, (step) => this.clock.start(step));

@@ -132,7 +132,7 @@ class _Builder:
 
     def _figure(self, block: Example | Prediction, note: str) -> Figure:
         trace = self._run(block.code.source)
-        return Figure(trace, block.code.first_step(trace), self._html(note))
+        return Figure(trace, block.code.first_step(trace), self._html(note), block.code.image)
 
     def _question(self, prediction: Prediction) -> Question:
         try:

@@ -5,7 +5,7 @@ import os
 import re
 import socket
 from collections.abc import Collection, Mapping
-from threading import Lock, Thread
+from threading import Lock, Thread, Timer
 
 import psutil
 import uvicorn
@@ -14,12 +14,14 @@ from starlette.middleware import Middleware
 from starlette.responses import RedirectResponse
 from starlette.routing import Route
 
+from lessons.addresses import under_prefix
 from lessons.classroom.phone_routes import phone_routes
 from lessons.classroom.rooms import RoomError, Rooms
 from lessons.server.guard import Guard
 from tutor.i18n import _
 
 _USUAL_PORT = 8600
+_LINGER_SECONDS = 10
 _EVERY_ADDRESS = "0.0.0.0"
 _VIRTUAL = re.compile(
     r"docker|br-|veth|virbr|vmnet|vmware|vbox|virtualbox|tun|tap|wg|tailscale|vpn", re.IGNORECASE
@@ -28,12 +30,13 @@ _WIRELESS = re.compile(r"^wl|wi-?fi|^en0$", re.IGNORECASE)
 
 
 class Listener:
-    """It listens only while a room is open."""
+    """It listens from the opening of the first room to the end of the last."""
 
     def __init__(self, rooms: Rooms, names: Collection[str], languages: Collection[str]) -> None:
+        self._rooms = rooms
         self._host = os.environ.get("TENSOR_TUTOR_ROOM_HOST") or _EVERY_ADDRESS
         self._public = os.environ.get("TENSOR_TUTOR_ROOM_URL", "").strip().rstrip("/")
-        front_door = Route("/", RedirectResponse("/room", 303))
+        front_door = Route("/", RedirectResponse(under_prefix("/room"), 303))
         known = {*names, self._host, *re.findall(r"^https?://([\w.-]+)", self._public.lower())}
         self._app = Starlette(
             routes=[front_door, *phone_routes(rooms, languages)],
@@ -60,9 +63,15 @@ class Listener:
             port = self._running[2]
         return [self._public] if self._public else [f"http://{host}:{port}" for host in hosts]
 
-    def stop(self) -> None:
+    def stop_soon(self) -> None:
+        """Phones first get time to learn that their room has ended."""
+        timer = Timer(_LINGER_SECONDS, self.stop_if_unused)
+        timer.daemon = True
+        timer.start()
+
+    def stop_if_unused(self) -> None:
         with self._lock:
-            if self._running:
+            if self._running and not self._rooms:
                 server, thread, _port = self._running
                 server.should_exit = True
                 thread.join()

@@ -7,6 +7,7 @@ import re
 from html import escape
 from pathlib import Path
 
+from lessons.addresses import prefix
 from lessons.classroom import words
 from lessons.classroom.slides import Deck
 from lessons.classroom.wire import deck_data
@@ -53,14 +54,15 @@ def exported_page(deck: Deck) -> str:
 
 def phone_page(code: str) -> str:
     data = _data({"code": code, "words": words.for_phones()})
-    script = '<script type="module" src="/room/phone.js"></script>'
+    script = f'<script type="module" src="{prefix()}/room/phone.js"></script>'
     return _plain_page(_("Room {code}").format(code=code), data + script)
 
 
 def join_page(problem: str = "") -> str:
     title = _("Join the room")
     form = (
-        f'<main><h1>{escape(title)}</h1><form action="/room" class="typed"><input name="code" '
+        f'<main><h1>{escape(title)}</h1><form action="{prefix()}/room" class="typed">'
+        '<input name="code" '
         f'inputmode="numeric" autocomplete="off" required autofocus '
         f'aria-label="{escape(_("The code on the screen"))}" '
         f'placeholder="{escape(_("The code on the screen"))}">'
@@ -72,7 +74,7 @@ def join_page(problem: str = "") -> str:
 
 def problem_page(problem: str) -> str:
     title = _("This cannot be presented")
-    back = f'<a href="/">{escape(_("All lessons"))}</a>'
+    back = f'<a href="{prefix()}/">{escape(_("All lessons"))}</a>'
     return _plain_page(
         title, f"<main><h1>{escape(title)}</h1><p>{escape(problem)}</p>{back}</main>"
     )
@@ -85,7 +87,7 @@ def _deck_page(deck: Deck, head: str, scripts: str, *, served: bool) -> str:
 
 
 def _plain_page(title: str, body: str) -> str:
-    return _page(title, '<link rel="stylesheet" href="/room/phone.css">', body)
+    return _page(title, f'<link rel="stylesheet" href="{prefix()}/room/phone.css">', body)
 
 
 def _page(title: str, head: str, body: str) -> str:

@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from lessons.addresses import under_prefix
 from lessons.classroom import pages
 from lessons.classroom.requests import body_of, route
 from lessons.classroom.rooms import RoomError, Rooms
@@ -39,12 +40,14 @@ def phone_routes(rooms: Rooms, languages: Collection[str]) -> list[Route]:
         except RoomError as error:
             return HTMLResponse(pages.join_page(str(error)), error.status)
         if request.path_params.get("code") != room.code:
-            return RedirectResponse(f"/room/{room.code}", 303)
+            return RedirectResponse(under_prefix(f"/room/{room.code}"), 303)
         with using_language(room.language):
             response = HTMLResponse(pages.phone_page(room.code))
         # An id of its own, so that a vote cannot be tied to a learner's progress or homework.
         device = _device_in(request) or secrets.token_hex(16)
-        response.set_cookie(DEVICE_COOKIE, device, _A_DAY, path="/room", httponly=True)
+        response.set_cookie(
+            DEVICE_COOKIE, device, _A_DAY, path=under_prefix("/room"), httponly=True
+        )
         return response
 
     async def news(request: Request) -> Response:

@@ -8,6 +8,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from lessons.addresses import under_prefix
 from lessons.classroom.rooms import RoomError
 from tutor.i18n import SOURCE_LANGUAGE, _, using_language
 
@@ -31,7 +32,7 @@ def route(method: str, path: str, handler: Handler, languages: Collection[str]) 
         response.headers["cache-control"] = "no-store"
         return response
 
-    return Route(path, answer, methods=[method])
+    return Route(under_prefix(path), answer, methods=[method])
 
 
 async def body_of(request: Request, model: type[_Body], most_bytes: int = 4096) -> _Body:

@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from lessons.addresses import under_prefix
 from lessons.classroom import pages
 from lessons.classroom.decks import DeckError, deck_of_file, deck_of_lesson, deck_of_trace
 from lessons.classroom.listener import Listener
@@ -23,9 +24,10 @@ from lessons.classroom.wire import deck_data
 from lessons.links import LinkError, unpack
 from lessons.report import first_step_to_show
 from lessons.server.assets import files_url
-from lessons.server.guard import is_loopback
+from lessons.server.guard import is_loopback, learner_in
 from lessons.server.site import DRAFT_BYTES, Site
 from tutor.i18n import N_, _
+from tutor.runner.turns import on_behalf_of
 from tutor.source import SourceError, repair
 from tutor.trace.model import Trace
 
@@ -79,7 +81,7 @@ class _Lectern:
 
     async def page(self, request: Request) -> Response:
         if not ({"lesson", "code"} & request.query_params.keys() or self._site.talk):
-            return RedirectResponse("/", 303)
+            return RedirectResponse(under_prefix("/"), 303)
         return await run_in_threadpool(self._show, request, as_file=False)
 
     async def export(self, request: Request) -> Response:
@@ -121,8 +123,7 @@ class _Lectern:
 
     async def end_room(self, request: Request) -> Response:
         self.rooms.end(self._room(request))
-        if not self.rooms:
-            await run_in_threadpool(self._listener.stop)
+        self._listener.stop_soon()
         return JSONResponse({})
 
     def _room(self, request: Request) -> Room:
@@ -153,7 +154,9 @@ class _Lectern:
         if not as_file:
             return HTMLResponse(pages.presenter_page(self._keep(deck), files_url()))
         if isinstance(deck.slides[0], Unrun):
-            return RedirectResponse(f"/present?{urlencode(request.query_params)}", 303)
+            return RedirectResponse(
+                under_prefix(f"/present?{urlencode(request.query_params)}"), 303
+            )
         name = re.sub(r"\W+", "-", deck.title.lower()).strip("-") or "tensor-tutor"
         saved_as = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name)}.html"}
         return HTMLResponse(pages.exported_page(deck), headers=saved_as)
@@ -188,7 +191,8 @@ class _Lectern:
     def _run(self, request: Request, source: str) -> Trace:
         chosen = request.query_params.get("backend")
         backend = chosen if chosen in ("engine", "torch") else "auto"
-        return self._site.runner.run(source, backend=backend, show_last=True)
+        with on_behalf_of(learner_in(request.cookies) or "a browser with no cookie"):
+            return self._site.runner.run(source, backend=backend, show_last=True)
 
     def _run_edit(self, request: Request, edit: _Edit) -> Response:
         try:
@@ -203,6 +207,7 @@ class _Lectern:
 
 
 def _door(address: str, code: str) -> dict[str, str]:
-    link = f"{address}/room/{code}"
+    entrance = address + under_prefix("/room")
+    link = f"{entrance}/{code}"
     picture = segno.make_qr(link, error="m").svg_data_uri(light="#fff", omitsize=True)
-    return {"link": link, "typed": f"{address}/room".removeprefix("http://"), "qr": picture}
+    return {"link": link, "typed": entrance.removeprefix("http://"), "qr": picture}

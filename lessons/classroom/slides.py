@@ -42,6 +42,7 @@ class Figure:
     first: int = 0
     note: str = ""
     """HTML."""
+    as_image: bool = False
 
 
 @dataclass(frozen=True)

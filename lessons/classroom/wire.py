@@ -59,6 +59,7 @@ def _slide(slide: Slide) -> Json:
                 "reel": reel,
                 "first": max(min(slide.first, len(reel["frames"]) - 1), 0),
                 "note": slide.note,
+                "asImage": slide.as_image,
             }
         case Unrun():
             return {"kind": "unrun", "source": slide.source}

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from lessons.links import pack
 from tests.support.classroom import TALK, Client, Lecturer, Phone, data_in
-from tests.support.pages import visiting
+from tests.support.pages import serious_faults, visiting
 from tests.support.projector import LEGIBLE_PX, walk
 from tests.support.server import ROOT
 from tests.support.stage_page import centre
@@ -30,7 +30,9 @@ def bars(page):
     """For each answer on the chart, its votes in each round."""
     expect(page.locator(".talk-chart")).to_be_visible()
     return {
-        row.locator(".talk-label").get_attribute("title"): row.locator("b").all_inner_texts()
+        row.locator(".talk-label").get_attribute("title"): row.locator(
+            ".talk-cast"
+        ).all_inner_texts()
         for row in page.locator(".talk-row").all()
     }
 
@@ -155,6 +157,7 @@ def test_phones_pick_cells_and_type_shapes(browser, laptop):
         tap(phone, "Send")
         expect(phone.locator(".counted")).to_have_text("Counted: (2, 1)")
         assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert serious_faults(phone) == []
 
 
 def test_the_second_listener_serves_only_the_room(laptop):
@@ -266,6 +269,7 @@ def test_an_exported_file_plays_from_disk_with_no_request(browser, exported, tmp
         page.mouse.move(*centre(page.locator('.tt-cell[data-name="column[1]"]')))
         expect(page.locator(".tt-address")).to_have_text("1 + 1×3 = 4")
         expect(page.locator(".tt-lit")).to_have_count(3)
+        assert serious_faults(page) == []
 
         for key, name in (("s", "step-3.svg"), ("p", "step-3.png")):
             with page.expect_download() as download:
@@ -289,12 +293,19 @@ def test_an_exported_file_plays_from_disk_with_no_request(browser, exported, tmp
 def test_every_beat_fits_the_screen(browser, exported, screen):
     with visiting(browser, *screen, **CALM) as visit:
         visit.page.goto(exported)
-        beats = list(walk(visit.page))
+        beats = walk(visit.page)
         assert visit.problems == []
     assert {seen["kind"] for seen in beats} == {"opening", "text", "figure", "question"}
     assert [(seen["place"], seen["faults"]) for seen in beats if seen["faults"]] == []
     sizes = [seen[kind] for seen in beats for kind in ("prose", "code", "values") if seen[kind]]
     assert min(sizes) >= LEGIBLE_PX * screen[1] / 1080
+
+
+def test_the_survey_notices_text_that_is_cut_off(browser, exported):
+    with visiting(browser, 1024, 768, **CALM) as visit:
+        visit.page.goto(exported + "#10")
+        visit.page.add_style_tag(content=".talk-idea { font-size: 400px }")
+        assert all(seen["faults"] for seen in walk(visit.page))
 
 
 @pytest.mark.parametrize(

@@ -194,9 +194,9 @@ def test_the_listener_keeps_one_port_and_gives_it_back(on_loopback):
         with pytest.raises(RoomError, match=r"cannot listen on 127\.0\.0\.1"):
             rival.start()
     finally:
-        listener.stop()
+        listener.stop_if_unused()
     assert rival.start() == [address]
-    rival.stop()
+    rival.stop_if_unused()
 
 
 def test_a_tunnel_s_address_must_be_one(on_loopback):

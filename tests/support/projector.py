@@ -47,7 +47,7 @@ _MEASURE = """() => {
   ];
   const label = (pattern) => smallest(".tracelabels text", pattern);
   return {
-    place: location.hash,
+    place: `#${Number(slide.dataset.slide) + 1}.${Number(slide.dataset.beat) + 1}`,
     kind: slide.dataset.kind,
     remarking: all(".talk-remark").length > 0,
     faults,
@@ -62,13 +62,20 @@ _MEASURE = """() => {
 KINDS = ("prose", "code", "values", "shapes", "indices")
 
 
+# In one call, so that the browser lays out every beat but paints none.
+_WALK = f"""() => {{
+  const [measure, beats] = [{_MEASURE}, []];
+  for (let seen; (seen = measure()).place !== beats.at(-1)?.place; ) {{
+    beats.push(seen);
+    dispatchEvent(new KeyboardEvent("keydown", {{ key: "PageDown" }}));
+  }}
+  return beats;
+}}"""
+
+
 def walk(page):
-    """From the page's present beat to the deck's end, yield what is measured at each."""
-    place = None
-    while (seen := page.evaluate(_MEASURE))["place"] != place:
-        place = seen["place"]
-        yield seen
-        page.keyboard.press("PageDown")
+    """What is measured at each beat, from the page's present one to the deck's end."""
+    return page.evaluate(_WALK)
 
 
 def _survey(browser, file, screen, pictures):
@@ -80,6 +87,7 @@ def _survey(browser, file, screen, pictures):
         page.keyboard.type("tt")
         for seen in walk(page):
             if pictures and (seen["remarking"] or seen["faults"]):
+                page.goto(file.as_uri() + seen["place"])
                 name = f"{file.stem}-{screen[0]}-{seen['place'][1:]}.jpg"
                 page.screenshot(path=pictures / name, quality=70)
             yield seen | {"place": file.stem + seen["place"]}
@@ -87,7 +95,10 @@ def _survey(browser, file, screen, pictures):
 
 def _report(screen, beats):
     faulty = [seen for seen in beats if seen["faults"]]
-    print(f"{screen[0]}x{screen[1]}: {len(beats)} beats, {len(faulty)} scroll or are clipped")
+    print(
+        f"{screen[0]}x{screen[1]}: {len(beats)} beats, {len(faulty)} scroll or are clipped",
+        flush=True,
+    )
     for seen in faulty:
         print(f"  {seen['place']}: {seen['faults'][:3]}")
     for kind in KINDS:

@@ -54,7 +54,8 @@ class Sketch:
         centred: bool = False,
         prose: bool = False,
     ) -> Label:
-        width = width_of("".join(run.text for run in runs), font, prose)
+        # Bold prose is as wide as the monospaced face.
+        width = sum(width_of(text, font, prose and ink in ("text", "muted")) for text, ink in runs)
         right = at.x + (width / 2 if centred else width)
         self.reach(at.piece, right, at.y + font * _LINE_HEIGHT / 2)
         self.labels.append(Label(at, list(runs), font, centred, prose))

@@ -39,7 +39,7 @@ def largest_cell_font(texts: Iterable[str]) -> float:
     rows = [text.split("\n") for text in texts]
     widest = max((len(line) for lines in rows for line in lines), default=1)
     tallest = max(map(len, rows), default=1)
-    across = (CELL - 0.1) / (_CHARACTER_WIDTH * max(widest, 1))
+    across = (CELL - 0.13) / (_CHARACTER_WIDTH * max(widest, 1))
     return round(min(_LARGEST_CELL_FONT / tallest, across), 3)
 
 

@@ -3,8 +3,8 @@
 /** @import {Arrangement, Point, Scene, Spot} from "./types.js" */
 
 const LARGEST_UNIT = 48;
-// When it fills a screen, a small picture stops at a cell of this share of the height.
-const LARGEST_SHARE = 1 / 6;
+// When it fills a screen, a small picture stops at a cell of this share of width plus height.
+const LARGEST_SHARE = 1 / 18;
 // Below this many pixels a cell, a picture grows taller instead of smaller.
 const COMFORTABLE_UNIT = 38;
 
@@ -28,7 +28,7 @@ export function fitScene(scene, width, height, filling = false) {
   /** @param {Arrangement} arrangement */
   const unitOf = ([across, down]) =>
     filling
-      ? Math.min(width / across, height / down, height * LARGEST_SHARE)
+      ? Math.min(width / across, height / down, (width + height) * LARGEST_SHARE)
       : Math.min(LARGEST_UNIT, width / across, Math.max(height / down, COMFORTABLE_UNIT));
   /** Large cells come first, but slightly smaller ones are worth a much shorter picture.
    * @param {Arrangement} arrangement */

@@ -6,8 +6,8 @@ import { bareLayout } from "./figure.js";
 /** @import {Pixels, Plotly} from "./types.js" */
 
 const GAP = 24;
-const TITLE = 56;
-const LARGEST = 320;
+const HEIGHT = 376;
+const TITLE_SHARE = 0.15;
 
 /**
  * @param {Plotly} plotly
@@ -16,24 +16,25 @@ const LARGEST = 320;
  * @param {number} width
  * @param {number} [height] The height to fill, if the page sets one.
  */
-export function drawImages(plotly, node, images, width, height = TITLE + LARGEST) {
+export function drawImages(plotly, node, images, width, height = HEIGHT) {
+  const title = Math.round(height * TITLE_SHARE);
   const theme = themeOf(node);
-  const side = Math.min(height - TITLE, (width - GAP * (images.length - 1)) / images.length);
+  const side = Math.min(height - title, (width - GAP * (images.length - 1)) / images.length);
   const first = (width - images.length * (side + GAP) + GAP) / 2;
   const middles = images.map((_image, count) => first + count * (side + GAP) + side / 2);
   const traces = images.map((image, count) => {
     const pixel = side / Math.max(image.width, image.height);
     const x0 = middles[count] - (pixel * (image.width - 1)) / 2;
-    return { type: "image", z: rows(image), x0, dx: pixel, y0: TITLE + pixel / 2, dy: pixel };
+    return { type: "image", z: rows(image), x0, dx: pixel, y0: title + pixel / 2, dy: pixel };
   });
   const annotations = images.map(({ name, shape, order }, count) => ({
     x: middles[count],
-    y: TITLE / 2,
+    y: title / 2,
     text: `<b>${plotlyText(name)}</b><br>${plotlyText(`${shape} ${order}`)}`,
-    font: { family: theme("mono"), size: Math.min(15, side / 15), color: theme("text") },
+    font: { family: theme("mono"), size: Math.min(title * 0.27, side / 15), color: theme("text") },
     showarrow: false,
   }));
-  const layout = { ...bareLayout(width, TITLE + side), annotations };
+  const layout = { ...bareLayout(width, title + side), annotations };
   plotly.newPlot(node, traces, layout, { staticPlot: true });
 }
 

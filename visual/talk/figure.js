@@ -4,25 +4,25 @@ import { element } from "../stage/dom.js";
 import { fitScene } from "../stage/fit.js";
 import { Player } from "../stage/player.js";
 import { program } from "../stage/stage.js";
-import { shrinkToFit } from "./fitting.js";
+import { overflows, shrinkToFit } from "./fitting.js";
 import { written } from "./parts.js";
 
 /** @import {FigureSlide, Setting, View} from "./types.js" */
 
-/** The text stands beside the picture, or above it. */
-const LAYOUTS = ["beside", "above"];
+/** The text stands beside the picture or above it, and grows where the picture can spare room. */
+const LAYOUTS = ["beside", "above"].flatMap((side) => [1.25, 1].map((zoom) => ({ side, zoom })));
 const WIDEST_CODE = 50;
 /** Below this, long code and output scroll instead. */
 const SMALLEST_TEXT = 0.8;
 /** Past this many rem for a cell, a larger picture is no easier to read. */
-const AMPLE_UNIT = 3;
+const AMPLE_UNIT = 3.3;
 
 /**
  * @param {FigureSlide} slide
  * @param {Setting} setting
  * @returns {View}
  */
-export function figureView({ reel, first, note, source }, { plotly, onBeat }) {
+export function figureView({ reel, first, note, source, asImage }, { plotly, onBeat }) {
   const { frames } = reel;
   const node = element("section", "talk-figure");
   const remark = written("talk-remark talk-later", note);
@@ -33,6 +33,7 @@ export function figureView({ reel, first, note, source }, { plotly, onBeat }) {
     loop: false,
     showCode: true,
     filling: true,
+    asImage,
     onStep: (step) => driving || queueMicrotask(() => onBeat(step)),
   });
   node.append(player.node);
@@ -52,30 +53,40 @@ export function figureView({ reel, first, note, source }, { plotly, onBeat }) {
   player.node.prepend(text);
   // The footer holds the controls.
   player.controls.node.remove();
-  const longest = Math.max(...source.split("\n").map((line) => line.length));
+  const longest = Math.max(...`${source}\n${reel.output}`.split("\n").map((line) => line.length));
   node.style.setProperty("--letters", String(Math.min(longest, WIDEST_CODE)));
-  const fitText = () => shrinkToFit(text, [text, story, code], SMALLEST_TEXT);
+  const boxes = [text, story, code, results, player.program.output];
+  const fitText = () => shrinkToFit(text, boxes, SMALLEST_TEXT);
 
-  /** @param {string} layout */
+  /** @param {{side: string, zoom: number}} layout */
+  const adopt = ({ side, zoom }) => {
+    node.dataset.layout = side;
+    node.style.setProperty("--zoom", String(zoom));
+    return zoom * fitText();
+  };
+  /** @param {{side: string, zoom: number}} layout */
   const worth = (layout) => {
-    node.dataset.layout = layout;
-    const shrink = fitText();
+    const size = adopt(layout);
+    // A layout that shows all of the text comes before a larger picture.
+    const whole = boxes.some(overflows) ? 0.5 : 1;
     const { clientWidth: width, clientHeight: height } = player.room;
     const scenes = frames.slice(first).flatMap(({ scene }) => scene ?? []);
     const units = scenes.map((scene) => fitScene(scene, width, height, true).unit);
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-    return Math.min(...units, AMPLE_UNIT * rem) * shrink;
+    return whole * Math.min(...units, AMPLE_UNIT * rem) * size ** (size < 1 ? 1 : 0.2);
   };
-  let isPlaced = false;
+  let drawnIn = "";
   driving = false;
   return {
     node,
     player,
     layOut() {
+      // The last step has all of the output, and so the most text.
+      player.program.show(frames.length - 1);
       const worths = LAYOUTS.map(worth);
-      node.dataset.layout = LAYOUTS[worths.indexOf(Math.max(...worths))];
-      fitText();
-      if (isPlaced) player.redraw();
+      player.program.show(player.clock.step);
+      adopt(LAYOUTS[worths.indexOf(Math.max(...worths))]);
+      if (drawnIn) player.redraw();
     },
     show(beat, moving) {
       const step = Math.min(beat, frames.length - 1);
@@ -90,9 +101,11 @@ export function figureView({ reel, first, note, source }, { plotly, onBeat }) {
         player.clock.rest(step);
       }
       fitText();
-      player.redraw();
+      player.program.show(step);
+      const room = `${player.room.clientWidth} ${player.room.clientHeight}`;
+      if (room !== drawnIn) player.redraw();
+      drawnIn = room;
       player.setVisible(true);
-      isPlaced = true;
       driving = false;
     },
   };

@@ -131,7 +131,7 @@ export class Talk {
   }
 
   download() {
-    const href = `/present/export${location.search}`;
+    const href = `present/export${location.search}`;
     Object.assign(element("a", ""), { href, download: "" }).click();
   }
 

@@ -102,7 +102,8 @@ function chartOf({ rounds, totals, rows }, grid, revealed, words) {
     const bars = counts.map((count, round) => {
       const share = shares[row][round];
       const bar = element("div", `talk-bar ${look(round)}`, element("i", ""));
-      bar.append(element("b", "", String(count)), `${Math.round(100 * share)}%`);
+      bar.append(element("b", "", `${Math.round(100 * share)}%`));
+      bar.append(element("span", "talk-cast", String(count)));
       bar.style.setProperty("--share", String(share / largest));
       return bar;
     });

@@ -52,7 +52,13 @@ export class Room {
     }
     this.#keep(this.pass ?? (await ask("POST", "rooms")));
     this.follow();
-    return this.#call("POST", undefined, "/doors");
+    try {
+      return await this.#call("POST", undefined, "/doors");
+    } catch (error) {
+      // A room that no phone can reach would only add its beats to every question.
+      if (error instanceof Refusal && !this.tally?.present) await this.end();
+      throw error;
+    }
   }
 
   async end() {

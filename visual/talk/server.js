@@ -23,7 +23,7 @@ export class Refusal extends Error {
 export async function ask(method, path, { body, key = "" } = {}) {
   const backend = new URLSearchParams(location.search).get("backend") ?? "auto";
   const query = new URLSearchParams({ lang: document.documentElement.lang, backend });
-  const response = await fetch(`/present/${path}?${query}`, {
+  const response = await fetch(`present/${path}?${query}`, {
     method,
     headers: { "content-type": "application/json", "x-room-key": key },
     body: body && JSON.stringify(body),

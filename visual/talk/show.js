@@ -55,7 +55,8 @@ export class Show {
 
   next() {
     if (this.beat < beatsOf(this.slide).last) this.#enter(this.beat + 1, true);
-    else if (!this.detour) this.turnTo(this.number + 1);
+    else if (this.detour) this.leaveDetour();
+    else this.turnTo(this.number + 1);
   }
 
   previous() {
@@ -113,11 +114,8 @@ export class Show {
     }
     this.view.show(beat, moving);
     Object.assign(this.node.dataset, { slide: this.number, beat, kind: this.slide.kind });
-    history.replaceState(
-      null,
-      "",
-      `#${this.number + 1}.${beat + 1}${this.detour ? "-what-if" : ""}`,
-    );
     this.moved();
+    const hash = `#${this.number + 1}.${beat + 1}${this.detour ? "-what-if" : ""}`;
+    history.replaceState(null, "", hash);
   }
 }

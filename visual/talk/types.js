@@ -6,7 +6,16 @@
 /** @typedef {{kind: "opening", title: string, goal: string}} OpeningSlide */
 /** @typedef {{kind: "text", heading: string, tone: string, parts: string[]}} TextSlide */
 /** @typedef {{kind: "unrun", source: string}} UnrunSlide */
-/** @typedef {{kind: "figure", source: string, reel: Reel, first: number, note: string}} FigureSlide */
+
+/**
+ * @typedef {object} FigureSlide
+ * @property {"figure"} kind
+ * @property {string} source
+ * @property {Reel} reel
+ * @property {number} first The step that it starts at.
+ * @property {string} note HTML.
+ * @property {boolean} asImage
+ */
 
 /**
  * @typedef {object} QuestionSlide

@@ -64,7 +64,7 @@ async function request(path, body) {
   const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
   const post = body && { method: "POST", body: JSON.stringify(body) };
   try {
-    const response = await fetch(`/room/${code}/${path}`, { ...post, signal: patience.signal });
+    const response = await fetch(`${code}/${path}`, { ...post, signal: patience.signal });
     return { status: response.status, reply: await response.json() };
   } finally {
     clearTimeout(timer);
@@ -88,7 +88,7 @@ async function listen() {
       await pause();
     }
   }
-  const again = make("a", { href: "/room" }, words.another);
+  const again = make("a", { href: "../room" }, words.another);
   document.body.replaceChildren(make("main", {}, make("h1", {}, words.ended), again));
 }
 

@@ -18,6 +18,10 @@ lint: .venv/dev-installed node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	npm run --silent check
 
+# Compares every operation with PyTorch on all of its OpInfo samples. `make test` runs a part.
+sweep: .venv/dev-installed
+	$(BIN)/python -m tests.support.opinfo $(ARGS)
+
 # Remakes the README's picture.
 screenshot: .venv/dev-installed browser
 	$(BIN)/python -m tests.support.screenshot docs/screenshot.png

@@ -5,6 +5,7 @@ from typing import Any
 
 from tutor.explain import caption
 from tutor.i18n import _
+from tutor.i18n import _
 from tutor.trace.model import Binding, Failure, Step, Trace
 
 from . import words
@@ -28,6 +29,10 @@ def reel_of(trace: Trace, around: int = 0, budget: float = CELLS_AT_ONCE) -> Jso
     """Every step gets a frame; those nearest step `around` get their scenes too."""
     before = [None, *trace.steps]
     frames = [_frame(step, earlier) for step, earlier in zip(trace.steps, before, strict=False)]
+    if frames and trace.error and trace.error.line and not trace.steps[-1].error:
+        # The error is in no tensor call, so it has no step of its own.
+        ending = _("Then line {line} stops the program with `{error}`.")
+        frames[-1]["caption"] += " " + ending.format(line=trace.error.line, error=trace.error.type)
     tones = Tones(trace.steps)
     for number in _nearest_first(len(frames), around):
         scene = scene_of(trace.steps[number], tones)

@@ -44,6 +44,10 @@ GALLERY = {
         "x = torch.zeros(2, 3)\ni = torch.tensor([[2], [0]])\n"
         "v = torch.tensor([[5.], [7.]])\nx.scatter_(1, i, v)",
     ),
+    "scatter-copy": (
+        "scatter",
+        SMALL + "i = torch.tensor([[2], [0]])\ny = x.scatter(1, i, torch.tensor([[5], [7]]))",
+    ),
     "stack": (
         "join",
         "a = torch.tensor([1, 2, 3])\nb = torch.tensor([7, 8, 9])\nc = torch.stack([a, b], 1)",
@@ -59,7 +63,8 @@ GALLERY = {
         "b = torch.tensor(0.5, requires_grad=True)\n"
         "y = w * 2 + b\nloss = y.sum()\nloss.backward()",
     ),
-    "other-error": ("still", SMALL + "y = x @ x"),
+    "inner-sizes": ("mismatch", SMALL + "y = x @ x"),
+    "other-error": ("still", SMALL + "y = x.sum(dim=2)"),
     "scramble": (
         "view",
         "ramp = torch.linspace(0, 1, 24)\nimage = torch.zeros(24, 24, 3)\n"

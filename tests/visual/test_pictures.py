@@ -159,3 +159,24 @@ def test_a_long_run_sends_the_scenes_around_the_wanted_step(runner):
 def test_the_listing_is_the_source_exactly():
     source = '\n  x = f"{a!r}\t张量"  # note\ns = """one\n\ntwo"""'
     assert ["".join(text for text, _kind in line) for line in listing(source)] == source.split("\n")
+
+
+def test_an_error_outside_any_step_is_told_in_the_last_caption(runner):
+    trace = runner.run(f"import torch\n{SMALL}print(y)", backend="engine")
+    caption = reel_of(trace)["frames"][-1]["caption"]
+    assert caption.endswith("Then line 3 stops the program with `NameError`.")
+
+
+def test_a_tensor_made_inside_a_layer_does_not_take_the_layers_name(runner):
+    trace = runner.run("import torch\nlayer = torch.nn.Linear(3, 2)", backend="torch")
+    labels = {tensor.label for step in trace.steps for tensor in step.outputs}
+    assert "empty(…)" in labels
+    assert "layer" not in labels
+
+
+def test_a_scatter_marks_only_the_cells_that_it_fills(last_scene):
+    scene = last_scene(program("scatter-copy"))
+    assert [(cell.index, cell.text) for cell in scene.cells if cell.look == "marked"] == [
+        ((0, 2), "5"),
+        ((1, 0), "7"),
+    ]

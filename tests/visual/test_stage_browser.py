@@ -149,7 +149,8 @@ def test_a_wrong_reshape_scrambles_the_image(page, play):
 def test_a_learners_text_stays_text(page, play):
     markup = "<b id=leak>hi</b>"
     play(
-        f"import torch\nd = {{'<i>': torch.ones(2)}}\nprint('{markup}')\nd['<i>'].t()\n{{}}['{markup}']"
+        "import torch\nd = {'<i>': torch.ones(2)}\n"
+        f"print('{markup}')\nd['<i>'].t()\n{{}}['{markup}']"
     )
     assert page.locator("#leak").count() == 0
     expect(page.locator(".tt-output")).to_contain_text(markup)

@@ -18,6 +18,15 @@ def learner_frames(frame: FrameType | None, filename: str) -> Iterator[FrameType
         frame = frame.f_back
 
 
+def in_library(frame: FrameType | None, learner: FrameType) -> bool:
+    """Whether a layer or an optimizer stands between `frame` and the learner's code."""
+    while frame is not None and frame is not learner:
+        if str(frame.f_globals.get("__name__")).startswith(("torch.nn.modules", "torch.optim")):
+            return True
+        frame = frame.f_back
+    return False
+
+
 def last_learner_entry(error: BaseException, filename: str) -> TracebackType | None:
     """The innermost place in the learner's code that an exception went through."""
     found = None

@@ -49,6 +49,7 @@ class Call:
     """For a write: the values of each storage beforehand."""
     left_behind: list[Data] = field(default_factory=list)
     """For `set_`: the storage that the tensor is about to leave."""
+    in_library: bool = False
 
 
 class Recorder:
@@ -125,6 +126,7 @@ class Recorder:
                 "scope": frames.function_names(running)[-_MOST_TENSORS:],
             }
             call = Call(op, family, arguments, inputs[:_MOST_TENSORS], node, named, step)
+            call.in_library = frames.in_library(sys._getframe(), running[0])
             self._add_thumbnails(step["inputs"], inputs)
             if effects.writes_values(op, arguments):
                 watched = [*call.inputs, *self._aliases(call.inputs, named).values()]
@@ -309,6 +311,9 @@ class Recorder:
         if call.node is None:
             return ["tensor"] * len(outputs)
         names = labels.result_labels(self._syntax, call.node, len(outputs), result)
+        if call.in_library:
+            # The line's variable gets what the layer returns, not each tensor made on the way.
+            names = [f"{call.op}(…)"] * len(outputs)
         if not (call.op.endswith("_") or effects.writes_values(call.op, call.arguments)):
             return names
         # A tensor that was changed in place keeps the name that it had.

@@ -13,8 +13,10 @@ from .pictures import (
     create,
     join,
     matmul,
+    mismatch,
     pick,
     reduce,
+    scatter,
     still,
     sweep,
     view,
@@ -35,8 +37,10 @@ PICTURES: dict[str, Callable[[Board], None]] = {
     "sweep": sweep.draw,
     "write": write.draw,
     "pick": pick.draw,
+    "scatter": scatter.draw,
     "join": join.draw,
     "matmul": matmul.draw,
+    "mismatch": mismatch.draw,
     "backward": backward.draw,
     "still": still.draw,
 }
@@ -49,7 +53,7 @@ _BY_FAMILY = {
     "scan": "sweep",
     "sort": "sweep",
     "gather": "pick",
-    "scatter": "pick",
+    "scatter": "scatter",
     "join": "join",
     "matmul": "matmul",
 }
@@ -85,4 +89,4 @@ def _kind_of_error(step: Step, message: str) -> str:
         return "failed-view"
     if step.family == "elementwise" and "must match" in message and broadcast.clashes(step.inputs):
         return "clash"
-    return "still"
+    return "mismatch" if mismatch.inner_sizes_differ(step) else "still"

@@ -10,7 +10,7 @@ from .model import Place
 
 TONES = 8
 
-_MOVERS = ("view", "copy", "split", "gather", "join")
+_MOVERS = ("view", "copy", "split", "gather", "scatter", "join")
 
 
 class Tones:

@@ -42,7 +42,7 @@ export class Canvas {
     this.readout.setAttribute("aria-live", "polite");
     this.#plot.setAttribute("aria-hidden", "true");
     this.#threads.setAttribute("aria-hidden", "true");
-    this.node = element("div", "tt-canvas", this.#threads, this.#plot, this.spoken);
+    this.node = element("div", "tt-canvas", this.#plot, this.#threads, this.spoken);
     this.node.tabIndex = 0;
     this.node.setAttribute("role", "group");
     this.node.setAttribute("aria-label", words.picture);

@@ -28,7 +28,7 @@ import { solidGrids, solids } from "./solid.js";
 
 const MOST_STOPS = 8;
 // The bar and the caption take about this much of the window's height.
-const CHROME = 250;
+const CHROME = 270;
 const TALLEST = 560;
 
 export class Player {
@@ -65,7 +65,9 @@ export class Player {
     const header = element("div", "tt-header", this.#badge, this.#caption, this.#views);
     const notes = element("div", "tt-notes", this.canvas.readout, this.#trail);
     const main = element("div", "tt-main", header, this.room, notes);
-    const side = options.showCode ? [this.program.code, this.program.results] : [];
+    const side = options.showCode
+      ? [this.program.code, this.program.results]
+      : [this.program.names];
     this.node = element("div", "tt-player", ...side, main, this.controls.node);
     this.node.classList.toggle("tt-with-code", options.showCode);
     this.node.addEventListener("keydown", (event) => this.#press(event));

@@ -45,7 +45,7 @@ explanation:
     Element `[i, j]` is `x[i + j]`, so both dims take the same stride, and several elements share one
     slot. That makes it free to read and risky to write to. `x.unfold(0, width, 1)` is the same view.
   zh: |
-    元素 `[i, j]` 就是 `x[i + j]`，所以两个维度的步长相同，多个元素共用一个存储位置。因此读取它不占额外内存，写入它却要格外小心。`x.unfold(0, width, 1)` 得到的是同一个视图。
+    元素 `[i, j]` 就是 `x[i + j]`，所以两个维度的步长相同，多个元素共用一个槽位。因此读取它不占额外内存，写入它却要格外小心。`x.unfold(0, width, 1)` 得到的是同一个视图。
 
 mistakes:
   - misconception: strides-from-shape
@@ -54,7 +54,7 @@ mistakes:
           return x.as_strided((len(x) - width + 1, width), (1, 1))
     feedback:
       en: Strides count slots of storage, not elements of `x`. If `x` is itself a slice with a step, its neighbours are not 1 apart.
-      zh: 步长数的是存储位置，而不是 `x` 的元素。如果 `x` 本身是带间隔的切片，相邻元素的距离就不是 1。
+      zh: 步长数的是槽位，而不是 `x` 的元素。如果 `x` 本身是带间隔的切片，相邻元素的距离就不是 1。
   - misconception: off-by-one
     code: |
       def windows(x, width):

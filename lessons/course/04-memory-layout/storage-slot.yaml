@@ -4,7 +4,7 @@ difficulty: easy
 
 title:
   en: Find the slot
-  zh: 找到存储位置
+  zh: 找到槽位
 prompt:
   en: |
     Write `slot_of(x, i, j)`. It returns, as an `int`, the slot of storage that holds `x[i, j]`.

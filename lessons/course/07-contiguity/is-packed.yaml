@@ -11,7 +11,7 @@ prompt:
     and `False` if not. Decide from `x.shape` and `x.stride()`. `x` has any number of dims, and is
     never empty.
   zh: |
-    编写 `is_packed(x)`：如果按顺序读取 `x` 时访问的存储位置一个紧挨着一个，就返回 `True`，否则返回 `False`。请根据 `x.shape` 和 `x.stride()` 来判断。`x` 的维数不限，且不会为空。
+    编写 `is_packed(x)`：如果按顺序读取 `x` 时访问的槽位一个紧挨着一个，就返回 `True`，否则返回 `False`。请根据 `x.shape` 和 `x.stride()` 来判断。`x` 的维数不限，且不会为空。
 starter: |
   import torch
 

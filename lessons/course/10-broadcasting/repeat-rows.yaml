@@ -29,7 +29,7 @@ rules: [view, strides]
 
 hints:
   - en: A step to the right must stay on the same slot. What stride is that?
-    zh: 向右走一步之后必须还停在同一个存储位置上。这样的步长是多少？
+    zh: 向右走一步之后必须还停在同一个槽位上。这样的步长是多少？
   - en: Only a dim of size 1 can be stretched, so add one where the columns will go.
     zh: 只有大小为 1 的维度才能被拉伸，所以先在列的位置加上这样一维。
   - en: Call `expand(-1, count)` on `v[:, None]`.

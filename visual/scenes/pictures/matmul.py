@@ -4,12 +4,12 @@ from ..board import Board, end_of, in_turn
 from ..formulas import add_formulas
 from ..model import Window
 
-_OPERATOR_FORMS = {"matmul", "mm", "bmm", "mv", "dot"}
+OPERATOR_FORMS = {"matmul", "mm", "bmm", "mv", "dot"}
 _MOST_FLIGHTS = 400
 
 
 def draw(board: Board) -> None:
-    if board.step.op in _OPERATOR_FORMS:
+    if board.step.op in OPERATOR_FORMS:
         board.draw_all("@", "=")
     else:
         board.draw_all()

@@ -33,3 +33,21 @@ def point(board: Board, pointer: int, target: int, turn: Window, count: int) -> 
         ends = start._replace(y=start.y - 0.3), end._replace(y=end.y - 0.3)
         enter = Window(turn.start, turn.start + 0.3)
         board.lines.append(Line(*ends, "arc", "accent", True, 0.7, enter, turn.start + 0.65))
+
+
+def is_pointer(board: Board, cell: int) -> bool:
+    """Whether a source cell chose where to write, and not what."""
+    pointers = [
+        value
+        for name, value in board.step.arguments.items()
+        if name in ("index", "indices", "mask", "key")
+    ]
+    while pointers:
+        value = pointers.pop()
+        if isinstance(value, list):
+            pointers += value
+        elif isinstance(value, dict) and isinstance(number := value.get("tensor"), int):
+            grid = board.inputs.get(number)
+            if grid and cell in grid.cells.values():
+                return True
+    return False

@@ -7,7 +7,7 @@ from ..formulas import add_formulas
 from ..memory import place_of
 from ..model import Earlier, Place, Window
 from ..text import cell_font, cell_value
-from .pick import point
+from .pick import is_pointer, point
 
 _MOST_ALIASES = 3
 
@@ -60,30 +60,12 @@ def _write_slots(board: Board, before: dict[Place, str]) -> float:
     for slot, window in zip(slots, windows, strict=True):
         element = written.get(slot)
         for source in board.cells[element].sources if element is not None else ():
-            if element is not None and _is_pointer(board, source):
+            if element is not None and is_pointer(board, source):
                 point(board, source, element, window, len(slots))
             elif source != element:
                 board.fly(source, slot, window)
         _change(board, slot, slots[slot], window.end)
     return end_of(windows, 0.0)
-
-
-def _is_pointer(board: Board, cell: int) -> bool:
-    """Whether a source cell chose where to write, and not what."""
-    pointers = [
-        value
-        for name, value in board.step.arguments.items()
-        if name in ("index", "indices", "mask", "key")
-    ]
-    while pointers:
-        value = pointers.pop()
-        if isinstance(value, list):
-            pointers += value
-        elif isinstance(value, dict) and isinstance(number := value.get("tensor"), int):
-            grid = board.inputs.get(number)
-            if grid and cell in grid.cells.values():
-                return True
-    return False
 
 
 def _change(board: Board, number: int, old: str, time: float) -> None:

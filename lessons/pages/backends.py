@@ -1,16 +1,18 @@
 """The switches for a back end and a device."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 
 import streamlit as st
 
 from lessons import markup
+from lessons.pages import visitor
 from lessons.pages.parts import notice, prose
 from lessons.report import Backend
 from lessons.server.site import current_site
 from tutor.i18n import N_, _
 from tutor.runner.messages import INSTALL_TORCH
+from tutor.runner.turns import on_behalf_of
 from tutor.trace.model import Trace
 
 BACKENDS: dict[Backend, str] = {"auto": N_("Auto"), "engine": N_("Engine"), "torch": "PyTorch"}
@@ -43,10 +45,23 @@ def usable(backend: Backend) -> Backend:
     return "auto"
 
 
-def waiting_for(backend: Backend) -> AbstractContextManager[object]:
-    if backend != "torch":
-        return nullcontext()
-    return st.spinner(_("Running on PyTorch, which takes a moment to load the first time…"))
+@contextmanager
+def waiting_for(backend: Backend) -> Iterator[None]:
+    """Queue the runs inside as the visitor's, and show what they are waiting for."""
+    slot = st.empty()
+
+    def show_place(place: int) -> None:
+        if not place:
+            slot.empty()
+            return
+        text = _("Your run is number {place} in the queue.").format(place=place)
+        with slot:
+            notice("plain", _("The server is busy"), markup.sentences(text))
+
+    loading = _("Running on PyTorch, which takes a moment to load the first time…")
+    spinner = st.spinner(loading) if backend == "torch" else nullcontext()
+    with spinner, on_behalf_of(visitor.learner(), show_place):
+        yield
 
 
 def say_how_to_add_torch(meanwhile: str) -> None:

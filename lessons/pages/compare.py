@@ -76,7 +76,7 @@ def _run_both(editor: Editor, earlier: _Runs | None) -> _Runs | None:
     run = current_site().runner.run
     with waiting_for("torch"):
         on_torch = run(source, backend="torch", show_last=True)
-    on_engine = run(source, backend="engine", show_last=True)
+        on_engine = run(source, backend="engine", show_last=True)
     return _Runs(on_engine, on_torch, earlier.number + 1 if earlier else 0)
 
 

@@ -7,9 +7,11 @@ from typing import Any
 import streamlit as st
 
 from lessons.pages import visitor
+from lessons.pages.outages import say_not_saved
 from lessons.pages.parts import STATIC
 from lessons.server.site import DRAFT_BYTES, current_site
-from tutor.i18n import _
+from tutor.i18n import _, using_language
+from tutor.store import StoreError
 from tutor.trace.model import Trace
 
 _mount = st.components.v2.component(
@@ -25,6 +27,9 @@ class _Memory:
     """The browser's text gives way to the server's only when this changes."""
     presses: int = 0
     pressed: str | None = None
+    unsaved: str | None = None
+    """Text that the store would not take. It can still be run."""
+    why_unsaved: str = ""
 
 
 class Editor:
@@ -39,6 +44,8 @@ class Editor:
 
     @property
     def text(self) -> str:
+        if self._memory.unsaved is not None:
+            return self._memory.unsaved
         draft = current_site().store.draft(self._learner, self.place)
         return self._initial if draft is None else draft
 
@@ -78,10 +85,12 @@ class Editor:
                 "label": _("Python code. Tab indents; Escape and then Tab leaves the editor."),
                 "undo": _("Undo"),
                 "tooLong": _("This is over the limit of 200 KB, so it is not saved or run."),
-                "unsaved": _("Not saved: the server cannot be reached."),
+                "unsaved": _("Not saved: the server cannot be reached, or cannot store it."),
             },
         }
         _mount(key=self._key, data=data, on_press_change=self._on_press)
+        if self._memory.unsaved is not None:
+            say_not_saved(self._memory.why_unsaved)
 
     def _on_press(self) -> None:
         press: Any = st.session_state[self._key].get("press")
@@ -91,4 +100,10 @@ class Editor:
             self.press(str(press["button"]))
 
     def _save(self, text: str) -> None:
-        current_site().store.save_draft(self._learner, self.place, text)
+        try:
+            with using_language(visitor.language()):
+                current_site().store.save_draft(self._learner, self.place, text)
+        except StoreError as error:
+            self._memory.unsaved, self._memory.why_unsaved = text, str(error)
+        else:
+            self._memory.unsaved = None

@@ -6,7 +6,9 @@ import streamlit as st
 
 from lessons import markup
 from lessons.pages import visitor
+from lessons.pages.backends import waiting_for
 from lessons.pages.editor import Editor
+from lessons.pages.outages import saving
 from lessons.pages.parts import eyebrow, notice, prose
 from lessons.pages.stage import show_counterexample, show_stage
 from lessons.pages.workbench import source_to_run
@@ -91,7 +93,8 @@ def _show_task(exercise: Exercise, card: _Card) -> None:
     editor_place = st.container()
     with st.container():
         if pressed := editor.take_press():
-            _act(pressed, exercise, editor, card)
+            with waiting_for("auto"):
+                _act(pressed, exercise, editor, card)
         if card.verdict is not None:
             _show_verdict(card.verdict)
     with editor_place:
@@ -116,7 +119,8 @@ def _act(pressed: str, exercise: Exercise, editor: Editor, card: _Card) -> None:
     card.verdict, card.case = verdict, verdict.counterexample
     if verdict.status != "unchecked":
         learner = visitor.learner()
-        site.store.record_attempt(learner, exercise.id, verdict.passed, verdict.misconception)
+        with saving():
+            site.store.record_attempt(learner, exercise.id, verdict.passed, verdict.misconception)
 
 
 def _show_attempt(exercise: Exercise, card: _Card) -> None:

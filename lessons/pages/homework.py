@@ -7,6 +7,7 @@ import streamlit as st
 from lessons import markup
 from lessons.homework.document import pill, style_sheet
 from lessons.pages import visitor
+from lessons.pages.backends import waiting_for
 from lessons.pages.editor import Editor
 from lessons.pages.exercise import show_prompt
 from lessons.pages.parts import eyebrow, notice, prose
@@ -93,7 +94,8 @@ def _show_problem(student: Student, problem: Problem) -> None:
             # Stored first: a slow check must not make an answer late.
             if pressed == "submit":
                 _submit(student, problem, source)
-            verdict = check(exercise, source, site.runner, backend=homework.assignment.backend)
+            with waiting_for(homework.assignment.backend):
+                verdict = check(exercise, source, site.runner, backend=homework.assignment.backend)
             _show_rehearsal(problem, verdict)
     with editor_place:
         editor.show({"check": _("Check"), "submit": _("Hand in"), "reset": _("Reset")})

@@ -11,6 +11,7 @@ from lessons.pages import visitor
 from lessons.pages.backends import BACKENDS, choose_backend, choose_device, usable
 from lessons.pages.compare import open_comparison
 from lessons.pages.editor import Editor
+from lessons.pages.outages import saving
 from lessons.pages.parts import heading, notice
 from lessons.pages.present import offer_presenting
 from lessons.pages.share import offer_link
@@ -47,7 +48,8 @@ def show_playground() -> None:
         stop_at = None if bench.report else st.session_state["playground:step"]
         if pressed == "run" or (pressed == "rerun" and bench.report):
             if bench.run(backend, device if pressed == "run" else "cpu", stop_at) and bench.report:
-                desk.remember_run(editor.place, bench.report.trace.source)
+                with bench.messages, saving():
+                    desk.remember_run(editor.place, bench.report.trace.source)
                 _put_in_address(bench.report.trace.source, backend)
         elif pressed == "resume":
             bench.run(backend, stop_at=stop_at)

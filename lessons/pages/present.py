@@ -4,6 +4,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from lessons.addresses import under_prefix
 from lessons.links import LinkError, pack
 from tutor.i18n import _, current_language
 
@@ -27,5 +28,9 @@ def offer_presenting(
     with st.container(horizontal=True, width="content"):
         for label, path, icon in buttons:
             st.link_button(
-                label, f"{path}?{address}", icon=icon, help=too_long, disabled=bool(too_long)
+                label,
+                under_prefix(f"{path}?{address}"),
+                icon=icon,
+                help=too_long,
+                disabled=bool(too_long),
             )

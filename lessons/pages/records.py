@@ -6,6 +6,7 @@ from html import escape
 import streamlit as st
 
 from lessons import markup
+from lessons.addresses import under_prefix
 from lessons.pages import visitor
 from lessons.pages.parts import notice, prose
 from lessons.server.site import DRAFT_BYTES, Site, current_site
@@ -119,5 +120,6 @@ def _offer_new_learner() -> None:
             "drafts, and this browser cannot go back to yours."
         )
         button = f"<button>{escape(_('Start as a new learner'))}</button>"
-        form = f'<form class="page-form" method="post" action="/learner/new">{button}</form>'
+        action = under_prefix("/learner/new")
+        form = f'<form class="page-form" method="post" action="{action}">{button}</form>'
         prose(markup.sentences(warning) + form, "page-small")

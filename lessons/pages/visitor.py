@@ -39,7 +39,9 @@ def language() -> str:
     if "language" not in st.session_state:
         st.session_state["language"] = site.store.preference(learner(), "language")
     wanted = st.session_state["language"] or (st.context.locale or "").partition("-")[0].lower()
-    return wanted if wanted in site.course.languages else SOURCE_LANGUAGE
+    speaking = wanted if wanted in site.course.languages else SOURCE_LANGUAGE
+    st.session_state["speaking"] = speaking
+    return speaking
 
 
 def choose_language(language: str) -> None:

@@ -6,11 +6,11 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from lessons.addresses import under_prefix
 from visual.files import PLOTLY, browser_files, plotly_script
 
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
@@ -18,22 +18,16 @@ _FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Ac
 
 
 def routes() -> list[Route]:
-    return [Route(_prefix() + "/{version}/{name:path}", _send)]
+    return [Route(under_prefix("/stage/{version}/{name:path}"), _send)]
 
 
 def files_url() -> str:
     """The folder that holds the files. It changes whenever one of them does."""
-    return f"{_prefix()}/{_version()}/"
+    return under_prefix(f"/stage/{_version()}/")
 
 
 def stage_url() -> str:
     return files_url() + "stage/"
-
-
-def _prefix() -> str:
-    """Streamlit does not put its base path before routes of our own."""
-    base = str(st.get_option("server.baseUrlPath")).strip("/")
-    return f"/{base}/stage" if base else "/stage"
 
 
 @cache

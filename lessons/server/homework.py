@@ -15,6 +15,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from lessons.addresses import under_prefix
 from lessons.homework.feedback import feedback_page
 from lessons.homework.loading import open_assignment
 from lessons.homework.results import Results
@@ -107,12 +108,14 @@ def routes(hand_in: HandIn) -> list[BaseRoute]:
     handlers = _Handlers(hand_in)
     private = handlers.for_the_teacher
     return [
-        Route("/homework/sign-in", handlers.sign_in, methods=["POST"]),
-        Route("/homework/sign-out", handlers.sign_out, methods=["POST"]),
-        Route("/teacher/codes.csv", private(handlers.codes)),
-        Route("/teacher/grades.csv", private(handlers.grades)),
-        Route("/teacher/results.zip", private(handlers.results), methods=["GET", "POST"]),
-        Route("/teacher/feedback/{place:int}", private(handlers.feedback)),
+        Route(under_prefix("/homework/sign-in"), handlers.sign_in, methods=["POST"]),
+        Route(under_prefix("/homework/sign-out"), handlers.sign_out, methods=["POST"]),
+        Route(under_prefix("/teacher/codes.csv"), private(handlers.codes)),
+        Route(under_prefix("/teacher/grades.csv"), private(handlers.grades)),
+        Route(
+            under_prefix("/teacher/results.zip"), private(handlers.results), methods=["GET", "POST"]
+        ),
+        Route(under_prefix("/teacher/feedback/{place:int}"), private(handlers.feedback)),
     ]
 
 

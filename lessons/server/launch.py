@@ -15,10 +15,12 @@ import streamlit as st
 import uvicorn
 from streamlit.web.bootstrap import load_config_options
 
+from lessons.addresses import prefix, under_prefix
 from lessons.catalog import load_course
 from lessons.classroom.decks import DeckError, deck_of_file
 from lessons.data_folder import default_data_folder
 from lessons.pages.main import main
+from lessons.pages.outages import explain_outage
 from lessons.server.guard import LaunchToken, is_loopback
 from lessons.server.homework import open_hand_in
 from lessons.server.site import Site
@@ -62,12 +64,14 @@ def serve(
         site = _with_talk(site, talk) if talk else site
         listener.listen()
         settings = dict(_flatten(tomllib.loads(_STREAMLIT_SETTINGS.read_text(encoding="utf-8"))))
-        load_config_options({**settings, "server.address": host, "server.port": port})
+        settings |= {"server.address": host, "server.port": port, "server.baseUrlPath": prefix()}
+        load_config_options(settings)
         app = st.App(
             main,
             routes=routes(site),
             middleware=middleware(site),
             lifespan=lifespan(site, open_browser=open_browser),
+            on_script_error=explain_outage,
         )
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
         with suppress(KeyboardInterrupt):
@@ -93,6 +97,7 @@ def _open_site(
 ) -> Site:
     with ExitStack() as on_failure:
         try:
+            root = under_prefix("/")
             url = database or os.environ.get("TENSOR_TUTOR_DATABASE")
             folder = (data or default_data_folder()).expanduser()
             store = Store(url) if url else Store.in_folder(folder)
@@ -114,7 +119,7 @@ def _open_site(
         print(_("Left out of the course: {fault}").format(fault=fault), file=sys.stderr)
     # Trust turns on GPU workers, which are never confined.
     token = LaunchToken(port) if trust or not runner.confined else None
-    return Site(course, runner, store, _address(host, port, token), _host_names(host), token)
+    return Site(course, runner, store, _address(host, port, root, token), _host_names(host), token)
 
 
 def _with_homework(
@@ -122,7 +127,7 @@ def _with_homework(
 ) -> Site:
     try:
         return replace(site, homework=open_hand_in(assignment, roster, site.store, courses, trust))
-    except HomeworkError as error:
+    except (HomeworkError, StoreError) as error:
         site.close()
         raise LaunchError(str(error)) from error
 
@@ -159,9 +164,9 @@ def _bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _address(host: str, port: int, token: LaunchToken | None) -> str:
+def _address(host: str, port: int, root: str, token: LaunchToken | None) -> str:
     shown = "localhost" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
-    return f"http://{shown}:{port}/" + (f"?token={token.secret}" if token else "")
+    return f"http://{shown}:{port}{root}" + (f"?token={token.secret}" if token else "")
 
 
 def _host_names(host: str) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """What Tensor Tutor adds to Streamlit's server: routes, middleware, start and stop."""
 
+import logging
 import webbrowser
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -7,15 +8,18 @@ from threading import Thread
 
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
+from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from lessons.addresses import under_prefix
 from lessons.classroom.routes import classroom_routes
 from lessons.server import assets, homework
 from lessons.server.guard import Guard, learner_in, name_learner
 from lessons.server.site import DRAFT_BYTES, Site, serving
 from tutor.i18n import _
+from tutor.store import StoreError
 
 
 def routes(site: Site) -> list[BaseRoute]:
@@ -44,19 +48,27 @@ def routes(site: Site) -> list[BaseRoute]:
         *assets.routes(),
         *classroom_routes(site),
         *(homework.routes(site.homework) if site.homework else ()),
-        Route("/drafts/{place:path}", save_draft, methods=["PUT"]),
-        Route("/learner/new", _new_learner, methods=["POST"]),
+        Route(under_prefix("/drafts/{place:path}"), save_draft, methods=["PUT"]),
+        Route(under_prefix("/learner/new"), _new_learner, methods=["POST"]),
     ]
 
 
 async def _new_learner(_request: Request) -> Response:
-    response = RedirectResponse("/", status_code=303)
+    response = RedirectResponse(under_prefix("/"), status_code=303)
     name_learner(response)
     return response
 
 
+def _database_failed(_request: Request, error: Exception) -> Response:
+    logging.getLogger(__name__).warning("%s (%s)", error, error.__cause__)
+    return PlainTextResponse(str(error), status_code=503)
+
+
 def middleware(site: Site) -> list[Middleware]:
-    return [Middleware(Guard, names=site.host_names, token=site.token)]
+    return [
+        Middleware(Guard, names=site.host_names, token=site.token),
+        Middleware(ExceptionMiddleware, handlers={StoreError: _database_failed}),
+    ]
 
 
 def lifespan(

@@ -4,13 +4,13 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import psutil
 import pytest
 
+from tests.support.waiting import eventually, is_gone
 from tutor.runner import Limits, Runner, scratch
 from tutor.runner.processes import ROOT
 
@@ -30,14 +30,6 @@ def temporary(tmp_path, monkeypatch):
     return tmp_path
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return result
-
-
 def started(folder):
     with suppress(FileNotFoundError):
         return list(folder.rglob("started"))
@@ -47,12 +39,6 @@ def started(folder):
 def running_worker(folder):
     (mark,) = eventually(lambda: started(folder))
     return psutil.Process(int(mark.read_text(encoding="utf-8")))
-
-
-def is_gone(process):
-    with suppress(psutil.NoSuchProcess):
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 def family():

@@ -96,7 +96,7 @@ class HandIn:
             receipt = self._store.submit(student.id, item.id, answer, now, new_code(), attempts)
         except StoreError as error:
             text = _("Your answer could not be stored. Try again, and tell your teacher.")
-            raise Refused(text) from error
+            raise Refused(f"{text} {error}") from error
         if receipt is None:
             raise Refused(_("You have used all {count} attempts.").format(count=attempts))
         self._wake.set()

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from tutor.runner import scratch
-from tutor.runner.processes import CannotStart, last_words, start_python
+from tutor.runner.processes import LOWEST_PRIORITY, CannotStart, last_words, start_python
 from tutor.runner.wire import encode
 
 _MOST_THREADS = 64
@@ -101,6 +101,11 @@ class ForkedWorker:
             if len(os.listdir(f"/proc/{self._pid}/task")) > _MOST_THREADS:
                 return "threads"
         return None
+
+    def give_way(self) -> None:
+        with self._lock, suppress(OSError):
+            if not self._ended:
+                os.setpriority(os.PRIO_PROCESS, self._pid, LOWEST_PRIORITY)
 
     def kill(self) -> int | None:
         with self._lock:

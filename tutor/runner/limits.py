@@ -32,6 +32,8 @@ class Limits:
     reply_mb: int = 32
     """The steps of one run, or the answer of one task, as JSON."""
     workers: int = field(default_factory=lambda: max(4, 2 * (os.cpu_count() or 1)))
+    long_runs: int = 12
+    """How many learners' runs may go on beside those, having been overtaken."""
     queue: int = 500
     """How many runs may wait for a worker."""
 

@@ -63,7 +63,7 @@ STOPS: dict[str, tuple[Literal["limit", "exit", "input", "crash", "refusal"], st
     "busy": (
         "limit",
         "Busy",
-        N_("The program was not run: {queue} others are waiting already. Try again in a moment."),
+        N_("The program was not run: too many runs are waiting already. Try again in a moment."),
     ),
     "input": (
         "input",

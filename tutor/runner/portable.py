@@ -15,7 +15,7 @@ from typing import IO, cast
 import psutil
 
 from tutor.runner import scratch
-from tutor.runner.processes import CannotStart, last_words, start_python
+from tutor.runner.processes import LOWEST_PRIORITY, CannotStart, last_words, start_python
 from tutor.runner.wire import BadFrame, read_frame
 
 _PATIENCE = 180
@@ -67,6 +67,11 @@ class PortableWorker:
             if self._memory() > self._own_memory + memory:
                 return "memory"
         return None
+
+    def give_way(self) -> None:
+        with suppress(psutil.Error):
+            # Windows has classes of priority, and not numbers.
+            self._process.nice(getattr(psutil, "IDLE_PRIORITY_CLASS", LOWEST_PRIORITY))
 
     def kill(self) -> int | None:
         with self._lock:

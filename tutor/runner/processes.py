@@ -10,6 +10,7 @@ from typing import IO, Any, Protocol
 from tutor.runner import scratch
 
 ROOT = Path(__file__).resolve().parents[2]
+LOWEST_PRIORITY = 19
 
 _ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
@@ -37,6 +38,9 @@ class Worker(Protocol):
 
     def excess(self, memory: int) -> str | None:
         """The name of a limit that the system does not hold the worker to, if it is past one."""
+
+    def give_way(self) -> None:
+        """Lower the process's priority."""
 
     def kill(self) -> int | None:
         """End the process. Gives its exit status, as `subprocess` does, where that is known."""

@@ -40,7 +40,7 @@ class Runner:
     ) -> None:
         self.limits = limits or Limits.from_environment()
         self._trust = trust
-        self._turns = Turns(self.limits.workers, self.limits.queue)
+        self._turns = Turns(self.limits.workers, self.limits.long_runs, self.limits.queue)
         self._pools = Pools(worker, keep_spare=not once)
         self._finalizer = weakref.finalize(self, self._pools.close)
 
@@ -165,10 +165,10 @@ class Runner:
         message = encode({**job, "limits": asdict(self.limits)})
         try:
             with (
-                self._turns.turn(),
+                self._turns.turn() as turn,
                 closing(self._pools.get(backend, device).take(preload)) as worker,
             ):
-                return supervise(worker, message, self.limits)
+                return supervise(worker, message, self.limits, turn.overtaken)
         except QueueFull:
             return Transcript(stopped="busy")
         except (CannotStart, OSError) as error:

@@ -34,10 +34,13 @@ class Transcript:
     """The exit status of a worker that died."""
 
 
-def supervise(worker: Worker, job: bytes, limits: Limits) -> Transcript:
+def supervise(
+    worker: Worker, job: bytes, limits: Limits, overtaken: threading.Event | None = None
+) -> Transcript:
+    """Once `overtaken` is set, the worker lets other processes go first."""
     transcript = Transcript()
     finished = threading.Event()
-    watch = threading.Thread(target=_watch, args=(worker, limits, transcript, finished))
+    watch = threading.Thread(target=_watch, args=(worker, limits, transcript, finished, overtaken))
     watch.daemon = True
     watch.start()
     try:
@@ -53,9 +56,18 @@ def supervise(worker: Worker, job: bytes, limits: Limits) -> Transcript:
     return transcript
 
 
-def _watch(worker: Worker, limits: Limits, transcript: Transcript, done: threading.Event) -> None:
+def _watch(
+    worker: Worker,
+    limits: Limits,
+    transcript: Transcript,
+    done: threading.Event,
+    overtaken: threading.Event | None,
+) -> None:
     deadline = time.monotonic() + limits.seconds * limits.slack + _GRACE
     while not done.wait(_GLANCE):
+        if overtaken is not None and overtaken.is_set():
+            worker.give_way()
+            overtaken = None
         if time.monotonic() > deadline:
             passed: str | None = "time"
         elif scratch.overfull(worker.scratch, limits.files_mb * MB):

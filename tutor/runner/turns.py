@@ -1,20 +1,70 @@
-"""A first-come, first-served queue for a fixed number of workers."""
+"""A fair queue for a fixed number of workers.
+
+Nearly every run takes a few milliseconds, and an endless loop takes the whole time limit. So a
+learner's run that has lasted a while goes on in the background, and gives its place to one that
+waits. Nor can one learner take every place.
+"""
 
 import threading
-from collections import deque
-from collections.abc import Iterator
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+_LONG_AFTER = 0.5
+"""Seconds after which a run may be overtaken."""
+_RUNNING_EACH = 2
+"""A learner who has mended an endless loop need not wait for it to be stopped."""
+_WAITING_EACH = 4
+_GLANCE = 0.25
 
 
 class QueueFull(Exception):
     """Too many runs are waiting already."""
 
 
+class _Caller(NamedTuple):
+    learner: str | None = None
+    on_wait: Callable[[int], None] | None = None
+
+
+_NOBODY = _Caller()
+_caller = ContextVar("caller", default=_NOBODY)
+
+
+@contextmanager
+def on_behalf_of(learner: str, on_wait: Callable[[int], None] | None = None) -> Iterator[None]:
+    """Count this thread's runs as the learner's. Runs that are nobody's are never overtaken.
+
+    While a run waits, `on_wait` is told its place in the queue, from 1, again and again; and then
+    0. If it raises, the run leaves the queue.
+    """
+    token = _caller.set(_Caller(learner, on_wait))
+    try:
+        yield
+    finally:
+        _caller.reset(token)
+
+
+@dataclass(eq=False)
+class Turn:
+    learner: str | None
+    started: float = 0
+    called: threading.Event = field(default_factory=threading.Event)
+    overtaken: threading.Event = field(default_factory=threading.Event)
+
+
 class Turns:
-    def __init__(self, workers: int, longest_queue: int) -> None:
-        self._free = workers
+    def __init__(self, workers: int, long_runs: int, longest_queue: int) -> None:
+        self._workers = workers
+        self._long_runs = long_runs
         self._longest_queue = longest_queue
-        self._queue: deque[threading.Event] = deque()
+        self._queue: list[Turn] = []
+        self._running: list[Turn] = []
+        self._background: list[Turn] = []
         self._lock = threading.Lock()
 
     @property
@@ -22,24 +72,64 @@ class Turns:
         return len(self._queue)
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        called = threading.Event()
-        with self._lock:
-            if self._free:
-                self._free -= 1
-                called.set()
-            elif len(self._queue) < self._longest_queue:
-                self._queue.append(called)
-            else:
-                raise QueueFull
+    def turn(self) -> Iterator[Turn]:
+        learner, on_wait = _caller.get()
+        turn = Turn(learner)
         try:
-            called.wait()
-            yield
+            self._join(turn)
+            self._wait(turn, on_wait or (lambda _place: None))
+            yield turn
         finally:
             with self._lock:
-                if not called.is_set():
-                    self._queue.remove(called)
-                elif self._queue:
-                    self._queue.popleft().set()
-                else:
-                    self._free += 1
+                for turns in (self._queue, self._running, self._background):
+                    if turn in turns:
+                        turns.remove(turn)
+                self._call_next()
+
+    def _join(self, turn: Turn) -> None:
+        with self._lock:
+            self._queue.append(turn)
+            self._call_next()
+            if turn.called.is_set():
+                return
+            theirs = sum(other.learner == turn.learner for other in self._queue)
+            if len(self._queue) > self._longest_queue or (turn.learner and theirs > _WAITING_EACH):
+                self._queue.remove(turn)
+                raise QueueFull
+
+    def _wait(self, turn: Turn, on_wait: Callable[[int], None]) -> None:
+        place = None
+        while place != 0 and not turn.called.wait(_GLANCE):
+            with self._lock:
+                # A run may have grown long meanwhile.
+                self._call_next()
+                place = 0 if turn.called.is_set() else self._queue.index(turn) + 1
+            on_wait(place)
+        if place:
+            on_wait(0)
+
+    def _call_next(self) -> None:
+        """In order of arrival, but learners with nothing running go first."""
+        while self._queue:
+            is_full = len(self._running) >= self._workers
+            long_run = self._run_to_overtake() if is_full else None
+            if is_full and long_run is None:
+                return
+            held = Counter(t.learner for t in (*self._running, *self._background) if t.learner)
+            turn = min(self._queue, key=lambda turn: held[turn.learner or ""])
+            if held[turn.learner or ""] >= _RUNNING_EACH:
+                return
+            if long_run is not None:
+                self._running.remove(long_run)
+                self._background.append(long_run)
+                long_run.overtaken.set()
+            self._queue.remove(turn)
+            self._running.append(turn)
+            turn.started = time.monotonic()
+            turn.called.set()
+
+    def _run_to_overtake(self) -> Turn | None:
+        if len(self._background) >= self._long_runs:
+            return None
+        cutoff = time.monotonic() - _LONG_AFTER
+        return next((t for t in self._running if t.learner and t.started < cutoff), None)

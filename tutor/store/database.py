@@ -9,16 +9,29 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from sqlalchemy.pool import PoolProxiedConnection, QueuePool
 
-from tutor.i18n import _
+from tutor.i18n import N_, _
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _UPGRADE_LOCK = int.from_bytes(b"tutor")
+_PATIENCE_MS = 15_000
+
+_BUSY = N_("it is busy, or another program has locked it")
+_CAUSES = {
+    "SQLITE_BUSY": _BUSY,
+    "SQLITE_READONLY": N_("it or its folder is read-only"),
+    "SQLITE_CANTOPEN": N_("its folder is read-only or missing"),
+    "SQLITE_FULL": N_("the disk is full"),
+    "SQLITE_IOERR": N_("the disk is full or failing"),
+}
 
 
 class StoreError(Exception):
-    """The database cannot be used. The message says why, for whoever starts the app."""
+    """The database cannot be used, and the call changed nothing. The message says why."""
 
 
 def connect(url: str | URL) -> Engine:
@@ -36,10 +49,13 @@ def connect(url: str | URL) -> Engine:
     except DBAPIError as error:
         engine.dispose()
         message = _("The database {name} cannot be opened: {reason}")
-        raise StoreError(message.format(name=engine.url.database, reason=error.orig)) from error
+        raise StoreError(
+            message.format(name=engine.url.database, reason=_cause(error.orig))
+        ) from error
     except StoreError:
         engine.dispose()
         raise
+    event.listen(engine, "handle_error", _explain)
     return engine
 
 
@@ -48,21 +64,51 @@ def insert_into(table: Table, engine: Engine) -> sqlite.Insert | postgresql.Inse
     return sqlite.insert(table) if engine.dialect.name == "sqlite" else postgresql.insert(table)
 
 
+def _cause(error: BaseException | None) -> str:
+    family = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+    return _(_CAUSES[family]) if family in _CAUSES else str(error)
+
+
+def _failure(cause: str) -> StoreError:
+    return StoreError(_("The server cannot use its database: {reason}.").format(reason=cause))
+
+
+def _explain(context: ExceptionContext) -> StoreError | None:
+    """Once it is open, a database that fails raises `StoreError`. A clash of keys is no failure."""
+    error = context.sqlalchemy_exception
+    if context.is_pre_ping or not isinstance(error, DBAPIError):
+        return None
+    if isinstance(error, IntegrityError):
+        return None
+    if context.dialect.name == "sqlite":
+        return _failure(_cause(error.orig))
+    # Learners read this, so PostgreSQL's words, which name its host and user, are left to the log.
+    return _failure(_("it is not answering, or has refused"))
+
+
+class _Pool(QueuePool):
+    def connect(self) -> PoolProxiedConnection:
+        try:
+            return super().connect()
+        except PoolTimeoutError as error:
+            raise _failure(_(_BUSY)) from error
+
+
 def _engine(url: URL) -> Engine:
     if url.get_backend_name() == "sqlite":
-        engine = create_engine(url)
+        engine = create_engine(url, poolclass=_Pool)
         event.listen(engine, "connect", _tune_sqlite)
         return engine
     if url.get_backend_name() not in ("postgres", "postgresql"):
         raise ValueError(_("it must start with postgresql:// or sqlite:///"))
     url = url.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **url.query})
     # A database that was restarted has dropped the connections that wait in the pool.
-    return create_engine(url, pool_pre_ping=True)
+    return create_engine(url, poolclass=_Pool, pool_pre_ping=True)
 
 
 def _tune_sqlite(connection: Any, _record: object) -> None:
     """A class saves drafts all at once: writers wait their turn rather than fail."""
-    connection.execute("PRAGMA busy_timeout = 15000")
+    connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
 
 
 def _upgrade(connection: Connection) -> None:
@@ -85,3 +131,5 @@ def _upgrade(connection: Connection) -> None:
         name = connection.engine.url.database
         raise StoreError(message.format(name=name, found=found, newest=max(known)))
     command.upgrade(config, "head")
+    # A database that takes no writes is found out now, and not by the first learner.
+    connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")

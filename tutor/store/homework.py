@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Engine, Executable, Row, Table, exists, func, or_, select
-from sqlalchemy.exc import IntegrityError, SQLAlchemyError
+from sqlalchemy.exc import IntegrityError
 
 from tutor.store import schema
 from tutor.store.database import StoreError, insert_into
@@ -123,18 +123,15 @@ class HomeworkStore:
         insert = _submissions.insert().values(
             assignment=self._assignment, student=student, item=item, answer=answer
         )
-        try:
-            for _race in range(_MOST_RACES):
-                attempt = len(self.receipts(student, item)) + 1
-                if most is not None and attempt > most:
-                    return None
-                try:
-                    self._execute(insert.values(receipt=code, attempt=attempt, submitted_at=time))
-                except IntegrityError:
-                    continue  # Another request took this attempt's number first.
-                return Receipt(code, attempt, time)
-        except SQLAlchemyError as error:
-            raise StoreError(str(getattr(error, "orig", error))) from error
+        for _race in range(_MOST_RACES):
+            attempt = len(self.receipts(student, item)) + 1
+            if most is not None and attempt > most:
+                return None
+            try:
+                self._execute(insert.values(receipt=code, attempt=attempt, submitted_at=time))
+            except IntegrityError:
+                continue  # Another request took this attempt's number first.
+            return Receipt(code, attempt, time)
         raise StoreError("too many submissions at once")
 
     def receipts(self, student: str, item: str) -> list[Receipt]:

@@ -216,7 +216,7 @@ class Editor {
     if (!this.fits() || body === this.saved) return;
     // A request that outlives its page may carry 64 KB.
     const request = { method: "PUT", body, keepalive: new Blob([body]).size < 60_000 };
-    const response = await fetch(`/drafts/${this.data.place}`, request).catch(() => null);
+    const response = await fetch(`drafts/${this.data.place}`, request).catch(() => null);
     if (response?.ok) this.saved = body;
     else this.status.textContent = this.data.words.unsaved;
   }

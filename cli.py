@@ -15,7 +15,11 @@ import click
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from lessons.commands import terminal
-from tutor.i18n import _
+from lessons.commands.language import terminal_language
+from tutor.i18n import _, current_language, languages, set_default_language
+
+# The help is translated as it is defined, below.
+set_default_language(terminal_language())
 
 _backend = click.option(
     "--backend",
@@ -89,11 +93,25 @@ def serve(
 @click.argument("file")
 @_backend
 @click.option("--device", default="cpu", show_default=True, help=_("cpu, cuda, cuda:N or mps."))
+@click.option(
+    "--target",
+    type=click.Choice(["ascend", "msadapter"], case_sensitive=False),
+    help=_("List the calls that this port's table does not support."),
+)
 @_json
-def run(file: str, backend: str, device: str, as_json: bool) -> None:
+def run(file: str, backend: str, device: str, target: str | None, as_json: bool) -> None:
     from lessons.commands.run import run_file
 
-    sys.exit(run_file(file, backend, device, as_json=as_json))
+    sys.exit(run_file(file, backend, device, as_json=as_json, target=target))
+
+
+@tensor_tutor.command(help=_("Look up a name of Tensor, search for one, or list them all."))
+@click.argument("name", required=False)
+@_json
+def api(name: str | None, as_json: bool) -> None:
+    from lessons.commands.api import show_api
+
+    sys.exit(show_api(name, as_json=as_json))
 
 
 @tensor_tutor.command(help=_("Run a program on the engine and on PyTorch, and compare each step."))
@@ -263,8 +281,8 @@ def present(file_or_lesson: str, port: int, courses: tuple[Path, ...], no_browse
 )
 @click.option(
     "--lang",
-    type=click.Choice(["en", "zh"], case_sensitive=False),
-    default="en",
+    type=click.Choice(languages(), case_sensitive=False),
+    default=current_language(),
     show_default=True,
     help=_("The language of the page."),
 )

@@ -3,6 +3,7 @@
 import sys
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from lessons.commands import terminal
@@ -11,10 +12,13 @@ from tutor.runner import Runner, is_device
 
 if TYPE_CHECKING:
     from tutor.explain import Note
+    from tutor.reference.portability import Portability
     from tutor.trace.model import Failure, Span, Trace
 
 
-def run_file(file: str, backend: str, device: str, *, as_json: bool) -> int:
+def run_file(
+    file: str, backend: str, device: str, *, as_json: bool, target: str | None = None
+) -> int:
     if not is_device(device):
         problem = _("--device must be cpu, cuda, cuda:N or mps, not “{value}”.")
         raise terminal.WrongCall(problem.format(value=device))
@@ -24,6 +28,7 @@ def run_file(file: str, backend: str, device: str, *, as_json: bool) -> int:
             runner.warm_up(backend)
         # The worker loads while this does.
         from tutor.explain import notes
+        from tutor.reference.portability import check_portability
 
         source = terminal.read_program(file, runner.limits)
         trace = runner.run(source.text, backend=backend, device=device)
@@ -32,8 +37,10 @@ def run_file(file: str, backend: str, device: str, *, as_json: bool) -> int:
     error = trace.error
     # `sys.exit(0)` is a success for Python too.
     failed = error is not None and (error.kind, error.type) != ("exit", "Exit")
+    portability = check_portability(trace, target) if target else None
     if as_json:
-        terminal.print_json(_summary(trace, notes(trace), source.repairs, failed))
+        summary = _summary(trace, notes(trace), source.repairs, failed)
+        terminal.print_json(summary | {"portability": portability and asdict(portability)})
     else:
         for repair in source.repairs:
             terminal.say(f"{file}: {repair}", "cyan")
@@ -44,6 +51,8 @@ def run_file(file: str, backend: str, device: str, *, as_json: bool) -> int:
         if trace.simulated:
             terminal.say(_("The GPU is simulated: everything ran on the CPU."), "cyan")
         _report(file, trace, notes(trace), failed)
+        if portability:
+            _report_portability(file, portability)
     return terminal.FAILED if failed else terminal.SUCCESS
 
 
@@ -80,6 +89,14 @@ def _report(file: str, trace: "Trace", notes: Sequence["Note"], failed: bool) ->
             terminal.say(_excerpt(trace.source, trace.error.span))
     for note in notes:
         terminal.say(f"{_place(file, note.line)}: {note.text}", "yellow")
+
+
+def _report_portability(file: str, portability: "Portability") -> None:
+    terminal.say(portability.headline, "yellow" if portability.problems else "cyan")
+    for finding in portability.remarks:
+        terminal.say(f"{_place(file, finding.line)}: {finding.text}")
+    for line in portability.small_print:
+        terminal.say(line)
 
 
 def _place(file: str, line: int | None) -> str:

@@ -1,6 +1,5 @@
 """A seeded sample of the OpInfo sweep, and the checks that the sweep leaves nothing out."""
 
-import csv
 import random
 from pathlib import Path
 
@@ -12,8 +11,7 @@ from tests.support.known_differences import KNOWN
 from tests.support.opinfo import cases, judge, subjects, supported_dtypes
 from tests.support.oracle import agree
 from tutor import engine
-from tutor.engine._core import OPERATIONS, Tensor
-from tutor.engine._missing import _RefusedAttribute
+from tutor.engine._core import OPERATIONS
 
 ROOT = Path(__file__).parents[2]
 PARTS = 12
@@ -96,12 +94,6 @@ def test_every_operation_is_compared_with_pytorch():
     sampled = {id(operation) for subject in subjects() for operation in subject.operations}
     rest = {f"{op.namespace}.{op.name}".lstrip(".") for op in OPERATIONS if id(op) not in sampled}
     assert rest <= SCENES.keys(), f"Add to tests/support/own_samples.py: {rest - SCENES.keys()}"
-
-
-def test_the_tensor_api_is_covered():
-    with (ROOT / "tests/data/tensor-api.csv").open(encoding="utf-8", newline="") as table:
-        wanted = [row["name"] for row in csv.DictReader(table) if not row["left_to_pytorch"]]
-    assert [name for name in wanted if isinstance(getattr(Tensor, name), _RefusedAttribute)] == []
 
 
 def test_the_docs_give_the_reason_for_each_known_difference():

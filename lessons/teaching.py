@@ -1,0 +1,58 @@
+"""Finds the lesson that teaches a name of `torch.Tensor`: the one whose text says most of it."""
+
+import builtins
+import re
+from collections import Counter
+
+from lessons.catalog import Aside, Course, Example, Lesson, Prediction, Prose
+from tutor.reference.entries import entries
+
+# Alone in backticks, these are more often a type, a parameter or a field than a method.
+_AMBIGUOUS = {*vars(builtins), "dim", "values", "indices", "half", "storage", "t"}
+_WEIGHT_OF_TEXT = 2
+
+
+def teaching_lessons(course: Course) -> dict[str, Lesson]:
+    """By name. An alias or an in-place form that no lesson names has its base's lesson."""
+    best: dict[str, tuple[int, Lesson]] = {}
+    for lesson in course.lessons:
+        for name, count in _mentions(lesson).items():
+            if name not in best or count > best[name][0]:
+                best[name] = count, lesson
+    found = {
+        name: best.get(name) or best.get(entry.writing.base) for name, entry in entries().items()
+    }
+    return {name: pair[1] for name, pair in found.items() if pair}
+
+
+def _mentions(lesson: Lesson) -> Counter[str]:
+    """A name in the text counts for more than one that a program merely uses."""
+    programs = "\n".join(block.code.source for block in lesson.figures)
+    used, variables = _members(programs), set(re.findall(r"(\w+) = ", programs))
+    mentions = Counter(used)
+    for _ticks, code in re.findall(r"(`+)(.+?)\1", _words(lesson), re.DOTALL):
+        names = _members(code)
+        if first := re.match(r"\w+(?=\(|$)", code):
+            names += [first[0]] * (first[0] in used or first[0] not in _AMBIGUOUS | variables)
+        mentions.update(names * _WEIGHT_OF_TEXT)
+    return mentions
+
+
+def _members(code: str) -> list[str]:
+    """The names after a dot, except those of dtypes and of other libraries."""
+    code = re.sub(r"\b(np|F|linalg|math)\.\w+|\btorch\.\w+(?![\w(])", "", code)
+    found = re.findall(r"\.(\w+)(\(?)", code)
+    return [name for name, bracket in found if bracket or name not in _AMBIGUOUS]
+
+
+def _words(lesson: Lesson) -> str:
+    words = []
+    for block in lesson.original.blocks:
+        match block:
+            case Prose() | Aside():
+                words.append(block.markdown)
+            case Example():
+                words.append(block.caption)
+            case Prediction():
+                words += [block.question, block.explanation]
+    return "\n".join(words)

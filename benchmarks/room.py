@@ -1,23 +1,21 @@
 """A class votes at once: is every vote counted, and how soon does the lecturer's page know?
 
-python -m benchmarks.room [--voters 200]
-
 Each voter is a thread that makes a phone's requests, over loopback, to a real second listener.
 All keep asking for news throughout. One in five sends a wrong answer first and then changes it.
 """
 
-import argparse
-import os
-import platform
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Event
 
+from benchmarks.measuring import NotMeasured, Result, duration
 from tests.support.classroom import TALK, Lecturer, Phone
 from tests.support.server import running_server
 
+VOTERS = 200
 TARGET_SECONDS = 2.0
 # As often as the presenter's page asks.
 WATCH_SECONDS = 0.4
@@ -56,11 +54,11 @@ def vote(phone: Phone, number: int, opened: Event, together: Barrier) -> float:
     sent = time.perf_counter()
     status, reply = phone.vote(answer_of(number), ticket)
     if status != 200:
-        raise SystemExit(f"A vote was refused: {reply}")
+        raise NotMeasured(f"a vote was refused: {reply}")
     return sent
 
 
-def measure(lecturer: Lecturer, voters: int) -> bool:
+def hold_vote(lecturer: Lecturer, voters: int) -> Iterator[Result]:
     question, over, together = lecturer.questions()[-1], Event(), Barrier(voters)
     lecturer.move(question)
     phones = [(Phone(lecturer.link), Event()) for _ in range(voters)]
@@ -88,24 +86,14 @@ def measure(lecturer: Lecturer, voters: int) -> bool:
     counted = {row["label"]: row["counts"][0] for row in spread["rows"]}
     cast = Counter(SPELLINGS[answer_of(number)] for number in range(voters))
     exact, delay = counted == cast and count == voters, known - max(sent)
-    print(f"{voters} voters; {platform.machine()}, {os.cpu_count()} cores, shared with the server")
-    print(
-        f"every phone saw the vote open within {max(e.result() for e in listening) - asked:.2f} s"
-    )
-    print(f"the votes were sent within {max(sent) - min(sent):.2f} s")
-    print(f"counted {counted}: {'exact' if exact else f'WRONG, the votes were {dict(cast)}'}")
-    print(f"the lecturer had them all {delay:.2f} s after the last (target {TARGET_SECONDS} s)")
-    return exact and delay <= TARGET_SECONDS
+    heard = max(each.result() for each in listening) - asked
+    yield Result(f"{voters} phones saw the vote open within", "", duration(heard), None)
+    yield Result("they voted within", "", duration(max(sent) - min(sent)), None)
+    yield Result("counted", "exact", str(counted), exact)
+    what = "the lecturer had them all, after the last"
+    yield Result(what, f"{TARGET_SECONDS:g} s", duration(delay), delay <= TARGET_SECONDS)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--voters", type=int, default=200)
-    voters = parser.parse_args().voters
+def measure() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as data, running_server(data, talk=TALK) as server:
-        met = measure(Lecturer(server), voters)
-    raise SystemExit(not met)
-
-
-if __name__ == "__main__":
-    main()
+        yield from hold_vote(Lecturer(server), VOTERS)

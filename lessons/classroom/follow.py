@@ -51,13 +51,17 @@ def _question(question: Question, *, revealed: bool) -> Json:
 def _figure(figure: Figure, beat: int) -> str:
     trace = figure.trace
     note = f'<div class="note">{figure.note}</div>' if beat >= max(len(trace.steps), 1) else ""
+    if trace.error and beat >= len(trace.steps) - 1:
+        note = (
+            f'<p class="problem">{escape(f"{trace.error.type}: {trace.error.message}")}</p>{note}'
+        )
     if not trace.steps:
         return _listing(trace.source, range(0)) + note
     step = trace.steps[min(beat, len(trace.steps) - 1)]
     badge = "backward" if step.graph else words.badge(step.effect)
     return (
         _listing(trace.source, range(step.span.line, step.span.end_line + 1))
-        + f'<div class="caption" data-step="{min(beat, len(trace.steps) - 1)}">'
+        + '<div class="caption">'
         + f'<b class="badge {step.effect}">{escape(badge)}</b>'
         + f"{markup.sentences(caption(step))}</div>"
         + f"<figure>{svg_of(scene_of(step, Tones(trace.steps)), _PHONE_WIDTH)}</figure>{note}"

@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from lessons.addresses import under_prefix
 from lessons.classroom.rooms import RoomError
-from tutor.i18n import SOURCE_LANGUAGE, _, using_language
+from tutor.i18n import SOURCE_LANGUAGE, _, language_of, using_language
 
 Handler = Callable[[Request], Awaitable[Response]]
 _Body = TypeVar("_Body", bound=BaseModel)
@@ -20,7 +20,7 @@ def route(method: str, path: str, handler: Handler, languages: Collection[str]) 
     """A route that speaks its visitor's language, and whose replies are never cached."""
 
     async def answer(request: Request) -> Response:
-        browser = request.headers.get("accept-language", "")[:2].lower()
+        browser = language_of(request.headers.get("accept-language", ""))
         wanted = request.query_params.get("lang", browser)
         with using_language(wanted if wanted in languages else SOURCE_LANGUAGE):
             try:

@@ -114,6 +114,10 @@ def test_a_lesson_is_presented_by_keyboard_while_phones_vote_and_follow(browser,
         expect(ana.locator(".badge")).to_have_text("copy")
         page.reload()
         expect(page.locator(".tt-badge")).to_have_text("copy")
+        press(page, "e", "(", "Control+Enter")
+        expect(page.locator(".tt-error")).to_be_in_viewport(ratio=1)
+        expect(ana.locator(".problem")).to_contain_text("SyntaxError")
+        expect(page.get_by_role("dialog")).to_have_count(0)
         press(page, "Backspace")
         expect(page.locator(".tt-caption")).to_have_text(caption)
         assert page.url == place

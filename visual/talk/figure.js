@@ -102,6 +102,7 @@ export function figureView({ reel, first, note, source, asImage }, { plotly, onB
       }
       fitText();
       player.program.show(step);
+      player.program.output.scrollTop = player.program.output.scrollHeight;
       const room = `${player.room.clientWidth} ${player.room.clientHeight}`;
       if (room !== drawnIn) player.redraw();
       drawnIn = room;

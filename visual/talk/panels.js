@@ -51,7 +51,7 @@ export function showKeys(parent, commands, words) {
  */
 export function showEditor(parent, { source, warning, typed }, run, words) {
   const area = element("textarea", "");
-  Object.assign(area, { value: source, spellcheck: false, autocapitalize: "off", wrap: "off" });
+  Object.assign(area, { value: source, spellcheck: false, autocapitalize: "off" });
   area.setAttribute("aria-label", words.code);
   const status = element("p", "talk-status", warning);
   status.setAttribute("role", "status");
@@ -66,7 +66,13 @@ export function showEditor(parent, { source, warning, typed }, run, words) {
   const start = button("talk-primary", submit, words.run);
   const cancel = button("", () => node.close(), words.cancel);
   const bar = element("div", "talk-buttons", status, cancel, start);
-  const node = panel(parent, "editor", element("h2", "", words.whatIf), area, bar);
+  const node = panel(
+    parent,
+    "editor",
+    element("h2", "", warning ? words.code : words.whatIf),
+    area,
+    bar,
+  );
   node.setAttribute("aria-label", words.whatIf);
   area.addEventListener("input", () => typed(area.value));
   area.addEventListener("keydown", (event) => {
@@ -79,7 +85,10 @@ export function showEditor(parent, { source, warning, typed }, run, words) {
     event.preventDefault();
   });
   area.focus();
-  area.setSelectionRange(source.trimEnd().length, source.trimEnd().length);
+  // Code that comes with a warning is to be read from its start.
+  const caret = warning ? 0 : source.trimEnd().length;
+  area.setSelectionRange(caret, caret);
+  area.scrollTop = warning ? 0 : area.scrollHeight;
 }
 
 /**

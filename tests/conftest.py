@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ["TENSOR_TUTOR_LANGUAGE"] = "en"
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,8 @@ import platform
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
+from rich.cells import set_cell_size
+
 from lessons.commands import terminal
 from lessons.data_folder import default_data_folder
 from tutor.i18n import _
@@ -35,7 +37,7 @@ def examine() -> int:
 
 
 def _row(label: str, value: str) -> None:
-    print(f"{label:<14}{value}", flush=True)
+    print(f"{set_cell_size(label, 14)}{value}", flush=True)
 
 
 def _version(package: str) -> str:

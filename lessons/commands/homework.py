@@ -12,7 +12,7 @@ from tutor.homework.errors import HomeworkError
 from tutor.homework.gradescope import autograder_zip
 from tutor.homework.roster import Student, load_roster
 from tutor.homework.saving import FileNames, new_secret, save
-from tutor.i18n import _, using_language
+from tutor.i18n import SOURCE_LANGUAGE, _, current_language, using_language
 
 _FIRST_EXERCISES = ("column-view", "row-normalize")
 _NEW = """\
@@ -20,10 +20,10 @@ version: 1
 title: {title}
 id: {id}
 
-# Hidden inputs derive from this. Keep this file from students.
+# {about_secret}
 secret: {secret}
 
-# By id, or `file: my-exercise.yaml` for one of your own.
+# {about_exercises}
 exercises:
 {exercises}
 
@@ -35,7 +35,7 @@ exercises:
 # attempts: 3
 # partial_credit: 50%
 # backend: auto
-# language: zh
+{language}
 """
 
 
@@ -51,6 +51,7 @@ def start_assignment(
             problem = _("There is no exercise “{name}”. The exercises are: {ids}.")
             raise HomeworkError(problem.format(name=id, ids=", ".join(known)))
     ids = dict.fromkeys(exercises or _FIRST_EXERCISES)
+    language = current_language()
     text = _NEW.format(
         # A JSON string is a YAML string too.
         title=json.dumps(
@@ -59,6 +60,9 @@ def start_assignment(
         id=json.dumps(f"{file.stem}-{new_secret()[-6:]}", ensure_ascii=False),
         secret=new_secret(),
         exercises="\n".join(f"  - {{id: {id}, points: 1}}" for id in ids),
+        about_secret=_("Hidden inputs derive from this. Keep this file from students."),
+        about_exercises=_("By id, or `file: my-exercise.yaml` for one of your own."),
+        language="# language: zh" if language == SOURCE_LANGUAGE else f"language: {language}",
     )
     save(file, text.encode())
     print(_("Wrote {path}. Edit it, then: tensor-tutor homework handout {path}").format(path=file))

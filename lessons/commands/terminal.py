@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from lessons.commands.language import fault_in_setting
 from tutor.i18n import _
 
 if TYPE_CHECKING:
@@ -33,6 +34,9 @@ def run_command(command: click.Command) -> None:
         # Redirected output on Windows would use a code page that lacks most characters.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if fault := fault_in_setting():
+        say(_("Error: {cause}").format(cause=fault))
+        sys.exit(WRONG_CALL)
     try:
         command.main(prog_name="tensor-tutor")
     except Exception as error:

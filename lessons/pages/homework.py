@@ -24,7 +24,7 @@ from tutor.homework.handout import terms, worth
 from tutor.homework.questions import question_for, what_to_type
 from tutor.homework.roster import Student
 from tutor.homework.times import show_time
-from tutor.i18n import _
+from tutor.i18n import _, paragraph
 from tutor.practice import UnreadableAnswerError
 from tutor.practice.answers import CHOICES, LONGEST_ANSWER, read_answer
 
@@ -51,7 +51,7 @@ def show_homework() -> None:
 def _terms(student: Student) -> str:
     assignment = hand_in().assignment
     sentences = [*terms(assignment, student), _("The last answer that you hand in counts.")]
-    rules = f'<p class="page-small">{escape(" ".join(sentences))}</p>'
+    rules = f'<p class="page-small">{escape(paragraph(sentences))}</p>'
     return rules + markup.markdown(assignment.instructions)
 
 

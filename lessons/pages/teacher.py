@@ -12,7 +12,7 @@ from lessons.pages.parts import notice, prose
 from lessons.pages.sign_in import hand_in, masthead, show_sign_in, signed_in
 from tutor.homework.access import TEACHER
 from tutor.homework.handout import terms
-from tutor.i18n import _, using_language
+from tutor.i18n import _, paragraph, using_language
 
 _SECONDS_BETWEEN_UPDATES = 5
 
@@ -36,7 +36,7 @@ def show_teacher() -> None:
             state = _("Marks and solutions are hidden from students.")
             if hand_in().released:
                 state = _("Marks and solutions are released, and no more answers are taken.")
-            lede = escape(" ".join([*terms(hand_in().assignment), state]))
+            lede = escape(paragraph([*terms(hand_in().assignment), state]))
             prose(f'{masthead(_("Teacher"), "")}<p class="page-small">{lede}</p>', "page-opening")
         _show_progress()
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from lessons.server.guard import learner_in
 from lessons.server.site import current_site
-from tutor.i18n import SOURCE_LANGUAGE, using_language
+from tutor.i18n import SOURCE_LANGUAGE, language_of, using_language
 from tutor.store import Progress
 
 _Arguments = ParamSpec("_Arguments")
@@ -38,7 +38,7 @@ def language() -> str:
     site = current_site()
     if "language" not in st.session_state:
         st.session_state["language"] = site.store.preference(learner(), "language")
-    wanted = st.session_state["language"] or (st.context.locale or "").partition("-")[0].lower()
+    wanted = st.session_state["language"] or language_of(st.context.locale or "")
     speaking = wanted if wanted in site.course.languages else SOURCE_LANGUAGE
     st.session_state["speaking"] = speaking
     return speaking

@@ -16,7 +16,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from tutor.i18n import _
+from tutor.i18n import SOURCE_LANGUAGE, _, language_of, languages, using_language
 
 LEARNER_COOKIE = "tensor_tutor_learner"
 
@@ -79,6 +79,12 @@ class Guard:
             await self._app(scope, receive, send)
             return
         request = HTTPConnection(scope)
+        wanted = language_of(request.headers.get("accept-language", ""))
+        with using_language(wanted if wanted in languages() else SOURCE_LANGUAGE):
+            await self._answer(request, receive, send)
+
+    async def _answer(self, request: HTTPConnection, receive: Receive, send: Send) -> None:
+        scope = request.scope
         refusal = self._refusal(request)
         if scope["type"] == "websocket":
             await (WebSocketClose(1008) if refusal else self._app)(scope, receive, send)

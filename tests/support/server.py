@@ -77,6 +77,6 @@ def running_server(
 
 def _announced(process):
     for line in process.stdout:
-        if match := re.search(r"running at ((http://127\.0\.0\.1:(\d+))/\S*)", line):
+        if match := re.search(r"Tensor Tutor .*?((http://127\.0\.0\.1:(\d+))/\S*)", line):
             return Server(match[2], match[1], int(match[3]), process.pid)
     raise RuntimeError(f"The server stopped with status {process.wait()}.")

@@ -10,7 +10,7 @@ from tutor.exercises.model import Exercise, Mistake
 from tutor.exercises.observation import Backend, BackendChoice, Report, Stopped, observe
 from tutor.exercises.reference import flaw_in, observe_reference
 from tutor.exercises.verdict import Counterexample, Verdict
-from tutor.i18n import _
+from tutor.i18n import _, paragraph
 from tutor.runner import Runner
 from tutor.trace.model import Failure
 
@@ -228,7 +228,7 @@ def _describe_case(exercise: Exercise, case: Case) -> str:
         if tensor.contiguous and not tensor.offset:
             text = _("`{name}` has shape `{shape}`.")
         sentences.append(text.format(name=name, **vars(tensor)))
-    return " ".join(sentences)
+    return paragraph(sentences)
 
 
 def _pattern(cases: Sequence[Case], answer: Marked) -> str | None:

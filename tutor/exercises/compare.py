@@ -114,7 +114,7 @@ def in_brief(result: Seen) -> str:
             items = [in_brief(item) for item in result.items]
             return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
         case SeenTensor():
-            return f"tensor of shape {result.layout.shape}"
+            return _("tensor of shape {shape}").format(shape=result.layout.shape)
         case SeenOther():
             return result.type
         case _:

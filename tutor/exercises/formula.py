@@ -9,6 +9,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from tutor.i18n import _
+
 Number = bool | int | float
 Plain = Number | tuple[Number, ...]
 
@@ -45,22 +47,24 @@ class Formula:
                 return tuple(_evaluate(part, numbers) for part in tree.elts)
             return _evaluate(tree, numbers)
         except (ZeroDivisionError, OverflowError) as error:
-            raise FormulaError(f"`{self.text}` cannot be worked out: {error}") from None
+            problem = _("`{formula}` cannot be worked out: {reason}")
+            raise FormulaError(problem.format(formula=self.text, reason=error)) from None
 
     def whole(self, numbers: Mapping[str, int]) -> int:
         value = self.value(numbers)
         if type(value) is not int:
-            raise FormulaError(f"`{self.text}` is not a whole number")
+            raise FormulaError(_("`{formula}` is not a whole number").format(formula=self.text))
         return value
 
     @cached_property
     def _tree(self) -> ast.expr:
         if len(self.text) > _LONGEST:
-            raise FormulaError(f"a formula has at most {_LONGEST} characters")
+            raise FormulaError(_("a formula has at most {most} characters").format(most=_LONGEST))
         try:
             return ast.parse(self.text.strip(), mode="eval").body
         except (SyntaxError, ValueError):
-            raise FormulaError(f"`{self.text}` is not a formula") from None
+            problem = _("`{formula}` is not a formula")
+            raise FormulaError(problem.format(formula=self.text)) from None
 
     def _parts(self) -> list[ast.expr]:
         tree = self._tree
@@ -70,7 +74,8 @@ class Formula:
                 node.value, int | float
             )
             if is_other_constant or not isinstance(node, (*_PLAIN_NODES, *_OPERATORS)):
-                raise FormulaError(f"`{self.text}` may use only numbers, names and + - * // %")
+                problem = _("`{formula}` may use only numbers, names and + - * // %")
+                raise FormulaError(problem.format(formula=self.text))
         return parts
 
 
@@ -94,7 +99,8 @@ class Range:
 def _evaluate(node: ast.expr, numbers: Mapping[str, int]) -> Number:
     if isinstance(node, ast.Name):
         if node.id not in numbers:
-            raise FormulaError(f"`{node.id}` is not a size or a range given before this one")
+            problem = _("`{name}` is not a size or a range given before this one")
+            raise FormulaError(problem.format(name=node.id))
         return numbers[node.id]
     if isinstance(node, ast.UnaryOp):
         return _OPERATORS[type(node.op)](_evaluate(node.operand, numbers))

@@ -59,7 +59,7 @@ def _as_list(value: Any) -> Any:
 
 def _scalar_text(value: Any) -> str:
     if not isinstance(value, str | int | float):
-        raise ValueError("expected a number or a formula")
+        raise ValueError(_("expected a number or a formula"))
     return str(value)
 
 
@@ -73,7 +73,7 @@ def _range(value: Any) -> Range:
 
 def _one_run_of_dims(shape: tuple[Formula | None, ...]) -> tuple[Formula | None, ...]:
     if shape.count(None) > 1:
-        raise ValueError(f"a shape may have only one `{ANY_DIMS}`")
+        raise ValueError(_("a shape may have only one `{dots}`").format(dots=ANY_DIMS))
     return shape
 
 

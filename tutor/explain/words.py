@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..i18n import _, ngettext
+from ..i18n import _, close_gaps, ngettext
 from ..trace.model import Step, TensorState, Value
 
 NONSENSE = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
@@ -18,7 +18,7 @@ def say(template: str, **fields: object) -> str:
     """Fill in a translated sentence. A tensor appears as its label, and a tuple as a shape."""
     text = template.format(**{name: _field(value) for name, value in fields.items()})
     # "the old `x`" and "the result" may land at the start of a sentence.
-    return re.sub(r"(^|\. )the (?=old `|result)", r"\1The ", text)
+    return close_gaps(re.sub(r"(^|\. )the (?=old `|result)", r"\1The ", text))
 
 
 def _field(value: object) -> object:
@@ -52,11 +52,12 @@ def result(tensor: TensorState) -> str:
 def listed(items: Iterable[object]) -> str:
     """Such as "1, 2 and 3"."""
     texts = [str(item) for item in items]
+    comma = _(", ")
     if len(texts) > _MOST_LISTED:
-        return ", ".join([*texts[: _MOST_LISTED - 2], "…", texts[-1]])
+        return comma.join([*texts[: _MOST_LISTED - 2], "…", texts[-1]])
     if len(texts) < 2:
         return "".join(texts)
-    return _("{first} and {last}").format(first=", ".join(texts[:-1]), last=texts[-1])
+    return _("{first} and {last}").format(first=comma.join(texts[:-1]), last=texts[-1])
 
 
 def named(tensors: Iterable[TensorState]) -> str:

@@ -10,7 +10,7 @@ from tutor.homework.grades import number
 from tutor.homework.questions import COPY, copy_of, question_for, what_to_type
 from tutor.homework.roster import Student
 from tutor.homework.times import show_time
-from tutor.i18n import _, ngettext
+from tutor.i18n import _, ngettext, paragraph
 from tutor.practice import Question
 
 _IMPORT = "import torch"
@@ -63,7 +63,7 @@ def _sections(assignment: Assignment, student: Student | None) -> list[tuple[str
     opening = [
         f"# {assignment.title}",
         _("This copy is for {name}.").format(name=student.label) if student else "",
-        " ".join(terms(assignment, student)),
+        paragraph(terms(assignment, student)),
         assignment.instructions,
         _(
             "Keep the name of each function: that is how your answers are found. They are tried "

@@ -25,7 +25,7 @@ class Pools:
         if kind == "portable":
             self._obstacle = "TENSOR_TUTOR_WORKER=portable"
         elif sys.platform != "linux":
-            self._obstacle = "confinement needs Linux"
+            self._obstacle = _("confinement needs Linux")
 
     def start(self, backend: str, device: str = "cpu") -> Pool:
         """The pool, which may still be loading."""

@@ -10,7 +10,7 @@ prompt:
     Write `slot_of(x, i, j)`. It returns, as an `int`, the slot of storage that holds `x[i, j]`.
     `x` can be any 2-D tensor, including a transposed one or a slice of a larger one.
   zh: |
-    编写 `slot_of(x, i, j)`，以 `int` 返回 `x[i, j]` 在存储中的位置。`x` 可以是任意二维张量，包括转置后的张量，或更大张量的切片。
+    编写 `slot_of(x, i, j)`，以 `int` 返回 `x[i, j]` 在存储中的槽位。`x` 可以是任意二维张量，包括转置后的张量，或更大张量的切片。
 starter: |
   import torch
 
@@ -49,14 +49,14 @@ mistakes:
           return i * x.stride(0) + j * x.stride(1)
     feedback:
       en: The steps are right, but a slice need not begin at slot 0. Add the storage offset.
-      zh: 步数算对了，但切片不一定从位置 0 开始。还要加上存储偏移量。
+      zh: 步数算对了，但切片不一定从槽位 0 开始。还要加上存储偏移量。
   - misconception: strides-from-shape
     code: |
       def slot_of(x, i, j):
           return i * x.shape[1] + j
     feedback:
       en: You worked from the shape, which assumes rows packed from slot 0. Ask the tensor for its strides and its offset.
-      zh: 你是按形状推算的，这等于假定各行从位置 0 起紧密排列。请直接读取张量的步长和偏移量。
+      zh: 你是按形状推算的，这等于假定各行从槽位 0 起紧密排列。请直接读取张量的步长和偏移量。
   - misconception: strides-from-shape
     code: |
       def slot_of(x, i, j):

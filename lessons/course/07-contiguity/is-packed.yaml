@@ -62,4 +62,4 @@ mistakes:
           return packed and x.storage_offset() == 0
     feedback:
       en: A contiguous tensor may start anywhere in its storage, as `x[1:]` does.
-      zh: 连续张量可以从存储中的任何位置开始，`x[1:]` 就是一个例子。
+      zh: 连续张量可以从存储的任何槽位开始，`x[1:]` 就是一个例子。

@@ -5,13 +5,13 @@ difficulty: easy
 
 title:
   en: A batch of one
-  zh: 只有一个样本的批次
+  zh: 只有一个样本的批量
 prompt:
   en: |
     A model takes batches, and you have a single example. Write `batch_of_one(x)`. It returns a
     view of `x` with a new dim of size 1 in front. `x` may have any rank.
   zh: |
-    模型只接收批次，而你手里只有一个样本。编写 `batch_of_one(x)`，返回 `x` 的视图，在最前面加一个大小为 1 的维度。`x` 的维数不定。
+    模型只接收批量，而你手里只有一个样本。编写 `batch_of_one(x)`，返回 `x` 的视图，在最前面加一个大小为 1 的维度。`x` 的维数不定。
 starter: |
   import torch
 

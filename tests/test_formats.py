@@ -1,0 +1,121 @@
+"""Every format in docs/compatibility.md still opens. A sample is never edited: add a new one."""
+
+import json
+import re
+import sqlite3
+from contextlib import closing
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from lessons.catalog import load_course, verify_lesson
+from lessons.homework.loading import open_assignment
+from lessons.labs import LABS
+from lessons.links import step_in, unpack
+from tests.support.homework import command, rows_of, write  # noqa: F401
+from tests.support.server import ROOT
+from tutor.exercises import check, load_exercise
+from tutor.homework.hand_in import HandIn
+from tutor.homework.roster import load_roster
+from tutor.store import ExerciseRecord, PredictionRecord, Store, read_archive
+
+SAMPLES = ROOT / "tests" / "data" / "formats"
+ASSIGNMENT, ROSTER = SAMPLES / "assignment-1.yaml", SAMPLES / "roster.csv"
+
+
+def sample(name):
+    return (SAMPLES / name).read_text(encoding="utf-8")
+
+
+def assert_holds_anns_progress(store):
+    progress = store.progress("ann")
+    assert progress.predictions == {"my-first-lesson/turned": PredictionRecord("(1, 4)", True)}
+    assert progress.exercises == {"column-view": ExerciseRecord(attempts=2, passed=True, hints=1)}
+    assert store.draft("ann", "playground") == "x = 1  # 形状"
+
+
+def assert_keeps(now, then):
+    """Fields may be added, and sentences reworded."""
+    assert type(now) is type(then)
+    if isinstance(then, dict):
+        for field, value in then.items():
+            if field in ("feedback", "text"):
+                assert now[field].strip()
+            else:
+                assert_keeps(now[field], value)
+    elif isinstance(then, list):
+        for pair in zip(now, then, strict=True):
+            assert_keeps(*pair)
+    else:
+        assert now == then
+
+
+def test_the_manual_names_every_sample():
+    manual = (ROOT / "docs" / "compatibility.md").read_text(encoding="utf-8")
+    named = set(re.findall(r"\(\.\./tests/data/formats/([^/)]+)", manual))
+    assert named == {path.name for path in SAMPLES.iterdir()}
+
+
+def test_a_lesson_and_its_exercise(runner):
+    course = load_course(SAMPLES / "course-1")
+    lesson = course.lesson("my-first-lesson")
+    assert (course.faults, lesson.text.title) == ((), "Turning a table")
+    assert not list(verify_lesson(lesson, runner))
+    exercise = load_exercise(SAMPLES / "course-1/01-my-first-lesson/my-last-rows.yaml")
+    verdict = check(exercise, "def my_last_rows(x, n): return x[-n:-1]", runner)
+    assert verdict.misconception == "off-by-one"
+
+
+def test_handouts_earn_the_grades_that_they_did(command, tmp_path):  # noqa: F811
+    graded = command("grade", ASSIGNMENT, SAMPLES / "handouts-1", "--roster", ROSTER, "--trust")
+    assert graded.status == 0
+    now = rows_of((tmp_path / "graded" / "grades.csv").read_bytes())
+    assert_keeps(now, rows_of((SAMPLES / "grades.csv").read_bytes()))
+
+
+def test_exported_progress(tmp_path):
+    with closing(Store.in_folder(tmp_path)) as store:
+        store.merge("ann", read_archive((SAMPLES / "progress-1.json").read_bytes()))
+        assert_holds_anns_progress(store)
+
+
+def test_a_database(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "progress.sqlite3")) as database:
+        database.executescript(sample("database-0003.sql"))
+    assignment = open_assignment(ASSIGNMENT)
+    ann, _bo = roster = load_roster(ROSTER, assignment.zone)
+    with closing(Store.in_folder(tmp_path)) as store:
+        assert_holds_anns_progress(store)
+        assert store.preference("ann", "language") == "zh"
+        with closing(HandIn(assignment, roster, store.homework("week-1"))) as homework:
+            assert homework.access.person(homework.access.sign_in("SHW2-AR26-332T", "")) == ann
+            assert homework.last_answer(ann, assignment.items[0]).receipt.code == "TJH4-78CD-KEFE"
+            homework.grade_waiting()
+            assert homework.grade_of(ann).total == 2
+
+
+def test_links():
+    code, *labs = map(urlsplit, sample("links-1.txt").split())
+    query = dict(parse_qsl(code.query))
+    assert (unpack(query["code"]), step_in(query)) == ("x = 1", 0)
+    kinds = {f"/{lab.id}": lab for lab in LABS}
+    for link in labs:
+        query = dict(parse_qsl(link.query))
+        assert_keeps(dict(parse_qsl(kinds[link.path].open(query).link)), query)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("run-1.json", ["run", "flatten.py"]),
+        ("check-1.json", ["check", "column-view", SAMPLES / "handouts-1" / "ann.py"]),
+        ("course-list-1.json", ["course", "list", "--course", SAMPLES / "course-1"]),
+    ],
+)
+def test_what_commands_print(command, tmp_path, name, arguments):  # noqa: F811
+    program = "import torch\nx = torch.arange(6).view(2, 3)\nprint(x.shape)\nx.t().view(6)\n"
+    write(tmp_path / "flatten.py", program)
+    printed = json.loads(command(*arguments, "--json").out)
+    # The built-in lessons come before the sample's.
+    del printed.get("lessons", [])[:-1]
+    assert_keeps(printed, json.loads(sample(name)))

@@ -9,10 +9,13 @@ import pytest
 from tests.support import pytorch_names, sessions
 
 REFUSED = {
-    "torch.optim": "import torch.optim as optim",
-    "torch.utils": "from torch.utils.data import DataLoader",
-    "torch.distributions": "from torch import distributions",
-    "torch.nn.init": "import torch.nn.init",
+    "torch.optim.SGD": "import torch.optim as optim\noptim.SGD",
+    "torch.optim.lr_scheduler": "import torch.optim.lr_scheduler",
+    "torch.utils.data.DataLoader": "from torch.utils.data import DataLoader",
+    "torch.distributions.Normal": "import torch\ntorch.distributions.Normal",
+    "torch.special": "from torch import special",
+    "torch.nn.init.orthogonal_": "from torch.nn.init import orthogonal_",
+    "torch.autograd.functional.jvp": "import torch\ntorch.autograd.functional.jvp",
     "torch.nn.Module": "import torch.nn as nn\nclass Net(nn.Module): pass",
     "torch.nn.Linear": "from torch.nn import Linear",
     "torch.nn.functional.grid_sample": "import torch.nn.functional as F\nF.grid_sample",

@@ -8,7 +8,7 @@ import pytest
 from tutor.explain import MISCONCEPTIONS, caption, fixes, notes
 from tutor.explain.errors import RULES
 
-SETUP = """import torch
+SETUP = """import torch, torch.nn.functional as F
 x = torch.arange(12.0).view(3, 4)
 v = torch.ones(3)
 i = torch.arange(3)
@@ -224,6 +224,42 @@ EXAMPLES = [
     error("numpy-transpose", "x.transpose()", "exactly two dims", "x.mT"),
     error("numpy-transpose", "x[None].transpose(2, 0, 1)", "`permute`", "x[None].permute(2, 0, 1)"),
     error("not-a-tensor", "torch.sqrt(4)", "`int`", "torch.sqrt(torch.as_tensor(4))"),
+    error(
+        "not-a-tensor",
+        "x.index_select(0, [1])",
+        "`list`",
+        "x.index_select(0, torch.as_tensor([1]))",
+    ),
+    error("not-a-tensor", "F.mse_loss(x, 2.0)", "`float`", "F.mse_loss(x, torch.as_tensor(2.0))"),
+    error("not-a-tensor", "F.softmax([1.0], 0)", "`list`", "F.softmax(torch.as_tensor([1.0]), 0)"),
+    error("caret-for-power", "x ^ 2", "exclusive or", "x ** 2"),
+    error(
+        "dtype-argument",
+        "torch.tensor([1], torch.float)",
+        "by name",
+        "torch.tensor([1], dtype=torch.float)",
+    ),
+    error(
+        "dtype-argument",
+        "torch.ones(2, dtype='int32')",
+        "by name",
+        "torch.ones(2, dtype=torch.int32)",
+    ),
+    error("target-dtype", "F.cross_entropy(x, v)", "int64 targets", "F.cross_entropy(x, v.long())"),
+    error(
+        "target-dtype",
+        "F.binary_cross_entropy_with_logits(v, i)",
+        "float32 targets",
+        "F.binary_cross_entropy_with_logits(v, i.float())",
+    ),
+    error(
+        "target-shape",
+        "F.cross_entropy(x, i[:, None])",
+        "shape (3,)",
+        "F.cross_entropy(x, i[:, None].reshape(3))",
+    ),
+    error("target-shape", "F.cross_entropy(x.T, i)", "shape (4,)"),
+    error("class-range", "F.cross_entropy(x, i + 2)", "0 to 3. There is no class 4"),
 ]
 
 
@@ -309,6 +345,9 @@ def test_a_caught_error_has_a_caption_and_no_note(runner):
         "raise RuntimeError('view size is not compatible')",
         "(",
         "None.a",
+        "[1].softmax(0)",
+        "F.unfold(x, 2)",
+        "x.scatter(1, i[None], value=x)",
     ],
 )
 def test_other_errors_get_no_invented_explanation(runner, code):

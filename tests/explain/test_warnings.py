@@ -136,6 +136,8 @@ SUSPECT = [
 ]
 
 CORRECT = [
+    "a = torch.tensor([[1], [2], [3]])\nprint(a + v)",
+    "u = torch.autograd.Variable(v, requires_grad=True)\nu.data -= 1\nprint(u, v)",
     "v[:, None] * v",
     "(v.unsqueeze(1) - v).abs().mean()",
     "column = v.view(-1, 1)\n(column - v).abs().sum()",

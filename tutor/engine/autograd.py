@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ._core import Tensor, type_name
+from . import _jacobians as functional
+from ._core import Tensor, type_name, warn
 from ._core.function import Function
 from ._core.modes import enable_grad, inference_mode, no_grad, set_grad_enabled
 from ._missing import missing_from
@@ -14,6 +15,7 @@ __all__ = [
     "Variable",
     "backward",
     "enable_grad",
+    "functional",
     "grad",
     "inference_mode",
     "no_grad",
@@ -25,7 +27,11 @@ class _EveryTensor(type):
     def __instancecheck__(cls, instance: object) -> bool:
         return isinstance(instance, Tensor)
 
-    def __call__(cls, data: object, requires_grad: bool = False) -> Tensor:
+    def __call__(cls, data: object, requires_grad: bool = False, volatile: bool = False) -> Tensor:
+        if volatile:
+            warn("volatile was removed and now has no effect. Use `with torch.no_grad():` instead.")
+        if volatile and requires_grad:
+            raise ValueError("Variable can't be volatile and require_grad at the same time!")
         if not isinstance(data, Tensor):
             raise TypeError(f"Variable data has to be a tensor, but got {type_name(data)}")
         leaf = data.detach()

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import importlib
 import sys
+from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from types import ModuleType
+from typing import NoReturn
 
 from ._core import Refusal
 from ._missing import is_pytorch_module, missing_from
@@ -15,14 +17,48 @@ __all__ = ["install"]
 # These need the real PyTorch under them, whether or not they are installed.
 _COMPANIONS = frozenset({"torchaudio", "torchtext", "torchvision"})
 
+# Tutorials import these at the top, whether or not the pasted part uses them.
+_OFTEN_UNUSED = frozenset({"torch.distributions", "torch.optim", "torch.utils", "torch.utils.data"})
+
+
+class _Lacking(ModuleType):
+    """A module that can be imported, and refuses whatever is asked of it."""
+
+    def __getattr__(self, name: str) -> ModuleType:
+        if name.startswith("__") and name != "__all__":
+            raise AttributeError(f"module '{self.__name__}' has no attribute '{name}'")
+        return _unused_module(f"{self.__name__}.{name}") or self._refuse(f".{name}")
+
+    def __dir__(self) -> NoReturn:
+        self._refuse()
+
+    def _refuse(self, attribute: str = "") -> NoReturn:
+        raise Refusal(self.__name__ + attribute)
+
+
+class _LackingLoader(Loader):
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return _Lacking(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        """There is nothing in it to run."""
+
+
+def _unused_module(name: str) -> ModuleType | None:
+    return importlib.import_module(name) if name in _OFTEN_UNUSED else None
+
 
 class _RefusingFinder:
     """Is asked only about modules that are not loaded, so about those that the engine lacks."""
 
     @staticmethod
-    def find_spec(name: str, path: object = None, target: object = None) -> None:
-        if is_pytorch_module(name) or name in _COMPANIONS:
+    def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name in _OFTEN_UNUSED:
+            return ModuleSpec(name, _LackingLoader(), is_package=True)
+        is_inside = name.rpartition(".")[0] in _OFTEN_UNUSED
+        if is_inside or is_pytorch_module(name) or name in _COMPANIONS:
             raise Refusal(name)
+        return None
 
 
 def install() -> ModuleType:
@@ -43,10 +79,11 @@ def _publish(source: ModuleType, name: str) -> ModuleType:
         value = getattr(source, attribute)
         is_module = isinstance(value, ModuleType)
         public[attribute] = _publish(value, f"{name}.{attribute}") if is_module else value
+    missing = missing_from(name)
     vars(module).update(
         public,
         __all__=[attribute for attribute in public if not attribute.startswith("_")],
-        __getattr__=missing_from(name),
+        __getattr__=lambda wanted: _unused_module(f"{name}.{wanted}") or missing(wanted),
         __spec__=ModuleSpec(name, loader=None, is_package=True),
         __path__=[],
     )

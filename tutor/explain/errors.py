@@ -9,6 +9,7 @@ from . import (
     errors_devices,
     errors_dtypes,
     errors_indexing,
+    errors_losses,
     errors_shapes,
 )
 from .diagnosis import Case, Diagnosis, Rule
@@ -17,6 +18,7 @@ from .words import NONSENSE
 
 RULES: tuple[Rule, ...] = (
     *errors_devices.RULES,
+    *errors_losses.RULES,
     *errors_shapes.RULES,
     *errors_indexing.RULES,
     *errors_dtypes.RULES,

@@ -237,14 +237,26 @@ def _numpy_transpose(case: Case) -> Diagnosis:
 
 
 def _not_a_tensor(case: Case) -> Diagnosis | None:
-    if "return_types" in case.found[2] or case.found[2] == "NoneType":
+    kind = case.found["kind"] or case.found["owner"]
+    if "return_types" in kind or kind == "NoneType":
         return None
+    if case.found["owner"] and not case.failed_step:
+        return None
+    op = case.step.op if case.failed_step else case.found["op"]
+    operands = case.code.operands
+    if case.found["owner"]:
+        suspects = operands[:2]
+    else:
+        place = int(case.found["place"] or 0)
+        suspects = [case.code.keyword(case.found["name"]), *case.code.arguments[place - 1 : place]]
+    tensors = [tensor.label for tensor in case.step.inputs] if case.failed_step else []
     text = _("{op} works on tensors, and was given a value of type {kind}.")
     edits = [
         given.replace(f"{case.program.torch}.as_tensor({given.text})", _("Make it a tensor first."))
-        for given in case.code.arguments[:1]
+        for given in suspects
+        if given.text not in tensors
     ]
-    return Diagnosis(say(text, op=words.code(case.found[1]), kind=code(case.found[2])), *edits)
+    return Diagnosis(say(text, op=words.code(op), kind=code(kind)), *edits)
 
 
 def _no_gpu(case: Case) -> Diagnosis:
@@ -276,7 +288,7 @@ RULES = (
     Rule("eye-shape", r"^eye\(\).*(not |got \()(tuple|list|torch.Size)", _eye_shape),
     Rule(
         "loose-tensors",
-        r"^(\w*cat\w*|\w*stack)\(\).*(not Tensor|got \(Tensor|takes \d)",
+        r"^(cat|concat\w*|\w*stack)\(\).*(not Tensor|got \(Tensor|takes \d)",
         _loose_tensors,
     ),
     Rule("loose-numbers", r"^tensor\(\) takes 1 positional", _loose_numbers),
@@ -300,7 +312,11 @@ RULES = (
     ),
     Rule("numpy-transpose", r"^transpose\(\)(:| missing| takes| received)", _numpy_transpose),
     Rule(
-        "not-a-tensor", r"^(\w+)\(\): argument 'input' .*must be Tensor, not (\S+)", _not_a_tensor
+        "not-a-tensor",
+        r"^(?P<op>\w+)\(\): argument '(?P<name>\w+)' (\(position (?P<place>\d+)\) )?"
+        r"must be Tensor, not (?P<kind>\S+)"
+        r"|^'(?P<owner>int|float|list|tuple|numpy.ndarray)' object has no attribute",
+        _not_a_tensor,
     ),
     Rule("no-gpu", "not compiled with CUDA|no NVIDIA driver|No CUDA GPUs", _no_gpu),
 )

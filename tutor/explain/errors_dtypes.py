@@ -1,6 +1,7 @@
 """Errors of dtype."""
 
 import ast
+import re
 
 from ..i18n import _
 from . import words
@@ -19,8 +20,10 @@ _CASTS = {
 }
 """The method that converts to each dtype, widest dtype first."""
 
+_DTYPE_NAMES = r"(b?float\d*|u?int\d*|long|double|half|bool)\b"
 
-def _cast(case: Case, place: int, dtype: str) -> Edit | None:
+
+def cast(case: Case, place: int, dtype: str) -> Edit | None:
     if dtype not in _CASTS:
         return None
     reason = say(_("Convert {x} to {dtype}."), x=case.step.inputs[place], dtype=dtype)
@@ -36,7 +39,7 @@ def _mixed(case: Case) -> Diagnosis | None:
     )
     op = words.code(case.step.op)
     # Converting a float to an integer would run, and lose its fraction.
-    edits = [_cast(case, p, to.dtype) for p, to in ((1, a), (0, b)) if "float" in to.dtype]
+    edits = [cast(case, p, to.dtype) for p, to in ((1, a), (0, b)) if "float" in to.dtype]
     return Diagnosis(
         say(text, op=op, a=a, b=b, a_dtype=a.dtype, b_dtype=b.dtype),
         *edits,
@@ -50,10 +53,12 @@ def _needs_float(case: Case) -> Diagnosis | None:
     text = _("{op} needs floating-point numbers, and {x} is {dtype}.")
     sentence = say(text, op=words.code(case.step.op), x=case.x, dtype=case.x.dtype)
     # In place, the converted copy would take the result away with it.
-    return Diagnosis(sentence, None if case.step.op.endswith("_") else _cast(case, 0, "float32"))
+    return Diagnosis(sentence, None if case.step.op.endswith("_") else cast(case, 0, "float32"))
 
 
-def _in_place_cast(case: Case) -> Diagnosis:
+def _in_place_cast(case: Case) -> Diagnosis | None:
+    if not case.step.op.endswith("_") and "out" not in case.step.arguments:
+        return None
     text = _(
         "The result needs a wider kind of number than {dtype}, "
         "and a write in place cannot change the dtype of {x}."
@@ -70,7 +75,7 @@ def _bool_subtraction(case: Case) -> Diagnosis:
         reason = _("Turn a mask round with `~`.")
         inverted = case.code.replace(f"~{case.operand(place).atom}", reason)
     text = _("{mask} holds True and False, which PyTorch does not subtract or negate.")
-    return Diagnosis(say(text, mask=mask), inverted, _cast(case, place, "int64"))
+    return Diagnosis(say(text, mask=mask), inverted, cast(case, place, "int64"))
 
 
 def _mask_dtype(case: Case) -> Diagnosis:
@@ -78,7 +83,7 @@ def _mask_dtype(case: Case) -> Diagnosis:
     named = words.tensor_argument(case.step, arguments.get("mask") or arguments.get("condition"))
     mask = named or case.step.inputs[1]
     text = _("A mask holds True and False, but {mask} is {dtype}. Ones and zeros are not enough.")
-    edit = _cast(case, case.place_of(lambda given: given is mask), "bool")
+    edit = cast(case, case.place_of(lambda given: given is mask), "bool")
     return Diagnosis(say(text, mask=mask, dtype=mask.dtype), edit)
 
 
@@ -97,7 +102,39 @@ def _bitwise_floats(case: Case) -> Diagnosis:
     return Diagnosis(say(text, dtype=dtype), edit)
 
 
+def _caret_for_power(case: Case) -> Diagnosis | None:
+    node = case.code.node
+    if not isinstance(node, ast.BinOp):
+        return None
+    power = ast.unparse(ast.BinOp(node.left, ast.Pow(), node.right))
+    return Diagnosis(
+        _("`^` is exclusive or, for integers and masks. A power is written `**`."),
+        case.code.replace(power, say(_("Write {right}."), right="`**`")),
+    )
+
+
+def _dtype_argument(case: Case) -> Diagnosis | None:
+    last = case.code.arguments[-1:]
+    by_position = bool(last) and re.fullmatch(rf"\w+\.{_DTYPE_NAMES}", last[0].text)
+    given = last[0] if by_position else case.code.keyword("dtype")
+    if not given or not (by_position or "must be torch.dtype" in case.failure.message):
+        return None
+    edit = None
+    if named := re.search(_DTYPE_NAMES, given.text):
+        dtype = f"{case.program.torch}.{named[0]}"
+        written = f"dtype={dtype}" if by_position else dtype
+        edit = given.replace(written, say(_("Write {right}."), right=words.code(written)))
+    text = _("Give the dtype by name, and use one of PyTorch's own, as in `dtype=torch.float32`.")
+    return Diagnosis(text, edit)
+
+
 RULES = (
+    Rule("caret-for-power", '"bitwise_xor.*" not implemented for', _caret_for_power),
+    Rule(
+        "dtype-argument",
+        r"must be torch.dtype|got torch.dtype|^(tensor|zeros|ones|empty)\(\) takes 1 pos",
+        _dtype_argument,
+    ),
     Rule("mixed-dtypes", "have (the )?same dtype|expected scalar type|dtypes match", _mixed),
     Rule("bitwise-floats", '"bitwise_.*" not implemented for', _bitwise_floats),
     Rule(

@@ -187,7 +187,9 @@ def _too_few_sizes(case: Case) -> Diagnosis:
     )
 
 
-def _dim_range(case: Case) -> Diagnosis:
+def _dim_range(case: Case) -> Diagnosis | None:
+    if case.failed_step and "kernel_size" in case.step.arguments:
+        return None  # The dim is one that the layer looked for, not one that the call names.
     low, high, given = map(int, case.found.groups())
     bounds = {"low": low, "high": high, "given": given}
     if case.failed_step is None:

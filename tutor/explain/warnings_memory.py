@@ -106,6 +106,8 @@ def _write_to_detached(at: Moment) -> str | None:
     detach = next((view for view in _views_behind(at) if view.op == "detach"), None)
     if detach is None or at.is_in_statement(detach):
         return None
+    if "detach" not in at.program.code(detach.span).text:
+        return None  # `Variable(x)` detaches too, and is meant to share.
     original = [alias for alias in at.step.aliases if alias.id == detach.inputs[0].id]
     if not original:
         return None

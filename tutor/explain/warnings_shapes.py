@@ -58,8 +58,11 @@ def _is_deliberate_table(at: Moment, column: TensorState, vector: TensorState) -
     shaping = next(filter(_makes_column, history), None)
     if shaping is not None:
         return shaping.op not in _RESHAPES or at.step.op not in _COMPARING
-    typed_in = bool(history) and history[0].family == "create"
-    return typed_in and at.step.op == "mul" and not _ends_as_one_number(at)
+    if not history or history[0].family != "create":
+        return False
+    # Adding a written-out column to a row is how tutorials show broadcasting.
+    makes_table = at.step.op == "mul" or (at.step.op == "add" and history[0].op == "tensor")
+    return makes_table and not _ends_as_one_number(at)
 
 
 def _makes_column(step: Step) -> bool:

@@ -156,17 +156,19 @@ class Signature:
     ) -> str | None:
         """Add the keyword arguments, and return the complaint about one that has no place."""
         complaint = None
+        # Once a keyword is left over, PyTorch blames the first that is not its own name.
+        foreign = [given for given in kwargs if given not in self.names]
         for given, value in kwargs.items():
             name = given if given in self.names else _NUMPY_NAMES.get(given, given)
             if name not in self.names:
-                complaint = f"{function}() got an unexpected keyword argument '{given}'"
+                complaint = f"{function}() got an unexpected keyword argument '{foreign[0]}'"
             elif name in bound:
                 complaint = f"{function}() got multiple values for argument '{name}'"
             else:
                 bound[name] = self.parameters[name].convert(value, function, None)
         return complaint
 
-    @property
+    @cached_property
     def _fewest(self) -> int:
         return sum(self.parameters[name].required for name in self.names)
 

@@ -13,7 +13,8 @@ from .kinds import type_name
 from .mixing import device_for
 from .modes import mode
 from .observer import Call, Observer, no_origin, note_sources, watch
-from .tensor import tensors_in
+from .tensor import Tensor, tensors_in
+from .wrappers import Wrapper
 
 _WORKS_ALONG_DIMS = ("reduce", "scan", "sort", "gather", "scatter", "join", "split")
 
@@ -40,6 +41,7 @@ class Form(NamedTuple):
     instead: Callable[..., Any] | None = None
     """For `2 - x`, what runs in place of the definition. It is given x first."""
     check_store: CheckStore | None = None
+    wrapper: Wrapper | None = None
 
 
 def dispatch(form: Form, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -47,12 +49,16 @@ def dispatch(form: Form, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     observer = None if watch.depth else watch.observer
     watch.depth += 1
     try:
+        if len(args) == 1 and not kwargs and _is_plain_query(form, args[0]):
+            return form.overloads[0].signature.body(args[0])
         try:
             overload, arguments = _bind(form, args, kwargs)
         except ArgumentError as error:
             if form.is_operator:
                 return NotImplemented
             return _reject(form, args, TypeError(*error.args), observer)
+        except (AttributeError, TypeError) as error:
+            return _reject(form, args, error, observer)
         if observer is None or overload.family is None:
             return _run(form, overload, arguments)
         call = Call(form.name, overload.family, arguments)
@@ -60,6 +66,14 @@ def dispatch(form: Form, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         return _observe(observer, call, lambda: _run(form, overload, arguments))
     finally:
         watch.depth -= 1
+
+
+def _is_plain_query(form: Form, tensor: Any) -> bool:
+    """Whether this is a call like `x.stride()`: no step, and nothing to convert or to guard."""
+    signature, family, _ = form.overloads[0]
+    if family is not None or not form.is_method or form.in_place or form.wrapper or gpu.present:
+        return False
+    return type(tensor) is Tensor and signature.could_take(1) and not tracking(tensor)
 
 
 def _bind(
@@ -73,10 +87,14 @@ def _bind(
             raise ArgumentError(
                 f"{form.name}(): argument 'out' must be Tensor, not {type_name(out)}"
             )
+    name = form.name
+    if form.wrapper is not None:
+        form.wrapper.check(form.overloads[0].signature, args, kwargs)
+        name = form.wrapper.kernel
     errors = []
     for overload in form.overloads:
         try:
-            arguments = overload.signature.bind(form.name, args, kwargs, form.is_method)
+            arguments = overload.signature.bind(name, args, kwargs, form.is_method)
         except ArgumentError as error:
             if len(form.overloads) == 1 or isinstance(error, UnpackError):
                 raise
@@ -100,7 +118,7 @@ def _bind(
     )
 
 
-def _reject(form: Form, args: tuple[Any, ...], error: TypeError, observer: Observer | None) -> Any:
+def _reject(form: Form, args: tuple[Any, ...], error: Exception, observer: Observer | None) -> Any:
     """Arguments that do not fit are a failed step too."""
 
     def fail() -> None:

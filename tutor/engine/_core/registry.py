@@ -11,6 +11,7 @@ from .dispatch import Form, Overload, dispatch
 from .forms import CheckStore
 from .observer import quiet
 from .tensor import Tensor
+from .wrappers import wrapper_of
 
 Body = TypeVar("Body", bound=Callable[..., Any])
 Member = TypeVar("Member")
@@ -131,7 +132,8 @@ def operation(
                 definition.spellings.append(f"torch.{namespace}.{spelling}")
                 continue
             if not attribute if function is None else function:
-                _add_function(definition, form._replace(takes_out=out))
+                wrapper = wrapper_of(spelling, namespace)
+                _add_function(definition, form._replace(takes_out=out, wrapper=wrapper))
             if attribute:
                 _add_method(definition, spelling, property(_entry(form, text), read_only(spelling)))
                 continue
@@ -139,11 +141,14 @@ def operation(
                 _add_function(definition, writing)
             for wanted, each in ((method, form), (inplace, writing)):
                 if wanted:
-                    _add_method(definition, each.name, _Method(each._replace(is_method=True), text))
+                    wrapper = wrapper_of(each.name, namespace, is_method=True)
+                    member = _Method(each._replace(is_method=True, wrapper=wrapper), text)
+                    _add_method(definition, each.name, member)
         if operator:
             _add_operators(definition, plain, operator, inplace, reflected)
 
-        entry = _entry(plain._replace(takes_out=out), text)
+        wrapper = wrapper_of(own_name, namespace) if namespace else None
+        entry = _entry(plain._replace(takes_out=out, wrapper=wrapper), text)
         OPERATIONS.append(definition)
         _definitions[entry] = definition
         return cast(Body, entry)

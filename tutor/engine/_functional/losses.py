@@ -22,10 +22,11 @@ _LOWEST_LOG = -100
 """Binary cross-entropy stops its logs here, so that a confident mistake is not infinite."""
 
 
-def _reduction(size_average: bool | None, reduce: bool | None, reduction: str) -> str:
+def _reduction(size_average: object, reduce: object, reduction: str) -> str:
     """The reduction that is asked for, by its name or by the two old flags."""
     if size_average is not None or reduce is not None:
-        reduction = "none" if reduce is False else "sum" if size_average is False else "mean"
+        reduction = "mean" if size_average is None or size_average else "sum"
+        reduction = reduction if reduce is None or reduce else "none"
         warn(
             "size_average and reduce args will be deprecated, "
             f"please use reduction='{reduction}' instead."
@@ -78,8 +79,8 @@ def _weighted(losses: Tensor, weight: Tensor, reduction: str) -> Tensor:
 def mse_loss(
     input: Tensor,
     target: Tensor,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
+    size_average: object = None,
+    reduce: object = None,
     reduction: str = "mean",
     weight: Tensor | None = None,
 ) -> Tensor:
@@ -94,8 +95,8 @@ def mse_loss(
 def l1_loss(
     input: Tensor,
     target: Tensor,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
+    size_average: object = None,
+    reduce: object = None,
     reduction: str = "mean",
     weight: Tensor | None = None,
 ) -> Tensor:
@@ -115,8 +116,8 @@ def _huber(errors: Tensor, delta: float) -> Tensor:
 def smooth_l1_loss(
     input: Tensor,
     target: Tensor,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
+    size_average: object = None,
+    reduce: object = None,
     reduction: str = "mean",
     beta: float = 1.0,
 ) -> Tensor:
@@ -224,9 +225,9 @@ def nll_loss(
     input: Tensor,
     target: Tensor,
     weight: Tensor | None = None,
-    size_average: bool | None = None,
+    size_average: object = None,
     ignore_index: int = -100,
-    reduce: bool | None = None,
+    reduce: object = None,
     reduction: str = "mean",
 ) -> Tensor:
     """Minus the log-probability that `input` gives to each target's class."""
@@ -261,9 +262,9 @@ def cross_entropy(
     input: Tensor,
     target: Tensor,
     weight: Tensor | None = None,
-    size_average: bool | None = None,
+    size_average: object = None,
     ignore_index: int = -100,
-    reduce: bool | None = None,
+    reduce: object = None,
     reduction: str = "mean",
     label_smoothing: float = 0.0,
 ) -> Tensor:
@@ -322,8 +323,8 @@ def binary_cross_entropy(
     input: Tensor,
     target: Tensor,
     weight: Tensor | None = None,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
+    size_average: object = None,
+    reduce: object = None,
     reduction: str = "mean",
 ) -> Tensor:
     """The cross-entropy of probabilities against targets between 0 and 1."""
@@ -361,8 +362,8 @@ def binary_cross_entropy_with_logits(
     input: Tensor,
     target: Tensor,
     weight: Tensor | None = None,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
+    size_average: object = None,
+    reduce: object = None,
     reduction: str = "mean",
     pos_weight: Tensor | None = None,
 ) -> Tensor:
@@ -387,8 +388,8 @@ def binary_cross_entropy_with_logits(
 def kl_div(
     input: Tensor,
     target: Tensor,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
+    size_average: object = None,
+    reduce: object = None,
     reduction: str = "mean",
     log_target: bool = False,
 ) -> Tensor:

@@ -14,9 +14,11 @@ from .._core import (
     dtypes,
     elementwise_strides,
     operation,
+    overload_of,
     overwrite,
     promote_types,
 )
+from .arithmetic import warn_old_overload
 from .fusing import fused
 from .products import bmm, check_mv, check_scalar_type, check_vectors, mm, mv, outer
 
@@ -59,6 +61,18 @@ def addmm(
         if matrix.ndim != 2:
             raise RuntimeError(f"{name} must be a matrix, got {matrix.ndim}-D tensor")
     return _add_product("AddmmBackward0", input, mm, (mat1, mat2), beta, alpha)
+
+
+@overload_of(addmm, hidden=True)
+def _addmm_factors_first(
+    input: Tensor, beta: Number, alpha: Number, mat1: Tensor, mat2: Tensor
+) -> Tensor:
+    warn_old_overload(
+        "addmm",
+        "Number beta, Number alpha, Tensor mat1, Tensor mat2",
+        "Tensor mat1, Tensor mat2, *, Number beta = 1, Number alpha = 1",
+    )
+    return addmm(input, mat1, mat2, beta=beta, alpha=alpha)
 
 
 @operation("matmul", inplace=True, inplace_function=True, out=True)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .._core import (
+    Refusal,
     Tensor,
     filled,
     method,
@@ -14,6 +15,7 @@ from .._core import (
     operation,
     preserved_strides,
     type_name,
+    warn,
 )
 from .._core.backward import run_backward
 from .._core.graph import can_have_gradient
@@ -89,10 +91,15 @@ def backward_from(
     grad_tensors: Any = None,
     retain_graph: Any = None,
     create_graph: Any = False,
-    *,
+    grad_variables: Any = None,
     inputs: Any = None,
 ) -> None:
     """Adds the gradients of several tensors to the `.grad` of the leaves that they came from."""
+    if grad_variables is not None:
+        warn("`grad_variables` is deprecated. Use `grad_tensors` instead.")
+        if grad_tensors is not None:
+            raise Refusal("backward with both grad_tensors and grad_variables")
+        grad_tensors = grad_variables
     if inputs is not None:
         inputs = _as_tuple(inputs)
         if not inputs:
@@ -129,11 +136,16 @@ def gradients_of(
     grad_outputs: Any = None,
     retain_graph: Any = None,
     create_graph: Any = False,
-    *,
+    only_inputs: Any = True,
     allow_unused: bool | None = None,
+    is_grads_batched: Any = False,
     materialize_grads: bool = False,
 ) -> tuple[Any, ...]:
     """Returns the gradients of outputs with respect to inputs, and leaves every `.grad` alone."""
+    if is_grads_batched:
+        raise Refusal("autograd.grad with is_grads_batched")
+    if not only_inputs:
+        warn("only_inputs argument is deprecated and is ignored now (defaults to True).")
     if materialize_grads and allow_unused is False:
         raise ValueError(
             "Expected allow_unused to be True or not passed when materialize_grads=True, but got: "

@@ -20,6 +20,7 @@ from .._core.devices import CUDA, gpu
 from .._core.naming import TorchType, known_as
 from .data import as_tensor, is_sequence
 from .exchange import is_numpy
+from .storages import TypedStorage, UntypedStorage
 
 
 def _construct(dtype: DType, given: tuple[Any, ...], device: Any) -> Tensor:
@@ -35,11 +36,20 @@ def _construct(dtype: DType, given: tuple[Any, ...], device: Any) -> Tensor:
         return allocate(Size(given or (0,)), dtype)
     if len(given) > 1:
         raise TypeError(_invalid([type_name(value) for value in given]))
-    if hasattr(given[0], "data_ptr"):
-        raise Refusal("A tensor constructor that is given a storage")
+    if isinstance(given[0], TypedStorage | UntypedStorage):
+        return _over_storage(given[0], dtype)
     if not is_sequence(given[0]) and not is_numpy(given[0]):
         raise TypeError(f"new(): data must be a sequence (got {type_name(given[0])})")
     return as_tensor(given[0], dtype)
+
+
+def _over_storage(storage: TypedStorage | UntypedStorage, dtype: DType) -> Tensor:
+    if isinstance(storage, TypedStorage) and storage.dtype is not dtype:
+        raise RuntimeError(
+            f"Expected a Storage of type {dtype.scalar_name} or an UntypedStorage, but got type "
+            f"{storage.dtype.scalar_name} for argument 1 'storage'"
+        )
+    return allocate((0,), dtype).set_(storage)
 
 
 def _is_size(value: object) -> bool:

@@ -21,6 +21,7 @@ from .._core import (
     is_grad_enabled,
     note_sources,
     operation,
+    overload_of,
     preserved_strides,
     shape_of,
     track,
@@ -207,22 +208,37 @@ def _derivatives(reduce: str, terms: list[Any], result: Any) -> list[Any]:
     return [(term == result) / ties for term in terms]
 
 
-def placing(*, out: bool = True) -> Callable[[Callable[P, Placement]], Callable[P, Tensor]]:
+def _on_a_copy(planner: Callable[P, Placement]) -> Callable[P, Tensor]:
+    @wraps(planner)
+    def run(*args: P.args, **kwargs: P.kwargs) -> Tensor:
+        return planner(*args, **kwargs).copy()
+
+    return run
+
+
+def _in_place(planner: Callable[P, Placement]) -> Callable[P, Tensor]:
+    @wraps(planner)
+    def run(*args: P.args, **kwargs: P.kwargs) -> Tensor:
+        plan = planner(*args, **kwargs)
+        _check_can_write(plan)
+        return plan.write()
+
+    return run
+
+
+def placing(
+    *, out: bool = True, overload: Callable[..., Placement] | None = None
+) -> Callable[[Callable[P, Placement]], Callable[P, Tensor]]:
     """Define the operations `NAME` and `NAME_` from a function that plans their writes."""
 
     def define(planner: Callable[P, Placement]) -> Callable[P, Tensor]:
-        @wraps(planner)
-        def on_a_copy(*args: P.args, **kwargs: P.kwargs) -> Tensor:
-            return planner(*args, **kwargs).copy()
-
-        @wraps(planner)
-        def in_place(*args: P.args, **kwargs: P.kwargs) -> Tensor:
-            plan = planner(*args, **kwargs)
-            _check_can_write(plan)
-            return plan.write()
-
-        operation("scatter", name=planner.__name__ + "_", function=False)(in_place)
-        return operation("scatter", out=out)(on_a_copy)
+        name = planner.__name__ + "_"
+        writing = operation("scatter", name=name, function=False)(_in_place(planner))
+        copying = operation("scatter", out=out)(_on_a_copy(planner))
+        if overload is not None:
+            overload_of(writing)(_in_place(overload))
+            overload_of(copying)(_on_a_copy(overload))
+        return copying
 
     return define
 

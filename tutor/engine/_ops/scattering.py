@@ -69,20 +69,9 @@ def _check_scatter_shapes(input: Tensor, dim: int, index: Tensor, src: Tensor | 
         raise RuntimeError(message)
 
 
-@placing()
-def scatter(
-    input: Tensor,
-    dim: int,
-    index: Tensor,
-    src: Tensor | Number | None = None,
-    *,
-    value: Number | None = None,
-    reduce: str | None = None,
+def _scatter_either(
+    input: Tensor, dim: int, index: Tensor, source: Tensor | Number, reduce: str | None
 ) -> Placement:
-    """Writes each element of `src` to the position along `dim` that `index` gives for it."""
-    source = value if src is None else src
-    if source is None or (src is not None and value is not None):
-        raise TypeError("scatter() received an invalid combination of arguments")
     name = "ScatterBackward0" if isinstance(source, Tensor) else "ScatterBackward1"
     plan = _scatter(input, dim, index, source, name)
     if reduce is not None:
@@ -97,6 +86,20 @@ def scatter(
         plan.reduce = "sum" if reduce == "add" else "prod"
         plan.grad_fn = NO_DERIVATIVE
     return plan
+
+
+def _scatter_value(
+    input: Tensor, dim: int, index: Tensor, value: Number, *, reduce: str | None = None
+) -> Placement:
+    return _scatter_either(input, dim, index, value, reduce)
+
+
+@placing(overload=_scatter_value)
+def scatter(
+    input: Tensor, dim: int, index: Tensor, src: Tensor, *, reduce: str | None = None
+) -> Placement:
+    """Writes each element of `src` to the position along `dim` that `index` gives for it."""
+    return _scatter_either(input, dim, index, src, reduce)
 
 
 @placing()

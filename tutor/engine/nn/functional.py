@@ -1,5 +1,6 @@
 """`torch.nn.functional`: activations, layers and losses as plain functions."""
 
+from .._core import FUNCTIONS
 from .._functional.activations import (
     celu,
     dropout,
@@ -105,6 +106,7 @@ __all__ = [
     "pixel_unshuffle",
     "relu",
     "relu6",
+    "relu_",
     "rms_norm",
     "scaled_dot_product_attention",
     "selu",
@@ -121,4 +123,5 @@ __all__ = [
     "threshold",
     "unfold",
 ]
+relu_ = FUNCTIONS["relu_"]
 __getattr__ = missing_from("torch.nn.functional")

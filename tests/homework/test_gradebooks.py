@@ -57,6 +57,8 @@ def grade(assignment, student, *statuses):
         ROSTER.replace("id,name,email", " Student ID ,FULL NAME,E-mail"),
         ROSTER.replace("id,name,email", "学号,姓名,邮箱"),
         ROSTER.replace("id,", "student,"),
+        ROSTER.replace("8,", "8.0,"),
+        f"```csv\n{ROSTER}Total,2\n```\n",
     ],
 )
 def test_a_roster_however_it_is_saved(tmp_path, saved):
@@ -70,6 +72,7 @@ def test_a_roster_however_it_is_saved(tmp_path, saved):
     ("saved", "ids"),
     [
         ("ann\n\nbo\n", ["ann", "bo"]),
+        ("id\n学生1\n", ["学生1"]),
         (CANVAS, ["123", "124", "125", "126"]),
         (MOODLE, ["31", "32"]),
     ],
@@ -161,6 +164,21 @@ def test_moodle_gets_grades_and_comments(assignment, chinese):
     assert [header, *rest] == [line for line in text.split("\n") if "jd@" not in line]
     assert ",Submitted,40,100.00,-," in jane
     assert "2/2.<br>Make each row sum to one: 0/3. `a &lt; b`" in jane
+
+
+@pytest.mark.parametrize(
+    ("maximum", "written"),
+    [("１００", "100"), ("1.0E+02", "100"), ("1,000.00", "1000"), ("n/a", None), ("1,000", None)],
+)
+def test_the_largest_grade_is_understood_or_refused(assignment, maximum, written):
+    data = f'Maximum Grade,Grade,Identifier\n"{maximum}",,Participant 31\n'.encode()
+    if written is None:
+        with pytest.raises(HomeworkError, match=f"m.csv:2: .* not “{maximum}”"):
+            Gradebook(data, "m.csv", assignment)
+    else:
+        grades = [grade(assignment, Student("31", origin="moodle"), "passed", "passed")]
+        filled = Gradebook(data, "m.csv", assignment).fill(grades)
+        assert filled.data == data.replace(b",,", f",{written},".encode())
 
 
 def test_names_stay_text_in_a_spreadsheet(assignment):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from lessons.homework import results
 from tests.support.exercises import SMALL
 from tests.support.homework import (
     COLUMN,
@@ -206,6 +207,22 @@ def test_each_student_answers_their_own_questions(command, grade, tmp_path, runn
         *(("4", "graded"), ("0", "graded"), ("", "review"), ("", "review"), ("0", "graded"))
     ]
     assert "not cy's own copy" in rows["cy"]["notes"]
+
+
+def test_an_interrupted_run_leaves_the_last_ones_files_whole(command, grade, tmp_path, monkeypatch):
+    assignment_with(tmp_path)
+    grade(write_all(tmp_path / "in", {"ann.py": RIGHT, "bo.py": RIGHT}))
+    before, page_of = everything_written(), results.feedback_page
+
+    def until_bo(assignment, one):
+        if one.student.id == "bo":
+            raise KeyboardInterrupt
+        return page_of(assignment, one)
+
+    monkeypatch.setattr(results, "feedback_page", until_bo)
+    write(tmp_path / "in" / "bo.py", COLUMN)
+    assert command("grade", "homework.yaml", "in", "--out", "out", "--trust").status != 0
+    assert everything_written() == before
 
 
 def test_wrong_calls_are_refused_before_anything_is_written(command, tmp_path, monkeypatch):

@@ -6,7 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.homework import COLUMN, COLUMN_COPIED, ROWS, assignment_with
+from lessons.server.homework import announcement, open_hand_in
+from tests.support.homework import COLUMN, COLUMN_COPIED, ROWS, assignment_with, write
+from tutor.homework.access import TEACHER
+from tutor.homework.errors import HomeworkError
 from tutor.homework.hand_in import HandIn, Refused
 from tutor.homework.roster import Student
 from tutor.store import Store, schema
@@ -62,6 +65,26 @@ def test_another_process_grades_what_was_left_and_regrades_under_new_rules(homew
     changed = replace(homework.assignment, secret="another secret")
     with closing(HandIn(changed, ROSTER, store.homework("a"))) as restarted:
         assert restarted.waiting() == 1
+
+
+def test_an_assignment_is_not_served_on_wrong_terms(tmp_path, store, monkeypatch):
+    assignment_with(tmp_path)
+    files = (tmp_path / "homework.yaml", write(tmp_path / "roster.csv", "id\nann\n"))
+    with pytest.raises(HomeworkError, match="go together"):
+        open_hand_in(files[0], None, store, (), trust=True)
+    monkeypatch.setenv("TENSOR_TUTOR_WORKER", "portable")
+    with pytest.raises(HomeworkError, match="--trust"):
+        open_hand_in(*files, store, (), trust=False)
+    monkeypatch.setenv("TENSOR_TUTOR_TEACHER_SECRET", "1234")
+    with pytest.raises(HomeworkError, match="at least 12"):
+        open_hand_in(*files, store, (), trust=True)
+
+
+def test_a_secret_is_made_and_announced_when_none_is_set(homework):
+    told = announcement(homework, "http://localhost:1/?token=x")
+    assert "http://localhost:1/teacher\n" in told
+    token = homework.access.sign_in(told.split()[-1], "192.0.2.1")
+    assert homework.access.person(token) == TEACHER
 
 
 def test_there_is_no_receipt_for_what_was_not_stored(homework, store):

@@ -1,6 +1,5 @@
 """A student and a teacher, in a browser, on one server."""
 
-import io
 import re
 import zipfile
 
@@ -89,10 +88,12 @@ def test_from_access_codes_to_released_marks(browser, server):
         expect(student.locator(".page-editor")).to_have_count(0)
 
         book = {"name": "g.csv", "mimeType": "text/csv", "buffer": b"id,grade\nann,\nbo,\n"}
-        url = f"{server.url}/teacher/results.zip"
-        files = zipfile.ZipFile(
-            io.BytesIO(teacher.request.post(url, multipart={"gradebook": book}).body())
-        )
+        teacher.keyboard.press("Escape")
+        press(teacher, "Download")
+        teacher.locator("input[name=gradebook]").set_input_files(book)
+        with teacher.expect_download() as download:
+            press(teacher, "Fill in and download")
+        files = zipfile.ZipFile(download.value.path())
         rows = rows_of(files.read("grades.csv"))
         assert (rows["ann"]["column-view"], rows["bo"]["status"]) == ("0", "missing")
         assert (

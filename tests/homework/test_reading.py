@@ -17,7 +17,7 @@ from tests.support.homework import (
 )
 from tutor.homework import files
 from tutor.homework.errors import HomeworkError
-from tutor.homework.excerpts import Script
+from tutor.homework.excerpts import Script, is_starter
 from tutor.homework.saving import FileNames, save
 from tutor.homework.submissions import open_submissions
 from tutor.homework.work import read_work
@@ -49,9 +49,12 @@ def read(tmp_path):
         f"{COLUMN}{STUB}",
         f'NOTE = """\ndef column(x, j):\n    return 0\n"""\n{COLUMN}',
         f"try:\n    import scipy\nexcept ImportError:\n    pass\n{COLUMN}",
+        '"""\n' + "Some notes.\n" * 500 + f'"""\n{COLUMN}"""More notes."""\n',
+        "x = (\n" + "".join(f"def f{n}():\n    x = (\n" for n in range(150)) + COLUMN,
         notebook(COLUMN, "    oops(\n", "%%bash\nls", "await thing()"),
         notebook(COLUMN, "def column(x, j)\n    return x"),
     ],
+    ids=lambda text: text[:30],
 )
 def test_an_answer_is_found_whatever_is_around_it(text):
     assert Script(repair(text)).answer("column", STUB) == COLUMN
@@ -65,6 +68,25 @@ def test_an_answer_keeps_what_it_needs():
     script = Script(repair(f"import os\n{needs}def broken(:\n{answer}unused = 1\n"))
     assert script.answer("column").split() == (needs + answer).split()
     assert script.answer("row_normalize") is None
+
+
+@pytest.mark.parametrize(
+    ("code", "untouched"),
+    [
+        (
+            "import os\nDIM = 0\ndef f(x, keep=False):\n    # to do\n    return x.sum(DIM, keep)",
+            True,
+        ),
+        ("def f(x):\n    'Later.'\n    pass", True),
+        ("DIM = 1\ndef f(x, keep=False):\n    return x.sum(DIM, keep)", False),
+        ("DIM = 0\ndef f(x, keep=True):\n    return x.sum(DIM, keep)", False),
+        ("def f(x):\n    ...\nf = lambda x: x", False),
+    ],
+)
+def test_any_change_that_matters_makes_an_attempt(code, untouched):
+    assert (
+        is_starter(code, "DIM = 0\ndef f(x, keep=False):\n    return x.sum(DIM, keep)") == untouched
+    )
 
 
 def test_a_broken_answer_is_preferred_to_the_starter():

@@ -130,7 +130,7 @@ class _Reader:
         zone = self._zone()
         due = self._due(zone)
         return Assignment(
-            id=file.id or file.title,
+            id=" ".join((file.id or file.title).split()),
             title=" ".join(file.title.split()),
             items=self._items(),
             instructions=file.instructions,

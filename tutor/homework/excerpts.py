@@ -13,9 +13,10 @@ from tutor.i18n import _
 from tutor.source import Source
 
 _STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
-_STILL_OPEN = re.compile("never closed|unterminated triple|unexpected EOF|unterminated string")
+_STILL_OPEN = re.compile("never closed|unexpected EOF|unterminated string")
+_TRIPLE_QUOTE = re.compile("'{3}|\"{3}")
+_DEFINITION = re.compile(r"^(?:async def|def|class) ", re.MULTILINE)
 _FUTURE = re.compile(r"from __future__ import annotations\b")
-_MOST_JOINS = 200
 _MOST_WORK = 5_000_000
 """Characters that may be compiled in search of the statements of one file."""
 _WORK_OF_STARTING = 1000
@@ -97,21 +98,20 @@ class Script:
             if number == 0 or _STATEMENT_START.match(line)
         ]
         ends = [*starts[1:], len(lines)]
+        runs = ["\n".join(lines[start:end]) for start, end in zip(starts, ends, strict=True)]
         place = 0
-        while place < len(starts):
-            first = self._compiled(lines[starts[place] : ends[place]])
+        while place < len(runs):
+            first = self._compiled(runs[place])
             piece, last = first, place
-            while _goes_on(piece) and last + 1 < min(len(starts), place + _MOST_JOINS):
-                last += 1
-                piece = self._compiled(lines[starts[place] : ends[last]])
+            while (end := _next_end(piece, runs, last)) is not None:
+                piece, last = self._compiled("\n".join(runs[place : end + 1])), end
             if piece.error:
                 piece, last = first, place
             yield piece
             place = last + 1
 
-    def _compiled(self, lines: list[str]) -> _Piece:
+    def _compiled(self, text: str) -> _Piece:
         """Compiling runs nothing, and finds what parsing misses, such as a stray `return`."""
-        text = "\n".join(lines)
         self._work_left -= len(text) + _WORK_OF_STARTING
         if self._work_left < 0:
             raise _too_tangled()
@@ -125,29 +125,38 @@ class Script:
         return _Piece(text, None)
 
 
-def _goes_on(piece: _Piece) -> bool:
-    if piece.error is None:
-        return False
-    is_decorator = piece.text.startswith("@") and not re.search(r"^(def|class) ", piece.text, re.M)
-    return is_decorator or _STILL_OPEN.search(piece.error) is not None
+def _next_end(piece: _Piece, runs: list[str], last: int) -> int | None:
+    """The run after `last` with which an unfinished piece might be whole, if there is one."""
+    if piece.error is None or last + 1 == len(runs):
+        return None
+    if "unterminated triple" in piece.error:
+        later = range(last + 1, len(runs))
+        return next((place for place in later if _TRIPLE_QUOTE.search(runs[place])), None)
+    if piece.text.startswith("@") and not _DEFINITION.search(piece.text):
+        return last + 1
+    goes_on = _STILL_OPEN.search(piece.error) and not _DEFINITION.match(runs[last + 1])
+    return last + 1 if goes_on else None
 
 
 def is_starter(code: str, starter: str) -> bool:
-    """Whether every function in `code` is the starter's or is empty, comments apart."""
-    mine = _functions(code)
-    return bool(mine) and mine <= _functions(starter) | {""}
+    """Whether `code` does nothing that the starter does not, comments and imports apart."""
+    mine = _deeds(code)
+    return bool(mine) and mine <= _deeds(starter) | {""}
 
 
-def _functions(code: str) -> set[str]:
-    """What each function does, as text; empty for one that does nothing."""
+def _deeds(code: str) -> set[str]:
+    """Each statement as text, which is empty for a function that does nothing."""
     try:
         with _COMPILING, warnings.catch_warnings(action="ignore"):
             tree = ast.parse(code)
-        return {
-            "".join(ast.dump(step) for step in node.body if not _is_filler(step))
-            for node in tree.body
-            if isinstance(node, ast.FunctionDef)
-        }
+        deeds = set()
+        for node in tree.body:
+            if isinstance(node, ast.FunctionDef):
+                node.body = [step for step in node.body if not _is_filler(step)]
+                deeds.add(ast.dump(node) if node.body else "")
+            elif not (_is_filler(node) or isinstance(node, ast.Import | ast.ImportFrom)):
+                deeds.add(ast.dump(node))
+        return deeds
     except (SyntaxError, *_TOO_DEEP):
         return set()
 

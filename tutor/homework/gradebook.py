@@ -1,6 +1,7 @@
 """Filling in the gradebook that a teacher downloaded from Canvas or Moodle."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -23,8 +24,8 @@ _COMMENTS = (
     "Feedback als Kommentar",
 )
 _COMMENTS_ABROAD = ("Feedback par commentaires", "Comentarios de retroalimentación")
-_CANVAS_COLUMN = re.compile(r"(.*\S)\s*\(\d+\)")
-_MOODLE_COLUMN = re.compile(r"[^:：]+[:：]\s*(.*\S)\s*\([^()]+\)")
+_CANVAS_COLUMN = re.compile(r"(.*\S)\s*[(（]\d+[)）]")
+_MOODLE_COLUMN = re.compile(r"[^:：]+[:：]\s*(.*\S)\s*[(（][^()（）]+[)）]")
 _DECIMAL = re.compile(r"\d+([.,])\d+")
 _EXCUSED = "EX"
 
@@ -149,27 +150,36 @@ class Gradebook:
         return any(re.search(r"\d", row.get(column)) for row in self._rows.values())
 
     def _maximum(self) -> float | None:
+        table, column = self._table, self._column
         if self._origin == "canvas":
-            students = {row.line for row in self._rows.values()}
-            rows = [row for row in self._table.rows[:3] if row.line not in students]
-            cells = [row.get(self._column) for row in rows if row.get(0)]
+            # `Points Possible` is the one row above the students that has a name.
+            first = min((row.line for row in self._rows.values()), default=0)
+            name = table.column("Student", "LastName")
+            rows = [row for row in table.rows if row.line < first and row.get(name)]
         elif self._origin == "moodle":
             # Whatever the language, the maximum follows the grade.
-            named = self._table.column("Maximum Grade")
-            column = self._column + 1 if named is None else named
-            cells = [row.get(column) for row in self._rows.values()]
+            named = table.column("Maximum Grade")
+            rows, column = list(self._rows.values()), column + 1 if named is None else named
         else:
             return None
-        text = next(filter(None, cells), "")
-        return _parse_number(text) or None
+        for row in rows:
+            if text := row.get(column):
+                if (maximum := _parse_number(text)) is None:
+                    cause = _("the largest grade should be a number, not “{text}”")
+                    raise fault_at(table.name, row.line, cause.format(text=text))
+                return maximum or None
+        return None
 
 
 def _parse_number(text: str) -> float | None:
-    """Both systems write two decimals, after a point or a comma: `10.00`, `1.000,00`."""
-    found = re.fullmatch(r"(\d[\d.,' ]*?)(?:[.,](\d\d?|0{4,}))?", text)
-    if found is None:
+    """With a decimal point or comma. `1,000` could be either of two numbers, so it is neither."""
+    text = unicodedata.normalize("NFKC", text)
+    if re.fullmatch(r"\d{1,3}(?:[.,' ]\d{3})+[.,]\d\d", text):
+        return int(re.sub(r"\D", "", text)) / 100
+    is_plain = re.fullmatch(r"\d{1,9}(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?", text)
+    if not is_plain or re.fullmatch(r"\d{1,3}[.,]\d{3}", text):
         return None
-    return float(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0"))
+    return float(text.replace(",", "."))
 
 
 def _comment(grade: Grade) -> str:

@@ -16,8 +16,8 @@ from tutor.i18n import _
 
 Origin = Literal["plain", "canvas", "moodle"]
 
-PARTICIPANT = ("Identifier", "标识符", "识别码", "識別碼", "Identifiant", "Identificador")
-_ID = (*PARTICIPANT, "ID", "Student ID", "Student number", "学号", "學號", "ID number", "Username")
+_PARTICIPANT = ("Identifier", "标识符", "识别码", "識別碼", "Identifiant", "Identificador")
+_ID = (*_PARTICIPANT, "ID", "Student ID", "Student number", "学号", "學號", "ID number", "Username")
 _OTHER_IDS = ("SIS User ID", "SIS Login ID", "Login", "用户名")
 _NAME = (
     "Name",
@@ -42,7 +42,9 @@ _EMAIL = (
 )
 _HEADINGS = set(map(heading_key, (*_ID, *_OTHER_IDS, *_NAME, *_GIVEN, *_FAMILY, *_EMAIL)))
 
-_PARTICIPANT_NUMBER = re.compile(r"\D+(\d+)")
+_PARTICIPANT_NUMBER = re.compile(
+    r"(?:Part[ie]cipant|Teilnehmer|Deelnemer|[参參][与與加]者)\D*(\d+)"
+)
 _LONGEST_ID = 200
 
 
@@ -122,11 +124,12 @@ def _bare_list(data: bytes, name: str) -> Table:
 
 def origin_of(table: Table) -> Origin:
     """A plain Moodle gradebook counts as `plain`: only a worksheet has participants' numbers."""
-    first = table.rows[0].get(0) if table.rows else ""
-    if table.column(*PARTICIPANT, "ID") == 0 and re.fullmatch(r"(\w+ |[^\x00-\x7f]+)\d+", first):
+    ids = table.column(*_ID)
+    if any(_PARTICIPANT_NUMBER.fullmatch(row.get(ids)) for row in table.rows[:5]):
         return "moodle"
     headings = [heading_key(cell) for cell in table.header.cells]
-    is_canvas = {"id", "section"} <= set(headings) and headings[0] in ("student", "lastname")
+    is_telling = headings[0] in ("student", "lastname") or "sisloginid" in headings
+    is_canvas = is_telling and {"id", "section"} <= set(headings)
     return "canvas" if is_canvas else "plain"
 
 
@@ -145,12 +148,15 @@ def students_in(table: Table, zone: tzinfo) -> list[tuple[Student, Row]]:
 
     found: dict[str, tuple[Student, Row]] = {}
     for row in table.rows:
-        ids = [row.get(column) for column in others]
+        # A program that took the ids for numbers writes 123 back as 123.0.
+        ids = [re.sub(r"^(\d+)\.0$", r"\1", row.get(column)) for column in others]
         name = " ".join(filter(None, map(row.get, name_columns)))
         if origin == "canvas" and (not ids[0] or name in ("Student, Test", "Test Student")):
             continue
         id = next(filter(None, (*ids, name)), "")
-        if origin == "moodle" and (number := _PARTICIPANT_NUMBER.fullmatch(id)):
+        if origin == "moodle":
+            if not (number := _PARTICIPANT_NUMBER.fullmatch(id)):
+                continue
             id = number[1]
         _check_row(table, row, id, found)
         due, submitted = (_time(table, row, column, zone) for column in times.values())

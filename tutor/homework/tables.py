@@ -17,6 +17,7 @@ from tutor.source.decoding import decode
 LARGEST_TABLE = 20 * 1024 * 1024
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 20
+_SUMS = ("total", "average", "合计", "总计", "平均")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
@@ -50,12 +51,15 @@ class Table:
 
     @property
     def rows(self) -> list[Row]:
-        """Those below the header that hold anything, and do not repeat it."""
+        """Those below the header that are not blank, the header again, or a sum."""
         below = (row for row in self.every_row if row.line > self.header.line)
-        return [row for row in below if "".join(row.cells).strip() and not self._is_header(row)]
+        return [row for row in below if self._holds_data(row)]
 
-    def _is_header(self, row: Row) -> bool:
-        return row.cells == self.header.cells
+    def _holds_data(self, row: Row) -> bool:
+        is_sum = heading_key(row.get(0)) in _SUMS
+        return (
+            bool(heading_key("".join(row.cells))) and row.cells != self.header.cells and not is_sum
+        )
 
     def column(self, *names: str) -> int | None:
         """The column that has the first of these names that any has."""

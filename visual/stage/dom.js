@@ -56,7 +56,7 @@ export function withCode(text) {
 }
 
 /**
- * A colour or a font of the theme, as `stage.css` defines it for `node`.
+ * A colour or a font of the theme, as `theme.css` defines it for `node`.
  * @param {Element} node
  * @returns {(name: string) => string}
  */

@@ -3,7 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint sweep screenshot browser
+.PHONY: run test lint sweep bench screenshot browser
 
 run: .venv/app-installed
 	$(BIN)/python cli.py serve $(ARGS)
@@ -21,6 +21,10 @@ lint: .venv/dev-installed node_modules/.package-lock.json
 # Compares every operation with PyTorch on all of its OpInfo samples. `make test` runs a part.
 sweep: .venv/dev-installed
 	$(BIN)/python -m tests.support.opinfo $(ARGS)
+
+# Measures the speed targets: all of them, or those named, as in `make bench ARGS="cold hall"`.
+bench: .venv/dev-installed .venv-peers/installed browser
+	$(BIN)/python -m benchmarks $(ARGS)
 
 # Remakes the README's picture.
 screenshot: .venv/dev-installed browser
@@ -41,6 +45,11 @@ $(BIN)/python:
 .venv/dev-installed: requirements.txt requirements-dev.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
 	@touch $@ .venv/app-installed
+
+.venv-peers/installed: benchmarks/peers.txt | $(BIN)/python
+	$(BIN)/python -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet -r benchmarks/peers.txt
+	@touch $@
 
 node_modules/.package-lock.json: package.json package-lock.json
 	npm ci --no-audit --no-fund

@@ -1,0 +1,1 @@
+"""The speed targets, one module each. docs/performance.md has the results."""

@@ -9,7 +9,6 @@ from tutor.reference.entries import entries
 
 # Alone in backticks, these are more often a type, a parameter or a field than a method.
 _AMBIGUOUS = {*vars(builtins), "dim", "values", "indices", "half", "storage", "t"}
-_WEIGHT_OF_TEXT = 2
 
 
 def teaching_lessons(course: Course) -> dict[str, Lesson]:
@@ -26,15 +25,16 @@ def teaching_lessons(course: Course) -> dict[str, Lesson]:
 
 
 def _mentions(lesson: Lesson) -> Counter[str]:
-    """A name in the text counts for more than one that a program merely uses."""
+    """A name counts once in a program, twice in the text's code, and three times on its own."""
     programs = "\n".join(block.code.source for block in lesson.figures)
     used, variables = _members(programs), set(re.findall(r"(\w+) = ", programs))
     mentions = Counter(used)
     for _ticks, code in re.findall(r"(`+)(.+?)\1", _words(lesson), re.DOTALL):
         names = _members(code)
-        if first := re.match(r"\w+(?=\(|$)", code):
-            names += [first[0]] * (first[0] in used or first[0] not in _AMBIGUOUS | variables)
-        mentions.update(names * _WEIGHT_OF_TEXT)
+        first = re.match(r"\w+(?=\(|$)", code)
+        if first and code not in variables and (first[0] in used or first[0] not in _AMBIGUOUS):
+            names.append(first[0])
+        mentions.update(names * (3 if code.isidentifier() else 2))
     return mentions
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from lessons.catalog import Lesson, load_course
 from lessons.commands import terminal
 from lessons.teaching import teaching_lessons
-from tutor.i18n import _
+from tutor.i18n import _, paragraph
 from tutor.reference.entries import MEMORY, Entry, entries, lookalikes, named, search
 from tutor.reference.ports import CREDIT, PORTS, STATUSES, support
 
@@ -32,7 +32,7 @@ def show_api(typed: str | None, *, as_json: bool) -> int:
 def _unknown(typed: str) -> str:
     problem = _("Nothing in the reference of Tensor's names matches “{name}”.").format(name=typed)
     if close := lookalikes(typed):
-        problem += " " + _("Similar names: {names}.").format(names=", ".join(close))
+        return paragraph([problem, _("Similar names: {names}.").format(names=", ".join(close))])
     return problem
 
 

@@ -20,6 +20,7 @@ from lessons.pages.parts import STATIC, remember_pages
 from lessons.pages.playground import show_playground
 from lessons.pages.practice import show_practice
 from lessons.pages.puzzles import show_puzzles
+from lessons.pages.reference import show_reference
 from lessons.pages.teacher import show_teacher
 from lessons.server.site import current_site
 from tutor.i18n import _, current_language, using_language
@@ -31,6 +32,7 @@ _SHEETS = (
     "workbench",
     "labs",
     "costs",
+    "reference",
     "study",
     "home",
     "homework",
@@ -38,6 +40,12 @@ _SHEETS = (
 )
 _STYLE = "<style>{}</style>".format(
     "".join((STATIC / f"{sheet}.css").read_text(encoding="utf-8") for sheet in _SHEETS)
+)
+
+# Screen readers choose a voice, and browsers a font, by the document's language.
+_declare_language = st.components.v2.component(
+    "tensor_tutor_language",
+    js="export default ({ data }) => { document.documentElement.lang = data.language; };",
 )
 
 
@@ -62,6 +70,7 @@ def main() -> None:
         labs.append(st.Page(show_costs, title=_("Cost lab"), url_path="lab-costs"))
         compare = st.Page(show_compare, title=_("Compare the back ends"), url_path="compare")
         numpy = st.Page(show_numpy, title=_("NumPy beside PyTorch"), url_path="numpy")
+        reference = st.Page(show_reference, title=_("Reference"), url_path="reference")
         tracks = {
             "practice": st.Page(show_practice, title=_("Practice"), url_path="practice"),
             "myths": st.Page(show_myths, title=load_myths().text.title, url_path="myths"),
@@ -75,7 +84,7 @@ def main() -> None:
             _("Lessons"): list(lessons.values()),
             _("Train"): list(tracks.values()),
             _("Labs"): labs,
-            _("Explore"): [numpy, compare],
+            _("Explore"): [reference, numpy, compare],
         }
         page = st.navigation(sections, position="top")
         _offer_languages()
@@ -94,6 +103,7 @@ def _homework_pages() -> list[st.Page]:
 def _offer_languages() -> None:
     """Each under its own name, for a reader who cannot read this one."""
     with st.container(key="languages", horizontal=True, width="content"):
+        _declare_language(key="declared-language", data={"language": current_language()})
         for language in current_site().course.languages:
             if language != current_language():
                 name = Locale(language).language_name if localedata.exists(language) else None

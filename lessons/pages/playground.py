@@ -11,8 +11,8 @@ from lessons.pages import visitor
 from lessons.pages.backends import BACKENDS, choose_backend, choose_device, usable
 from lessons.pages.compare import open_comparison
 from lessons.pages.editor import Editor
-from lessons.pages.outages import saving
 from lessons.pages.parts import heading, notice
+from lessons.pages.portability import choose_target, show_portability
 from lessons.pages.present import offer_presenting
 from lessons.pages.share import offer_link
 from lessons.pages.workbench import Workbench, offer_starters
@@ -35,6 +35,7 @@ def show_playground() -> None:
             offer_starters(editor, STARTERS)
             chosen = choose_backend("backend", lambda: editor.press("rerun"))
             device = choose_device(chosen, "device")
+            target = choose_target()
             ways_out = st.container(horizontal=True, width="content", key="ways-out")
         bench = Workbench(editor)
         with bench.messages:
@@ -48,7 +49,7 @@ def show_playground() -> None:
         stop_at = None if bench.report else st.session_state["playground:step"]
         if pressed == "run" or (pressed == "rerun" and bench.report):
             if bench.run(backend, device if pressed == "run" else "cpu", stop_at) and bench.report:
-                with bench.messages, saving():
+                with editor.saving():
                     desk.remember_run(editor.place, bench.report.trace.source)
                 _put_in_address(bench.report.trace.source, backend)
         elif pressed == "resume":
@@ -58,6 +59,9 @@ def show_playground() -> None:
         st.session_state["playground:link"] = st.query_params.get("code")
         bench.show({"run": _("Run")}, lines=8, step_in_url=True)
         if bench.report is not None:
+            if target:
+                with bench.messages:
+                    show_portability(bench.report.trace, target)
             with ways_out:
                 _offer_ways_out(bench.report.trace.source, backend)
     # The editor is on the page by now, so a program that never ends cannot keep it away.

@@ -13,6 +13,7 @@ from lessons.starters import PARTING, STARTERS
 from tutor.costs.bench import Bench
 from tutor.exercises import Counterexample, Exercise, example
 from tutor.homework.hand_in import HandIn
+from tutor.reference.entries import is_example
 from tutor.runner import Runner
 from tutor.store import Store
 from tutor.trace.model import Trace
@@ -59,8 +60,9 @@ class Site:
         trace = self._traces.get((source, backend))
         if trace is None:
             trace = self.runner.run(source, backend=backend, show_last=True)
-            if trace.error is not None and trace.error.kind in ("limit", "crash"):
-                return trace  # A busy moment may be to blame.
+            if trace.error is not None and trace.error.kind in ("limit", "crash", "refusal"):
+                # A busy moment may be to blame, and a refusal is in one visitor's language.
+                return trace
             if len(self._traces) >= _MOST_TRACES:
                 self._traces.clear()
             self._traces[source, backend] = trace
@@ -74,7 +76,9 @@ class Site:
 
     def is_course_code(self, source: str) -> bool:
         """Whether this is a program that the server itself offers, and so may run for anyone."""
-        return source in _PAGE_PROGRAMS or any(
+        if source in _PAGE_PROGRAMS or is_example(source):
+            return True
+        return any(
             source == block.code.source
             for lesson in (*self.course.lessons, load_myths())
             for block in lesson.figures

@@ -155,9 +155,10 @@ def test_the_bare_command_serves_with_the_defaults(tutor, monkeypatch):
     from lessons.server import launch
 
     calls = []
-    monkeypatch.setattr(launch, "serve", lambda *arguments: calls.append(arguments))
+    monkeypatch.setattr(launch, "serve", lambda *given, **named: calls.append((given, named)))
     assert tutor("").status == 0
-    assert calls == [("127.0.0.1", 8501, None, True, False, ())]
+    no_homework = {"database": None, "assignment": None, "roster": None}
+    assert calls == [(("127.0.0.1", 8501, None, True, False, ()), no_homework)]
 
 
 def test_run_writes_utf8_whatever_the_code_page_and_loads_nothing_heavy():
@@ -171,3 +172,31 @@ def test_run_writes_utf8_whatever_the_code_page_and_loads_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.decode().splitlines()}
     assert "click" in imported
     assert imported.isdisjoint({"torch", "streamlit", "numpy", "plotly", "tutor.engine"})
+
+
+def test_api_gives_one_name_or_all(tutor):
+    one = json.loads(tutor("api x.topk() --json").out)
+    assert (one["name"], one["memory"], one["engine"]) == ("topk", "copy", "built-in")
+    assert one["ports"]["ascend"]["limits"] == "no sorted=False"
+    assert len(json.loads(tutor("api --json").out)["names"]) == 527
+    assert len(tutor("api").out.splitlines()) == 527
+    text = tutor("api reshape").out
+    assert "View / copy" in text and "view-and-reshape" in text and "x.t().reshape(6)" in text
+    assert tutor("api sliding").out.startswith("unfold ")
+
+
+def test_api_offers_similar_names_for_an_unknown_one(tutor):
+    ran = tutor("api reshpe")
+    assert (ran.status, ran.out) == (2, "")
+    assert "Similar names: reshape" in ran.err
+
+
+def test_a_target_adds_findings_and_changes_nothing_else(tutor):
+    code = "import torch\nprint(torch.arange(3).sum())"
+    ran = tutor("run p.py --target ascend", code)
+    assert (ran.status, ran.out) == (0, "tensor(3)\n")
+    assert "p.py:2: Ascend's table gives `Tensor.sum`" in ran.err
+    found = json.loads(tutor("run p.py --target MSAdapter --json", code).out)["portability"]
+    kinds = [(each["op"], each["kind"]) for each in found["findings"]]
+    assert kinds == [("arange", "unlisted"), ("sum", "unsupported")]
+    assert tutor("run p.py --target tpu", code).status == 2

@@ -221,3 +221,13 @@ def test_sources_follow_broadcasting_and_choices():
     mask = row > 0
     (chosen,) = observed(lambda: row.where(mask, column))
     assert chosen.sources[0][3:] == [[(1, 0), (2, 1)], [(1, 1), (0, 1)], [(1, 2), (0, 2)]]
+
+
+@pytest.mark.parametrize("result", [300, -1, 1.5, 2**70, "a", None, 1j, True])
+@pytest.mark.parametrize("dtype", [torch.uint8, torch.float32, torch.bool])
+def test_a_python_function_must_return_what_the_dtype_can_hold(dtype, result):
+    x = torch.ones(2, dtype=dtype)
+    # For bool, the TypeError about something that is no number is in other words.
+    worded = dtype is not torch.bool
+    agree(lambda torch, x: x.apply_(lambda value: result), x, message=worded)
+    agree(lambda torch, x: x.map_(x, lambda a, b: result), x, message=worded)

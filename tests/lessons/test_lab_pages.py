@@ -103,3 +103,35 @@ def test_numpy_pairs_run_and_pytorch_is_explained_as_absent(page, server):
 
     go_to(page, "Explore", "Compare the back ends")
     expect(page.get_by_text("Comparing needs it.")).to_be_visible()
+
+
+def test_the_reference_leads_from_a_search_to_a_portability_check(page, server):
+    title, rows = page.locator(".page-api-opening h2"), page.locator(".page-api-row")
+    page.goto(f"{server.url}/reference?name=nothing")
+    expect(page.locator(".page-notice")).to_contain_text("no such name")
+    page.goto(f"{server.url}/reference?name=svd")
+    expect(page.locator(".page-notice")).to_contain_text("PyTorch is not installed")
+    expect(rows).to_have_count(527)
+    chosen = page.locator('.page-api-row[aria-pressed="true"]')
+    expect(chosen).to_be_in_viewport()
+    chosen.press("ArrowUp")
+    page.keyboard.press("Enter")
+    expect(title).to_have_text("Tensor.sum_to_size")
+
+    search = page.get_by_label("Search", exact=True)
+    search.fill("reshpe")
+    expect(page.locator(".page-notice")).to_contain_text("Similar names: reshape")
+    search.fill("sum")
+    expect(title).to_have_text("Tensor.sum")
+    page.get_by_label("Any effect").click()
+    page.get_by_role("option", name="In place").click()
+    expect(title).to_have_text("Tensor.cumsum_")
+    expect(page).to_have_url(re.compile("name=cumsum_$"))
+    expect(page.locator(".tt-code")).to_contain_text("x.cumsum_(1)")
+
+    page.get_by_text("Edit the code").click()
+    press(page, "Ports")
+    page.get_by_text("MSAdapter").click()
+    expect(page.locator(".page-notice.page-warning")).to_contain_text(
+        "Line 4 · MSAdapter's table marks Tensor.cumsum_ as not supported."
+    )

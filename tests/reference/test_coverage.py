@@ -1,6 +1,6 @@
 """A name counts as built in only when its example gives the same here as on PyTorch."""
 
-from functools import cache, partial
+from functools import partial
 
 import pytest
 import torch
@@ -16,6 +16,8 @@ LEFT = [name for name in table() if name not in WANTED]
 
 # These functions take the tensor second.
 SWAPPED = ("polygamma", "where")
+# These take as one tuple what the method takes one by one.
+PACKED = ("reshape", "permute", "flip", "tile")
 
 
 def outcome(name, as_function, library):
@@ -25,6 +27,7 @@ def outcome(name, as_function, library):
         used.append(name)
         if not as_function:
             return use_member(name, tensor, called, *args, **kwargs)
+        args = (args,) if name in PACKED else args
         place = int(name in SWAPPED)
         return getattr(library, name)(*args[:place], tensor, *args[place:], **kwargs)
 
@@ -43,7 +46,6 @@ def fault(name, as_function=False):
     return repr(result) if isinstance(result, Exception) else None
 
 
-@cache
 def faults():
     found = {f"Tensor.{name}": fault(name) for name in WANTED}
     found |= {f"torch.{name}": fault(name, True) for name in WANTED if has_function(name)}

@@ -60,7 +60,7 @@ def use_member(name, tensor, called, *args, **kwargs):
 
 
 def run_example(name, library, watch, change=lambda tensor: tensor):
-    """Runs it with `watch` in place of each use of the name. Returns its data, and all it printed."""
+    """Runs it with `watch` in place of each use of the name. Returns its data and its output."""
     setup, body = _compiled(name)
     printed = []
     scope = {"torch": library, "watch": watch, "print": printed.append}
@@ -143,8 +143,8 @@ def measure(name, library):
         except Refusal:
             Refusal.raised.clear()
             refused.add(dtype)
-        effects |= {effect for effect, _dtype in seen}
-        accepted |= {dtype for _effect, dtype in seen}
+        effects |= {pair[0] for pair in seen}
+        accepted |= {pair[1] for pair in seen}
     assert effects, f"The example of {name} never ran"
     effects = effects - {"none"} or effects
     (memory,) = {"either"} if effects == {"view", "copy"} else effects

@@ -21,8 +21,8 @@ MEMORY = {
     "view": (N_("View"), N_("The result shares the tensor's memory, so a write shows in both.")),
     "copy": (N_("Copy"), N_("The result has memory of its own.")),
     "either": (
-        N_("View or copy"),
-        N_("The result may or may not share the tensor's memory, so do not count on either."),
+        N_("View / copy"),
+        N_("It depends on the input: the result shares the tensor's memory, or has its own."),
     ),
     "in-place": (N_("In place"), N_("It changes the tensor itself.")),
     "none": (N_("No new tensor"), N_("It makes no tensor, and leaves the values as they are.")),
@@ -80,7 +80,12 @@ def entries() -> dict[str, Entry]:
 
 
 def is_example(source: str) -> bool:
-    return any(source == writing.example for writing in writings().values())
+    return source in _examples()
+
+
+@cache
+def _examples() -> frozenset[str]:
+    return frozenset(writing.example for writing in writings().values())
 
 
 def bare_name(typed: str) -> str:

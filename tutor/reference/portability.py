@@ -60,7 +60,7 @@ class Portability:
             lines.append(_("Only part of the program was recorded, so only that was checked."))
         scope = _(
             "The table is an undated snapshot, and covers Tensor methods: a function or an "
-            "operator is judged by its method. Questions such as `shape` and `item` are not checked."
+            "operator is judged by its method. Queries such as `shape` and `item` are not checked."
         )
         return [*lines, scope]
 

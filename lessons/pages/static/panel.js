@@ -29,6 +29,31 @@ function morph(node, model) {
   });
 }
 
+/**
+ * A long list is one stop for Tab, and keeps its chosen row in sight.
+ * @param {Element} list
+ */
+function follow(list) {
+  const rows = [...list.querySelectorAll("button")];
+  const chosen = rows.find((row) => row.ariaPressed === "true") ?? rows[0];
+  if (!chosen) return;
+  for (const row of rows) row.tabIndex = row === chosen ? 0 : -1;
+  const top = chosen.getBoundingClientRect().top - list.getBoundingClientRect().top;
+  if (top < 0 || top >= list.clientHeight) list.scrollTop += top - list.clientHeight / 3;
+}
+
+/** @param {KeyboardEvent} event */
+function moveInList(event) {
+  const row = event.target;
+  if (!(row instanceof Element && row.closest("[data-list]"))) return;
+  const next = { ArrowDown: row.nextElementSibling, ArrowUp: row.previousElementSibling }[
+    event.key
+  ];
+  if (!(next instanceof HTMLElement)) return;
+  event.preventDefault();
+  next.focus();
+}
+
 class Panel {
   root = document.createElement("div");
   /**
@@ -53,6 +78,7 @@ class Panel {
       const button = target instanceof Element ? target.closest("button") : null;
       if (button) this.use(button);
     };
+    this.root.onkeydown = moveInList;
     this.root.oninput = ({ target }) => {
       if (target instanceof HTMLInputElement && !this.waiting.includes(target)) this.use(target);
     };
@@ -89,6 +115,7 @@ class Panel {
     const model = document.createElement("template");
     model.innerHTML = data.html;
     morph(this.root, model.content);
+    this.root.querySelectorAll("[data-list]").forEach(follow);
     this.sendNext();
     if (data.turn < this.turn) return;
     for (const slider of this.root.querySelectorAll("input")) slider.value = slider.defaultValue;

@@ -91,10 +91,10 @@ def _collect(row: Any, shape: list[int], dim: int, dtype: DType, values: list[An
     elif dtype.is_floating_point and set(map(type, items)) <= _PLAIN:
         values += items
     else:
-        values += [_element(item, dtype) for item in items]
+        values += [as_element(item, dtype) for item in items]
 
 
-def _element(item: Any, dtype: DType) -> Any:
+def as_element(item: Any, dtype: DType) -> Any:
     if dtype.is_integer:
         return _integer(item, dtype)
     if dtype.is_floating_point or not (isinstance(item, complex) or hasattr(item, "__complex__")):

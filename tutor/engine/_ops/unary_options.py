@@ -19,6 +19,7 @@ from .._core import (
     write_values,
 )
 from .._scalars import complexes, floats, special
+from .data import as_element
 from .elementwise import (
     Kernel,
     compute,
@@ -263,7 +264,7 @@ def frexp(input: Tensor) -> Any:
 def apply_(input: Tensor, callable: Callable[[Any], Any]) -> Tensor:
     """Replaces each element with what a Python function makes of it."""
     _check_untracked("apply_", input)
-    write_values(input, [callable(value) for value in input._values()])
+    write_values(input, [as_element(callable(value), input.dtype) for value in input._values()])
     return input
 
 
@@ -274,7 +275,8 @@ def map_(input: Tensor, tensor: Tensor, callable: Callable[[Any, Any], Any]) -> 
     if tensor.dtype is not input.dtype:
         raise TypeError(f"map_: expected {input.type()} for 'other' (got {tensor.type()})")
     partners = tensor.expand(input.shape)._values()
-    write_values(input, list(map(callable, input._values(), partners)))
+    results = map(callable, input._values(), partners)
+    write_values(input, [as_element(result, input.dtype) for result in results])
     return input
 
 

@@ -1,14 +1,15 @@
 """A code editor that keeps its learner's draft. static/editor.js is its other half."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
+from lessons import markup
 from lessons.pages import visitor
-from lessons.pages.outages import say_not_saved
-from lessons.pages.parts import STATIC
+from lessons.pages.parts import STATIC, notice
 from lessons.server.site import DRAFT_BYTES, current_site
 from tutor.i18n import _, using_language
 from tutor.store import StoreError
@@ -89,8 +90,18 @@ class Editor:
             },
         }
         _mount(key=self._key, data=data, on_press_change=self._on_press)
-        if self._memory.unsaved is not None:
-            say_not_saved(self._memory.why_unsaved)
+        if reason := self._memory.why_unsaved:
+            advice = _("Keep a copy of your code until this is mended.")
+            notice("warning", _("Not saved"), markup.sentences(f"{reason} {advice}"))
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """For a write that the page can do without. A failure is shown under the editor."""
+        try:
+            with using_language(visitor.language()):
+                yield
+        except StoreError as error:
+            self._memory.why_unsaved = str(error)
 
     def _on_press(self) -> None:
         press: Any = st.session_state[self._key].get("press")
@@ -100,10 +111,7 @@ class Editor:
             self.press(str(press["button"]))
 
     def _save(self, text: str) -> None:
-        try:
-            with using_language(visitor.language()):
-                current_site().store.save_draft(self._learner, self.place, text)
-        except StoreError as error:
-            self._memory.unsaved, self._memory.why_unsaved = text, str(error)
-        else:
-            self._memory.unsaved = None
+        self._memory.unsaved = text
+        with self.saving():
+            current_site().store.save_draft(self._learner, self.place, text)
+            self._memory.unsaved, self._memory.why_unsaved = None, ""

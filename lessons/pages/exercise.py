@@ -8,7 +8,6 @@ from lessons import markup
 from lessons.pages import visitor
 from lessons.pages.backends import waiting_for
 from lessons.pages.editor import Editor
-from lessons.pages.outages import saving
 from lessons.pages.parts import eyebrow, notice, prose
 from lessons.pages.stage import show_counterexample, show_stage
 from lessons.pages.workbench import source_to_run
@@ -119,7 +118,7 @@ def _act(pressed: str, exercise: Exercise, editor: Editor, card: _Card) -> None:
     card.verdict, card.case = verdict, verdict.counterexample
     if verdict.status != "unchecked":
         learner = visitor.learner()
-        with saving():
+        with editor.saving():
             site.store.record_attempt(learner, exercise.id, verdict.passed, verdict.misconception)
 
 

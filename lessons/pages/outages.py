@@ -1,28 +1,11 @@
 """What a page says when the database fails under it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import streamlit as st
 
 from lessons import markup
 from lessons.pages.parts import notice
 from tutor.i18n import SOURCE_LANGUAGE, _, using_language
 from tutor.store import StoreError
-
-
-def say_not_saved(reason: str) -> None:
-    advice = _("Keep a copy of your code until this is mended.")
-    notice("warning", _("Not saved"), markup.sentences(f"{reason} {advice}"))
-
-
-@contextmanager
-def saving() -> Iterator[None]:
-    """For a write that the rest of the page can do without."""
-    try:
-        yield
-    except StoreError as error:
-        say_not_saved(str(error))
 
 
 def explain_outage(error: Exception) -> bool:
@@ -33,4 +16,6 @@ def explain_outage(error: Exception) -> bool:
     with using_language(st.session_state.get("speaking", SOURCE_LANGUAGE)):
         advice = _("What was saved before is kept. Reload the page to try again.")
         notice("wrong", _("That did not work"), markup.sentences(f"{error} {advice}"))
+        # After a button's press the notice goes to the top of the page, which may be out of sight.
+        st.toast(markup.literal(str(error)), icon=":material/error:", duration="long")
     return True

@@ -78,7 +78,7 @@ def test_with_a_full_disk_code_still_runs_and_the_page_says_what_is_not_saved(pa
     with full_disk(server):
         submit(page, "print('unsaved')", "Run")
         expect(page.locator(".page-output")).to_have_text("unsaved")
-        expect(page.get_by_text("the disk is full").first).to_be_visible()
+        expect(page.get_by_text("the disk is full")).to_have_count(1)
         expect(editor(page)).to_have_value("print('unsaved')")
         refused = page.request.put(f"{server.url}/drafts/playground", data="x")
         assert (refused.status, "the disk is full" in refused.text()) == (503, True)
@@ -87,6 +87,7 @@ def test_with_a_full_disk_code_still_runs_and_the_page_says_what_is_not_saved(pa
         card = page.locator("[class*=st-key-card-exercise]").first
         press(card, "Give me a hint")
         expect(page.get_by_text("What was saved before is kept")).to_be_visible()
+        expect(page.get_by_test_id("stToast")).to_contain_text("the disk is full")
 
     page.goto(f"{server.url}/playground")
     expect(editor(page)).to_have_value("print('first')")

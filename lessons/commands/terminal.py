@@ -1,5 +1,6 @@
 """What every command shares: exit statuses, reading a file, and writing to the terminal."""
 
+import gc
 import io
 import json
 import os
@@ -23,6 +24,8 @@ FAILED = 1
 WRONG_CALL = 2
 """Nothing was judged: the call was wrong, or the input could not be read."""
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
 
 class WrongCall(click.ClickException):
     exit_code = WRONG_CALL
@@ -37,6 +40,9 @@ def run_command(command: click.Command) -> None:
     if fault := fault_in_setting():
         say(_("Error: {cause}").format(cause=fault))
         sys.exit(WRONG_CALL)
+    # A short command is mostly imports, which the collector and a search for plugins only slow.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
         command.main(prog_name="tensor-tutor")
     except Exception as error:
@@ -44,6 +50,9 @@ def run_command(command: click.Command) -> None:
             raise
         say(_explain(error))
         sys.exit(WRONG_CALL)
+    finally:
+        # Python would otherwise search every object for cycles on its way out.
+        gc.freeze()
 
 
 def _explain(error: Exception) -> str:

@@ -1,6 +1,7 @@
 """Starts the app, or says plainly why it cannot start."""
 
 import errno
+import gc
 import os
 import socket
 import sys
@@ -74,6 +75,8 @@ def serve(
             on_script_error=explain_outage,
         )
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
+        # What is loaded by now stays for good, so no collection need pause to look through it.
+        gc.freeze()
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run(sockets=[listener])
 

@@ -5,7 +5,6 @@ from typing import Literal
 
 from ..trace.model import Span, Trace
 from . import warnings_memory, warnings_numbers, warnings_shapes
-from .errors import diagnose, failed_step
 from .program import Program
 from .suspicion import Finding, Moment
 from .words import NONSENSE
@@ -39,6 +38,9 @@ def notes(trace: Trace) -> list[Note]:
     found = _warnings(program)
     failure = trace.error
     if failure is not None and failure.span is not None:
+        # The rules are many, and a command whose program succeeds need not wait for them.
+        from .errors import diagnose, failed_step
+
         place = failed_step(trace.steps, failure)
         if explained := diagnose(program, failure, None if place is None else trace.steps[place]):
             kind, rule = explained

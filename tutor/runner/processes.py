@@ -70,7 +70,9 @@ def start_python(
         # A CUDA driver that has started would break autograd in every fork.
         environment["CUDA_VISIBLE_DEVICES"] = ""
     paths = [path for path in sys.path if os.path.isabs(path) and Path(path).resolve() != ROOT]
-    boot = f"import sys; sys.path.insert(0, sys.argv[1]); import tutor.runner.worker.{program} as p"
+    # Loading makes no garbage to speak of. The worker turns the collector on again afterwards.
+    boot = "import gc, sys; gc.disable(); sys.path.insert(0, sys.argv[1])"
+    boot += f"; import tutor.runner.worker.{program} as p"
     command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", f"{boot}; p.main()", str(ROOT)]
     try:
         return subprocess.Popen(

@@ -2,6 +2,7 @@
 
 import _thread
 import faulthandler
+import gc
 import json
 import os
 import signal
@@ -28,6 +29,8 @@ def main() -> None:
 
     backends.extend_path(settings["paths"])
     backend = backends.load(settings["backend"], settings["device"])
+    gc.freeze()
+    gc.enable()
     os.dup2(nowhere, 2)
     try:
         os.write(channel, frame(Kind.READY, encode({"pid": os.getpid()})))

@@ -41,6 +41,7 @@ class _Warm:
         """Answer the parent's requests until it has gone."""
         # Otherwise a collection in a worker would touch, and so copy, every page.
         gc.freeze()
+        gc.enable()
         os.dup2(1, 2)
         self.control.send(encode({"holes": self.self_test()}))
         while True:

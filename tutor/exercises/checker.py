@@ -1,7 +1,9 @@
 """Checking an answer: run it, run the solution elsewhere, compare, and say what to do next."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 
 from tutor.exercises.cases import Case, make_cases
 from tutor.exercises.drawing import call_text, draw
@@ -87,7 +89,25 @@ def example(
 
 def smallest_first(exercise: Exercise, seed: int) -> list[Case]:
     """In this order, the first case to fail or to hang is the smallest one."""
-    return sorted(make_cases(exercise, seed), key=lambda case: case.size)
+    return list(_sorted_cases(_Same(exercise), seed))
+
+
+@dataclass(frozen=True, eq=False)
+class _Same:
+    """Stands for one exercise in a cache, since an exercise has no hash."""
+
+    exercise: Exercise
+
+    def __hash__(self) -> int:
+        return id(self.exercise)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.exercise is self.exercise
+
+
+@lru_cache(maxsize=128)
+def _sorted_cases(same: _Same, seed: int) -> tuple[Case, ...]:
+    return tuple(sorted(make_cases(same.exercise, seed), key=lambda case: case.size))
 
 
 def _needs_pytorch(solution: Report | Stopped, runner: Runner) -> bool:

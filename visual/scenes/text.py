@@ -1,6 +1,7 @@
 """Short text for values, shapes and names, and how much room it takes."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from unicodedata import east_asian_width
 
 from tutor.trace.model import Value
@@ -21,6 +22,7 @@ _DIM_INKS = 6
 _NAME_CHARACTERS = 24
 
 
+@lru_cache(maxsize=2048)
 def width_of(text: str, font: float, prose: bool = False) -> float:
     """Exact for the monospaced face, and a little generous for prose."""
     narrow = _PROSE_WIDTH if prose else _CHARACTER_WIDTH

@@ -40,7 +40,8 @@ class Tones:
         count = layout_of(table).element_at(place[1]) if table else None
         if table is None or count is None:
             return first
-        return (first + index_at(count, table.shape)[_row_dim(table)]) % TONES
+        self._of_slot[place] = (first + index_at(count, table.shape)[_row_dim(table)]) % TONES
+        return self._of_slot[place]
 
     def adopt(self, tensor: TensorState, table: TensorState | None = None) -> None:
         """Give a storage that is new its tones: one for each row of `table`, or a single one."""

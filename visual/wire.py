@@ -5,16 +5,17 @@ from functools import cache
 from typing import Any
 
 _DECIMALS = 3
+_SEQUENCES = (list, tuple)
 _AS_THEY_ARE = frozenset({int, str, bool})
 """Most of a scene's values. Sparing each of them a call saves much time."""
 
 
 def to_wire(value: Any) -> Any:
     """Dataclasses become objects without their default fields, and tuples become arrays."""
-    if isinstance(value, list | tuple):
-        return [each if type(each) in _AS_THEY_ARE else to_wire(each) for each in value]
     if isinstance(value, float):
         return round(value, _DECIMALS)
+    if isinstance(value, _SEQUENCES):
+        return [each if type(each) in _AS_THEY_ARE else to_wire(each) for each in value]
     kind: type = type(value)
     defaults = _defaults(kind)
     if defaults is None:

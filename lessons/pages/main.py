@@ -38,9 +38,9 @@ _SHEETS = (
     "homework",
     "small-screens",
 )
-_STYLE = "<style>{}</style>".format(
-    "".join((STATIC / f"{sheet}.css").read_text(encoding="utf-8") for sheet in _SHEETS)
-)
+_CSS = "".join((STATIC / f"{sheet}.css").read_text(encoding="utf-8") for sheet in _SHEETS)
+# On one line, because Streamlit dedents it line by line at every rerun.
+_STYLE = "<style>{}</style>".format(" ".join(map(str.strip, _CSS.splitlines())))
 
 # Screen readers choose a voice, and browsers a font, by the document's language.
 _declare_language = st.components.v2.component(

@@ -8,10 +8,10 @@ title:
   zh: 清不掉的那一列
 prompt:
   en: |
-    `clear_column(x, j)` should set column `j` of `x` to zero, **in place**. It runs without an
-    error, and yet the caller's tensor never changes. Fix it.
+    `clear_column(x, j)` should set column `j` of `x` to zero **in place**, that is, in `x` itself.
+    It runs without an error, and yet the caller's tensor never changes. Fix it.
   zh: |
-    `clear_column(x, j)` 本应把 `x` 的第 `j` 列**原地**清零。它运行时不报错，可调用者的张量却毫无变化。请修好它。
+    `clear_column(x, j)` 本应把 `x` 的第 `j` 列**原地**清零，也就是直接修改 `x`。它运行时不报错，可调用者的张量却毫无变化。请修好它。
 starter: &bug |
   import torch
 
@@ -29,7 +29,7 @@ rules: [in-place]
 
 hints:
   - en: After the first line, `column` is a view of `x`. Is it still, after the second?
-    zh: 执行完第一行后，`column` 是 `x` 的视图。执行完第二行后还是吗？
+    zh: 执行完第一行代码后，`column` 是 `x` 的视图。执行完第二行后还是吗？
   - en: Assigning to a name only moves the name. Assigning to an index writes to memory.
     zh: 给名字赋值只是让名字指向别处；给索引赋值才会写入内存。
   - en: Try `column[:] = 0`, or a method whose name ends in `_`.

@@ -7,10 +7,10 @@ title:
   zh: 找到槽位
 prompt:
   en: |
-    Write `slot_of(x, i, j)`. It returns, as an `int`, the slot of storage that holds `x[i, j]`.
-    `x` can be any 2-D tensor, including a transposed one or a slice of a larger one.
+    Write `slot_of(x, i, j)`. It returns, as an `int`, the slot of storage that holds `x[i, j]`. `x`
+    can be any 2-D tensor, including a view with any strides and offset.
   zh: |
-    编写 `slot_of(x, i, j)`，以 `int` 返回 `x[i, j]` 在存储中的槽位。`x` 可以是任意二维张量，包括转置后的张量，或更大张量的切片。
+    编写 `slot_of(x, i, j)`，以 `int` 返回 `x[i, j]` 在存储中的槽位。`x` 可以是任意二维张量，包括步长和偏移量各不相同的视图。
 starter: |
   import torch
 

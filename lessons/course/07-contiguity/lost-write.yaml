@@ -11,7 +11,7 @@ prompt:
     `double_top_row(x)` should double the first row of `x`, **in place**. It passed its author's
     test. Then someone gave it a transposed tensor, and nothing happened. Fix it.
   zh: |
-    `double_top_row(x)` 应把 `x` 的第一行**原地**加倍。它通过了作者的测试，可后来有人传入一个转置过的张量，结果什么也没发生。请修好它。
+    `double_top_row(x)` 应把 `x` 的第 0 行**原地**加倍。它通过了作者的测试，可后来有人传入一个转置过的张量，结果什么也没发生。请修好它。
 starter: &bug |
   import torch
 

@@ -8,11 +8,11 @@ title:
   zh: 批量大小怎么变了
 prompt:
   en: |
-    `flatten_batch(images)` should turn a batch of shape `(N, C, H, W)` into one row for each image,
-    `(N, C * H * W)`. It worked on grey images. On colour images it returns three times too many
-    rows, with no error. Fix it.
+    `flatten_batch(images)` should turn a batch of shape `(N, C, H, W)` (images, channels, height,
+    width) into one row for each image, `(N, C * H * W)`. It worked on grey images. On colour images
+    it returns three times too many rows, with no error. Fix it.
   zh: |
-    `flatten_batch(images)` 应把形状为 `(N, C, H, W)` 的一批图像变成每张图像一行，即 `(N, C * H * W)`。它处理灰度图没问题，处理彩色图时行数却变成了三倍，而且不报错。请修好它。
+    `flatten_batch(images)` 应把形状为 `(N, C, H, W)`（图像数、通道、高、宽）的一批图像变成每张图像一行，即 `(N, C * H * W)`。它处理灰度图没问题，处理彩色图时行数却变成了三倍，而且不报错。请修好它。
 starter: &bug |
   import torch
 

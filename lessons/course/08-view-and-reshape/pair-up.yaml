@@ -12,7 +12,7 @@ prompt:
     A 1-D tensor holds points as `x0, y0, x1, y1, ...`. Write `xs_and_ys(flat)`, which returns a view
     with two rows: all the x values, then all the y values.
   zh: |
-    一个一维张量按 `x0, y0, x1, y1, ...` 的顺序存放若干个点。编写 `xs_and_ys(flat)`，返回一个两行的视图：第一行是所有 x，第二行是所有 y。
+    一个一维张量按 `x0, y0, x1, y1, ...` 的顺序存放若干个点。编写 `xs_and_ys(flat)`，返回一个两行的视图：上面一行是所有 x，下面一行是所有 y。
 starter: |
   import torch
 
@@ -50,7 +50,7 @@ mistakes:
           return flat.view(2, -1)
     feedback:
       en: A new shape keeps the reading order, so your first row is simply the first half. Only a transpose can interleave.
-      zh: 改变形状会保持阅读顺序，所以你的第一行只是前一半元素。要隔一个取一个，得靠转置。
+      zh: 改变形状会保持阅读顺序，所以你的第 0 行只是前一半元素。要隔一个取一个，得靠转置。
   - misconception: joining-shares
     code: |
       def xs_and_ys(flat):

@@ -7,11 +7,12 @@ title:
   zh: 拆分注意力头
 prompt:
   en: |
-    Write `split_heads(x, heads)`. It turns a contiguous `(B, T, C)` tensor into
-    `(B, heads, T, C // heads)` with **no copy**. Each head takes neighbouring channels: with 6
-    channels and 2 heads, head 0 has channels 0 to 2 and head 1 has 3 to 5.
+    `x` is contiguous, with shape `(B, T, C)`: `B` texts of `T` tokens, each with `C` features, also
+    called channels. Write `split_heads(x, heads)`, which turns it into `(B, heads, T, C // heads)`
+    with **no copy**. Each head takes neighbouring channels: with 6 channels and 2 heads, head 0 has
+    channels 0 to 2 and head 1 has 3 to 5.
   zh: |
-    编写 `split_heads(x, heads)`，在**不复制**的前提下，把连续的 `(B, T, C)` 张量变成 `(B, heads, T, C // heads)`。每个头分到相邻的通道：若有 6 个通道、2 个头，则第 0 个头是通道 0 到 2，第 1 个头是通道 3 到 5。
+    `x` 是连续的，形状为 `(B, T, C)`：`B` 段文本，每段 `T` 个词元，每个词元有 `C` 个特征（也叫通道）。编写 `split_heads(x, heads)`，在**不复制**的前提下把它变成 `(B, heads, T, C // heads)`。每个头分到相邻的通道：若有 6 个通道、2 个头，则第 0 个头是通道 0 到 2，第 1 个头是通道 3 到 5。
 starter: |
   import torch
 

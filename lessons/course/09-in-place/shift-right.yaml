@@ -30,7 +30,7 @@ rules: [in-place, no-loops]
 
 hints:
   - en: Which slots does the first line read, and which does it write?
-    zh: 第一行读的是哪些槽位，写的又是哪些？
+    zh: 第一行代码读的是哪些槽位，写的又是哪些？
   - en: The two slices overlap, so a value can be overwritten before it is read.
     zh: 两个切片有重叠，一个值可能还没被读到就被覆盖了。
   - en: Give the right-hand side a storage of its own.

@@ -33,7 +33,7 @@ hints:
   - en: Do the stretching yourself, to `(N, M, D)` and `(N, M, E)`.
     zh: 自己动手把它们拉伸成 `(N, M, D)` 和 `(N, M, E)`。
   - en: Add each size-1 dim with `None`, `expand` it, and join along the last dim.
-    zh: 用 `None` 添上大小为 1 的维，`expand` 之后再沿最后一维拼接。
+    zh: 用 `None` 添上大小为 1 的维度，`expand` 之后再沿最后一维拼接。
 solution: |
   def every_pairing(users, films):
       N, D = users.shape
@@ -55,7 +55,7 @@ mistakes:
           return torch.cat([users[:, None], films[None]], dim=2)
     feedback:
       en: The size-1 dims are in the right places, but `cat` does not stretch them. Use `expand` first.
-      zh: 大小为 1 的维放对了位置，但 `cat` 不会拉伸它们。请先 `expand`。
+      zh: 大小为 1 的维度放对了位置，但 `cat` 不会拉伸它们。请先 `expand`。
   - misconception: repeat-is-numpy
     code: |
       def every_pairing(users, films):

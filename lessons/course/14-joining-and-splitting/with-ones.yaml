@@ -39,7 +39,7 @@ explanation:
     Along dim 1 the sizes add up, and along dim 0 they must be equal. `x.new_ones(len(x), 1)` would
     also follow the dtype and device of `x`.
   zh: |
-    第 1 维的大小相加，第 0 维的大小必须相等。改用 `x.new_ones(len(x), 1)` 还能沿用 `x` 的 dtype 和设备。
+    第 1 维的大小相加，第 0 维的大小必须相等。改用 `x.new_ones(len(x), 1)` 还能沿用 `x` 的数据类型和设备。
 
 mistakes:
   - misconception: cat-broadcasts

@@ -53,7 +53,7 @@ mistakes:
           return torch.cat([tall[:, :1], tall, tall[:, -1:]], dim=1)
     feedback:
       en: Your border repeats the nearest edge. Above the first row should be the last one.
-      zh: 你的边框重复的是最近的那条边。第一行的上方应该是最后一行。
+      zh: 你的边框重复的是最近的那条边。第 0 行的上方应该是最后一行。
   - misconception: cat-broadcasts
     code: |
       def wrap_border(x):

@@ -41,7 +41,7 @@ explanation:
     `einsum` finds the shared dim wherever it is. Without it you would flatten the pixels, multiply,
     and restore the shape. A 1×1 convolution is exactly this operation.
   zh: |
-    共有的维在哪里，`einsum` 都能找到。不用它的话，就得先把像素展平，相乘，再恢复形状。1×1 卷积做的正是这个运算。
+    共有的维度在哪里，`einsum` 都能找到。不用它的话，就得先把像素展平，相乘，再恢复形状。1×1 卷积做的正是这个运算。
 
 mistakes:
   - misconception: matmul-finds-axis

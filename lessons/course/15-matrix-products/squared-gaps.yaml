@@ -55,7 +55,7 @@ mistakes:
           return (a * a).sum(1) + (b * b).sum(1) + -2 * (a @ b.t())
     feedback:
       en: Both sums line up as rows. The one from `a` must be a column, so keep its dim.
-      zh: 两个和都被当成了行。来自 `a` 的那个必须是一列，所以要保留它的维。
+      zh: 两个和都被当成了行。来自 `a` 的那个必须是一列，所以要保留它的维度。
   - misconception: wrong-sign
     code: |
       def squared_gaps(a, b):

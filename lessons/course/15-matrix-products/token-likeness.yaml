@@ -40,14 +40,14 @@ explanation:
     `mT` transposes each matrix and leaves the dims in front alone. With queries on the left and
     keys on the right, this line gives the scores of attention.
   zh: |
-    `mT` 转置每个矩阵，不动前面的维。如果左边换成查询、右边换成键，这一行算出的就是注意力分数。
+    `mT` 转置每个矩阵，不动前面的维度。如果左边换成查询、右边换成键，这一行算出的就是注意力分数。
 
 mistakes:
   - misconception: transpose-reverses-all
     code: *bug
     feedback:
       en: Reversing all the dims, as `.T` does, moves the batch dim into the matrix.
-      zh: 像 `.T` 那样颠倒所有的维，会把批量维挪进矩阵里。
+      zh: 像 `.T` 那样颠倒所有的维度，会把批量维挪进矩阵里。
   - misconception: dims-mixed-up
     code: |
       def token_likeness(x):

@@ -10,7 +10,7 @@ prompt:
     Write `moving_peak(x, days)`. For every run of `days` neighbouring elements of the vector `x`,
     it returns the largest. The result has `len(x) - days + 1` elements.
   zh: |
-    编写 `moving_peak(x, days)`，对向量 `x` 中每一段连续的 `days` 个元素，返回其中的最大值。结果共有 `len(x) - days + 1` 个元素。
+    编写 `moving_peak(x, days)`，对向量 `x` 中每一段相邻的 `days` 个元素，返回其中的最大值。结果共有 `len(x) - days + 1` 个元素。
 starter: |
   import torch
 

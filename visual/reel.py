@@ -5,7 +5,6 @@ from typing import Any
 
 from tutor.explain import caption
 from tutor.i18n import _
-from tutor.i18n import _
 from tutor.trace.model import Binding, Failure, Step, Trace
 
 from . import words

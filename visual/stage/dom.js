@@ -52,7 +52,14 @@ export function fill(sentence, fields) {
  * @returns {(Node | string)[]}
  */
 export function withCode(text) {
-  return text.split("`").map((part, count) => (count % 2 ? element("code", "", part) : part));
+  /** A line does not break inside a short shape. @param {string} prose */
+  const keepingShapes = (prose) =>
+    prose
+      .split(/(\([\d, -]{3,24}\))/)
+      .map((part, n) => (n % 2 ? element("span", "tt-shape", part) : part));
+  return text
+    .split("`")
+    .flatMap((part, n) => (n % 2 ? [element("code", "", part)] : keepingShapes(part)));
 }
 
 /**

@@ -102,3 +102,14 @@ def test_the_engine_imports_numpy_only_for_an_exchange():
         "x.numpy(); print('numpy' in sys.modules)"
     )
     assert python(code).split() == ["True", "False", "True"]
+
+
+def test_a_module_that_imports_torch_in_pytorch_leads_back_to_the_engine():
+    """Pickling `torch.channels_last` asks every loaded module for that dotted name."""
+    import torch
+
+    from tutor import engine
+
+    assert torch.random.torch is torch
+    assert engine.random.torch is engine
+    assert engine.nn.functional.torch is engine

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
@@ -24,8 +25,11 @@ def is_pytorch_module(name: str) -> bool:
 def missing_from(module: str) -> Callable[[str], Any]:
     """The `__getattr__` of the engine's stand-in for `module`."""
 
-    def missing(name: str) -> NoReturn:
+    def missing(name: str) -> Any:
         if name in _ATTRIBUTES[module]:
+            if name == "torch":
+                # PyTorch's modules import it, and pickle looks through every module for that.
+                return sys.modules[__name__.rpartition(".")[0]]
             raise Refusal(f"{module}.{name}")
         raise AttributeError(f"module '{module}' has no attribute '{name}'")
 

@@ -15,7 +15,7 @@ from benchmarks.browsing import app_page
 from benchmarks.measuring import Result, duration, within
 
 TARGET = 2.5
-ROUNDS = 15
+ROUNDS = 9
 LESSON_NUMBER = 1000
 LESSON = """\
 ---

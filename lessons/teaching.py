@@ -9,6 +9,8 @@ from tutor.reference.entries import entries
 
 # Alone in backticks, these are more often a type, a parameter or a field than a method.
 _AMBIGUOUS = {*vars(builtins), "dim", "values", "indices", "half", "storage", "t"}
+# In a sentence, these are English before they are names.
+_PLAIN_WORDS = _AMBIGUOUS | {"to", "shape", "size", "tensor", "view", "where"}
 
 
 def teaching_lessons(course: Course) -> dict[str, Lesson]:
@@ -29,6 +31,10 @@ def _mentions(lesson: Lesson) -> Counter[str]:
     programs = "\n".join(block.code.source for block in lesson.figures)
     used, variables = _members(programs), set(re.findall(r"(\w+) = ", programs))
     mentions = Counter(used)
+    # A lesson's goal says what it teaches, and outweighs another lesson's use in passing.
+    mentions.update(
+        [*(set(re.findall(r"\w+", lesson.original.goal)) & set(used) - _PLAIN_WORDS)] * 6
+    )
     for _ticks, code in re.findall(r"(`+)(.+?)\1", _words(lesson), re.DOTALL):
         names = _members(code)
         first = re.match(r"\w+(?=\(|$)", code)

@@ -126,6 +126,7 @@ def test_a_name_leads_to_the_lesson_that_teaches_it():
         "stride": "memory-layout",
         "is_contiguous": "contiguity",
         "mean": "reductions",
+        "masked_fill": "masks-and-indices",
         "clip_": "elementwise-maths",
         "backward": "autograd",
     }

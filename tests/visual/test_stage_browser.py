@@ -176,3 +176,8 @@ def test_reduced_motion_shows_each_step_at_rest(browser, runner):
     )
     assert (state["step"], state["state"]) == ("1", "rest")
     page.close()
+
+
+def test_a_long_program_opens_at_its_running_line(page, play):
+    play("import torch\n" + "n = 1\n" * 40 + "x = torch.ones(2)")
+    expect(page.locator(".tt-code mark")).to_be_in_viewport()

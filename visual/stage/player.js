@@ -99,6 +99,8 @@ export class Player {
   redraw() {
     const [width, height] = this.#size();
     if (!width) return;
+    // The code can scroll to its running line only once it has a size.
+    this.program.show(this.program.step);
     // One height for every step, so that the page holds still while the stage plays.
     const scenes = this.reel.frames.flatMap(({ scene }) => scene ?? []);
     const tallest = Math.max(...scenes.map((scene) => fitScene(scene, width, height).height));

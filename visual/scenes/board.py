@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from tutor.engine._core.shapes import unravel
 from tutor.i18n import _
 from tutor.trace.model import Source, Step, TensorState
 from tutor.trace.window import kept_elements
 
 from .grid import Grid, draw_scalar, draw_tensor
-from .memory import Index, index_at, place_of
+from .memory import Index, place_of
 from .model import Cell, Earlier, Place, Run, Window
 from .sketch import Sketch
 from .strip import Strip, draw_storage
@@ -113,11 +114,11 @@ class Board(Sketch):
         grid = self.inputs.get(source[0])
         if grid is None or not grid.cells:
             return None
-        return grid.cells.get(index_at(source[1], grid.tensor.shape))
+        return grid.cells.get(unravel(source[1], grid.tensor.shape))
 
     def source_place(self, source: Source) -> Place:
         tensor = self.step.inputs[source[0]]
-        return place_of(tensor, index_at(source[1], tensor.shape), self.step.storages)
+        return place_of(tensor, unravel(source[1], tensor.shape), self.step.storages)
 
     def mark(self, number: int, time: float) -> None:
         """Outline a cell from `time` on."""

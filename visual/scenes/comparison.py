@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tutor.i18n import _
+from tutor.runner.tolerance import are_close
 from tutor.trace.model import StorageState, TensorState
 
 from .grid import Grid, draw_tensor
@@ -127,5 +128,5 @@ def _mark_differences(sketch: Sketch, answer: Grid, truth: Grid) -> None:
 
 def _alike(one: object, other: object) -> bool:
     if isinstance(one, float) and isinstance(other, float):
-        return abs(one - other) <= 1e-5 + 1.3e-6 * abs(other)
+        return are_close(one, other, "float32")
     return one == other

@@ -9,10 +9,11 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from tutor.engine._core.shapes import unravel
 from tutor.trace.model import Step, TensorState, Value
 
 from .board import Board
-from .memory import index_at, values_of
+from .memory import values_of
 from .text import whole_value
 
 _Number = bool | int | float
@@ -74,7 +75,7 @@ def add_formulas(board: Board) -> None:
     step = board.step
     held = [values_of(tensor) for tensor in step.inputs]
     for index, cell, sources in board.made(0):
-        terms = [held[n].get(index_at(count, step.inputs[n].shape)) for n, count in sources]
+        terms = [held[n].get(unravel(count, step.inputs[n].shape)) for n, count in sources]
         if step.family == "elementwise":
             terms = _with_scalars(step, terms)
         board.cells[cell].formula = _checked(step, terms, board.outputs[0].values.get(index))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from math import prod
 
 from tutor.engine._core.layout import Layout
 from tutor.trace.model import StorageState, TensorState, Value
@@ -15,11 +14,6 @@ Index = tuple[int, ...]
 
 def layout_of(tensor: TensorState) -> Layout:
     return Layout(tensor.shape, tensor.strides, tensor.offset)
-
-
-def index_at(count: int, shape: Sequence[int]) -> Index:
-    """The index of the element that has `count` others before it in reading order."""
-    return tuple(count // prod(shape[dim + 1 :]) % size for dim, size in enumerate(shape))
 
 
 def values_of(tensor: TensorState) -> dict[Index, Value]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from tutor.engine._core.shapes import unravel
 from tutor.trace.model import Step, TensorState
 from tutor.trace.window import kept_elements
 
-from .memory import index_at, layout_of
+from .memory import layout_of
 from .model import Place
 
 TONES = 8
@@ -40,7 +41,7 @@ class Tones:
         count = layout_of(table).element_at(place[1]) if table else None
         if table is None or count is None:
             return first
-        self._of_slot[place] = (first + index_at(count, table.shape)[_row_dim(table)]) % TONES
+        self._of_slot[place] = (first + unravel(count, table.shape)[_row_dim(table)]) % TONES
         return self._of_slot[place]
 
     def adopt(self, tensor: TensorState, table: TensorState | None = None) -> None:
@@ -71,7 +72,7 @@ class Tones:
             tones = []
             for each in sources:
                 tensor = step.inputs[each[0][0]] if each else None
-                slot = tensor.slot(index_at(each[0][1], tensor.shape)) if tensor else 0
+                slot = tensor.slot(unravel(each[0][1], tensor.shape)) if tensor else 0
                 tones.append(self.of((tensor.storage, slot)) if tensor else self._next % TONES)
             if len(set(tones)) == 1 and step.effect != "copy":
                 return False

@@ -6,12 +6,13 @@ It answers `is_contiguous`, where every jump must be +1, and explains a `view` t
 from collections.abc import Callable, Sequence
 from math import prod
 
+from tutor.engine._core.shapes import unravel
 from tutor.i18n import _
 from tutor.trace.model import TensorState
 
 from ..arrange import Group
 from ..board import Board, in_turn
-from ..memory import index_at, values_of
+from ..memory import layout_of, values_of
 from ..model import Cell, Label, Line, Point, Run, Window
 from ..text import BODY, SMALL, by_dim, cell_font, cell_value, short_name, whole_value, width_of
 from ..viewable import requested_shape, viewable_shapes
@@ -45,12 +46,9 @@ def draw_failed_view(board: Board) -> None:
         label.enter = Window(end, end + 0.4)
 
 
-def _slot(tensor: TensorState, count: int) -> int:
-    return tensor.slot(index_at(count, tensor.shape))
-
-
 def _jumps(tensor: TensorState) -> _Jump:
-    return lambda count: _slot(tensor, count) - _slot(tensor, count - 1)
+    layout = layout_of(tensor)
+    return lambda count: layout.slot(count) - layout.slot(count - 1)
 
 
 def _possible_jumps(tensor: TensorState, shape: Sequence[int]) -> _Jump:
@@ -86,7 +84,7 @@ def _walk(board: Board, expected: _Jump, wrong_ink: str) -> float:
     last_kept = max(wrong, counts.start + _FEWEST_ARCS)
     strip, previous = board.storages.get(tensor.storage), None
     for count, turn in zip(counts, turns, strict=True):
-        index, piece = index_at(count, tensor.shape), board.piece(_PITCH, _ROW + 0.9)
+        index, piece = unravel(count, tensor.shape), board.piece(_PITCH, _ROW + 0.9)
         place = (tensor.storage, tensor.slot(index))
         text = cell_value(values[index]) if index in values else "⋯"
         cell = Cell(Point(piece, 0.5, _ROW), text, font, board.tones.of(place), place=place)

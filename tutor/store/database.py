@@ -1,5 +1,6 @@
 """Opens a database and brings its tables up to date."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +47,8 @@ def connect(url: str | URL) -> Engine:
     try:
         with engine.begin() as connection:
             _upgrade(connection)
+        if engine.dialect.name == "sqlite":
+            _write_ahead(engine)
     except DBAPIError as error:
         engine.dispose()
         message = _("The database {name} cannot be opened: {reason}")
@@ -109,6 +112,15 @@ def _engine(url: URL) -> Engine:
 def _tune_sqlite(connection: Any, _record: object) -> None:
     """A class saves drafts all at once: writers wait their turn rather than fail."""
     connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
+    # Some builds flush a log only now and then, which a receipt cannot rest on.
+    connection.execute("PRAGMA synchronous = FULL")
+
+
+def _write_ahead(engine: Engine) -> None:
+    """With a log, a save is one flush to disk and stops no reader. The file remembers this."""
+    # Another process may have the file just now. It works without a log too, only more slowly.
+    with suppress(DBAPIError), engine.connect() as connection:
+        connection.exec_driver_sql("PRAGMA journal_mode = WAL")
 
 
 def _upgrade(connection: Connection) -> None:

@@ -50,6 +50,8 @@ class Store:
 
     def __init__(self, url: str | URL) -> None:
         self._engine = connect(url)
+        # One statement needs no transaction, in which SQLite's lock would wait on Python's.
+        self._single = self._engine.execution_options(isolation_level="AUTOCOMMIT")
 
     @classmethod
     def in_folder(cls, folder: Path) -> "Store":
@@ -159,7 +161,7 @@ class Store:
         key = table.primary_key.columns.keys()
         changes = {name: value for name, value in values.items() if name not in key}
         statement = insert_into(table, self._engine).values(values)
-        with self._engine.begin() as connection:
+        with self._single.connect() as connection:
             connection.execute(statement.on_conflict_do_update(index_elements=key, set_=changes))
 
 

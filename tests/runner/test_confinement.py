@@ -166,9 +166,10 @@ def test_the_self_test_notices_a_layer_that_does_nothing(confined, tmp_path, lay
 import sys
 sys.path.insert(0, {str(ROOT)!r})
 from tutor.runner.worker import confine
-confine.{layer}.restrict = lambda **paths: None
+confine.{layer}.restrict = lambda *rulesets: None
 libraries = confine.Libraries("engine", sys.path[1:], [])
-print(*confine.find_holes("scratch", "canary", libraries), sep="\\n")
+confinement = confine.Confinement(libraries, ".")
+print(*confine.find_holes("scratch", "canary", confinement), sep="\\n")
 """
     said = subprocess.check_output([sys.executable, "-IS", "-c", script], cwd=tmp_path, text=True)
     assert said.splitlines() == [f"a worker could {hole}" for hole in holes]

@@ -14,21 +14,33 @@ from tutor.runner.worker.libraries import Libraries
 _MOST_OPEN_FILES = 64
 
 
-def confine(scratch: str, libraries: Libraries, limits: Limits) -> None:
-    """There is no way back from this, and threads that start later inherit it."""
-    with open("/proc/self/statm", encoding="ascii") as statm:
-        own_memory = int(statm.read().split()[0]) * resource.getpagesize()
-    _lower(resource.RLIMIT_AS, own_memory + limits.memory_mb * MB)
-    _lower(resource.RLIMIT_CPU, math.ceil(limits.seconds) + 5)
-    _lower(resource.RLIMIT_FSIZE, limits.files_mb * MB)
-    _lower(resource.RLIMIT_NOFILE, _MOST_OPEN_FILES)
-    _lower(resource.RLIMIT_CORE, 0)
-    prctl(PR_SET_DUMPABLE, 0)
-    prctl(PR_SET_NO_NEW_PRIVS, 1)
-    landlock.restrict(
-        read=libraries.readable, browse=libraries.browsable, write=[scratch, os.devnull]
-    )
-    seccomp.restrict()
+class Confinement:
+    """Made once, before any fork, for workers whose scratch folders will lie inside `folder`.
+
+    The exact rules number hundreds, which is slow to set up for each run. So they are shared, and
+    each worker adds a short second set that shuts out the other workers' folders.
+    """
+
+    def __init__(self, libraries: Libraries, folder: str) -> None:
+        self._roots = libraries.roots
+        self.shared_rules = landlock.ruleset(
+            read=libraries.readable, browse=libraries.browsable, write=[folder, os.devnull]
+        )
+
+    def enter(self, scratch: str, limits: Limits) -> None:
+        """There is no way back from this, and threads that start later inherit it."""
+        with open("/proc/self/statm", "rb", buffering=0) as statm:
+            own_memory = int(statm.read().split()[0]) * resource.getpagesize()
+        _lower(resource.RLIMIT_AS, own_memory + limits.memory_mb * MB)
+        _lower(resource.RLIMIT_CPU, math.ceil(limits.seconds) + 5)
+        _lower(resource.RLIMIT_FSIZE, limits.files_mb * MB)
+        _lower(resource.RLIMIT_NOFILE, _MOST_OPEN_FILES)
+        _lower(resource.RLIMIT_CORE, 0)
+        prctl(PR_SET_DUMPABLE, 0)
+        prctl(PR_SET_NO_NEW_PRIVS, 1)
+        own_rules = landlock.ruleset(read=self._roots, browse=(), write=[scratch, os.devnull])
+        landlock.restrict(self.shared_rules, own_rules)
+        seccomp.restrict()
 
 
 def _lower(limit: int, value: int) -> None:
@@ -38,13 +50,17 @@ def _lower(limit: int, value: int) -> None:
     resource.setrlimit(limit, (value, value))
 
 
-def find_holes(scratch: str, canary: str, libraries: Libraries) -> list[str]:
+def unavailable(error: OSError) -> str:
+    return f"Landlock or seccomp is not available: {error}"
+
+
+def find_holes(scratch: str, canary: str, confinement: Confinement) -> list[str]:
     """Confine this process, then list what it can still do but should not."""
     try:
-        confine(scratch, libraries, Limits())
+        confinement.enter(scratch, Limits())
         os.mkdir(os.path.join(scratch, "allowed"))
     except OSError as error:
-        return [f"Landlock or seccomp is not available: {error}"]
+        return [unavailable(error)]
     course = os.path.join(os.path.dirname(__file__), "..", "..", "..", "lessons", "__init__.py")
     attempts: dict[str, Callable[[], object]] = {
         "read a file": lambda: os.open(canary, os.O_RDONLY),

@@ -29,21 +29,25 @@ _RIGHTS_BY_VERSION = {1: 13, 2: 14}
 _MOST_RIGHTS = 15
 
 
-def restrict(*, read: Iterable[str], browse: Iterable[str], write: Iterable[str]) -> None:
-    """Allow only these paths and what is beneath them. `browse` shows names, not contents."""
+def ruleset(*, read: Iterable[str], browse: Iterable[str], write: Iterable[str]) -> int:
+    """A descriptor that allows these paths and what is beneath them. `browse` shows names only."""
     version = syscall(_CREATE_RULESET, 0, 0, _ASK_VERSION)
     known = (1 << _RIGHTS_BY_VERSION.get(version, _MOST_RIGHTS)) - 1
-    ruleset = syscall(_CREATE_RULESET, struct.pack("=Q", known), 8, 0)
-    try:
-        for paths, rights in ((read, _READ), (browse, _READ_DIR), (write, _READ | _CHANGE)):
-            for path in paths:
-                _allow(ruleset, path, rights & known)
-        syscall(_RESTRICT_SELF, ruleset, 0)
-    finally:
-        os.close(ruleset)
+    rules = syscall(_CREATE_RULESET, struct.pack("=Q", known), 8, 0)
+    for paths, rights in ((read, _READ), (browse, _READ_DIR), (write, _READ | _CHANGE)):
+        for path in paths:
+            _allow(rules, path, rights & known)
+    return rules
 
 
-def _allow(ruleset: int, path: str, rights: int) -> None:
+def restrict(*rulesets: int) -> None:
+    """From now on, allow only what every one of these allows. Their descriptors are closed."""
+    for rules in rulesets:
+        syscall(_RESTRICT_SELF, rules, 0)
+        os.close(rules)
+
+
+def _allow(rules: int, path: str, rights: int) -> None:
     try:
         descriptor = os.open(path, os.O_PATH)
     except OSError:
@@ -52,6 +56,6 @@ def _allow(ruleset: int, path: str, rights: int) -> None:
         if not stat.S_ISDIR(os.fstat(descriptor).st_mode):
             rights &= _FOR_FILES
         if rights:
-            syscall(_ADD_RULE, ruleset, _PATH_BENEATH, struct.pack("=Qi", rights, descriptor), 0)
+            syscall(_ADD_RULE, rules, _PATH_BENEATH, struct.pack("=Qi", rights, descriptor), 0)
     finally:
         os.close(descriptor)

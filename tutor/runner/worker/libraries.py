@@ -34,7 +34,10 @@ class Libraries:
         hidden += [inner.resolve() for each in standard for inner in Path(each).glob("*-packages")]
         self.browsable = standard
         self.readable = {*_SYSTEM_FILES, str(_TUTOR), *self._package_paths()}
-        for folder in {*standard, *_shared_library_folders()}:
+        folders = {*standard, *_shared_library_folders()}
+        self.roots = self.readable | folders
+        """A few paths that cover all of `readable`, and perhaps the course too."""
+        for folder in folders:
             self.readable.update(_without(Path(folder).resolve(), hidden))
 
     def _package_paths(self) -> Iterator[str]:

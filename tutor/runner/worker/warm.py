@@ -13,13 +13,14 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from tutor.runner import scratch
 from tutor.runner.limits import Limits
 from tutor.runner.wire import encode, read_frame
 from tutor.runner.worker import backends
-from tutor.runner.worker.confine import confine, find_holes
+from tutor.runner.worker.confine import Confinement, find_holes, unavailable
 from tutor.runner.worker.libc import PR_SET_PDEATHSIG, prctl
 from tutor.runner.worker.libraries import Libraries
 from tutor.runner.worker.session import Session
@@ -56,12 +57,16 @@ class _Warm:
             self.control.send(encode(answer))
 
     def self_test(self) -> list[str]:
+        try:
+            self.confinement = Confinement(self.libraries, self.folder)
+        except OSError as error:
+            return [unavailable(error)]
         canary = os.path.join(self.folder, "canary")
         os.close(os.open(canary, os.O_WRONLY | os.O_CREAT, 0o600))
         reading, writing = os.pipe()
 
         def report(folder: str) -> None:
-            os.write(writing, encode(find_holes(folder, canary, self.libraries)))
+            os.write(writing, encode(find_holes(folder, canary, self.confinement)))
 
         pid, folder = self.fork(report, keep=writing)
         os.close(writing)
@@ -89,7 +94,7 @@ class _Warm:
         with open(channel, "rb", closefd=False) as stream:
             job = json.loads(read_frame(stream)[1])
         session = Session(job, self.backend, channel, folder)
-        confine(folder, self.libraries, Limits(**job["limits"]))
+        self.confinement.enter(folder, Limits(**job["limits"]))
         seconds, slack = job["limits"]["seconds"], job["limits"]["slack"]
         signal.signal(signal.SIGALRM, session.on_time_limit)
         signal.setitimer(signal.ITIMER_REAL, seconds * slack, 0.02)
@@ -98,7 +103,7 @@ class _Warm:
         session.work()
 
     def fork(self, function: Callable[[str], None], *, keep: int) -> tuple[int, str]:
-        """Run `function(folder)` in a child that has a new folder, and one file open."""
+        """Run `function(folder)` in a child that has a new folder, and of our files only `keep`."""
         self.forks += 1
         folder = os.path.join(self.folder, str(self.forks))
         os.makedirs(folder, 0o700)
@@ -112,8 +117,9 @@ class _Warm:
             # The warm process may have died before the line above took effect.
             if os.getppid() == warm:
                 self.control.close()
-                os.closerange(3, keep)
-                os.closerange(keep + 1, 4096)
+                kept = sorted((2, keep, self.confinement.shared_rules, 4096))
+                for below, above in pairwise(kept):
+                    os.closerange(below + 1, above)
                 function(folder)
         finally:
             os._exit(1)

@@ -14,6 +14,7 @@ from tutor.runner.processes import LOWEST_PRIORITY, CannotStart, last_words, sta
 from tutor.runner.wire import encode
 
 _MOST_THREADS = 64
+_FAREWELL = 2
 _PATIENCE = 180
 """Seconds that the warm process may take to answer: PyTorch loads slowly from a cold disk."""
 
@@ -65,7 +66,12 @@ class _Warm:
         return answer
 
     def close(self) -> None:
-        # The kernel kills its workers with it.
+        if self._ready is not None:
+            # Left to itself, it sees its workers out first, so none still writes in the folder.
+            with suppress(OSError, subprocess.TimeoutExpired):
+                self._control.shutdown(socket.SHUT_WR)
+                self.process.wait(_FAREWELL)
+        # The kernel kills any worker with it.
         self.process.kill()
         self.process.wait()
         with self._lock:

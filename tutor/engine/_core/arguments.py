@@ -172,6 +172,10 @@ class Signature:
     def _fewest(self) -> int:
         return sum(self.parameters[name].required for name in self.names)
 
+    @cached_property
+    def takes_one(self) -> bool:
+        return self.could_take(1)
+
     def could_take(self, count: int) -> bool:
         return self._fewest <= count and (count <= len(self.names) or self.rest is not None)
 

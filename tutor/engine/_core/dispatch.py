@@ -73,7 +73,7 @@ def _is_plain_query(form: Form, tensor: Any) -> bool:
     signature, family, _ = form.overloads[0]
     if family is not None or not form.is_method or form.in_place or form.wrapper or gpu.present:
         return False
-    return type(tensor) is Tensor and signature.could_take(1) and not tracking(tensor)
+    return type(tensor) is Tensor and signature.takes_one and not tracking(tensor)
 
 
 def _bind(

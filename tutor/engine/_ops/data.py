@@ -32,6 +32,8 @@ _PLAIN = frozenset({bool, int, float})
 
 def is_sequence(data: object) -> bool:
     """Inside a list, a tensor counts as one number and never as a row."""
+    if type(data) is list or type(data) in _PLAIN:
+        return type(data) is list
     if isinstance(data, Tensor | Mapping) or is_numpy(data, "generic"):
         return False
     return hasattr(data, "__getitem__") and hasattr(data, "__len__")
@@ -88,10 +90,17 @@ def _collect(row: Any, shape: list[int], dim: int, dtype: DType, values: list[An
     if len(shape) > 1:
         for item in items:
             _collect(item, shape[1:], dim + 1, dtype, values)
-    elif dtype.is_floating_point and set(map(type, items)) <= _PLAIN:
+    elif _needs_no_conversion(items, dtype):
         values += items
     else:
         values += [as_element(item, dtype) for item in items]
+
+
+def _needs_no_conversion(items: list[Any], dtype: DType) -> bool:
+    kinds = set(map(type, items))
+    if dtype.is_integer:
+        return kinds == {int} and dtype._fits(min(items)) and dtype._fits(max(items))
+    return dtype.is_floating_point and kinds <= _PLAIN
 
 
 def as_element(item: Any, dtype: DType) -> Any:

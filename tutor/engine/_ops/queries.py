@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import prod
 from typing import Any
 
 from .._core import (
@@ -185,11 +186,10 @@ def item(input: Tensor) -> Any:
 def tolist(input: Tensor) -> Any:
     """The elements as nested Python lists."""
     items, shape = input._values(), input._layout.shape
-    for dim in reversed(range(len(shape))):
+    for dim in range(len(shape) - 1, 0, -1):
         length = shape[dim]
-        rows = range(Size(shape[:dim]).numel())
-        items = [items[row * length : (row + 1) * length] for row in rows]
-    return items[0]
+        items = [items[row * length : (row + 1) * length] for row in range(prod(shape[:dim]))]
+    return items if shape else items[0]
 
 
 @operation(None)

@@ -70,8 +70,13 @@ class Learner:
                 components = await self.rerun(PROGRAM.format(number=number))
         except TimeoutError:
             return None
-        is_right = f"total {12 * number + 66}\\n" in components.get("tensor_tutor_stage", "")
+        is_right = _printed(components) == f"total {12 * number + 66}\n"
         return time.perf_counter() - due if is_right else None
+
+
+def _printed(components: dict[str, str]) -> str | None:
+    stage = components.get("tensor_tutor_stage")
+    return json.loads(json.loads(stage)["reel"])["output"] if stage else None
 
 
 def measure() -> Iterator[Result]:

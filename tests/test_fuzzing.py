@@ -11,6 +11,7 @@ import shutil
 from collections import Counter
 from urllib.parse import parse_qsl
 
+import msgspec
 import pytest
 
 from lessons.catalog import LessonError, load_lesson
@@ -137,15 +138,15 @@ def places_in(value):
 
 
 def test_a_forged_step_that_is_accepted_can_be_drawn_and_explained(runner):
-    honest = runner.run(PROGRAM, backend="engine").steps
+    honest = [msgspec.json.encode(step) for step in runner.run(PROGRAM, backend="engine").steps]
     kept = Counter()
     for seed in range(200 * ROUNDS):
         generator = random.Random(seed)
-        step = generator.choice(honest).model_dump(mode="json")
+        step = json.loads(generator.choice(honest))
         places = list(places_in(step))
         container, key = generator.choice(places)
         other, other_key = generator.choice(places)
-        elsewhere = generator.choice(honest).model_dump(mode="json").get(key)
+        elsewhere = json.loads(generator.choice(honest)).get(key)
         borrowed = [json.loads(json.dumps(other[other_key])), elsewhere]
         container[key] = generator.choice(generator.choice([ODD_VALUES, borrowed]))
         transcript = Transcript(steps=[json.dumps(step).encode()], end=b"{}")

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from msgspec import to_builtins
+
 from tutor.explain import caption
 from tutor.i18n import _
 from tutor.trace.model import Binding, Failure, Step, Trace
@@ -14,7 +16,6 @@ from .scenes.memory import places_of
 from .scenes.model import Scene
 from .scenes.text import short_name, storage_name
 from .scenes.tones import Tones
-from .wire import to_wire
 
 Json = dict[str, Any]
 
@@ -24,7 +25,9 @@ CELLS_AT_ONCE = 12_000
 _MOST_OUTPUT = 20_000
 
 
-def reel_of(trace: Trace, around: int = 0, budget: float = CELLS_AT_ONCE) -> Json:
+def reel_of(
+    trace: Trace, around: int = 0, budget: float = CELLS_AT_ONCE, *, with_code: bool = True
+) -> Json:
     """Every step gets a frame; those nearest step `around` get their scenes too."""
     before = [None, *trace.steps]
     frames = [_frame(step, earlier) for step, earlier in zip(trace.steps, before, strict=False)]
@@ -35,7 +38,7 @@ def reel_of(trace: Trace, around: int = 0, budget: float = CELLS_AT_ONCE) -> Jso
     tones = Tones(trace.steps)
     for number in _nearest_first(len(frames), around):
         scene = scene_of(trace.steps[number], tones)
-        frames[number] |= {"scene": to_wire(scene), "images": _images(trace.steps[number])}
+        frames[number] |= {"scene": to_builtins(scene), "images": _images(trace.steps[number])}
         budget -= len(scene.cells)
         if budget <= 0:
             break
@@ -44,7 +47,7 @@ def reel_of(trace: Trace, around: int = 0, budget: float = CELLS_AT_ONCE) -> Jso
     if trace.simulated:
         interface["output"] = _("Output, with a simulated GPU")
     return {
-        "code": listing(trace.source),
+        "code": listing(trace.source) if with_code else [],
         "frames": frames,
         "output": output if len(output) <= _MOST_OUTPUT else output[:_MOST_OUTPUT] + "\n…",
         "error": _failure(trace.error),
@@ -55,7 +58,7 @@ def reel_of(trace: Trace, around: int = 0, budget: float = CELLS_AT_ONCE) -> Jso
 
 def still_of(scene: Scene) -> Json:
     """One picture with no program around it."""
-    return {"scene": to_wire(scene), "words": words.interface()}
+    return {"scene": to_builtins(scene), "words": words.interface()}
 
 
 def _nearest_first(count: int, around: int) -> Iterator[int]:
@@ -106,7 +109,7 @@ def _names(step: Step, earlier: Sequence[Binding]) -> list[Json]:
 def _images(step: Step) -> list[Json]:
     tensors = {tensor.id: tensor for tensor in (*step.inputs, *step.outputs)}
     return [
-        {"name": short_name(tensor.label), "shape": str(tensor.shape), **tensor.image.model_dump()}
+        {"name": short_name(tensor.label), "shape": str(tensor.shape), **to_builtins(tensor.image)}
         for tensor in tensors.values()
         if tensor.image
     ]

@@ -3,6 +3,8 @@
 from functools import lru_cache
 from html import escape
 
+from msgspec.json import decode, encode
+
 from lessons import markup
 from lessons.homework.document import document, masthead, pill
 from tutor.exercises import Counterexample
@@ -39,7 +41,7 @@ def _card(place: int, mark: Mark) -> str:
         f"<h2>{place}. {escape(mark.item.title)}</h2>{pill(mark)}</div>"
         f"{_listing(mark.answer, verdict.line) if mark.answer else ''}"
         f'<div class="hw-says">{says}</div>'
-        f"{_figure(picture.model_dump_json(), current_language()) if picture else ''}</section>"
+        f"{_figure(encode(picture), current_language()) if picture else ''}</section>"
     )
 
 
@@ -57,9 +59,9 @@ def _listing(code: str, blamed: int | None) -> str:
 
 
 @lru_cache(maxsize=128)
-def _figure(stored: str, _language: str) -> str:
+def _figure(stored: bytes, _language: str) -> str:
     """Many students go wrong alike, so a picture is drawn once for them all."""
-    case = Counterexample.model_validate_json(stored)
+    case = decode(stored, type=Counterexample)
     legend = markup.sentences(_("The call that went wrong: `{call}`").format(call=case.call))
     try:
         yours, expected = case.yours or case.yours_text, case.expected or case.expected_text

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
+from msgspec.structs import asdict
 
 from lessons import markup
 from lessons.pages import visitor
@@ -40,6 +41,7 @@ class Editor:
         self.place = place
         self._learner = learner or visitor.learner()
         self._initial = initial
+        self._stored: str | None = None
         self._key = f"editor-{place}"
         self._memory: _Memory = st.session_state.setdefault(f"{self._key}:memory", _Memory())
 
@@ -47,8 +49,10 @@ class Editor:
     def text(self) -> str:
         if self._memory.unsaved is not None:
             return self._memory.unsaved
-        draft = current_site().store.draft(self._learner, self.place)
-        return self._initial if draft is None else draft
+        if self._stored is None:
+            draft = current_site().store.draft(self._learner, self.place)
+            self._stored = self._initial if draft is None else draft
+        return self._stored
 
     def replace(self, text: str) -> None:
         """Put other text in the editor. The learner can undo that."""
@@ -80,7 +84,7 @@ class Editor:
             "lines": lines,
             "limit": DRAFT_BYTES,
             "traced": trace.source if trace else None,
-            "spans": [step.span.model_dump() for step in trace.steps] if trace else [],
+            "spans": [asdict(step.span) for step in trace.steps] if trace else [],
             "errorLine": trace.error.line if trace and trace.error else None,
             "words": {
                 "label": _("Python code. Tab indents; Escape and then Tab leaves the editor."),
@@ -111,7 +115,7 @@ class Editor:
             self.press(str(press["button"]))
 
     def _save(self, text: str) -> None:
-        self._memory.unsaved = text
+        self._stored = self._memory.unsaved = text
         with self.saving():
             current_site().store.save_draft(self._learner, self.place, text)
             self._memory.unsaved, self._memory.why_unsaved = None, ""

@@ -67,7 +67,7 @@ function keepInAddress(step) {
  */
 function contentOf(module, plotly, { data, setStateValue }) {
   if (data.reel) {
-    return module.program(plotly, data.reel, {
+    return module.program(plotly, JSON.parse(data.reel), {
       ...data.options,
       onStep: data.stepInUrl ? keepInAddress : undefined,
       onMissing: (step) => setStateValue("wanted", [data.identity, step]),
@@ -92,7 +92,7 @@ export default function (component) {
       const stage = (mount.stage ??= new module.Stage(parentElement));
       stage.setTheme(themeAround(parentElement));
       if (mount.identity !== data.identity) stage.show(contentOf(module, plotly, component));
-      else if (data.reel) stage.content?.extend?.(data.reel);
+      else if (data.reel) stage.content?.extend?.(JSON.parse(data.reel));
       mount.identity = data.identity;
     },
     () => {

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from msgspec.json import encode
 
 from lessons.server.assets import stage_url
 from tutor.exercises import Counterexample
@@ -35,7 +36,7 @@ def show_stage(
     around = wanted[1] if is_ours and isinstance(wanted[1], int) else start
     options = {"start": start, "autoplay": autoplay, "loop": loop, "showCode": show_code}
     options["asImage"] = as_image
-    reel = _cached_reel(identity, around, trace)
+    reel = _cached_reel(identity, around, show_code, trace)
     _mount(key, identity, {"reel": reel, "options": options, "stepInUrl": step_in_url})
 
 
@@ -63,13 +64,14 @@ def pick_cells(tensor: TensorState, *, key: str, disabled: bool = False) -> set[
 
 
 @st.cache_resource(max_entries=200, show_spinner=False)
-def _cached_reel(identity: str, around: int, _trace: Trace) -> Json:
-    return reel_of(_trace, around)
+def _cached_reel(identity: str, around: int, with_code: bool, _trace: Trace) -> str:
+    """As text, which Streamlit copies where it would encode an object, twice, at every rerun."""
+    return encode(reel_of(_trace, around, with_code=with_code)).decode()
 
 
 def _identity(record: Record) -> str:
     """While this stays the same, a rerun of the page leaves the stage as the learner has it."""
-    return hashlib.sha256((current_language() + record.model_dump_json()).encode()).hexdigest()[:16]
+    return hashlib.sha256(encode((current_language(), record))).hexdigest()[:16]
 
 
 def _state(key: str, name: str) -> Any:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 import torch
+from msgspec import convert
+from msgspec.structs import replace
 
 from tutor.explain import MISCONCEPTIONS, caption, layouts, notes
 from tutor.explain.errors import RULES
@@ -78,9 +80,9 @@ def test_a_step_that_makes_no_sense_still_gets_a_sentence(runner):
     trace = runner.run(SETUP + "x.sum(0) + 1\nx @ t\nx[0] = 1\ntorch.cat([x, x])\nt.view(6)")
     damage = [{"inputs": ()}, {"outputs": ()}, {"storages": ()}, {"dims": (9,)}, {"arguments": {}}]
     for change in damage:
-        steps = tuple(step.model_copy(update=change) for step in trace.steps)
+        steps = tuple(replace(step, **change) for step in trace.steps)
         assert all(caption(step).endswith(".") for step in steps)
-        assert all(note.text for note in notes(trace.model_copy(update={"steps": steps})))
+        assert all(note.text for note in notes(replace(trace, steps=steps)))
 
 
 def shapes_holding(count):
@@ -96,7 +98,7 @@ def test_the_stated_jumps_and_view_rule_are_pytorchs():
         shape = [chance.randint(1, 4) for _ in range(chance.randint(1, 3))]
         strides = [chance.choice([0, 1, 1, 2, 3, 4, 6, 8]) for _ in shape]
         real = torch.arange(100).as_strided(shape, strides, 2)
-        state = TensorState(**Snapshots(torch).tensor(real, "x"))
+        state = convert(Snapshots(torch).tensor(real, "x"), TensorState)
         jumps = real.flatten().diff().tolist()
         assert layouts.first_odd_jump(state) == next((j for j in jumps if j != 1), None)
         assert all(jumps[found.run - 1] == found.odd for found in layouts.breaks(state))

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from msgspec import to_builtins
 
 from lessons.catalog import load_course
 from tutor.runner import Runner, simulates_gpu
@@ -76,7 +77,7 @@ def test_both_back_ends_record_the_same_steps_in_lessons(runner, lesson):
 def test_pictures_have_all_that_they_need_from_pytorch(runner, code):
     ours, theirs = both(runner, f"import torch\nx = torch.arange(6.).view(2, 3)\n{code}")
     assert ours.error is None
-    assert [step.model_dump() for step in theirs.steps] == [s.model_dump() for s in ours.steps]
+    assert to_builtins(theirs.steps) == to_builtins(ours.steps)
 
 
 def test_layers_and_optimizers_run_and_their_steps_appear(on_torch):

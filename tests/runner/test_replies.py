@@ -4,6 +4,7 @@ import io
 import json
 import random
 
+import msgspec
 import pytest
 
 from tutor.runner import Limits, Task
@@ -41,7 +42,7 @@ def trace_of(reply):
 
 @pytest.fixture(scope="module")
 def steps(runner):
-    return [step.model_dump_json().encode() for step in runner.run(SOURCE).steps]
+    return [msgspec.json.encode(step) for step in runner.run(SOURCE).steps]
 
 
 def test_an_honest_reply_is_accepted(steps):
@@ -57,6 +58,8 @@ def test_an_honest_reply_is_accepted(steps):
         frame(Kind.JOB, b"{}"),
         frame(Kind.STEP, b"{}") + END,
         frame(Kind.STEP, b"[" * 100_000) + END,
+        frame(Kind.END, b'{"value": ' + b"[" * 100_000),
+        frame(Kind.END, b'{"value": "\xff"}'),
         frame(Kind.END, b"\xff"),
         frame(Kind.END, b""),
         frame(Kind.END, b'{"passed": true}'),
@@ -89,6 +92,7 @@ def test_more_steps_or_output_than_allowed_are_cut_off(steps):
         lambda step: step["outputs"][0].update(shape=[9] * 9999, strides=[1] * 9999),
         lambda step: step["outputs"][0].update(storage=9),
         lambda step: step["span"].update(line=0),
+        lambda step: step["arguments"].update(shape=json.loads("[" * 300 + "]" * 300)),
         lambda step: step["span"].update(end_line=9),
         lambda step: step.update(sources=[[[[5, 0]]] * 6]),
         lambda step: step.update(sources=[[[[0, 6]]] * 6]),

@@ -5,6 +5,8 @@ import io
 import json
 from pathlib import Path
 
+from msgspec.json import decode
+
 from tutor.engine.install import install
 from tutor.trace.engine_feed import recording
 from tutor.trace.model import Step
@@ -19,7 +21,7 @@ for program in map(json.loads, lines.splitlines()):
     with recording(recorder), contextlib.redirect_stdout(io.StringIO()):
         exec(compile(program["code"], "<program>", "exec"), namespace)
     recorder.finish(namespace)
-    steps = [Step.model_validate_json(json.dumps(step, allow_nan=False)) for step in recorder.steps]
+    steps = decode(json.dumps(recorder.steps, allow_nan=False), type=list[Step])
     unnamed = [s.op for s in steps if any(t.label in ("", "tensor") for t in s.inputs + s.outputs)]
     if recorder.faults or unnamed or not steps:
         faults[program["id"]] = [*recorder.faults, *unnamed]

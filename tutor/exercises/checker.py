@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from tutor.exercises.cases import Case, make_cases
 from tutor.exercises.drawing import call_text, draw
 from tutor.exercises.marking import Marked, likeness, mark
@@ -48,7 +50,7 @@ def judge(
 ) -> Verdict:
     """The verdict on a run that has been observed."""
     verdict = _never_called(exercise, answer) or _compare(exercise, cases, answer, runner, backend)
-    return verdict.model_copy(update={"backend": backend, "cases": len(cases)})
+    return replace(verdict, backend=backend, cases=len(cases))
 
 
 def _compare(
@@ -168,7 +170,7 @@ def _interrupted(
     return Verdict(
         status="failed",
         feedback=f"{text}\n\n{_at_line(failure.message, failure.line)}",
-        counterexample=picture.model_copy(update={"yours_text": _("did not finish")}),
+        counterexample=replace(picture, yours_text=_("did not finish")),
         line=failure.line,
     )
 

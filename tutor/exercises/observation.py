@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeInt, StringConstraints, ValidationError, model_validator
+from msgspec import Meta, ValidationError, convert
 
 from tutor.exercises.cases import Case, TensorCase
 from tutor.exercises.model import Exercise
-from tutor.exercises.worker.observing import LARGEST_RESULT, LONGEST_SEQUENCE
+from tutor.exercises.worker.observing import DEEPEST_NESTING, LARGEST_RESULT, LONGEST_SEQUENCE
 from tutor.i18n import _
 from tutor.runner import Runner, Task
 from tutor.trace.model import Failure, Record
@@ -19,81 +19,83 @@ BackendChoice = Literal["auto", "engine", "torch"]
 
 _RUN_FUNCTION = Task("tutor.exercises.worker", "run_function")
 
-_Word = Annotated[str, StringConstraints(max_length=80)]
-_Count = Annotated[int, Field(ge=0, lt=2**63)]
-_Dims = Annotated[tuple[_Count, ...], Field(max_length=64)]
-_Value = bool | Annotated[int, Field(ge=-(2**63), lt=2**64)] | float | _Word | None
+_Word = Annotated[str, Meta(max_length=80)]
+_Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+_Dims = Annotated[tuple[_Count, ...], Meta(max_length=64)]
+_Value = bool | Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | float | _Word | None
 
 
-class SeenLayout(Record):
-    storage: NonNegativeInt
+class SeenLayout(Record, frozen=True):
+    storage: _Count
     """Below the number of tensor inputs, this is that input's memory."""
     dtype: _Word
     shape: _Dims
     strides: _Dims
     offset: _Count
 
-    @model_validator(mode="after")
-    def _a_stride_for_each_dim(self) -> Self:
+    def __post_init__(self) -> None:
         if len(self.shape) != len(self.strides):
             raise ValueError("the shape and the strides differ in length")
-        return self
 
 
-class SeenTensor(Record):
-    kind: Literal["tensor"] = "tensor"
+class _Seen(Record, frozen=True, tag_field="kind"):
+    """A result, or a part of one."""
+
+
+class SeenTensor(_Seen, frozen=True, tag="tensor"):
     layout: SeenLayout
-    values: Annotated[tuple[_Value, ...], Field(max_length=LARGEST_RESULT)] | None
+    values: Annotated[tuple[_Value, ...], Meta(max_length=LARGEST_RESULT)] | None
     """In reading order; None if there are too many."""
     size: _Count
     """Of its storage, in slots."""
     memory: tuple[_Value, ...] = ()
     """The first slots of a new storage that the tensor does not fill."""
 
-    @model_validator(mode="after")
-    def _a_value_for_each_element(self) -> Self:
+    def __post_init__(self) -> None:
         if self.values is not None and len(self.values) != prod(self.layout.shape):
             raise ValueError("the values do not fill the shape")
-        return self
 
 
-class SeenNumber(Record):
-    kind: Literal["number"]
+class SeenNumber(_Seen, frozen=True, tag="number"):
     value: _Value
 
 
-class SeenSequence(Record):
-    kind: Literal["sequence"]
-    items: Annotated[tuple["Seen", ...], Field(max_length=LONGEST_SEQUENCE)]
+class SeenSequence(_Seen, frozen=True, tag="sequence"):
+    items: Annotated[tuple["Seen", ...], Meta(max_length=LONGEST_SEQUENCE)]
+
+    def __post_init__(self) -> None:
+        if self._depth() > DEEPEST_NESTING:
+            raise ValueError("the sequences are nested too deeply")
+
+    def _depth(self) -> int:
+        inner = (item._depth() for item in self.items if isinstance(item, SeenSequence))
+        return 1 + max(inner, default=0)
 
 
-class SeenNone(Record):
-    kind: Literal["none"]
+class SeenNone(_Seen, frozen=True, tag="none"):
+    pass
 
 
-class SeenOther(Record):
-    kind: Literal["other"]
+class SeenOther(_Seen, frozen=True, tag="other"):
     type: _Word
 
 
-Seen = Annotated[
-    SeenTensor | SeenNumber | SeenSequence | SeenNone | SeenOther, Field(discriminator="kind")
-]
+Seen = SeenTensor | SeenNumber | SeenSequence | SeenNone | SeenOther
 
 
-class SeenInput(Record):
+class SeenInput(Record, frozen=True):
     """A tensor input after the call."""
 
     layout: SeenLayout
     memory: tuple[_Value, ...]
 
 
-class Use(Record):
+class Use(Record, frozen=True):
     count: int
     line: int | None
 
 
-class Call(Record):
+class Call(Record, frozen=True):
     """What one call did."""
 
     result: Seen
@@ -103,7 +105,7 @@ class Call(Record):
     printed: bool
 
 
-class Report(Record):
+class Report(Record, frozen=True):
     """What a worker saw. It is untrusted: the code under test ran in the same process."""
 
     found: bool
@@ -154,8 +156,8 @@ def observe(
         case = last if type(last) is int and 0 <= last < len(cases) else None
         return Stopped(reply.failure, case), reply.backend
     try:
-        report = Report.model_validate(reply.value)
-    except ValidationError:
+        report = convert(reply.value, Report)
+    except (ValidationError, RecursionError):
         report = None
     if report is None or not _covers(report, cases):
         message = _("The program damaged the report on its own results.")

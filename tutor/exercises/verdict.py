@@ -5,7 +5,7 @@ from typing import Literal
 from tutor.trace.model import Record, StorageState, TensorState
 
 
-class Counterexample(Record):
+class Counterexample(Record, frozen=True):
     """One call, with the answer's result beside the solution's, ready to be drawn."""
 
     call: str
@@ -24,7 +24,7 @@ class Counterexample(Record):
     """Set when the two sides are no results, but this input as each call leaves it."""
 
 
-class Verdict(Record):
+class Verdict(Record, frozen=True):
     """The outcome of checking one answer."""
 
     status: Literal["passed", "failed", "unchecked"]

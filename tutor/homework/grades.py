@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from msgspec import structs
+
 from tutor.exercises import Verdict
 from tutor.homework.assignment import Assignment, Item
 from tutor.homework.roster import Student
@@ -99,9 +101,7 @@ class Grade:
     def in_brief(self) -> "Grade":
         """Without the code and the pictures, so that thousands can be kept in memory."""
         marks = (
-            replace(
-                mark, answer="", verdict=mark.verdict.model_copy(update={"counterexample": None})
-            )
+            replace(mark, answer="", verdict=structs.replace(mark.verdict, counterexample=None))
             for mark in self.marks
         )
         return replace(self, marks=tuple(marks))

@@ -18,6 +18,7 @@ ROSTER = "assignment/roster.csv"
 REQUIREMENTS = (
     "babel>=2.19,<3",
     "charset-normalizer>=3.5,<4",
+    "msgspec>=0.23,<1",
     "numpy>=2.2,<3",
     "psutil>=7.2,<8",
     "pydantic>=2.14,<3",

@@ -9,6 +9,8 @@ from concurrent.futures import CancelledError
 from dataclasses import replace
 from datetime import UTC, datetime
 
+import msgspec
+
 from tutor.exercises import Counterexample, Verdict
 from tutor.homework.access import Access, new_code
 from tutor.homework.assignment import Assignment, Item, Problem
@@ -158,10 +160,10 @@ class HandIn:
         answer = self.grader.listing(item, one.answer, student)
         if one.result is None or one.rules != self._rules[item.id]:
             return for_review(item, _("This is still being checked."), answer)
-        verdict = Verdict.model_validate_json(one.result)
+        verdict = msgspec.json.decode(one.result, type=Verdict)
         if one.picture is not None:
-            picture = Counterexample.model_validate_json(one.picture)
-            verdict = verdict.model_copy(update={"counterexample": picture})
+            picture = msgspec.json.decode(one.picture, type=Counterexample)
+            verdict = msgspec.structs.replace(verdict, counterexample=picture)
         return mark_of(item, verdict, answer, self.penalty(student, one.receipt.time))
 
     def _ungraded(self) -> list[Submitted]:
@@ -176,8 +178,8 @@ class HandIn:
         self._store.set_result(
             one.receipt.code,
             self._rules[one.item],
-            verdict.model_dump_json(exclude={"counterexample"}),
-            picture.model_dump_json() if picture else None,
+            msgspec.json.encode(msgspec.structs.replace(verdict, counterexample=None)).decode(),
+            msgspec.json.encode(picture).decode() if picture else None,
         )
 
     def _keep_grading(self) -> None:

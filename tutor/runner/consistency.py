@@ -6,6 +6,7 @@ from tutor.trace.model import Span, Step, TensorState
 from tutor.trace.window import kept_indices
 
 _MOST_DIMS = 64
+_DEEPEST_ARGUMENT = 32
 
 
 def is_within(span: Span, line_count: int) -> bool:
@@ -21,7 +22,15 @@ def is_consistent(step: Step, line_count: int) -> bool:
         and all(write.storage in storages for write in step.writes)
         and all(0 <= place < len(step.graph) for node in step.graph for place in node.next)
         and _sources_exist(step)
+        and _is_shallow(step.arguments, _DEEPEST_ARGUMENT)
     )
+
+
+def _is_shallow(value: object, depth: int) -> bool:
+    if not isinstance(value, dict | list):
+        return True
+    items = value.values() if isinstance(value, dict) else value
+    return depth > 0 and all(_is_shallow(item, depth - 1) for item in items)
 
 
 def _is_whole(tensor: TensorState) -> bool:

@@ -4,6 +4,8 @@ import signal
 from dataclasses import asdict
 from typing import Literal
 
+from msgspec.structs import replace
+
 from tutor.i18n import N_, _
 from tutor.runner.limits import Limits
 from tutor.runner.scratch import MOST_ENTRIES
@@ -135,7 +137,7 @@ def with_remedy(refusal: Failure, *, torch_installed: bool, simulated: bool = Fa
         remedy = _("PyTorch is installed: choose the auto or torch back end to run this.")
     else:
         remedy = _("To add PyTorch, run: {install}").format(install=INSTALL_TORCH)
-    return refusal.model_copy(update={"message": f"{refusal.message}\n{remedy}"})
+    return replace(refusal, message=f"{refusal.message}\n{remedy}")
 
 
 def describe_status(status: int | None) -> str:

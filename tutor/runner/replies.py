@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeInt, ValidationError
-from pydantic_core import from_json
+from msgspec import DecodeError, Meta
+from msgspec.json import decode
+from msgspec.structs import replace
 
 from tutor.runner.consistency import is_consistent, is_within
 from tutor.runner.jobs import Reply, simulates_gpu
@@ -17,9 +18,11 @@ from tutor.trace.model import Binding, Failure, Record, Span, Step, Trace
 Backend = Literal["engine", "torch"]
 
 _LONGEST_TEXT = 20_000
+_MALFORMED = (DecodeError, UnicodeError, RecursionError)
+_Count = Annotated[int, Meta(ge=0)]
 
 
-class _Stop(Record):
+class _Stop(Record, frozen=True):
     reason: Literal[
         "time",
         "memory",
@@ -33,20 +36,20 @@ class _Stop(Record):
         "start",
         "no-device",
     ]
-    detail: str = Field("", max_length=_LONGEST_TEXT)
+    detail: Annotated[str, Meta(max_length=_LONGEST_TEXT)] = ""
     span: Span | None = None
 
 
-class _Aftermath(Record):
+class _Aftermath(Record, frozen=True):
     names: tuple[Binding, ...]
-    printed: NonNegativeInt
+    printed: _Count
 
 
-class _End(Record):
+class _End(Record, frozen=True):
     error: Failure | None = None
     stop: _Stop | None = None
-    unrecorded: NonNegativeInt = 0
-    value: object = None
+    unrecorded: _Count = 0
+    value: Any = None
 
 
 def to_trace(
@@ -60,7 +63,7 @@ def to_trace(
     if len(steps) < len(transcript.steps):
         error = stop_failure("reply", limits, "")
     elif error and error.span and not is_within(error.span, line_count):
-        error = error.model_copy(update={"span": None})
+        error = replace(error, span=None)
     return Trace(
         source=source,
         backend=backend,
@@ -79,8 +82,8 @@ def to_reply(
 ) -> Reply:
     end, failure = _ending(transcript, limits, torch_installed)
     try:
-        progress = tuple(from_json(payload) for payload in transcript.progress)
-    except ValueError:
+        progress = tuple(map(decode, transcript.progress))
+    except _MALFORMED:
         progress, failure = (), stop_failure("reply", limits, "")
     value = None if failure else end.value
     return Reply(backend, value, failure, _text(transcript.stdout), progress)
@@ -91,23 +94,23 @@ def _parsed_steps(transcript: Transcript, printed: int) -> Iterator[Step]:
     after = _Aftermath(names=(), printed=0)
     for number, payload in enumerate(transcript.steps):
         try:
-            step = Step.model_validate_json(payload)
+            step = decode(payload, type=Step)
             if number in transcript.aftermaths:
-                after = _Aftermath.model_validate_json(transcript.aftermaths[number])
+                after = decode(transcript.aftermaths[number], type=_Aftermath)
             else:
                 after = _Aftermath(names=after.names, printed=printed)
-        except ValidationError:
+        except _MALFORMED:
             return
-        yield step.model_copy(update={"names": after.names, "printed": min(after.printed, printed)})
+        yield replace(step, names=after.names, printed=min(after.printed, printed))
 
 
 def _ending(
     transcript: Transcript, limits: Limits, torch_installed: bool, simulated: bool = False
 ) -> tuple[_End, Failure | None]:
     try:
-        end = _End.model_validate_json(b"{}" if transcript.end is None else transcript.end)
-        refusal = Failure.model_validate_json(transcript.refusal) if transcript.refusal else None
-    except ValidationError:
+        end = _End() if transcript.end is None else decode(transcript.end, type=_End)
+        refusal = decode(transcript.refusal, type=Failure) if transcript.refusal else None
+    except _MALFORMED:
         return _End(), stop_failure("reply", limits, "")
     if any(said and len(said.type + said.message) > _LONGEST_TEXT for said in (refusal, end.error)):
         return _End(), stop_failure("reply", limits, "")

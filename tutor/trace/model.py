@@ -4,9 +4,10 @@ A worker builds these shapes as JSON; its parent validates them here, as untrust
 """
 
 from math import prod
-from typing import Literal
+from operator import mul
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from msgspec import Meta, Struct
 
 Value = bool | int | float | str | None
 """One element. Text is "nan", "inf", "-inf" or a complex such as "1+2j"; None is uninitialised."""
@@ -37,13 +38,11 @@ Source = tuple[int, int]
 """Which of a step's inputs, and which of its elements, counted in reading order."""
 
 
-class Record(BaseModel):
-    """Immutable data with no unknown fields."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
+class Record(Struct, frozen=True, forbid_unknown_fields=True):
+    """Immutable data with no unknown fields. Its types are checked when it is decoded."""
 
 
-class Span(Record):
+class Span(Record, frozen=True):
     """A stretch of source. Lines count from 1; columns count characters from 0, end excluded."""
 
     line: int
@@ -52,18 +51,18 @@ class Span(Record):
     end_column: int
 
 
-class Pixels(Record):
+class Pixels(Record, frozen=True):
     """A thumbnail of a tensor that is shaped like an image, or of the first in a batch."""
 
     width: int
     height: int
     order: Literal["HW", "CHW", "HWC", "NCHW", "NHWC"]
     """What the tensor's dims were taken to mean."""
-    rgb: str = Field(pattern=r"^[A-Za-z0-9+/]*={0,2}$")
+    rgb: Annotated[str, Meta(pattern=r"\A[A-Za-z0-9+/]*={0,2}\Z")]
     """Base64 of three bytes a pixel, row by row."""
 
 
-class TensorState(Record):
+class TensorState(Record, frozen=True):
     """A tensor at one moment."""
 
     id: int
@@ -90,10 +89,10 @@ class TensorState(Record):
 
     def slot(self, index: tuple[int, ...]) -> int:
         """Where in storage the element at `index` lives."""
-        return self.offset + sum(i * s for i, s in zip(index, self.strides, strict=True))
+        return self.offset + sum(map(mul, index, self.strides))
 
 
-class StorageState(Record):
+class StorageState(Record, frozen=True, kw_only=True):
     """A storage at one moment, read as the dtype of the step's first tensor over it."""
 
     id: int
@@ -110,7 +109,7 @@ class StorageState(Record):
     of the kept elements of the step's tensors."""
 
 
-class Write(Record):
+class Write(Record, frozen=True):
     """A slot that a step wrote to, even if its value stayed the same."""
 
     storage: int
@@ -119,7 +118,7 @@ class Write(Record):
     after: Value
 
 
-class Binding(Record):
+class Binding(Record, frozen=True):
     """A variable that holds a tensor."""
 
     name: str
@@ -128,7 +127,7 @@ class Binding(Record):
     shape: tuple[int, ...]
 
 
-class GraphNode(Record):
+class GraphNode(Record, frozen=True):
     """A node of the autograd graph that a backward pass went through."""
 
     name: str
@@ -144,7 +143,7 @@ class GraphNode(Record):
     """The tensor's `.grad` afterwards, if it has one."""
 
 
-class Failure(Record):
+class Failure(Record, frozen=True, kw_only=True):
     """Why a step or a program stopped."""
 
     kind: Literal["exception", "syntax", "refusal", "limit", "exit", "input", "crash"] = "exception"
@@ -157,7 +156,7 @@ class Failure(Record):
         return self.span.line if self.span else None
 
 
-class Step(Record):
+class Step(Record, frozen=True):
     """One call that the learner wrote."""
 
     span: Span
@@ -165,7 +164,7 @@ class Step(Record):
     """PyTorch's name: `add` for `+`, `add_` for `+=`, `getitem` and `setitem` for indexing."""
     family: Family
     effect: Effect
-    arguments: dict[str, JsonValue] = {}
+    arguments: dict[str, Any] = {}
     """By parameter name, as given. A tensor is {"tensor": its place in `inputs`}, a slice is
     {"slice": [start, stop, step]}, and anything else that JSON lacks is {"text": its repr}."""
     dims: tuple[int, ...] = ()
@@ -198,7 +197,7 @@ class Step(Record):
     """For the effect `error`. The program may have caught it and gone on."""
 
 
-class Trace(Record):
+class Trace(Record, frozen=True, kw_only=True):
     """One run of one program."""
 
     version: Literal[1] = 1

@@ -49,11 +49,14 @@ class _Block:
 def arrangements(bands: Sequence[Band], sizes: Sequence[Size]) -> list[Arrangement]:
     """Each different way in which the bands fall at the widths tried."""
     found: list[Arrangement] = []
-    for width in WIDTHS:
-        arrangement = _arrange(bands, sizes, width)
+    for limit in reversed(WIDTHS):
+        # Lines that are short enough already would break in the same places.
+        if found and found[-1].width - _MARGIN < limit:
+            continue
+        arrangement = _arrange(bands, sizes, limit)
         if arrangement not in found:
             found.append(arrangement)
-    return found
+    return found[::-1]
 
 
 def _arrange(bands: Sequence[Band], sizes: Sequence[Size], limit: float) -> Arrangement:

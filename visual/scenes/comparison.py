@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from tutor.i18n import _
 from tutor.runner.tolerance import are_close
 from tutor.trace.model import StorageState, TensorState
@@ -106,7 +108,7 @@ def _result(
     for number, tensor in enumerate(result):
         sketch.tones.adopt(tensor)
         label = f"{name}[{number}]" if len(result) > 1 else name
-        named = tensor.model_copy(update={"label": label})
+        named = replace(tensor, label=label)
         grids.append(draw_tensor(sketch, named, storages, remark=remark))
     return grids
 

@@ -188,9 +188,10 @@ class _Painter:
         cell = Cell(at, cell_value(value) if known else "", self.font, self.sketch.tones.of(place))
         cell.value = whole_value(value) if known else ""
         cell.place, cell.grid, cell.index = place, len(self.sketch.grids) - 1, index
-        if tensor.slot(index) in self.seen:
+        slot = tensor.slot(index)
+        if slot in self.seen:
             cell.look = "ghost"
-        self.seen.add(tensor.slot(index))
+        self.seen.add(slot)
         self.grid.cells[index] = self.sketch.cell(cell)
 
     def _text(self, at: Point, text: str, ink: str) -> None:

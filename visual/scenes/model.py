@@ -3,10 +3,14 @@
 Lengths are in units of one cell's pitch, with y downwards; times are in seconds. Everything sits
 on a rigid piece. An arrangement places the pieces for one width of screen, so one scene serves a
 phone and a projector.
+
+The stage gets it as JSON: a struct as an object without its default fields, and a tuple as an
+array. `stage/types.js` describes the same shapes.
 """
 
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
 
 CELL = 0.9
 """The side of a cell."""
@@ -47,8 +51,7 @@ class Earlier(NamedTuple):
     look: Look
 
 
-@dataclass(slots=True)
-class Cell:
+class Cell(Struct, omit_defaults=True):
     """A tensor's element, a storage's slot, or a copy of one that an explanation lays out."""
 
     at: Point
@@ -72,8 +75,7 @@ class Cell:
     glows: list[Window] = field(default_factory=list)
 
 
-@dataclass(slots=True)
-class Label:
+class Label(Struct, omit_defaults=True):
     """One line of text. `at` is the middle of its left edge, or its centre."""
 
     at: Point
@@ -84,8 +86,7 @@ class Label:
     enter: Window | None = None
 
 
-@dataclass(slots=True)
-class Line:
+class Line(Struct, omit_defaults=True):
     """A stroke between two points; a `box` or a `card` has them as opposite corners."""
 
     start: Point
@@ -123,8 +124,7 @@ class Arrangement(NamedTuple):
     """The top left corner of each piece."""
 
 
-@dataclass(slots=True)
-class Scene:
+class Scene(Struct, omit_defaults=True):
     kind: str
     cells: list[Cell]
     labels: list[Label]

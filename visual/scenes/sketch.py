@@ -38,7 +38,8 @@ class Sketch:
     def reach(self, piece: int, x: float, y: float) -> None:
         """Grow `piece` to hold the point."""
         width, height = self._sizes[piece]
-        self._sizes[piece] = (max(width, x), max(height, y))
+        if x > width or y > height:
+            self._sizes[piece] = (max(width, x), max(height, y))
 
     def cell(self, cell: Cell) -> int:
         self.reach(cell.at.piece, cell.at.x + 0.5, cell.at.y + 0.5)
@@ -54,8 +55,10 @@ class Sketch:
         centred: bool = False,
         prose: bool = False,
     ) -> Label:
-        # Bold prose is as wide as the monospaced face.
-        width = sum(width_of(text, font, prose and ink in ("text", "muted")) for text, ink in runs)
+        width = 0.0
+        for text, ink in runs:
+            # Bold prose is as wide as the monospaced face.
+            width += width_of(text, font, prose and ink in ("text", "muted"))
         right = at.x + (width / 2 if centred else width)
         self.reach(at.piece, right, at.y + font * _LINE_HEIGHT / 2)
         self.labels.append(Label(at, list(runs), font, centred, prose))
@@ -87,6 +90,7 @@ class Sketch:
         times += [line.leave + 0.2 for line in self.lines if line.leave]
         marks: list[Cell | Label | Line] = [*self.cells, *self.labels, *self.lines]
         times += [mark.enter.end for mark in marks if mark.enter]
+        storages = dict.fromkeys(cell.place[0] for cell in self.cells if cell.place)
         return Scene(
             kind=kind,
             cells=self.cells,
@@ -94,7 +98,7 @@ class Sketch:
             lines=self.lines,
             flights=self.flights,
             grids=self.grids,
-            storages={c.place[0]: storage_name(c.place[0]) for c in self.cells if c.place},
+            storages={storage: storage_name(storage) for storage in storages},
             arrangements=arrangements([self.tensors, *self.middle, self.strips], self._sizes),
             duration=max(times, default=0.0),
             description=" ".join(self.sentences),

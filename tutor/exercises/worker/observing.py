@@ -1,6 +1,7 @@
 """Building a call's inputs, and describing its result and what became of the inputs."""
 
 import sys
+from itertools import chain
 from typing import Any
 
 from tutor.trace.snapshot import plain
@@ -20,6 +21,7 @@ class Inputs:
     def __init__(self, torch: Any, arguments: list[Any]) -> None:
         self._torch = torch
         self._memories: list[Any] = []
+        self._storages: list[Any] = []
         self._tensors: list[Any] = []
         self._new_storages: dict[int, int] = {}
         self.arguments = [self._build(argument) for argument in arguments]
@@ -31,6 +33,7 @@ class Inputs:
         memory = self._torch.tensor(argument["memory"], dtype=dtype)
         tensor = memory.as_strided(argument["shape"], argument["strides"], argument["offset"])
         self._memories.append(memory)
+        self._storages.append(memory.untyped_storage())
         self._tensors.append(tensor)
         return tensor
 
@@ -84,7 +87,7 @@ class Inputs:
             "dtype": str(tensor.dtype).removeprefix("torch."),
             "shape": list(tensor.shape),
             "strides": list(tensor.stride()),
-            "offset": tensor.storage_offset() + start // tensor.element_size(),
+            "offset": tensor.storage_offset() + (start and start // tensor.element_size()),
         }
 
     def _storage_of(self, tensor: Any) -> tuple[int, int]:
@@ -92,13 +95,17 @@ class Inputs:
 
         Addresses decide, since memory that went through NumPy comes back in a new storage object.
         """
-        address = tensor.untyped_storage().data_ptr()
-        for number, memory in enumerate(self._memories):
-            storage = memory.untyped_storage()
+        own = tensor.untyped_storage()
+        for number, storage in enumerate(self._storages):
+            if storage is own:
+                return number, 0
+        address = own.data_ptr()
+        for number, storage in enumerate(self._storages):
             starts = [storage.data_ptr()]
-            if "numpy" in sys.modules and not tensor.untyped_storage().resizable():
+            if "numpy" in sys.modules and not own.resizable():
                 # The engine makes up its own addresses, but keeps the real ones of NumPy's memory.
-                starts.append(memory.detach().numpy().__array_interface__["data"][0])
+                array = self._memories[number].detach().numpy()
+                starts.append(array.__array_interface__["data"][0])
             for start in starts:
                 if 0 <= address - start < storage.nbytes():
                     return number, address - start
@@ -109,5 +116,8 @@ class Inputs:
 def _values(tensor: Any) -> list[Any]:
     values = [tensor.tolist()]
     for _dim in tensor.shape:
-        values = [value for row in values for value in row]
-    return [plain(value) for value in values]
+        values = list(chain.from_iterable(values))
+    if str(tensor.dtype) == "torch.uint64":
+        # A report's whole numbers fit in int64.
+        return list(map(float, values))
+    return list(map(plain, values))

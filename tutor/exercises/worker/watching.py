@@ -20,7 +20,7 @@ class Watcher:
     def __init__(self, torch: Any, backend: str, *, enabled: bool) -> None:
         self._torch = torch
         self._backend = backend if enabled else None
-        self._uses: Uses = {}
+        self._uses: Uses | None = None
         if self._backend == "engine":
             for name in _QUERIES:
                 self._watch_query(name)
@@ -36,7 +36,7 @@ class Watcher:
             with hook:
                 yield
         finally:
-            self._uses = {}
+            self._uses = None
 
     def before(self, call: Any) -> None:
         self._note(call.name)
@@ -80,6 +80,8 @@ class Watcher:
         return type("Counting", (base,), {"__torch_function__": handle})()
 
     def _note(self, name: str) -> None:
+        if self._uses is None:
+            return
         if name not in self._uses:
             self._uses[name] = {"count": 0, "line": _learners_line()}
         self._uses[name]["count"] += 1

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from tutor.i18n import _
 from tutor.trace.model import TensorState
 from tutor.trace.window import kept_elements
@@ -76,9 +78,9 @@ def _operand(board: Board, tensor: TensorState, shape: tuple[int, ...], lead: st
         for size, stride, wanted in zip(tensor.shape, tensor.strides, shape[padding:], strict=True)
     )
     held = {tensor.slot(index): value for index, value in values_of(tensor).items()}
-    read = tensor.model_copy(update={"shape": shape, "strides": strides})
+    read = replace(tensor, shape=shape, strides=strides)
     values = tuple(held.get(read.slot(index), "⋯") for index in kept_elements(shape))
-    read = read.model_copy(update={"values": values})
+    read = replace(read, values=values)
     grid = board.tensor(read, lead, _("{shape} read as").format(shape=tensor.shape), stretched=True)
     # A cell is still named and found as the element of `tensor` that it is.
     board.grids[-1] = board.grids[-1]._replace(strides=tensor.strides)

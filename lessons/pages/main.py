@@ -22,25 +22,9 @@ from lessons.pages.practice import show_practice
 from lessons.pages.puzzles import show_puzzles
 from lessons.pages.reference import show_reference
 from lessons.pages.teacher import show_teacher
+from lessons.server.assets import style_url
 from lessons.server.site import current_site
-from tutor.i18n import _, current_language, using_language
-
-_SHEETS = (
-    "frame",
-    "prose",
-    "lesson",
-    "workbench",
-    "labs",
-    "costs",
-    "reference",
-    "study",
-    "home",
-    "homework",
-    "small-screens",
-)
-_CSS = "".join((STATIC / f"{sheet}.css").read_text(encoding="utf-8") for sheet in _SHEETS)
-# On one line, because Streamlit dedents it line by line at every rerun.
-_STYLE = "<style>{}</style>".format(" ".join(map(str.strip, _CSS.splitlines())))
+from tutor.i18n import _, current_language
 
 # Screen readers choose a voice, and browsers a font, by the document's language.
 _declare_language = st.components.v2.component(
@@ -50,10 +34,10 @@ _declare_language = st.components.v2.component(
 
 
 def main() -> None:
-    with using_language(visitor.language()):
+    with visitor.served():
         st.set_page_config(page_icon=STATIC / "icon.svg", layout="wide")
         st.logo(str(STATIC / "icon.svg"))
-        st.html(_STYLE)
+        st.html(f'<style>@import "{style_url()}";</style>')
         home = st.Page(show_home, title="Tensor Tutor", default=True)
         playground = st.Page(show_playground, title=_("Playground"), url_path="playground")
         lessons = {

@@ -1,18 +1,23 @@
 """Who is looking at the page: their learner id, their language, and whether they may run code."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import ParamSpec
 
 import streamlit as st
 
+from lessons.server.admission import Admission
 from lessons.server.guard import learner_in
 from lessons.server.site import current_site
-from tutor.i18n import SOURCE_LANGUAGE, language_of, using_language
+from tutor.i18n import SOURCE_LANGUAGE, _, language_of, using_language
 from tutor.store import Progress
 
 _Arguments = ParamSpec("_Arguments")
+
+# While one page waits for its worker, the other has the interpreter.
+_admission = Admission(places=2, seconds=0.15, patience=1)
 
 
 def learner() -> str:
@@ -49,12 +54,24 @@ def choose_language(language: str) -> None:
     current_site().store.set_preference(learner(), "language", language)
 
 
+@contextmanager
+def served() -> Iterator[None]:
+    """Draw in the visitor's language, when their turn comes."""
+    with using_language(language()), _admission.place(_say_busy):
+        yield
+
+
+def _say_busy(place: int) -> None:
+    text = _("The server is busy. You are number {place} in the queue.")
+    st.toast(text.format(place=place), icon=":material/hourglass_top:")
+
+
 def fragment(show: Callable[_Arguments, None]) -> Callable[_Arguments, None]:
-    """`st.fragment`, in the visitor's language even when it reruns alone."""
+    """`st.fragment`, which is `served` even when it reruns alone."""
 
     @wraps(show)
-    def translated(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> None:
-        with using_language(language()):
+    def alone(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> None:
+        with served():
             show(*args, **kwargs)
 
-    return st.fragment(translated)
+    return st.fragment(alone)

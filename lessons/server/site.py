@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from lessons.catalog import Course
@@ -76,13 +77,12 @@ class Site:
 
     def is_course_code(self, source: str) -> bool:
         """Whether this is a program that the server itself offers, and so may run for anyone."""
-        if source in _PAGE_PROGRAMS or is_example(source):
-            return True
-        return any(
-            source == block.code.source
-            for lesson in (*self.course.lessons, load_myths())
-            for block in lesson.figures
-        )
+        return source in self._programs or is_example(source)
+
+    @cached_property
+    def _programs(self) -> set[str]:
+        lessons = (*self.course.lessons, load_myths())
+        return _PAGE_PROGRAMS | {block.code.source for each in lessons for block in each.figures}
 
     def has_editor(self, place: str) -> bool:
         """Whether drafts may be stored under this name."""

@@ -5,7 +5,8 @@ import re
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+import threading
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,13 +67,23 @@ def running_server(
         encoding="utf-8",
     ) as process:
         try:
-            yield _announced(process)
+            server = _announced(process)
+            # A pipe that nobody reads fills up, and would stop the server at its next traceback.
+            threading.Thread(target=_relay, args=(process.stdout,), daemon=True).start()
+            yield server
         finally:
             process.terminate()
             try:
                 process.wait(20)
             except subprocess.TimeoutExpired:
                 process.kill()
+
+
+def _relay(output):
+    with suppress(ValueError):
+        for line in output:
+            if "Ctrl+C" not in line:
+                sys.stderr.write(line)
 
 
 def _announced(process):

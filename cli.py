@@ -9,10 +9,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
-import click
-
 # Once installed, the project's packages sit beside this file, inside `tensor_tutor`.
 sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+from lessons.commands import head_start
+
+if sys.argv[1:2] == ["run"]:
+    head_start.begin(sys.argv[2:])
+
+import click
 
 from lessons.commands import terminal
 from lessons.commands.language import terminal_language

@@ -27,7 +27,7 @@ def measure() -> Iterator[Result]:
         ours, theirs = side_by_side(
             lambda: run(*COMMAND, "run", str(file)),
             lambda: run(sys.executable, str(file)),
-            rounds=5,
+            rounds=11,
         )
     require(len(outputs) == 1, "the two printed different things")
     found = f"{theirs / ours:.1f}× ({duration(ours)} against {duration(theirs)})"

@@ -149,7 +149,8 @@ def test_a_forged_step_that_is_accepted_can_be_drawn_and_explained(runner):
         elsewhere = json.loads(generator.choice(honest)).get(key)
         borrowed = [json.loads(json.dumps(other[other_key])), elsewhere]
         container[key] = generator.choice(generator.choice([ODD_VALUES, borrowed]))
-        transcript = Transcript(steps=[json.dumps(step).encode()], end=b"{}")
+        transcript = Transcript()
+        transcript.steps, transcript.end = [json.dumps(step).encode()], b"{}"
         try:
             trace = to_trace(transcript, PROGRAM, "engine", Limits(), torch_installed=True)
             json.dumps(reel_of(trace))

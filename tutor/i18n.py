@@ -17,7 +17,7 @@ CATALOGUES = Path(__file__).with_name("locales")
 
 _HAN = r"\u4e00-\u9fff"
 _WIDE_PUNCTUATION = r"\u3001\u3002\uff01\uff08\uff09\uff0c\uff1a\uff1b\uff1f"
-_CODE_OR_GAP = re.compile(
+_CODE_OR_GAP = (
     rf"(`[^`]*`)|(?<=[{_HAN}]) (?=[{_HAN}])|(?<=[{_WIDE_PUNCTUATION}]) | (?=[{_WIDE_PUNCTUATION}])"
 )
 
@@ -91,7 +91,7 @@ def close_gaps(text: str) -> str:
 
     A translation cannot know which of these a field will hold, so it spaces them all.
     """
-    return _CODE_OR_GAP.sub(lambda match: match[1] or "", text)
+    return re.sub(_CODE_OR_GAP, lambda match: match[1] or "", text)
 
 
 def paragraph(sentences: Iterable[str]) -> str:

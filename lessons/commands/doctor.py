@@ -31,7 +31,7 @@ def examine() -> int:
         _row(_("Devices"), ", ".join(runner.devices()))
         _row(_("Confinement"), _confinement(runner))
         limits = _("{seconds:g} s, {memory_mb} MB, {output_kb} KB of output, {workers} at once")
-        _row(_("Limits"), limits.format(**vars(runner.limits)))
+        _row(_("Limits"), limits.format(**runner.limits._asdict()))
     healthy &= _try_data_folder(default_data_folder().expanduser().absolute())
     return terminal.SUCCESS if healthy else terminal.FAILED
 

@@ -7,8 +7,9 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from lessons.commands import terminal
+from lessons.commands.head_start import runner_for_own_code
 from tutor.i18n import _
-from tutor.runner import Runner, is_device
+from tutor.runner import is_device
 
 if TYPE_CHECKING:
     from tutor.explain import Note
@@ -22,8 +23,7 @@ def run_file(
     if not is_device(device):
         problem = _("--device must be cpu, cuda, cuda:N or mps, not “{value}”.")
         raise terminal.WrongCall(problem.format(value=device))
-    # The code is the user's own, on their own machine, so it may use an unconfined GPU worker.
-    with Runner(trust=True, once=True) as runner:
+    with runner_for_own_code() as runner:
         if device == "cpu":
             runner.warm_up(backend)
         # The worker loads while this does.

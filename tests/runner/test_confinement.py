@@ -95,7 +95,7 @@ def test_a_library_folder_is_opened_except_for_what_is_installed_inside_it(tmp_p
         (tmp_path / folder).mkdir(parents=True)
     (tmp_path / "libz.so").touch()
     (tmp_path / "shortcut").symlink_to(tmp_path / "python/site-packages")
-    kept = _without(tmp_path, [tmp_path / "python/site-packages"])
+    kept = _without(str(tmp_path), [str(tmp_path / "python/site-packages")])
     assert sorted(kept) == [str(tmp_path / "libz.so"), str(tmp_path / "python/json")]
 
 

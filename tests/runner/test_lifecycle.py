@@ -158,3 +158,9 @@ def test_deep_and_locked_folders_are_removed(tmp_path, monkeypatch):
     assert scratch.overfull(str(folder), 2**30)
     scratch.remove(str(folder))
     assert not folder.exists()
+
+
+def test_a_worker_loads_none_of_the_modules_that_would_slow_a_cold_run():
+    program = "import sys, torch\nprint({'dataclasses', 'pathlib', 'shutil'} & set(sys.modules))"
+    with Runner(once=True) as runner:
+        assert runner.run(program, backend="engine").stdout == "set()\n"

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NoReturn
 
 from ._core import Refusal
 
 # Made from PyTorch by `python -m tests.support.pytorch_names`; a test keeps it current.
-_LISTED = json.loads(Path(__file__).with_name("pytorch_names.json").read_text(encoding="utf-8"))
+with open(os.path.join(os.path.dirname(__file__), "pytorch_names.json"), "rb") as _file:
+    _LISTED = json.load(_file)
 _ATTRIBUTES = {owner: frozenset(names.split()) for owner, names in _LISTED["attributes"].items()}
 _SUBMODULES = {owner: frozenset(names.split()) for owner, names in _LISTED["submodules"].items()}
 

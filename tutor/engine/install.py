@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import importlib
 import sys
-from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn, cast
 
 from ._core import Refusal
 from ._missing import is_pytorch_module, missing_from
+
+if TYPE_CHECKING:
+    from importlib.abc import Loader
 
 __all__ = ["install"]
 
@@ -36,7 +38,7 @@ class _Lacking(ModuleType):
         raise Refusal(self.__name__ + attribute)
 
 
-class _LackingLoader(Loader):
+class _LackingLoader:
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return _Lacking(spec.name)
 
@@ -54,7 +56,7 @@ class _RefusingFinder:
     @staticmethod
     def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name in _OFTEN_UNUSED:
-            return ModuleSpec(name, _LackingLoader(), is_package=True)
+            return ModuleSpec(name, cast("Loader", _LackingLoader()), is_package=True)
         is_inside = name.rpartition(".")[0] in _OFTEN_UNUSED
         if is_inside or is_pytorch_module(name) or name in _COMPANIONS:
             raise Refusal(name)

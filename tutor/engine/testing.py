@@ -6,8 +6,7 @@ import cmath
 import math
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._core import DType, Tensor, dtypes, promote_types, quiet, unravel
 from ._missing import missing_from
@@ -58,8 +57,7 @@ def assert_close(
         raise AssertionError(problem if msg is None else msg(problem) if callable(msg) else msg)
 
 
-@dataclass(frozen=True)
-class _Comparison:
+class _Comparison(NamedTuple):
     tolerance: tuple[float, float] | None
     allow_subclasses: bool
     equal_nan: bool

@@ -5,7 +5,6 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from tutor.homework.errors import HomeworkError
 from tutor.i18n import _
@@ -21,7 +20,7 @@ class PatientRunner(Runner):
     def __init__(self, seconds: float | None = None) -> None:
         limits = Limits.from_environment()
         seconds, slack = seconds or limits.seconds, max(limits.slack, _SLACK)
-        super().__init__(replace(limits, seconds=seconds, slack=slack))
+        super().__init__(limits._replace(seconds=seconds, slack=slack))
         self._door = threading.Lock()
         self._room = threading.Condition()
         self._inside = 0

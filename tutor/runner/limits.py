@@ -2,10 +2,7 @@
 
 import math
 import os
-from dataclasses import dataclass, field, fields
-from typing import Any, Self
-
-from tutor.i18n import _
+from typing import Any, NamedTuple, Self
 
 KB = 1024
 MB = 1024 * KB
@@ -15,8 +12,7 @@ class SettingError(ValueError):
     """A setting has a value that cannot be used."""
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(NamedTuple):
     """Each field is also a setting: `seconds` is `TENSOR_TUTOR_LIMIT_SECONDS`."""
 
     seconds: float = 10
@@ -31,7 +27,7 @@ class Limits:
     steps: int = 500
     reply_mb: int = 32
     """The steps of one run, or the answer of one task, as JSON."""
-    workers: int = field(default_factory=lambda: max(4, 2 * (os.cpu_count() or 1)))
+    workers: int = max(4, 2 * (os.cpu_count() or 1))
     long_runs: int = 12
     """How many learners' runs may go on beside those, having been overtaken."""
     queue: int = 500
@@ -40,11 +36,11 @@ class Limits:
     @classmethod
     def from_environment(cls) -> Self:
         chosen: dict[str, Any] = {}
-        for limit in fields(cls):
-            name = f"TENSOR_TUTOR_LIMIT_{limit.name.upper()}"
+        for limit, kind in cls.__annotations__.items():
+            name = f"TENSOR_TUTOR_LIMIT_{limit.upper()}"
             text = os.environ.get(name, "").strip()
             if text:
-                chosen[limit.name] = _number(name, text, whole=limit.type is int)
+                chosen[limit] = _number(name, text, whole=kind is int)
         return cls(**chosen)
 
 
@@ -55,6 +51,9 @@ def _number(name: str, text: str, *, whole: bool) -> float:
         number = math.nan
     if 0 < number <= 1_000_000:
         return number
+    # Workers import this module, and never need a translation.
+    from tutor.i18n import _
+
     if whole:
         problem = _("{name} must be a whole number from 1 to 1000000, not “{value}”.")
     else:

@@ -1,7 +1,6 @@
 """The words for each way that a run can be stopped."""
 
 import signal
-from dataclasses import asdict
 from typing import Literal
 
 from msgspec.structs import replace
@@ -121,7 +120,7 @@ STOPS: dict[str, tuple[Literal["limit", "exit", "input", "crash", "refusal"], st
 def stop_failure(reason: str, limits: Limits, detail: str, span: Span | None = None) -> Failure:
     kind, name, text = STOPS[reason]
     message = _(text).format(
-        **asdict(limits), detail=detail, entries=MOST_ENTRIES, install=INSTALL_TORCH
+        **limits._asdict(), detail=detail, entries=MOST_ENTRIES, install=INSTALL_TORCH
     )
     return Failure(kind=kind, type=name, message=message, span=span)
 

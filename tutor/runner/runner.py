@@ -2,7 +2,6 @@
 
 import weakref
 from contextlib import closing, suppress
-from dataclasses import asdict
 from functools import cached_property
 from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -15,7 +14,7 @@ from tutor.runner.supervise import Transcript, supervise
 from tutor.runner.turns import QueueFull, Turns
 from tutor.runner.wire import encode
 
-# The trace format is imported late, so that a worker loads while pydantic does.
+# The trace format is imported late, so that a worker can start loading first.
 if TYPE_CHECKING:
     from tutor.trace.model import Trace
 
@@ -162,7 +161,7 @@ class Runner:
     def _attempt(
         self, job: dict[str, Any], preload: list[str], backend: str, device: str
     ) -> Transcript:
-        message = encode({**job, "limits": asdict(self.limits)})
+        message = encode({**job, "limits": self.limits._asdict()})
         try:
             with (
                 self._turns.turn() as turn,

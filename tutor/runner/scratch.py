@@ -1,7 +1,6 @@
 """Measures and removes the folders that workers write in, whatever a program left there."""
 
 import os
-import shutil
 from contextlib import suppress
 from itertools import count
 
@@ -32,6 +31,12 @@ def overfull(folder: str, most_bytes: int) -> bool:
 
 
 def remove(folder: str) -> None:
+    """Nearly every folder is empty, which spares a worker the slow import of `shutil`."""
+    with suppress(OSError):
+        os.rmdir(folder)
+        return
+    import shutil
+
     with suppress(RecursionError):
         shutil.rmtree(folder, ignore_errors=True)
     if os.name == "posix" and os.path.isdir(folder) and not os.path.islink(folder):

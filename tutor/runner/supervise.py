@@ -2,7 +2,6 @@
 
 import threading
 import time
-from dataclasses import dataclass, field
 
 from tutor.runner import scratch
 from tutor.runner.limits import KB, MB, Limits
@@ -15,23 +14,23 @@ _GLANCE = 0.02
 _MOST_NOTES = 10_000
 
 
-@dataclass
 class Transcript:
     """A worker's reply: bounded in size, but not yet checked."""
 
-    stdout: bytearray = field(default_factory=bytearray)
-    stderr: bytearray = field(default_factory=bytearray)
-    steps: list[bytes] = field(default_factory=list)
-    aftermaths: dict[int, bytes] = field(default_factory=dict)
-    """By the number of the step. A worker that died leaves its last step without one."""
-    progress: list[bytes] = field(default_factory=list)
-    refusal: bytes | None = None
-    end: bytes | None = None
-    stopped: str | None = None
-    """Why the parent cut the run short: a key of `messages.STOPS`."""
-    detail: str = ""
-    status: int | None = None
-    """The exit status of a worker that died."""
+    def __init__(self, stopped: str | None = None, detail: str = "") -> None:
+        self.stdout = bytearray()
+        self.stderr = bytearray()
+        self.steps: list[bytes] = []
+        self.aftermaths: dict[int, bytes] = {}
+        """By the number of the step. A worker that died leaves its last step without one."""
+        self.progress: list[bytes] = []
+        self.refusal: bytes | None = None
+        self.end: bytes | None = None
+        self.stopped = stopped
+        """Why the parent cut the run short: a key of `messages.STOPS`."""
+        self.detail = detail
+        self.status: int | None = None
+        """The exit status of a worker that died."""
 
 
 def supervise(

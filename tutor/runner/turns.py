@@ -11,7 +11,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 _LONG_AFTER = 0.5
@@ -49,12 +48,12 @@ def on_behalf_of(learner: str, on_wait: Callable[[int], None] | None = None) -> 
         _caller.reset(token)
 
 
-@dataclass(eq=False)
 class Turn:
-    learner: str | None
-    started: float = 0
-    called: threading.Event = field(default_factory=threading.Event)
-    overtaken: threading.Event = field(default_factory=threading.Event)
+    def __init__(self, learner: str | None) -> None:
+        self.learner = learner
+        self.started = 0.0
+        self.called = threading.Event()
+        self.overtaken = threading.Event()
 
 
 class Turns:

@@ -8,7 +8,6 @@ import ast
 import sys
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from math import prod
 from types import CodeType
 from typing import Any
@@ -34,22 +33,26 @@ _THUMBNAILS_A_RUN = 48
 _LONGEST_MESSAGE = 4_000
 
 
-@dataclass
 class Call:
     """A call that has begun. It holds the call's tensors: drop it as soon as the call is over."""
 
-    op: str
-    family: str
-    arguments: Mapping[str, object]
-    inputs: Sequence[Tensor]
-    node: labels.Node | None
-    named: dict[str, Tensor]
-    step: Data
-    before: dict[int, dict[int, Value]] = field(default_factory=dict)
-    """For a write: the values of each storage beforehand."""
-    left_behind: list[Data] = field(default_factory=list)
-    """For `set_`: the storage that the tensor is about to leave."""
-    in_library: bool = False
+    def __init__(
+        self,
+        op: str,
+        family: str,
+        arguments: Mapping[str, object],
+        inputs: Sequence[Tensor],
+        node: labels.Node | None,
+        named: dict[str, Tensor],
+        step: Data,
+    ) -> None:
+        self.op, self.family, self.arguments, self.inputs = op, family, arguments, inputs
+        self.node, self.named, self.step = node, named, step
+        self.before: dict[int, dict[int, Value]] = {}
+        """For a write: the values of each storage beforehand."""
+        self.left_behind: list[Data] = []
+        """For `set_`: the storage that the tensor is about to leave."""
+        self.in_library = False
 
 
 class Recorder:

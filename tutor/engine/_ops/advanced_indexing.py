@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import prod
+from typing import NamedTuple
 
 from .._core import (
     Layout,
@@ -28,8 +28,7 @@ from .placing import Placement
 Indices = Sequence[Tensor | None]
 
 
-@dataclass
-class _Index:
+class _Index(NamedTuple):
     """Positions along one dim. A mask of n dims stands for n of these."""
 
     dim: int

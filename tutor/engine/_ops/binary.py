@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from .._core import DType, Number, Refusal, Tensor, dtypes, operation, overload_of, result_type
 from .._scalars import complexes, floats, integers, special
@@ -30,8 +29,7 @@ from .elementwise import (
 )
 
 
-@dataclass(frozen=True)
-class Binary:
+class Binary(NamedTuple):
     """One row of the table."""
 
     name: str

@@ -170,8 +170,7 @@ def _replace_view(
     plan = Placement(input, part.slots(), src, range(src.numel()), name)
     layout = input._layout
     if layout.repeats_slots():
-        plan.keeps_layout = True
-        return plan.copy()
+        return plan._replace(keeps_layout=True).copy()
     # PyTorch copies the whole storage, so the result keeps the input's gaps and offset.
     with no_grad():
         size = input._storage.nbytes() // input.dtype.itemsize

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .._core import (
@@ -42,8 +41,7 @@ class Rejected(NamedTuple):
     error: type[Exception] = RuntimeError
 
 
-@dataclass(frozen=True)
-class Kernel:
+class Kernel(NamedTuple):
     """What an operation does to one element, for each kind of dtype that it takes."""
 
     label: str

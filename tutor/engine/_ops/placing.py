@@ -5,10 +5,9 @@ from __future__ import annotations
 import operator
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import wraps
 from math import prod
-from typing import Any, ParamSpec
+from typing import Any, NamedTuple, ParamSpec
 
 from .._core import (
     Number,
@@ -47,8 +46,7 @@ _COMBINE: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-@dataclass
-class Placement:
+class Placement(NamedTuple):
     """A plan for a series of writes: write number n goes to `elements[n]` of `target`."""
 
     target: Tensor

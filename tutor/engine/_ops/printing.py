@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from .._core import CPU, Layout, Tensor, check_work, dtypes, method
@@ -34,7 +33,7 @@ def set_printoptions(
         "linewidth": linewidth,
     }
     changes = {name: value for name, value in given.items() if value is not None}
-    _options = replace(_PROFILES.get(profile or "", _options), sci_mode=sci_mode, **changes)
+    _options = _PROFILES.get(profile or "", _options)._replace(sci_mode=sci_mode, **changes)
 
 
 @method(name="__repr__")

@@ -83,8 +83,7 @@ def _scatter_either(
                 "removed in a future PyTorch release. Use torch.scatter_reduce instead for more "
                 "reduction options."
             )
-        plan.reduce = "sum" if reduce == "add" else "prod"
-        plan.grad_fn = NO_DERIVATIVE
+        return plan._replace(reduce="sum" if reduce == "add" else "prod", grad_fn=NO_DERIVATIVE)
     return plan
 
 
@@ -105,9 +104,7 @@ def scatter(
 @placing()
 def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Placement:
     """Like `scatter`, but adds to what is there, so repeated indices accumulate."""
-    plan = _scatter(input, dim, index, src, "ScatterAddBackward0")
-    plan.reduce = "sum"
-    return plan
+    return _scatter(input, dim, index, src, "ScatterAddBackward0")._replace(reduce="sum")
 
 
 @placing()
@@ -116,13 +113,12 @@ def scatter_reduce(
 ) -> Placement:
     """Like `scatter`, but values that meet are reduced: sum, prod, mean, amax or amin."""
     plan = _scatter(input, dim, index, src, "ScatterReduceBackward0")
-    plan.reduce = {"max": "amax", "min": "amin"}.get(reduce, reduce)
-    if plan.reduce not in ("sum", "prod", "mean", "amax", "amin"):
+    kind = {"max": "amax", "min": "amin"}.get(reduce, reduce)
+    if kind not in ("sum", "prod", "mean", "amax", "amin"):
         raise RuntimeError(
             f"reduce argument must be either sum, prod, mean, amax or amin, got {reduce}"
         )
-    plan.include_self = include_self
-    return plan
+    return plan._replace(reduce=kind, include_self=include_self)
 
 
 def _slices(input: Tensor, dim: int, index: Tensor, source: Tensor, name: str) -> Placement:
@@ -189,8 +185,7 @@ def index_add(
             )
         raise IndexError("index out of range in self")
     plan = _slices(input, dim, index, source, "IndexAddBackward0")
-    plan.reduce, plan.alpha = "sum", alpha
-    return plan
+    return plan._replace(reduce="sum", alpha=alpha)
 
 
 @placing()
@@ -214,8 +209,7 @@ def index_reduce(
     if first_outside(index._values(), 0, _size(input, dim)) is not None:
         raise IndexError("index out of range in self")
     plan = _slices(input, dim, index, source, "IndexReduceBackward0")
-    plan.reduce, plan.include_self = reduce, include_self
-    return plan
+    return plan._replace(reduce=reduce, include_self=include_self)
 
 
 @placing()

@@ -6,8 +6,8 @@ import cmath
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 from .._core import DType, Tensor, dtypes, operation
 from .._scalars import complexes, floats, special
@@ -47,8 +47,7 @@ def to_real(x: Tensor) -> tuple[DType, DType]:
     return x.dtype, x.dtype.to_real()
 
 
-@dataclass(frozen=True)
-class Unary:
+class Unary(NamedTuple):
     """One row of the table."""
 
     name: str
@@ -77,7 +76,7 @@ def _analytic(name: str, gives: str, gradient: Formula, *aliases: str, node: str
 
 def _inverse_hyperbolic(name: str, word: str, gradient: Formula) -> Unary:
     row = _analytic(f"a{name}", f"the inverse hyperbolic {word}", gradient, f"arc{name}")
-    return replace(row, check_store=refuse_tracked_store)
+    return row._replace(check_store=refuse_tracked_store)
 
 
 def _rounding(name: str, gives: str, scalar: Scalar, *aliases: str) -> Unary:
@@ -222,8 +221,8 @@ TABLE = (
     Unary("neg", "the negative",
           Kernel("neg_cpu", operator.neg, operator.neg, operator.neg, _NEGATED_BOOL),
           lambda grad: -grad, same, ("negative",), operator="neg", check_store=_check_same_dtype),
-    replace(_ABS, operator="abs"),
-    replace(_ABS, name="absolute", inplace_function=False),
+    _ABS._replace(operator="abs"),
+    _ABS._replace(name="absolute", inplace_function=False),
     Unary("sign", "the sign, as -1, 0 or 1", on_reals("sign_cpu", floats.sign, _COMPLEX_SIGN),
           flat, same, inplace_function=False),
     Unary("sgn", "the direction, with length 1 or 0", on_reals("sgn", floats.sign, complexes.sgn),

@@ -10,9 +10,8 @@ import ast
 import dis
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 from tutor.runner.worker.program import FILENAME
 
@@ -23,8 +22,7 @@ _LOOPS_BY_NAME = {"map", "filter"}
 _REACH_ANY_NAME = {"eval", "exec", "globals"}
 
 
-@dataclass(frozen=True)
-class _Statement:
+class _Statement(NamedTuple):
     node: ast.stmt
     code: CodeType
     reads: set[str]

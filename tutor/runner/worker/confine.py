@@ -58,7 +58,8 @@ def find_holes(scratch: str, canary: str, confinement: Confinement) -> list[str]
     """Confine this process, then list what it can still do but should not."""
     try:
         confinement.enter(scratch, Limits())
-        os.mkdir(os.path.join(scratch, "allowed"))
+        os.mkdir(allowed := os.path.join(scratch, "allowed"))
+        os.rmdir(allowed)
     except OSError as error:
         return [unavailable(error)]
     course = os.path.join(os.path.dirname(__file__), "..", "..", "..", "lessons", "__init__.py")

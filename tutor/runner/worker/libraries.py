@@ -4,9 +4,9 @@ import os
 import sys
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec, PathFinder
-from pathlib import Path
+from os.path import dirname, realpath
 
-_TUTOR = Path(__file__).resolve().parents[2]
+_TUTOR = dirname(dirname(dirname(realpath(__file__))))
 
 _FOR_EVERYONE = ("numpy", "einops", "typing_extensions")
 _FOR_PYTORCH = (
@@ -30,15 +30,20 @@ class Libraries:
         self._packages = {spec.name: spec for spec in found if spec}
 
         # The course may be installed inside any of these, and they inside the standard library.
-        hidden = [_TUTOR.parent, *(Path(folder).resolve() for folder in installed)]
-        hidden += [inner.resolve() for each in standard for inner in Path(each).glob("*-packages")]
+        hidden = [dirname(_TUTOR), *map(realpath, installed)]
+        hidden += [
+            realpath(os.path.join(folder, name))
+            for folder in filter(os.path.isdir, standard)
+            for name in os.listdir(folder)
+            if name.endswith("-packages")
+        ]
         self.browsable = standard
-        self.readable = {*_SYSTEM_FILES, str(_TUTOR), *self._package_paths()}
+        self.readable = {*_SYSTEM_FILES, _TUTOR, *self._package_paths()}
         folders = {*standard, *_shared_library_folders()}
         self.roots = self.readable | folders
         """A few paths that cover all of `readable`, and perhaps the course too."""
         for folder in folders:
-            self.readable.update(_without(Path(folder).resolve(), hidden))
+            self.readable.update(_without(realpath(folder), hidden))
 
     def _package_paths(self) -> Iterator[str]:
         for spec in self._packages.values():
@@ -65,20 +70,19 @@ def _shared_library_folders() -> set[str]:
     with open("/proc/self/maps", encoding="utf-8", errors="replace") as maps:
         loaded = {line.split(maxsplit=5)[-1].strip() for line in maps}
     system = ("libc.so", "libc-", "ld-musl")
-    folders = {
-        os.path.dirname(path) for path in loaded if os.path.basename(path).startswith(system)
-    }
+    folders = {dirname(path) for path in loaded if os.path.basename(path).startswith(system)}
     if sys.base_prefix != "/usr":
         folders.add(os.path.join(sys.base_prefix, "lib"))
     return folders
 
 
-def _without(path: Path, hidden: list[Path]) -> list[str]:
+def _without(path: str, hidden: list[str]) -> list[str]:
     """Paths that cover `path` but nothing hidden. Landlock has no way to make an exception."""
     if path in hidden:
         return []
-    if not path.is_dir() or not any(folder.is_relative_to(path) for folder in hidden):
-        return [str(path)]
+    inside = os.path.join(path, "")
+    if not any(folder.startswith(inside) for folder in hidden) or not os.path.isdir(path):
+        return [path]
     kept = []
     with os.scandir(path) as entries:
         for entry in entries:
@@ -86,5 +90,5 @@ def _without(path: Path, hidden: list[Path]) -> list[str]:
             if entry.is_file(follow_symlinks=False):
                 kept.append(entry.path)
             elif entry.is_dir(follow_symlinks=False):
-                kept += _without(Path(entry.path), hidden)
+                kept += _without(entry.path, hidden)
     return kept

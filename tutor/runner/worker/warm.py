@@ -10,8 +10,8 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -32,19 +32,20 @@ class _Warm:
         self.control = socket.socket(fileno=os.dup(0))
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         standard, installed = backends.extend_path(settings["paths"])
-        self.backend = backends.load(settings["backend"], rehearse=True)
         self.libraries = Libraries(settings["backend"], standard, installed)
-        self.libraries.hide_the_rest()
         self.workers: set[int] = set()
         self.forks = 0
 
-    def serve(self) -> None:
-        """Answer the parent's requests until it has gone."""
+    def serve(self, backend: str) -> None:
+        """Load the back end, then answer the parent's requests until it has gone."""
+        with self.self_test() as holes:
+            self.backend = backends.load(backend, rehearse=True)
+        self.libraries.hide_the_rest()
         # Otherwise a collection in a worker would touch, and so copy, every page.
         gc.freeze()
         gc.enable()
         os.dup2(1, 2)
-        self.control.send(encode({"holes": self.self_test()}))
+        self.control.send(encode({"holes": holes}))
         while True:
             message, descriptors, _flags, _address = socket.recv_fds(self.control, 65536, 1)
             if not message:
@@ -56,11 +57,14 @@ class _Warm:
                 answer = {"status": self.kill(request["kill"])}
             self.control.send(encode(answer))
 
-    def self_test(self) -> list[str]:
+    @contextmanager
+    def self_test(self) -> Iterator[list[str]]:
+        """A child tries its confinement during the block. Afterwards the list holds any holes."""
         try:
             self.confinement = Confinement(self.libraries, self.folder)
         except OSError as error:
-            return [unavailable(error)]
+            yield [unavailable(error)]
+            return
         canary = os.path.join(self.folder, "canary")
         os.close(os.open(canary, os.O_WRONLY | os.O_CREAT, 0o600))
         reading, writing = os.pipe()
@@ -70,12 +74,13 @@ class _Warm:
 
         pid, folder = self.fork(report, keep=writing)
         os.close(writing)
+        holes: list[str] = []
+        yield holes
         with open(reading, "rb") as pipe:
-            holes: list[str] = json.loads(pipe.read() or '["the self-test crashed"]')
+            holes += json.loads(pipe.read() or '["the self-test crashed"]')
         self.kill(pid)
         scratch.remove(folder)
         os.remove(canary)
-        return holes
 
     def start_worker(self, preload: list[str], channel: int) -> dict[str, Any]:
         for module in preload:
@@ -132,9 +137,10 @@ class _Warm:
 
 
 def main() -> None:
-    warm = _Warm(json.loads(sys.argv[2]))
+    settings = json.loads(sys.argv[2])
+    warm = _Warm(settings)
     try:
-        warm.serve()
+        warm.serve(settings["backend"])
     finally:
         for pid in list(warm.workers):
             warm.kill(pid)

@@ -1,4 +1,4 @@
-"""Checking answers to every fifth exercise of the course, beside one empty confined run."""
+"""Checking answers to every exercise of the course, beside one empty confined run."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,7 +8,7 @@ from lessons.catalog import load_course
 from tutor.exercises import Exercise, check
 from tutor.runner import Runner
 
-TARGET, EVERY = 5, 5
+TARGET = 5
 
 
 def measure() -> Iterator[Result]:
@@ -16,7 +16,7 @@ def measure() -> Iterator[Result]:
     right, wrong = [], []
     with Runner() as runner:
         require(runner.confined, f"workers are not confined: {runner.why_unconfined}")
-        for exercise in load_course().exercises[::EVERY]:
+        for exercise in load_course().exercises:
             passing, failing, empty = side_by_side(
                 partial(_check, exercise, exercise.solution, runner, "passed"),
                 partial(_check, exercise, exercise.mistakes[-1].code, runner, "failed"),

@@ -1,5 +1,7 @@
 """The one page that shows any lab: its controls beside the picture of its code."""
 
+from functools import lru_cache
+
 import streamlit as st
 
 from lessons import markup
@@ -77,7 +79,7 @@ def _offer_ways_out(lab: Lab) -> None:
     offer_link(lab.link, _("This link opens the lab as it is now, at this step."))
 
 
-@st.cache_resource(max_entries=500, show_spinner=False)
+@lru_cache(maxsize=500)
 def _trace_of(source: str) -> Trace:
     """A lab writes its own code from checked settings, so it runs without the launch token."""
     trace = current_site().runner.run(source, backend="engine")

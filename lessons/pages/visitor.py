@@ -12,6 +12,7 @@ from lessons.server.admission import Admission
 from lessons.server.guard import learner_in
 from lessons.server.site import current_site
 from tutor.i18n import SOURCE_LANGUAGE, _, language_of, using_language
+from tutor.runner.turns import on_behalf_of
 from tutor.store import Progress
 
 _Arguments = ParamSpec("_Arguments")
@@ -56,14 +57,18 @@ def choose_language(language: str) -> None:
 
 @contextmanager
 def served() -> Iterator[None]:
-    """Draw in the visitor's language, when their turn comes."""
-    with using_language(language()), _admission.place(_say_busy):
+    """Draw in the visitor's language when their turn comes, and queue any runs as theirs."""
+    has_said = False
+
+    def say_busy(place: int) -> None:
+        nonlocal has_said
+        if place and not has_said:
+            has_said = True
+            text = _("The server is busy. You are number {place} in the queue.")
+            st.toast(text.format(place=place), icon=":material/hourglass_top:")
+
+    with using_language(language()), _admission.place(say_busy), on_behalf_of(learner(), say_busy):
         yield
-
-
-def _say_busy(place: int) -> None:
-    text = _("The server is busy. You are number {place} in the queue.")
-    st.toast(text.format(place=place), icon=":material/hourglass_top:")
 
 
 def fragment(show: Callable[_Arguments, None]) -> Callable[_Arguments, None]:

@@ -3,10 +3,12 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import cycle, islice, product
 from math import prod
 from typing import Any
 
+from tutor.engine._core import layout as engine
 from tutor.exercises.formula import FormulaError, Number, Plain, Range
 from tutor.exercises.model import Dtype, Exercise, Layout, Place, TensorInput
 from tutor.i18n import _
@@ -34,13 +36,17 @@ class TensorCase:
     offset: int
 
     @property
+    def strided(self) -> engine.Layout:
+        return engine.Layout(self.shape, self.strides, self.offset)
+
+    @property
     def slots(self) -> list[int]:
         """Where each element lives, in reading order."""
-        return slots_of(self.shape, self.strides, self.offset)
+        return self.strided.slots()
 
     @property
     def contiguous(self) -> bool:
-        return is_contiguous(self.shape, self.strides)
+        return self.strided.is_contiguous()
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ class Case:
     arguments: dict[str, TensorCase | Plain]
     seeded: bool = False
 
-    @property
+    @cached_property
     def tensors(self) -> dict[str, TensorCase]:
         arguments = self.arguments.items()
         return {name: value for name, value in arguments if isinstance(value, TensorCase)}
@@ -68,22 +74,6 @@ class Case:
             self.seeded,
             sum(not tensor.contiguous for tensor in tensors),
         )
-
-
-def slots_of(shape: tuple[int, ...], strides: tuple[int, ...], offset: int) -> list[int]:
-    if 0 in shape:
-        return []
-    slots = [offset]
-    for size, stride in zip(shape, strides, strict=True):
-        slots = [slot + index * stride for slot in slots for index in range(size)]
-    return slots
-
-
-def is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...]) -> bool:
-    dims = enumerate(zip(shape, strides, strict=True))
-    return 0 in shape or all(
-        size == 1 or stride == prod(shape[dim + 1 :]) for dim, (size, stride) in dims
-    )
 
 
 def make_cases(exercise: Exercise, seed: int) -> tuple[Case, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import product
 from math import prod
 
-from tutor.exercises.cases import Case, TensorCase, is_contiguous
+from tutor.exercises.cases import Case, TensorCase
 from tutor.exercises.model import Exercise
 from tutor.exercises.observation import (
     Call,
@@ -19,15 +19,8 @@ from tutor.exercises.observation import (
     tensors_in,
 )
 from tutor.i18n import _
+from tutor.runner.tolerance import are_close
 from tutor.trace.model import Value
-
-_TOLERANCES = {
-    "float16": (1e-3, 1e-5),
-    "bfloat16": (1.6e-2, 1e-5),
-    "float32": (1.3e-6, 1e-5),
-    "float64": (1e-7, 1e-7),
-}
-"""Relative and absolute, as in `torch.testing.assert_close`. Other dtypes must match exactly."""
 
 
 @dataclass(frozen=True)
@@ -101,8 +94,7 @@ def close(got: Value, wanted: Value, dtype: str) -> bool:
         return True
     if not isinstance(got, int | float) or not isinstance(wanted, int | float):
         return False
-    relative, absolute = _TOLERANCES.get(dtype, (0, 0))
-    return abs(got - wanted) <= absolute + relative * abs(wanted)
+    return are_close(got, wanted, dtype)
 
 
 def in_brief(result: Seen) -> str:
@@ -154,6 +146,8 @@ def _tensor_fault(got: SeenTensor, wanted: SeenTensor) -> Fault | None:
         return Fault("dtype", text.format(expected=dtype, yours=got.layout.dtype))
     if got.values is None or wanted.values is None:
         return Fault("values", _("The result is too large to compare."))
+    if got.values == wanted.values:
+        return None
     for index, yours, value in zip(
         product(*map(range, shape)), got.values, wanted.values, strict=True
     ):
@@ -189,7 +183,7 @@ def _memory_fault(
     if "copy" in rules and got.storage < len(names):
         text = _("The values are right, but the result shares memory with `{name}`. Return a copy.")
         return Fault("not-copy", text.format(name=names[got.storage]))
-    if "contiguous" in rules and not is_contiguous(got.shape, got.strides):
+    if "contiguous" in rules and not got.strided.is_contiguous():
         text = _("The values are right, but with strides `{strides}` the result is not contiguous.")
         return Fault("not-contiguous", text.format(strides=got.strides))
     if "strides" in rules and _steps(got) != _steps(wanted):
@@ -265,5 +259,7 @@ def layout_of(number: int, tensor: TensorCase) -> SeenLayout:
 
 def _difference(tensor: TensorCase, after: SeenInput, wanted: tuple[Value, ...]) -> int | None:
     """The first slot that holds the wrong value."""
+    if after.memory == wanted:
+        return None
     pairs = enumerate(zip(after.memory, wanted, strict=True))
     return next((slot for slot, pair in pairs if not close(*pair, tensor.dtype)), None)

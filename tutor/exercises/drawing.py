@@ -4,19 +4,16 @@ from collections.abc import Sequence
 from itertools import count
 from math import prod
 
-from tutor.exercises.cases import Case, TensorCase, is_contiguous, slots_of
+from tutor.exercises.cases import Case, TensorCase
 from tutor.exercises.compare import in_brief, layout_of
 from tutor.exercises.model import Exercise
 from tutor.exercises.observation import Call, SeenInput, SeenLayout, SeenNone, tensors_in
 from tutor.exercises.verdict import Counterexample
 from tutor.exercises.worker.observing import LARGEST_RESULT
 from tutor.i18n import _
-from tutor.trace.model import StorageState, TensorState, Value
+from tutor.trace.model import StorageState, TensorState, Value, itemsize
 from tutor.trace.snapshot import kept_positions, kept_slots
 from tutor.trace.window import kept_elements
-
-_BYTES = {"bool": 1, "uint8": 1, "int8": 1, "int16": 2, "float16": 2, "bfloat16": 2}
-_BYTES |= {"int32": 4, "float32": 4, "complex128": 16}
 
 
 def call_text(exercise: Exercise, case: Case) -> str:
@@ -102,7 +99,7 @@ class _Board:
                 if tensor.storage == number:
                     slots.update(kept_slots(tensor.shape, tensor.strides, tensor.offset))
             kept = {slot: values.get(slot) for slot in sorted(slots) if slot < size}
-            nbytes = size * _BYTES.get(dtype, 8)
+            nbytes = size * itemsize(dtype)
             states.append(
                 StorageState(id=number, dtype=dtype, size=size, nbytes=nbytes, values=kept)
             )
@@ -121,7 +118,7 @@ class _Board:
                 self._memories.append((layout.dtype, result.size, dict(enumerate(result.memory))))
             storage = storage_ids[layout.storage]
             if storage >= len(self._case.tensors):
-                slots = slots_of(layout.shape, layout.strides, layout.offset)
+                slots = layout.strided.slots()
                 self._memories[storage][2].update(zip(slots, result.values, strict=True))
             name = label if len(results) == 1 else f"{label}[{place}]"
             states.append(self._tensor(name, layout, storage, result.values))
@@ -129,7 +126,7 @@ class _Board:
 
     def _over_memory(self, label: str, layout: SeenLayout, memory: Sequence[Value]) -> TensorState:
         self._memories.append((layout.dtype, len(memory), dict(enumerate(memory))))
-        values = [memory[slot] for slot in slots_of(layout.shape, layout.strides, layout.offset)]
+        values = [memory[slot] for slot in layout.strided.slots()]
         return self._tensor(label, layout, len(self._memories) - 1, values)
 
     def _tensor(
@@ -143,7 +140,7 @@ class _Board:
             shape=layout.shape,
             strides=layout.strides,
             offset=layout.offset,
-            contiguous=is_contiguous(layout.shape, layout.strides),
+            contiguous=layout.strided.is_contiguous(),
             values=tuple(values[position] for position in kept_positions(layout.shape)),
         )
         self._shown.append(state)
@@ -153,7 +150,4 @@ class _Board:
 def _fits(after: SeenInput) -> bool:
     """False when `resize_` or `set_` has taken a tensor beyond the memory that it was given."""
     layout = after.layout
-    reach = sum(
-        (size - 1) * stride for size, stride in zip(layout.shape, layout.strides, strict=True)
-    )
-    return prod(layout.shape) <= LARGEST_RESULT and layout.offset + reach < len(after.memory)
+    return prod(layout.shape) <= LARGEST_RESULT and layout.strided.extent <= len(after.memory)

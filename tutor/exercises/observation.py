@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, ValidationError, convert
 
+from tutor.engine._core.layout import Layout
 from tutor.exercises.cases import Case, TensorCase
 from tutor.exercises.model import Exercise
 from tutor.exercises.worker.observing import DEEPEST_NESTING, LARGEST_RESULT, LONGEST_SEQUENCE
@@ -36,6 +37,10 @@ class SeenLayout(Record, frozen=True):
     def __post_init__(self) -> None:
         if len(self.shape) != len(self.strides):
             raise ValueError("the shape and the strides differ in length")
+
+    @property
+    def strided(self) -> Layout:
+        return Layout(self.shape, self.strides, self.offset)
 
 
 class _Seen(Record, frozen=True, tag_field="kind"):

@@ -1,10 +1,11 @@
 """Runs of an exercise's own code, each in a worker that holds no learner's code, remembered."""
 
 import hashlib
-import json
 from collections import OrderedDict
 from collections.abc import Sequence
 from threading import Lock
+
+from msgspec.json import encode
 
 from tutor.exercises.cases import Case
 from tutor.exercises.model import Exercise
@@ -24,8 +25,7 @@ def observe_reference(
     exercise: Exercise, code: str, cases: Sequence[Case], runner: Runner, backend: Backend
 ) -> Report | Stopped:
     """Like `observe`, for the solution or a known mistake."""
-    request = json.dumps([backend, payload_for(exercise, code, cases)])
-    key = hashlib.sha256(request.encode()).digest()
+    key = hashlib.sha256(encode([backend, payload_for(exercise, code, cases)])).digest()
     with _lock:
         if key in _reports:
             _reports.move_to_end(key)

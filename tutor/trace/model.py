@@ -3,6 +3,7 @@
 A worker builds these shapes as JSON; its parent validates them here, as untrusted input.
 """
 
+import re
 from math import prod
 from operator import mul
 from typing import Annotated, Any, Literal
@@ -36,6 +37,12 @@ Family = Literal[
 
 Source = tuple[int, int]
 """Which of a step's inputs, and which of its elements, counted in reading order."""
+
+
+def itemsize(dtype: str) -> int:
+    """In bytes, from the bits in a name such as `int16`: the engine lacks some of PyTorch's."""
+    bits = re.search(r"[1-9]\d*", dtype)
+    return max(int(bits[0]) // 8, 1) if bits else 1
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True):

@@ -123,12 +123,12 @@ def _plain_result(sketch: Sketch, name: str, text: str) -> None:
 def _mark_differences(sketch: Sketch, answer: Grid, truth: Grid) -> None:
     if answer.tensor.shape == truth.tensor.shape:
         for index, cell in answer.cells.items():
-            if not _alike(answer.values.get(index), truth.values.get(index)):
+            if not _alike(answer.values.get(index), truth.values.get(index), truth.tensor.dtype):
                 sketch.cells[cell].look = "marked"
                 sketch.cells[truth.cells[index]].look = "marked"
 
 
-def _alike(one: object, other: object) -> bool:
+def _alike(one: object, other: object, dtype: str) -> bool:
     if isinstance(one, float) and isinstance(other, float):
-        return are_close(one, other, "float32")
+        return are_close(one, other, dtype)
     return one == other

@@ -1,10 +1,9 @@
 """Where a recorded tensor's elements live, and what they hold."""
 
-import re
 from collections.abc import Sequence
 
 from tutor.engine._core.layout import Layout
-from tutor.trace.model import StorageState, TensorState, Value
+from tutor.trace.model import StorageState, TensorState, Value, itemsize
 from tutor.trace.window import kept_elements
 
 from .model import Place
@@ -25,13 +24,8 @@ def place_of(tensor: TensorState, index: Index, storages: Sequence[StorageState]
     slot = tensor.slot(index)
     for storage in storages:
         if storage.id == tensor.storage and storage.dtype != tensor.dtype:
-            slot = slot * _bits(tensor.dtype) // _bits(storage.dtype)
+            slot = slot * itemsize(tensor.dtype) // itemsize(storage.dtype)
     return (tensor.storage, slot)
-
-
-def _bits(dtype: str) -> int:
-    digits = re.search(r"[1-9]\d*", dtype)
-    return int(digits.group()) if digits else 8
 
 
 def places_of(tensor: TensorState) -> set[Place]:

@@ -8,7 +8,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 from .loading import Program
-from .observing import Inputs
+from .observing import EngineInputs, Inputs
 from .watching import Uses, Watcher
 
 if TYPE_CHECKING:
@@ -50,10 +50,11 @@ def run_function(payload: Data, session: "Session") -> Data:
         "loop_line": program.first_loop(),
         "calls": [],
     }
+    kind = EngineInputs if session.backend == "engine" else Inputs
     if callable(function):
         for number, arguments in enumerate(payload["cases"]):
             session.progress(number)
-            inputs = Inputs(session.torch, arguments)
+            inputs = kind(session.torch, arguments)
             report["calls"].append(_call(function, inputs, watcher, session))
     return report
 

@@ -13,6 +13,7 @@ LONGEST_SEQUENCE = 64
 DEEPEST_NESTING = 3
 
 Data = dict[str, Any]
+Layout = tuple[tuple[int, ...], tuple[int, ...], int]
 
 
 class Inputs:
@@ -21,7 +22,6 @@ class Inputs:
     def __init__(self, torch: Any, arguments: list[Any]) -> None:
         self._torch = torch
         self._memories: list[Any] = []
-        self._storages: list[Any] = []
         self._tensors: list[Any] = []
         self._new_storages: dict[int, int] = {}
         self.arguments = [self._build(argument) for argument in arguments]
@@ -30,17 +30,21 @@ class Inputs:
         if not isinstance(argument, dict):
             return tuple(argument) if isinstance(argument, list) else argument
         dtype = getattr(self._torch, argument["dtype"])
-        memory = self._torch.tensor(argument["memory"], dtype=dtype)
-        tensor = memory.as_strided(argument["shape"], argument["strides"], argument["offset"])
+        layout = tuple(argument["shape"]), tuple(argument["strides"]), argument["offset"]
+        memory, tensor = self._lay_out(argument["memory"], dtype, layout)
         self._memories.append(memory)
-        self._storages.append(memory.untyped_storage())
         self._tensors.append(tensor)
         return tensor
+
+    def _lay_out(self, values: list[Any], dtype: Any, layout: Layout) -> tuple[Any, Any]:
+        """A flat tensor of the values, and a view of it."""
+        memory = self._torch.tensor(values, dtype=dtype)
+        return memory, memory.as_strided(*layout)
 
     def describe_again(self) -> list[Data]:
         """Each tensor input as it is now, and the memory that it began with."""
         return [
-            {"layout": self._layout(tensor), "memory": _values(memory)}
+            {"layout": self._layout(tensor), "memory": self._values(memory)}
             for tensor, memory in zip(self._tensors, self._memories, strict=True)
         ]
 
@@ -63,12 +67,14 @@ class Inputs:
         try:
             layout = self._layout(tensor)
             size = tensor.untyped_storage().nbytes() // tensor.element_size()
-            values = _values(tensor) if tensor.numel() <= LARGEST_RESULT else None
+            values = self._values(tensor) if tensor.numel() <= LARGEST_RESULT else None
             is_new = layout["storage"] >= len(self._memories)
             # A result that fills its storage has already said what is in it.
             memory = []
             if is_new and size != tensor.numel():
-                memory = _values(tensor.detach().as_strided((min(size, CELL_BUDGET),), (1,), 0))
+                memory = self._values(
+                    tensor.detach().as_strided((min(size, CELL_BUDGET),), (1,), 0)
+                )
         except (RuntimeError, NotImplementedError):
             # Sparse, nested and meta tensors have no plain strided memory to read.
             return {"kind": "other", "type": "Tensor"}
@@ -87,7 +93,7 @@ class Inputs:
             "dtype": str(tensor.dtype).removeprefix("torch."),
             "shape": list(tensor.shape),
             "strides": list(tensor.stride()),
-            "offset": tensor.storage_offset() + (start and start // tensor.element_size()),
+            "offset": tensor.storage_offset() + start // tensor.element_size(),
         }
 
     def _storage_of(self, tensor: Any) -> tuple[int, int]:
@@ -96,28 +102,43 @@ class Inputs:
         Addresses decide, since memory that went through NumPy comes back in a new storage object.
         """
         own = tensor.untyped_storage()
-        for number, storage in enumerate(self._storages):
-            if storage is own:
-                return number, 0
         address = own.data_ptr()
-        for number, storage in enumerate(self._storages):
+        for number, memory in enumerate(self._memories):
+            storage = memory.untyped_storage()
             starts = [storage.data_ptr()]
             if "numpy" in sys.modules and not own.resizable():
                 # The engine makes up its own addresses, but keeps the real ones of NumPy's memory.
-                array = self._memories[number].detach().numpy()
-                starts.append(array.__array_interface__["data"][0])
+                starts.append(memory.detach().numpy().__array_interface__["data"][0])
             for start in starts:
                 if 0 <= address - start < storage.nbytes():
                     return number, address - start
         count = len(self._memories) + len(self._new_storages)
         return self._new_storages.setdefault(address, count), 0
 
-
-def _values(tensor: Any) -> list[Any]:
-    values = [tensor.tolist()]
-    for _dim in tensor.shape:
-        values = list(chain.from_iterable(values))
-    if str(tensor.dtype) == "torch.uint64":
+    def _values(self, tensor: Any) -> list[Any]:
+        values = [tensor.tolist()]
+        for _dim in tensor.shape:
+            values = list(chain.from_iterable(values))
         # A report's whole numbers fit in int64.
-        return list(map(float, values))
-    return list(map(plain, values))
+        return list(map(float if tensor.dtype == self._torch.uint64 else plain, values))
+
+
+class EngineInputs(Inputs):
+    """The same, from the engine's own parts: through its front door this is half of a check."""
+
+    def _lay_out(self, values: list[Any], dtype: Any, layout: Layout) -> tuple[Any, Any]:
+        # Here, so that a PyTorch worker never loads the engine.
+        from tutor.engine import _core
+
+        memory = _core.build(values, (len(values),), dtype)
+        return memory, _core.as_view(memory._alias(_core.Layout(*layout)), memory)
+
+    def _layout(self, tensor: Any) -> Data:
+        storages = [memory._storage for memory in self._memories]
+        if tensor._storage not in storages:
+            return super()._layout(tensor)
+        number = storages.index(tensor._storage)
+        return {"storage": number, "dtype": tensor.dtype.name, **tensor._layout._asdict()}
+
+    def _values(self, tensor: Any) -> list[Any]:
+        return list(map(plain, tensor._values()))

@@ -94,6 +94,24 @@ def test_a_database(tmp_path):
             assert homework.grade_of(ann).total == 2
 
 
+def test_a_stored_verdict_and_its_picture(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "progress.sqlite3")) as database:
+        database.executescript(sample("database-0003-graded.sql"))
+    assignment = open_assignment(ASSIGNMENT)
+    ann, _bo = roster = load_roster(ROSTER, assignment.zone)
+    with (
+        closing(Store.in_folder(tmp_path)) as store,
+        closing(HandIn(assignment, roster, store.homework("week-1"))) as homework,
+    ):
+        # As if the exercise had not been edited since, which would have it graded again.
+        homework._rules["column-view"] = homework.last_answer(ann, assignment.items[0]).rules
+        verdict = homework.grade_of(ann).marks[0].verdict
+    assert (verdict.status, verdict.misconception) == ("failed", "dims-mixed-up")
+    picture = verdict.counterexample
+    assert (picture.yours[0].values, picture.expected[0].strides) == ((0, 1), (2,))
+    assert picture.storages[0].values == {0: 0, 1: 1}
+
+
 def test_links():
     code, *labs = map(urlsplit, sample("links-1.txt").split())
     query = dict(parse_qsl(code.query))

@@ -3,9 +3,11 @@
 import json
 
 import pytest
+from msgspec import ValidationError, convert
 
 from tests.support.exercises import answer, course_exercise, write_small
 from tutor.exercises import check, example, load_exercise, verify
+from tutor.exercises.observation import SeenSequence
 from tutor.i18n import using_language
 from tutor.runner import Limits, Runner
 
@@ -305,3 +307,18 @@ def test_verify_finds_missing_translations(runner, tmp_path):
     problems = verify(load_exercise(write_small(tmp_path)), runner)
     assert len(problems) == 4
     assert all("no `zh` version" in problem for problem in problems)
+
+
+def test_a_result_too_large_for_int64_is_a_wrong_dtype(runner):
+    body = "return torch.tensor([2**64 - 1] * len(x), dtype=torch.uint64)"
+    verdict = try_body("column-view", body, runner, backend="torch")
+    assert (verdict.status, "`uint64`" in verdict.feedback) == ("failed", True)
+
+
+def test_a_report_that_is_nested_without_end_is_refused():
+    def nested(depth):
+        return {"kind": "sequence", "items": [nested(depth - 1)] if depth > 1 else []}
+
+    assert convert(nested(3), SeenSequence).items[0].items[0].items == ()
+    with pytest.raises(ValidationError, match="too deeply"):
+        convert(nested(4), SeenSequence)

@@ -58,20 +58,33 @@ def full_disk(server):
         process.rlimit(psutil.RLIMIT_FSIZE, (soft, hard))
 
 
-def test_a_wait_is_shown_and_a_full_queue_refuses(page, server, folder):
+@contextmanager
+def every_worker_taken(server, folder):
     with ThreadPoolExecutor() as threads:
         for _ in "ab":
             threads.submit(run_as_another_learner, server, SLEEP)
         marks = eventually(lambda: len(found := list(folder.rglob("asleep-*"))) == 2 and found)
         try:
-            submit(page, "print('second')", "Run")
-            expect(page.get_by_text("Your run is number 1 in the queue.")).to_be_visible()
-            assert "too many runs are waiting" in str(run_as_another_learner(server, "print(3)"))
+            yield
         finally:
             for mark in marks:
                 psutil.Process(int(mark.name.removeprefix("asleep-"))).kill()
+
+
+def test_a_wait_is_shown_and_a_full_queue_refuses(page, server, folder):
+    with every_worker_taken(server, folder):
+        submit(page, "print('second')", "Run")
+        expect(page.get_by_text("Your run is number 1 in the queue.")).to_be_visible()
+        assert "too many runs are waiting" in str(run_as_another_learner(server, "print(3)"))
     expect(page.locator(".page-output")).to_have_text("second")
     expect(page.get_by_text("in the queue")).to_have_count(0)
+
+
+def test_a_lab_shows_its_wait_too(page, server, folder):
+    with every_worker_taken(server, folder):
+        page.goto(f"{server.url}/lab-strides")
+        expect(page.get_by_text("You are number 1 in the queue.")).to_be_visible()
+    expect(page.locator(".tt-stage .tt-cell").first).to_be_attached()
 
 
 def test_with_a_full_disk_code_still_runs_and_the_page_says_what_is_not_saved(page, server):

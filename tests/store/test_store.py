@@ -18,6 +18,17 @@ def test_a_data_folder_may_have_any_name(tmp_path):
     assert [file.name for file in folder.iterdir()] == ["progress.sqlite3"]
 
 
+def test_a_save_stops_no_reader_and_a_clean_stop_leaves_one_whole_file(tmp_path):
+    file = tmp_path / "progress.sqlite3"
+    with closing(Store.in_folder(tmp_path)) as store, closing(sqlite3.connect(file)) as other:
+        store.save_draft("ann", "here", "kept")
+        other.execute("BEGIN EXCLUSIVE")
+        assert store.draft("ann", "here") == "kept"
+    assert list(tmp_path.iterdir()) == [file]
+    with closing(Store.in_folder(tmp_path)) as store:
+        assert store.draft("ann", "here") == "kept"
+
+
 def test_everything_survives_reopening(url):
     with closing(Store(url)) as store:
         store.save_draft("ann", "playground", "old")

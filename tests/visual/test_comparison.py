@@ -28,6 +28,16 @@ def test_a_mask_shows_its_pattern_and_the_slip_in_it(runner):
     assert [cell.look for cell in scene.cells] == ["solid", "marked"] * 2
 
 
+def test_a_difference_is_marked_by_the_tolerance_of_its_dtype(runner):
+    def looks(dtype, slip):
+        source = f"yours = torch.tensor([1 + {slip}], dtype=torch.{dtype})\n"
+        source += f"expected = torch.tensor([1.0], dtype=torch.{dtype})"
+        return {cell.look for cell in scene_of(runner, source).cells}
+
+    assert looks("float64", 1e-6) == {"marked"}
+    assert looks("float32", 1e-6) == looks("bfloat16", 0.008) == {"solid"}
+
+
 def test_a_copied_element_keeps_its_colour(runner):
     source = "x = torch.tensor([[1, 2], [3, 4]])\nyours = x.flip(0)\nexpected = x.flip(1)"
     tones = tones_by_text(scene_of(runner, source))

@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 
@@ -13,6 +12,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from tutor.exercises.cases import make_cases
+from tutor.exercises.keys import key_fault, priority
 from tutor.exercises.model import (
     ID_PATTERN,
     Definition,
@@ -58,7 +58,7 @@ def load_exercise(path: Path | str) -> Exercise:
         definition = Definition.model_validate(data)
     except ValidationError as error:
         # A misspelt key is also a missing one; the misspelling is the better thing to report.
-        first = min(error.errors(), key=_priority)
+        first = min(error.errors(), key=priority)
         raise ExerciseError(path, line_of(lines, first["loc"]), _describe(first)) from None
     if not re.fullmatch(ID_PATTERN, path.stem):
         cause = _("the file's name is the exercise's id: use lower-case letters, digits and -")
@@ -149,19 +149,11 @@ def _children(node: yaml.Node) -> Iterator[tuple[str | int, int, yaml.Node]]:
             yield number, item.start_mark.line + 1, item
 
 
-def _priority(error: ErrorDetails) -> tuple[bool, bool]:
-    return error["loc"] != ("version",), error["type"] != "extra_forbidden"
-
-
 def _describe(error: ErrorDetails) -> str:
     key = ".".join(part for part in error["loc"] if isinstance(part, str) and part != "[key]")
-    if error["type"] == "missing":
-        return _("`{key}` is missing").format(key=key)
-    if key == "version":
-        return _("this program reads `version: 1` only; a newer one may read the file")
+    if fault := key_fault(error, key, _KEYS):
+        return fault
     if error["type"] == "extra_forbidden":
-        for close in get_close_matches(str(error["loc"][-1]), _KEYS, n=1):
-            return _("`{key}` is not a key; did you mean `{close}`?").format(key=key, close=close)
         return _("`{key}` is not a key of an exercise").format(key=key)
     problem = error["msg"].removeprefix("Value error, ")
     problem = problem.replace("valid tuple", "list").replace("Tuple", "The list")

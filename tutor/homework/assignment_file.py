@@ -11,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import ErrorDetails
 
 from tutor.exercises import Exercise, ExerciseError, load_exercise
+from tutor.exercises.keys import key_fault, priority
 from tutor.exercises.model import Place, line_of
 from tutor.exercises.observation import BackendChoice
 from tutor.exercises.reader import SUFFIXES, read_mapping
@@ -122,7 +123,7 @@ class _Reader:
             self._file = _File.model_validate(data)
         except ValidationError as error:
             # A misspelt key is also a missing one; the misspelling is the better thing to report.
-            first = min(error.errors(), key=_priority)
+            first = min(error.errors(), key=priority)
             raise self._fault(first["loc"], _describe(first)) from None
 
     def assignment(self) -> Assignment:
@@ -230,19 +231,11 @@ class _Reader:
         return LatePolicy(late.per_day, days, timedelta(minutes=late.grace_minutes))
 
 
-def _priority(error: ErrorDetails) -> tuple[bool, bool]:
-    return error["loc"] != ("version",), error["type"] != "extra_forbidden"
-
-
 def _describe(error: ErrorDetails) -> str:
     key = next((part for part in reversed(error["loc"]) if isinstance(part, str)), "")
-    if error["type"] == "missing":
-        return _("`{key}` is missing").format(key=key)
-    if key == "version":
-        return _("this program reads `version: 1` only; a newer one may read the file")
+    if fault := key_fault(error, key, _KEYS):
+        return fault
     if error["type"] == "extra_forbidden":
-        for close in get_close_matches(key.lower(), _KEYS, n=1):
-            return _("`{key}` is not a key; did you mean `{close}`?").format(key=key, close=close)
         return _("`{key}` is not a key of an assignment").format(key=key)
     if error["type"] == "model_type":
         return _("`{key}`: expected keys and values, as in `{{key: value}}`").format(key=key)

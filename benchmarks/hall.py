@@ -80,38 +80,42 @@ def _printed(components: dict[str, str]) -> str | None:
 
 
 def measure() -> Iterator[Result]:
-    for size, has_target in ((100, True), (300, False)):
+    for size, loops in ((100, 0), (100, 3), (300, 0)):
         with (
             tempfile.TemporaryDirectory() as data,
             running_server(data, options=("--data", data)) as server,
             watching_memory(server.pid) as memory,
         ):
-            outcomes = asyncio.run(lecture(server.port, size))
+            outcomes = asyncio.run(lecture(server.port, size, loops))
         waits = [wait for wait in outcomes if wait is not None]
         require(waits, "nobody got a picture")
         slow, errors, peak = percentile(waits, 0.95), size - len(waits), max(memory) // MB
         found = (
             f"p95 {duration(slow)}, median {duration(median(waits))}, {errors} errors, {peak} MB"
         )
+        has_target = (size, loops) == (100, 0)
         met = slow < TARGET_SECONDS and not errors and peak < TARGET_MB
         target = f"p95 under {TARGET_SECONDS} s, no errors, under 1 GB" if has_target else ""
-        yield Result(f"{size} learners", target, found, met if has_target else None)
+        who = f"{size} learners" + (f", beside {loops} endless loops" if loops else "")
+        yield Result(who, target, found, met if has_target else None)
 
 
-async def lecture(port: int, size: int) -> list[float | None]:
+async def lecture(port: int, size: int, loops: int) -> list[float | None]:
     sockets, learners = [], []
-    for _seat in range(size):
+    for _seat in range(size + loops):
         cookie = {"Cookie": f"{LEARNER_COOKIE}={secrets.token_hex(16)}"}
         address = f"ws://127.0.0.1:{port}/_stcore/stream"
         sockets.append(await connect(address, additional_headers=cookie, proxy=None))
         learners.append(Learner(sockets[-1]))
         await learners[-1].rerun()
+    stuck = [asyncio.create_task(learner.rerun("while True: pass")) for learner in learners[size:]]
     chance, start = random.Random(0), time.perf_counter()
     waits = await asyncio.gather(
         *(
             learner.wait_for_picture(number, start + chance.uniform(0, WINDOW_SECONDS))
-            for number, learner in enumerate(learners)
+            for number, learner in enumerate(learners[:size])
         )
     )
+    await asyncio.gather(*stuck)
     await asyncio.gather(*(socket.close() for socket in sockets))
     return waits

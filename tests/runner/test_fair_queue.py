@@ -52,6 +52,16 @@ def test_the_background_is_bounded(monkeypatch):
     assert (served, places[0], places[-1]) == (["c"], 1, 0)
 
 
+def test_a_long_run_gives_way_though_workers_are_free(monkeypatch):
+    monkeypatch.setattr(turns, "_LONG_AFTER", -1)
+    queue = Turns(workers=9, long_runs=9, longest_queue=9)
+    with ExitStack() as stack, queue.turn() as nobodys:
+        first = hold(stack, queue, "a")
+        assert not first.overtaken.is_set()
+        second = hold(stack, queue, "b")
+        assert [run.overtaken.is_set() for run in (nobodys, first, second)] == [False, True, False]
+
+
 def test_one_learner_fills_neither_the_workers_nor_the_queue():
     queue, served = Turns(workers=4, long_runs=0, longest_queue=99), []
     with ThreadPoolExecutor(4) as threads, ExitStack() as stack:

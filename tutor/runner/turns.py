@@ -1,8 +1,8 @@
 """A fair queue for a fixed number of workers.
 
 Nearly every run takes a few milliseconds, and an endless loop takes the whole time limit. So a
-learner's run that has lasted a while goes on in the background, and gives its place to one that
-waits. Nor can one learner take every place.
+learner's run that has lasted a while gives way to later ones: it goes on at a low priority, and
+gives up its place if that is needed. Nor can one learner take every place.
 """
 
 import threading
@@ -111,24 +111,21 @@ class Turns:
         """In order of arrival, but learners with nothing running go first."""
         while self._queue:
             is_full = len(self._running) >= self._workers
-            long_run = self._run_to_overtake() if is_full else None
-            if is_full and long_run is None:
+            cutoff = time.monotonic() - _LONG_AFTER
+            long_runs = [run for run in self._running if run.learner and run.started < cutoff]
+            if is_full and (not long_runs or len(self._background) >= self._long_runs):
                 return
             held = Counter(t.learner for t in (*self._running, *self._background) if t.learner)
             turn = min(self._queue, key=lambda turn: held[turn.learner or ""])
             if held[turn.learner or ""] >= _RUNNING_EACH:
                 return
-            if long_run is not None:
-                self._running.remove(long_run)
-                self._background.append(long_run)
-                long_run.overtaken.set()
+            # Even with workers to spare, two endless loops could take both cores of a small server.
+            for run in long_runs:
+                run.overtaken.set()
+            if is_full:
+                self._running.remove(long_runs[0])
+                self._background.append(long_runs[0])
             self._queue.remove(turn)
             self._running.append(turn)
             turn.started = time.monotonic()
             turn.called.set()
-
-    def _run_to_overtake(self) -> Turn | None:
-        if len(self._background) >= self._long_runs:
-            return None
-        cutoff = time.monotonic() - _LONG_AFTER
-        return next((t for t in self._running if t.learner and t.started < cutoff), None)

@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import NoReturn
 
 from ._core import Device, Refusal
-from ._core.devices import gpu
+from ._core.devices import NO_ACCELERATOR, NO_CUDA, gpu
 from ._missing import missing_from
 from ._ops.legacy import CUDA_TYPES
 from ._version import VERSION
@@ -48,8 +48,8 @@ def _about_hardware(name: str, otherwise: Callable[..., object]) -> Callable[...
 _no = _answers(False)
 _zero = _answers(0)
 _nothing = _answers(None)
-_no_cuda = _raises(AssertionError, "Torch not compiled with CUDA enabled")
-_no_accelerator = _raises(RuntimeError, "Cannot access accelerator device when none is available.")
+_no_cuda = _raises(AssertionError, NO_CUDA)
+_no_accelerator = _raises(RuntimeError, NO_ACCELERATOR)
 
 cuda = _module(
     "torch.cuda",

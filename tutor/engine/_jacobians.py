@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ._core import FUNCTIONS, Refusal, Tensor, quiet
-from ._core.modes import enable_grad
+from ._core import FUNCTIONS, Refusal, Tensor, enable_grad, quiet
 from ._missing import missing_from
 from ._ops.gradients import gradients_of
 

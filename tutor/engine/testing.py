@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ._core import DType, Tensor, dtypes, promote_types, quiet, unravel
+from ._core import DType, Tensor, dtypes, is_inexact, promote_types, quiet, unravel
 from ._missing import missing_from
 from ._ops.exchange import from_array
 
@@ -126,7 +126,7 @@ class _Comparison(NamedTuple):
             return None
 
         rtol, atol = self._tolerance_for(loosest)
-        is_exact = not (dtype.is_floating_point or dtype.is_complex)
+        is_exact = not is_inexact(dtype)
         difference_type = dtypes.int64 if is_exact else dtype.to_real()
         ratio_type = dtypes.float32 if is_exact else difference_type
         absolute = {at: difference_type.cast(abs(pairs[at][0] - pairs[at][1])) for at in wrong}
@@ -137,7 +137,7 @@ class _Comparison(NamedTuple):
         ]
         for kind, sizes, limit in (("absolute", absolute, atol), ("relative", relative, rtol)):
             worst = _place_of_greatest(sizes)
-            index = tuple(unravel(worst, actual.shape))
+            index = unravel(worst, actual.shape)
             allowed = f" (up to {limit} allowed)" if rtol or atol else ""
             lines.append(f"Greatest {kind} difference: {sizes[worst]} at index {index}{allowed}")
         return "\n".join(lines)

@@ -2,7 +2,7 @@
 
 from . import dtypes
 from .devices import CPU, Device, resolve_device
-from .dtypes import DType, Number
+from .dtypes import DType, Number, is_inexact
 from .errors import Refusal, check_elements, check_work, warn
 from .forms import set_layout
 from .graph import as_view, strided_gradient, track, track_write, tracking, view_of
@@ -11,20 +11,17 @@ from .layout import Layout, contiguous_strides
 from .modes import enable_grad, is_grad_enabled, no_grad
 from .observer import (
     Call,
-    Observer,
-    Visit,
-    Written,
     note_broadcast_sources,
     note_dims,
     note_family,
+    note_same_order,
     note_sources,
     quiet,
     set_observer,
 )
 from .promotion import can_cast, promote_types, result_type
-from .registry import FUNCTIONS, OPERATIONS, Operation, method, operation, overload_of
+from .registry import FUNCTIONS, OPERATIONS, method, operation, overload_of
 from .results import (
-    NamedResult,
     allocate,
     broadcast_values,
     build,
@@ -44,7 +41,6 @@ from .shapes import (
     check_sizes,
     expands_to,
     infer_size,
-    ravel,
     unravel,
     wrap_dim,
     wrap_dims,
@@ -52,7 +48,6 @@ from .shapes import (
 from .storage import Storage
 from .strides import (
     MemoryFormat,
-    broadcast_strides,
     channels_last,
     channels_last_3d,
     contiguous_format,
@@ -60,7 +55,6 @@ from .strides import (
     format_strides,
     has_format,
     memory_order,
-    packed_strides,
     preserve_format,
     preserved_strides,
     suggest_memory_format,
@@ -87,22 +81,16 @@ __all__ = [
     "Ints",
     "Layout",
     "MemoryFormat",
-    "NamedResult",
     "Number",
-    "Observer",
-    "Operation",
     "Refusal",
     "Shape",
     "Size",
     "Storage",
     "Tensor",
     "Tensors",
-    "Visit",
-    "Written",
     "allocate",
     "as_view",
     "broadcast_shapes",
-    "broadcast_strides",
     "broadcast_values",
     "build",
     "can_cast",
@@ -127,6 +115,7 @@ __all__ = [
     "has_format",
     "infer_size",
     "is_grad_enabled",
+    "is_inexact",
     "layout_of",
     "memory_order",
     "method",
@@ -135,16 +124,15 @@ __all__ = [
     "note_broadcast_sources",
     "note_dims",
     "note_family",
+    "note_same_order",
     "note_sources",
     "operation",
     "overload_of",
     "overwrite",
-    "packed_strides",
     "preserve_format",
     "preserved_strides",
     "promote_types",
     "quiet",
-    "ravel",
     "resolve_device",
     "result_type",
     "return_types",

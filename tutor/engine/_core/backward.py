@@ -9,7 +9,7 @@ from .devices import working_on
 from .modes import set_grad_enabled
 from .nodes import AccumulateGrad, Edge, Hooks, Node
 from .observer import Visit, quiet, watch
-from .shapes import Shape, expands_to
+from .shapes import expands_to
 from .tensor import Tensor
 
 
@@ -176,19 +176,10 @@ def _fitted(grad: Tensor, edge: Edge, sender: Node | None) -> Tensor:
                 f"{sender._edges.index(edge)} - got {list(grad.shape)} but expected shape "
                 f"compatible with {list(shape)}"
             )
-        grad = _summed_to(grad, shape)
+        grad = grad.sum_to_size(shape)
     if grad.dtype.is_complex and not dtype.is_complex:
         grad = grad.real
     return grad if grad.dtype is dtype and grad.device is device else grad.to(device, dtype)
-
-
-def _summed_to(grad: Tensor, shape: Shape) -> Tensor:
-    if not shape:
-        return grad.sum()
-    added = grad.ndim - len(shape)
-    stretched = [added + dim for dim, size in enumerate(shape) if size != grad.shape[added + dim]]
-    total = grad.sum([*range(added), *stretched], keepdim=True)
-    return total.view(shape) if added else total
 
 
 def _run_hooks(hooks: Hooks | None, grad: Tensor) -> Tensor:

@@ -219,6 +219,11 @@ def by_name(name: str) -> DType:
     return next(dtype for dtype in ALL if dtype.name == name)
 
 
+def is_inexact(dtype: DType) -> bool:
+    """Whether a dtype holds fractions, real or complex."""
+    return dtype.kind >= FLOATING
+
+
 def get_default_dtype() -> DType:
     """The dtype that a Python float becomes."""
     return _default

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from .dtypes import is_inexact
 from .errors import Refusal
 from .layout import Layout
 from .modes import mode
@@ -20,7 +21,7 @@ Rule = tuple[Any, ...]
 
 
 def can_have_gradient(tensor: Tensor) -> bool:
-    return tensor.dtype.is_floating_point or tensor.dtype.is_complex
+    return is_inexact(tensor.dtype)
 
 
 def tracking(*operands: object) -> bool:

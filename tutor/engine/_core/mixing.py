@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .devices import CPU, CUDA, Device, gpu
+from .dtypes import is_inexact
 from .errors import Refusal
 from .tensor import Tensor, tensors_in
 
@@ -42,7 +43,7 @@ def device_for(name: str, family: str | None, arguments: dict[str, Any]) -> Devi
     from_list = name in _FROM_DATA and not any(isinstance(v, Tensor) for v in arguments.values())
     if not on_gpu or from_list:
         return CPU
-    if family == "matmul" and not (on_gpu[0].dtype.is_floating_point or on_gpu[0].dtype.is_complex):
+    if family == "matmul" and not is_inexact(on_gpu[0].dtype):
         raise Refusal(f"{name} of {on_gpu[0].dtype} on {gpu.name}")
     plain = name.removesuffix("_")
     if len(on_gpu) == len(tensors) or plain in _ANY_MIX:

@@ -16,6 +16,7 @@ Source = tuple[int, int]
 
 Origin = Callable[[int], Iterable[Source]]
 """Gives the sources of one of a tensor's elements."""
+_MOST_SOURCES = 4096
 
 
 class Written:
@@ -81,14 +82,14 @@ class Call:
             self._note(tensor, _input_origin(self._places[id(tensor)][0]))
         self._as_given = dict(self._noted)
 
-    def sources(self, output: int, element: int, limit: int = 4096) -> list[Source] | None:
+    def sources(self, output: int, element: int) -> list[Source] | None:
         """The input elements that an output element came from; None if unknown or too many."""
         origin = self._origin(self.outputs[output])
         try:
-            found = list(islice(origin(element), limit + 1))
+            found = list(islice(origin(element), _MOST_SOURCES + 1))
         except (_Unknown, RecursionError):
             return None
-        return found if len(found) <= limit else None
+        return found if len(found) <= _MOST_SOURCES else None
 
     def _note(self, tensor: Tensor, origin: Origin) -> None:
         self._noted[id(tensor)] = _Noted(tensor, origin, tensor._writes.count)
@@ -191,6 +192,11 @@ def note_sources(result: Tensor, operands: Sequence[object], origin: Origin) -> 
     """Say which operand elements each element of a result came from. It is asked only on demand."""
     if watch.call is not None:
         watch.call._compose(result, operands, origin)
+
+
+def note_same_order(result: Tensor, operand: Tensor) -> None:
+    """Say that each element came from the one at the same place in the operand's reading order."""
+    note_sources(result, (operand,), _input_origin(0))
 
 
 def note_broadcast_sources(result: Tensor, operands: Sequence[object]) -> None:

@@ -13,7 +13,7 @@ from .dtypes import DType, Number
 from .errors import check_elements
 from .layout import SCALAR, Layout, contiguous_strides
 from .naming import TorchType
-from .observer import no_origin, note_sources
+from .observer import no_origin, note_same_order, note_sources
 from .shapes import Shape, check_sizes
 from .storage import Storage, gather
 from .tensor import Tensor
@@ -82,7 +82,7 @@ def copy_of(input: Tensor, dtype: DType, strides: Sequence[int] | None = None) -
     result = _holding(bytes_of(input, input._layout, dtype), layout, dtype)
     if input._storage.blank is not None:
         result._storage.mark_unset(layout, dtype, input._storage.unset(input._layout, input.dtype))
-    note_sources(result, (input,), lambda element: [(0, element)])
+    note_same_order(result, input)
     return result
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from .dtypes import DType, Number
+from .dtypes import DType, Number, is_inexact
 from .layout import Layout
 from .modes import mode
 from .shapes import Size
@@ -123,7 +123,7 @@ class Tensor:
                 "you can only change requires_grad flags of leaf variables."
                 + ("" if wanted else advice)
             )
-        if wanted and not (self._dtype.is_floating_point or self._dtype.is_complex):
+        if wanted and not is_inexact(self._dtype):
             raise RuntimeError(
                 "only Tensors of floating point and complex dtype can require gradients"
             )

@@ -28,8 +28,9 @@ from .._core import (
     warn,
     wrap_dim,
 )
+from .._core.observer import no_origin
 from .._limits import finfo
-from .._ops.factories import unsupported
+from .._ops.elementwise import check_floating
 from .._ops.fusing import fused
 from .._scalars import floats
 
@@ -37,12 +38,6 @@ _SELU_ALPHA = 1.6732632423543772
 _SELU_SCALE = 1.0507009873554805
 _GELU_CUBIC = 0.044715
 _GELU_SCALE = math.sqrt(2 / math.pi)
-
-
-def check_floating(kernel: str, input: Tensor) -> None:
-    """PyTorch names the kernel that has no version for a dtype."""
-    if not input.dtype.is_floating_point:
-        raise unsupported(kernel, input.dtype)
 
 
 def _apply(
@@ -148,11 +143,10 @@ def _exponential_unit(
     input: Tensor, name: str, alpha: float, scale: float, rate: float, inplace: bool
 ) -> Tensor:
     check_floating("elu_cpu", input)
-    expm1 = floats.ieee(math.expm1, lambda x: math.inf)
     return _apply(
         input,
         f"{name}Backward{int(inplace)}",
-        lambda x: scale * (x if x > 0 else alpha * expm1(x * rate)),
+        lambda x: scale * (x if x > 0 else alpha * floats.expm1(x * rate)),
         lambda x: scale * (alpha * rate * (x.clamp(max=0) * rate).exp()).where(x <= 0, 1),
         inplace,
     )
@@ -378,5 +372,5 @@ def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool 
         noise = input.new_zeros(())
     else:
         noise = input.detach().clone().bernoulli_(1 - p).div_(1 - p)
-        note_sources(noise, (), lambda element: [])
+        note_sources(noise, (), no_origin)
     return input.mul_(noise) if inplace else input * noise

@@ -18,7 +18,7 @@ from .._core import (
     preserved_strides,
     suggest_memory_format,
 )
-from .._ops.factories import unsupported
+from .._ops.elementwise import not_implemented
 from .._ops.fusing import fused
 from .._ops.picking import FILL, grid, numbering, pick, resized
 from .._ops.rearranging import like_input
@@ -60,7 +60,7 @@ def _check_pad_mode(input: Tensor, pad: Shape, mode: str, value: float | None) -
             raise Refusal(f"{mode} padding of, or down to, an empty dim")
     if input.dtype is dtypes.bool_ and mode != "circular":
         kernel = "reflection" if mode == "reflect" else "replication"
-        raise unsupported(f"{kernel}_pad{len(pad) // 2}d", dtypes.bool_)
+        raise not_implemented(f"{kernel}_pad{len(pad) // 2}d", dtypes.bool_)
 
 
 @operation("copy", namespace="nn.functional")

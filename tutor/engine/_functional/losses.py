@@ -14,9 +14,10 @@ from .._core import (
     track,
     warn,
 )
+from .._ops.elementwise import check_floating
 from .._ops.fusing import fused
 from .._ops.products import check_scalar_type
-from .activations import check_floating, logsigmoid
+from .activations import logsigmoid
 
 _LOWEST_LOG = -100
 """Binary cross-entropy stops its logs here, so that a confident mistake is not infinite."""

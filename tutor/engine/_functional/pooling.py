@@ -14,7 +14,7 @@ from .._core import (
     operation,
     suggest_memory_format,
 )
-from .._ops.factories import unsupported
+from .._ops.elementwise import not_implemented
 from .._ops.fusing import fused
 from .._ops.joining import stack
 from .._ops.picking import FILL, pick
@@ -143,7 +143,7 @@ def avg_pool2d(
     input.size(-3)
     windows = _windows(input, kernel_size, stride, padding, 1, ceil_mode)
     if not input.dtype.is_floating_point and input.dtype is not dtypes.int64:
-        raise unsupported("avg_pool2d", input.dtype)
+        raise not_implemented("avg_pool2d", input.dtype)
 
     def counted(window: Window) -> list[int]:
         border = window.padding if count_include_pad else 0

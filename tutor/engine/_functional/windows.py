@@ -7,7 +7,7 @@ from math import prod
 from typing import NamedTuple
 
 from .._core import Ints, Refusal, Shape, Tensor, check_work, operation
-from .._ops.factories import unsupported
+from .._ops.elementwise import not_implemented
 from .._ops.picking import FILL, as_ints, grid, numbering, pick, pile
 
 
@@ -91,7 +91,7 @@ def _described(windows: Sequence[Window], *fields: str) -> str:
 
 def _check_dtype(kernel: str, input: Tensor) -> None:
     if input.dtype.is_integer:
-        raise unsupported(kernel, input.dtype)
+        raise not_implemented(kernel, input.dtype)
 
 
 @operation("copy", namespace="nn.functional")

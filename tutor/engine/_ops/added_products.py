@@ -13,6 +13,7 @@ from .._core import (
     contiguous_format,
     dtypes,
     elementwise_strides,
+    is_inexact,
     operation,
     overload_of,
     overwrite,
@@ -94,7 +95,7 @@ def addr(
     for name, factor in (("beta", beta), ("alpha", alpha)):
         if isinstance(factor, bool) and dtype is not dtypes.bool_:
             raise RuntimeError(f"Boolean {name} only supported for Boolean results.")
-        if isinstance(factor, float) and not (dtype.is_floating_point or dtype.is_complex):
+        if isinstance(factor, float) and not is_inexact(dtype):
             raise RuntimeError(
                 f"For integral input tensors, argument {name} must not be a floating point number."
             )

@@ -17,11 +17,12 @@ from .._core import (
     contiguous_strides,
     dtypes,
     elementwise_strides,
+    expands_to,
     operation,
     warn,
 )
-from .gathering import true_elements
-from .indexing import advanced
+from .gathering import INDEX_DTYPES, true_elements
+from .indexing import advanced, is_mask
 from .picking import Chooser, numbering, pick
 from .placing import Placement
 
@@ -115,10 +116,6 @@ class Selection:
         return (*(by_dim[d] for d in self.before), *block, *(by_dim[d] for d in self.after))
 
 
-def _is_mask(index: Tensor) -> bool:
-    return index.dtype in (dtypes.bool_, dtypes.uint8)
-
-
 def _one_for_each_dim(tensor: Tensor, indices: Indices) -> list[_Index]:
     if len(indices) > tensor.ndim:
         raise IndexError(
@@ -128,13 +125,13 @@ def _one_for_each_dim(tensor: Tensor, indices: Indices) -> list[_Index]:
     for index in indices:
         if index is None:
             dim += 1
-        elif _is_mask(index):
+        elif is_mask(index):
             _check_mask(tensor, index, dim)
             chosen = true_elements(index)
             for positions in index.nonzero().unbind(1):
                 found.append(_Index(dim, positions, index, chosen))
                 dim += 1
-        elif index.dtype in (dtypes.int64, dtypes.int32):
+        elif index.dtype in INDEX_DTYPES:
             found.append(_Index(dim, index, index))
             dim += 1
         else:
@@ -186,7 +183,7 @@ def _get(tensor: Tensor, indices: Indices) -> Tensor:
 def _fills_a_mask(indices: Indices, values: Tensor, accumulate: bool) -> bool:
     """One value through one mask is a fill, which casts the value and minds no overlap."""
     given = [index for index in indices if index is not None]
-    return not accumulate and values.numel() == 1 and len(given) == 1 and _is_mask(given[0])
+    return not accumulate and values.numel() == 1 and len(given) == 1 and is_mask(given[0])
 
 
 def _plan(tensor: Tensor, indices: Indices, values: Tensor, accumulate: bool) -> Placement:
@@ -195,8 +192,7 @@ def _plan(tensor: Tensor, indices: Indices, values: Tensor, accumulate: bool) ->
         tensor.dtype.checked(values._values()[0])
         values = values.reshape(())
     else:
-        trailing = zip(reversed(values.shape), reversed(chosen.shape), strict=False)
-        if values.ndim > len(chosen.shape) or any(a not in (1, b) for a, b in trailing):
+        if not expands_to(values.shape, chosen.shape):
             raise RuntimeError(
                 f"shape mismatch: value tensor of shape {list(values.shape)} cannot be broadcast "
                 f"to indexing result of shape {list(chosen.shape)}"

@@ -33,6 +33,7 @@ from .._core import (
 from .._core.devices import CPU, CUDA, chosen_device, gpu, working_on
 from .._core.forms import order_matters, run_element_by_element
 from .._core.writes import write_tensor
+from .elementwise import flat
 
 
 @operation("copy")
@@ -182,10 +183,6 @@ def type_(input: Tensor, dtype: Any = None, non_blocking: bool = False) -> Tenso
     raise ValueError(f"invalid type: '{name}'")
 
 
-def _zero_gradient(grad: Tensor) -> Tensor:
-    return filled(0, grad.shape, grad.dtype)
-
-
 @operation("assign", function=False)
 def copy_(input: Tensor, other: Tensor | Number, non_blocking: bool = False) -> Tensor:
     """Overwrites the elements with another tensor's, broadcast and cast to fit."""
@@ -205,7 +202,7 @@ def copy_(input: Tensor, other: Tensor | Number, non_blocking: bool = False) -> 
     else:
         write_tensor(input, other, other._layout.expand(shape))
     note_broadcast_sources(input, (other,))
-    return track_write(input, "CopyBackwards", (input, _zero_gradient), (other, lambda g: g))
+    return track_write(input, "CopyBackwards", (input, flat), (other, lambda g: g))
 
 
 def _fill(target: Tensor, value: Tensor) -> None:
@@ -220,7 +217,7 @@ def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
     if not isinstance(value, Tensor):
         cast = input.dtype.as_scalar if input.numel() == 1 else input.dtype.checked
         _fill(input, filled(cast(value), (), input.dtype))
-        return track_write(input, "FillBackward2", (input, _zero_gradient))
+        return track_write(input, "FillBackward2", (input, flat))
     if value.ndim:
         raise RuntimeError(
             f"fill_ only supports 0-dimension value tensor but got tensor with {value.ndim} "
@@ -228,7 +225,7 @@ def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
         )
     check_no_internal_overlap(input)
     _fill(input, value)
-    return track_write(input, "FillBackward3", (input, _zero_gradient), (value, lambda g: g))
+    return track_write(input, "FillBackward3", (input, flat), (value, lambda g: g))
 
 
 @operation("assign")
@@ -236,4 +233,4 @@ def zero_(input: Tensor) -> Tensor:
     """Sets every element to zero."""
     check_writable(input)
     _fill(input, filled(0, (), input.dtype))
-    return track_write(input, "ZeroBackward0", (input, _zero_gradient))
+    return track_write(input, "ZeroBackward0", (input, flat))

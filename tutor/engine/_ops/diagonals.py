@@ -20,7 +20,8 @@ from .._core import (
     track,
     wrap_dim,
 )
-from .factories import factory, unsupported
+from .elementwise import not_implemented
+from .factories import factory
 from .picking import FILL, pick
 from .placing import Placement
 
@@ -114,7 +115,7 @@ def diagflat(input: Tensor, offset: int = 0) -> Tensor:
 def trace(input: Tensor) -> Tensor:
     """The sum of a matrix's main diagonal."""
     if input.dtype is dtypes.bool_:
-        raise unsupported("trace", input.dtype)
+        raise not_implemented("trace", input.dtype)
     if input.ndim != 2:
         raise RuntimeError(f"trace: expected a matrix, but got tensor with dim {input.ndim}")
     shape = input.shape

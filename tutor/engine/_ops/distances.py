@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
-from .._core import DType, Ints, Number, Tensor, contiguous_format, operation, track, wrap_dim
-from .elementwise import is_inexact
-from .lanes import Lanes, as_tuple
+from .._core import (
+    DType,
+    Ints,
+    Number,
+    Tensor,
+    contiguous_format,
+    is_inexact,
+    operation,
+    track,
+    wrap_dim,
+)
+from .lanes import Lanes
 from .matrix_norms import matrix_norm
 from .norms import length_slope, vector_norm
+from .picking import as_ints
 
 
 @operation("reduce", out=True)
@@ -20,7 +30,7 @@ def norm(
     """Gives the length of the elements as a vector: the `p`-th root of the sum of abs(x) ** p."""
     if not isinstance(p, str):
         return vector_norm(input, 2 if p is None else p, dim, keepdim, dtype)
-    dims = tuple(range(input.ndim)) if dim is None else as_tuple(dim)
+    dims = tuple(range(input.ndim)) if dim is None else as_ints(dim)
     if p == "fro" and (dim is None or len(dims) <= 2):
         return vector_norm(input, 2, dim, keepdim, dtype)
     if len(dims) != 2:

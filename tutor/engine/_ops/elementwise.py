@@ -16,6 +16,7 @@ from .._core import (
     dtypes,
     elementwise_strides,
     filled,
+    is_inexact,
     layout_of,
     note_broadcast_sources,
     preserved_strides,
@@ -76,11 +77,13 @@ def on_reals(label: str, scalar: Scalar, complexes: Scalar | Rejected | None = N
 
 
 def not_implemented(label: str, dtype: DType) -> NotImplementedError:
+    """PyTorch's error for a dtype that one of its loops was not built for."""
     return NotImplementedError(f"\"{label}\" not implemented for '{dtype.scalar_name}'")
 
 
-def is_inexact(dtype: DType) -> bool:
-    return dtype.is_floating_point or dtype.is_complex
+def check_floating(label: str, input: Tensor) -> None:
+    if not input.dtype.is_floating_point:
+        raise not_implemented(label, input.dtype)
 
 
 def float_type(*operands: Tensor | Number) -> DType:
@@ -177,7 +180,7 @@ def unchanged(grad: Tensor) -> Tensor:
 
 
 def flat(grad: Tensor) -> Tensor:
-    """The formula of a staircase such as `floor`, which is level wherever it has a slope."""
+    """The formula of an operand that is overwritten, or of a staircase such as `floor`."""
     return filled(0, grad.shape, grad.dtype)
 
 

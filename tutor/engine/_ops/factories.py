@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from .._core import OPERATIONS, DType, Refusal, Tensor, dtypes, operation, resolve_device, type_name
+from .._core import (
+    OPERATIONS,
+    DType,
+    Refusal,
+    Tensor,
+    dtypes,
+    is_inexact,
+    operation,
+    resolve_device,
+    type_name,
+)
 from .._core.arguments import Signature
 from .._core.devices import CUDA, chosen_device, gpu, working_on
 from .._core.dispatch import Overload
@@ -67,7 +77,7 @@ class _FactorySignature(Signature):
                 raise Refusal(f"pin_memory=True on {gpu.name}")
             result._storage.pinned = True
         if options.get("requires_grad"):
-            if not (result.dtype.is_floating_point or result.dtype.is_complex):
+            if not is_inexact(result.dtype):
                 raise RuntimeError(
                     "Only Tensors of floating point and complex dtype can require gradients"
                 )
@@ -103,8 +113,3 @@ def as_new(tensor: Tensor) -> Tensor:
 
 def or_default(dtype: DType | None) -> DType:
     return dtype or dtypes.get_default_dtype()
-
-
-def unsupported(kernel: str, dtype: DType) -> NotImplementedError:
-    """PyTorch's error for a dtype that one of its loops was not built for."""
-    return NotImplementedError(f"\"{kernel}\" not implemented for '{dtype.scalar_name}'")

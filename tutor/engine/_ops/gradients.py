@@ -11,7 +11,7 @@ from .._core import (
     Tensor,
     filled,
     method,
-    note_sources,
+    note_same_order,
     operation,
     preserved_strides,
     type_name,
@@ -277,7 +277,7 @@ def register_post_accumulate_grad_hook(input: Tensor, hook: Callable[..., Any]) 
 def detach(input: Tensor) -> Tensor:
     """The same memory with no history. Writes to it are still noticed by autograd."""
     result = input._alias()
-    note_sources(result, (input,), lambda element: [(0, element)])
+    note_same_order(result, input)
     return result
 
 
@@ -301,7 +301,7 @@ def data(input: Tensor) -> Tensor:
     """The same memory with no history. Autograd does not notice writes to it."""
     result = input._alias()
     result._writes = Version()
-    note_sources(result, (input,), lambda element: [(0, element)])
+    note_same_order(result, input)
     return result
 
 

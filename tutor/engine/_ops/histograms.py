@@ -19,7 +19,7 @@ from .._core import (
     operation,
     track,
 )
-from .elementwise import no_derivative, not_implemented
+from .elementwise import check_floating, no_derivative, not_implemented
 from .lanes import has_nan
 from .ranges import linspace
 
@@ -80,8 +80,7 @@ def _check_bin_count(bins: int) -> None:
 def histc(input: Tensor, bins: int = 100, min: Number = 0, max: Number = 0) -> Tensor:
     """Counts the elements in equal bins from `min` to `max`, or over the range of the data."""
     _check_bin_count(bins)
-    if not input.dtype.is_floating_point:
-        raise not_implemented("histogram_cpu", input.dtype)
+    check_floating("histogram_cpu", input)
     values = input._values()
     given = None if min == max and values else (min.real, max.real)
     low, high = _outer_edges("torch.histc: range of", values, given)

@@ -18,6 +18,7 @@ from .._core import (
     type_name,
     wrap_dim,
 )
+from .._core.observer import no_origin
 from .copies import copy_, fill_
 from .views import alias, expand, select_unchecked, slice_unchecked, unsqueeze
 
@@ -83,9 +84,9 @@ def _index_tensor(sequence: Any) -> Tensor:
     for item in level:
         if not isinstance(item, int | float):
             raise RuntimeError(f"Could not infer dtype of {type_name(item)}")
-    is_mask = bool(level) and all(isinstance(item, bool) for item in level)
-    index = build(level, shape, dtypes.bool_ if is_mask else dtypes.int64)
-    note_sources(index, (), lambda element: [])
+    only_bools = bool(level) and all(isinstance(item, bool) for item in level)
+    index = build(level, shape, dtypes.bool_ if only_bools else dtypes.int64)
+    note_sources(index, (), no_origin)
     return index
 
 
@@ -102,12 +103,12 @@ def _normalize(item: Any) -> Any:
     )
 
 
-def _is_mask(item: Tensor) -> bool:
+def is_mask(item: Tensor) -> bool:
     return item.dtype in (dtypes.bool_, dtypes.uint8)
 
 
 def _dims_used(item: Any) -> int:
-    if isinstance(item, Tensor) and _is_mask(item):
+    if isinstance(item, Tensor) and is_mask(item):
         return item.ndim
     return 0 if item is None or item is ... or isinstance(item, bool) else 1
 
@@ -163,7 +164,7 @@ def apply_basic(input: Tensor, index: Any) -> tuple[Tensor, Indices]:
     indices: Indices = []
     for place, item in enumerate(items):
         if isinstance(item, Tensor) and item.ndim == 0 and item.dtype.kind <= dtypes.INTEGER:
-            item = bool(item._values()[0]) if _is_mask(item) else item._values()[0]
+            item = bool(item._values()[0]) if is_mask(item) else item._values()[0]
         if item is ...:
             indices += [None] * unmentioned
             dim += unmentioned

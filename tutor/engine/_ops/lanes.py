@@ -21,12 +21,13 @@ from .._core import (
     check_elements,
     dtypes,
     filled,
+    is_inexact,
     note_dims,
     note_sources,
     wrap_dims,
 )
 from .._core.results import bytes_of
-from .elementwise import is_inexact
+from .picking import as_ints
 
 Lane = Sequence[Any]
 Fold = Callable[[Lane], Any]
@@ -42,7 +43,7 @@ class Lanes:
         every = range(tensor.ndim)
         if tensor.ndim > 64:
             raise RuntimeError("only tensors with up to 64 dims are supported")
-        chosen = wrap_dims(every if dims is None else as_tuple(dims), tensor.ndim)
+        chosen = wrap_dims(every if dims is None else as_ints(dims), tensor.ndim)
         self.tensor = tensor
         self._as_given = [dim for dim in chosen if dim in every]
         self.dims = tuple(dim for dim in every if dim in chosen)
@@ -165,10 +166,6 @@ class Lanes:
 
         note_dims(self.dims)
         note_sources(result, (self.tensor,), sources)
-
-
-def as_tuple(ints: Ints) -> tuple[int, ...]:
-    return (ints,) if isinstance(ints, int) else tuple(ints)
 
 
 def _is_exact_cast(source: DType, target: DType) -> bool:

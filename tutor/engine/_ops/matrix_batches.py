@@ -4,9 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from math import prod
+from typing import Any
 
-from .._core import DType, Tensor, build, check_work, contiguous_strides, dtypes, set_layout
-from .factories import unsupported
+from .._core import (
+    DType,
+    Tensor,
+    build,
+    check_work,
+    contiguous_strides,
+    dtypes,
+    is_inexact,
+    set_layout,
+)
+from .elementwise import not_implemented
 from .matrix_kernels import Matrix
 from .picking import numbering
 
@@ -35,7 +45,7 @@ def check_square(name: str, tensor: Tensor) -> None:
 
 def check_inexact(name: str, tensor: Tensor, *, allow_half: bool = False) -> None:
     dtype = tensor.dtype
-    if not (dtype.is_floating_point or dtype.is_complex):
+    if not is_inexact(dtype):
         raise RuntimeError(
             f"{name}: Expected a floating point or complex tensor as input. Got {dtype.scalar_name}"
         )
@@ -46,12 +56,23 @@ def check_inexact(name: str, tensor: Tensor, *, allow_half: bool = False) -> Non
 def check_kernel(kernel: str, tensor: Tensor) -> None:
     """LAPACK works in single and double precision only."""
     if tensor.dtype.to_real() not in (dtypes.float32, dtypes.float64):
-        raise unsupported(kernel, tensor.dtype)
+        raise not_implemented(kernel, tensor.dtype)
 
 
 def failure(name: str, batch: Sequence[int], number: int, reason: str) -> _LinAlgError:
     where = f"(Batch element {number}): " if batch else ""
     return _LinAlgError(f"{name}: {where}{reason}")
+
+
+def check_invertible(name: str, batch: Sequence[int], diagonals: Iterable[Sequence[Any]]) -> None:
+    """A matrix has no inverse if its triangular factor has a zero on the diagonal."""
+    for number, diagonal in enumerate(diagonals):
+        if 0 in diagonal:
+            reason = (
+                f"The diagonal element {diagonal.index(0) + 1} is zero, the inversion could not "
+                "be completed because the input matrix is singular."
+            )
+            raise failure(name, batch, number, reason)
 
 
 def matrices(tensor: Tensor, *, cost: int = 1) -> list[Matrix]:

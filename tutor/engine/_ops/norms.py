@@ -11,12 +11,14 @@ from .._core import (
     Number,
     Tensor,
     dtypes,
+    is_inexact,
     promote_types,
     track,
 )
 from .._scalars import complexes, floats, rounded
-from .elementwise import is_inexact
-from .lanes import Fold, Lane, Lanes, as_tuple, has_nan
+from .lanes import Fold, Lane, Lanes, has_nan
+from .matrix_batches import check_inexact
+from .picking import as_ints
 
 
 def _length(order: float, lane: Lane) -> float:
@@ -67,14 +69,10 @@ def vector_norm(
 ) -> Tensor:
     """What `torch.linalg.vector_norm` does, and `norm` too unless it is asked for "nuc"."""
     name = "linalg.vector_norm"
-    if not is_inexact(input.dtype):
-        raise RuntimeError(
-            f"{name}: Expected a floating point or complex tensor as input. "
-            f"Got {input.dtype.scalar_name}"
-        )
+    check_inexact(name, input, allow_half=True)
     if isinstance(order, complex):
         raise RuntimeError(f"{name}: Expected a non-complex scalar as the order of norm.")
-    dim = () if dim is None else as_tuple(dim)
+    dim = () if dim is None else as_ints(dim)
     lanes = Lanes(input, dim or None)
     if lanes.length == 0 and (order < 0 or order == math.inf):
         place = "an empty tensor "

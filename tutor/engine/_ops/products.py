@@ -13,11 +13,12 @@ from .._core import (
     build,
     check_work,
     dtypes,
+    note_same_order,
     note_sources,
     operation,
     track,
 )
-from .factories import unsupported
+from .elementwise import not_implemented
 
 
 def _runs(values: list[Any], length: int, count: int) -> list[list[Any]]:
@@ -27,7 +28,7 @@ def _runs(values: list[Any], length: int, count: int) -> list[list[Any]]:
 def multiply(left: Tensor, right: Tensor, shape: tuple[int, ...], kernel: str) -> Tensor:
     """Rows of `left` times columns of `right`, batch by batch. A vector is one row or column."""
     if left.dtype is dtypes.bool_:
-        raise unsupported(kernel, dtypes.bool_)
+        raise not_implemented(kernel, dtypes.bool_)
     batches, depth = prod(left.shape[:-2]), left.shape[-1]
     height = left.shape[-2] if left.ndim > 1 else 1
     width = right.shape[-1] if right.ndim > 1 else 1
@@ -208,7 +209,7 @@ def outer(input: Tensor, vec2: Tensor) -> Tensor:
 def unsafe_view(fresh: Tensor, shape: Sequence[int], name: str = "UnsafeViewBackward0") -> Tensor:
     """Reshape a result that nobody else holds, so that it does not count as a view."""
     result = Tensor._make(fresh._storage, fresh.view(tuple(shape))._layout, fresh.dtype)
-    note_sources(result, (fresh,), lambda element: [(0, element)])
+    note_same_order(result, fresh)
     old_shape = fresh.shape
     return track(result, name, (fresh, lambda grad: grad.reshape(old_shape)))
 

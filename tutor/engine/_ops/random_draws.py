@@ -30,7 +30,8 @@ from .._limits import finfo
 from .._stream import Stream
 from ..random import stream_of
 from .creation import empty_like
-from .factories import as_new, factory, factory_overload, or_default, unsupported
+from .elementwise import check_floating, not_implemented, working_type
+from .factories import as_new, factory, factory_overload, or_default
 from .random_fills import STEPS_A_DRAW, no_gradient
 
 
@@ -66,7 +67,7 @@ def randperm(n: int, *, generator: Any = None, dtype: DType | None = None) -> Te
     check_sizes((n,))
     check_work(STEPS_A_DRAW * n, "randperm")
     if dtype is dtypes.bool_ or dtype.is_complex:
-        raise unsupported("randperm", dtype)
+        raise not_implemented("randperm", dtype)
     dtype.checked(max(n - 1, 0))
     if dtype is dtypes.float16 and n > (most := int(2 / finfo(dtype).eps) + 1):
         raise RuntimeError(f"n cannot be greater than {most} for Half type.")
@@ -179,8 +180,7 @@ def bernoulli(input: Tensor, p: float | None = None, *, generator: Any = None) -
 @operation("elementwise", method=False)
 def poisson(input: Tensor, generator: Any = None) -> Tensor:
     """Counts of events: each element is the count to expect."""
-    if not input.dtype.is_floating_point:
-        raise unsupported("poisson_cpu", input.dtype)
+    check_floating("poisson_cpu", input)
     rates, stream = input._values(), stream_of(generator)
     if not all(rate >= 0 for rate in rates):
         raise RuntimeError("invalid Poisson rate, expected rate to be non-negative")
@@ -241,7 +241,7 @@ def _draw_again_and_again(
             raise RuntimeError(_invalid_weights("encountering probability entry = infinity or NaN"))
     if not any(weights):
         raise RuntimeError(_invalid_weights("sum of probabilities <= 0"))
-    working = dtype if dtype is dtypes.float64 else dtypes.float32
+    working = working_type(dtype)
     totals = list(accumulate(weights, lambda total, weight: working.cast(total + weight)))
     ends = working.cast_all([total / totals[-1] for total in totals])
     return [bisect_left(ends, fraction) for fraction in stream.uniform(count, double=True)]

@@ -25,7 +25,7 @@ from .._core import (
 from .._core.observer import no_origin
 from .._limits import finfo, iinfo
 from ..random import stream_of
-from .factories import unsupported
+from .elementwise import check_floating, not_implemented, working_type
 
 STEPS_A_DRAW = 6
 """About what one random number costs, counted in multiply-adds."""
@@ -71,7 +71,7 @@ def uniform_(
     """Fills the tensor with numbers spread evenly from a low end up to a high one."""
     dtype = input.dtype.to_real()
     if not dtype.is_floating_point:
-        raise unsupported("check_uniform_bounds", dtype)
+        raise not_implemented("check_uniform_bounds", dtype)
     for name, bound in (("from", from_), ("to", to)):
         if not abs(bound) <= finfo(dtype).max:
             raise RuntimeError(f"{name} is out of bounds for {dtype.c_name}")
@@ -85,7 +85,7 @@ def uniform_(
             f"found to={to:g} and from={from_:g} which result in to-from to exceed the limit"
         )
     double = dtype is dtypes.float64
-    working = dtype if double else dtypes.float32
+    working = working_type(dtype)
     low, high = working.cast_all([from_, to])
     width = working.cast(high - low)
 
@@ -108,7 +108,7 @@ def normal_(input: Tensor, mean: float = 0.0, std: float = 1.0, *, generator: An
         raise RuntimeError(f"normal expects std >= 0.0, but found std {std:g}")
     dtype = input.dtype.to_real()
     if not dtype.is_floating_point:
-        raise unsupported("normal_kernel_cpu", dtype)
+        raise not_implemented("normal_kernel_cpu", dtype)
     spread = std / math.sqrt(2) if input.dtype.is_complex else std
 
     def draw(count: int) -> list[float]:
@@ -149,7 +149,7 @@ def _random_below(input: Tensor, to: int, *, generator: Any = None) -> Tensor:
 @overload_of(random_)
 def _random_any(input: Tensor, *, generator: Any = None) -> Tensor:
     if input.dtype.is_complex:
-        raise unsupported("random_kernel_cpu", input.dtype)
+        raise not_implemented("random_kernel_cpu", input.dtype)
     span, stream = _exact_integers(input.dtype) + 1, stream_of(generator)
     words = stream.double_words if input.dtype.itemsize == 8 else stream.words
     return _fill(input, lambda count: [word % span for word in words(count)], "RandomBackward2")
@@ -186,12 +186,11 @@ def bernoulli_(input: Tensor, p: Tensor | float = 0.5, *, generator: Any = None)
         if not 0 <= p <= 1:
             raise RuntimeError(f"bernoulli_ expects p to be in [0, 1], but got p={p:g}")
         if input.dtype.is_complex:
-            raise unsupported("bernoulli_scalar_cpu_", input.dtype)
+            raise not_implemented("bernoulli_scalar_cpu_", input.dtype)
         return _from_fractions(input, generator, p.__gt__, "BernoulliBackward2")
     if input.dtype.is_complex:
-        raise unsupported("bernoulli_tensor_cpu_self_", input.dtype)
-    if not p.dtype.is_floating_point:
-        raise unsupported("bernoulli_tensor_cpu_p_", p.dtype)
+        raise not_implemented("bernoulli_tensor_cpu_self_", input.dtype)
+    check_floating("bernoulli_tensor_cpu_p_", p)
     chances = p._values(p._layout.expand(input.shape).permute(_slowest_first(input)))
     if not all(0 <= chance <= 1 for chance in chances):
         raise RuntimeError(
@@ -247,7 +246,7 @@ def geometric_(input: Tensor, p: float, *, generator: Any = None) -> Tensor:
     if not 0 < p < 1:
         raise RuntimeError(f"geometric_ expects p to be in (0, 1), but got p={p:g}")
     if input.dtype.is_complex or input.dtype is dtypes.bool_:
-        raise unsupported("geometric_cpu", input.dtype)
+        raise not_implemented("geometric_cpu", input.dtype)
     return _from_fractions(
         input, generator, lambda u: math.ceil(math.log(u) / math.log1p(-p)), "GeometricBackward0"
     )
@@ -260,8 +259,7 @@ def log_normal_(
     """Fills the tensor with numbers whose logarithms follow a bell curve."""
     if not std > 0:
         raise RuntimeError(f"log_normal_ expects std > 0.0, but found std={std:g}")
-    if not input.dtype.is_floating_point:
-        raise unsupported("log_normal_cpu", input.dtype)
+    check_floating("log_normal_cpu", input)
     stream = stream_of(generator)
 
     def draw(count: int) -> list[float]:

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from .._core import DType, Number, Tensor, build, check_elements, dtypes
-from .factories import factory, factory_overload, or_default, unsupported
+from .elementwise import not_implemented
+from .factories import factory, factory_overload, or_default
 
 
 @factory(out=True)
@@ -52,7 +53,7 @@ def _check_range(
     start: Number, end: Number, step: Number, dtype: DType, kernel: str
 ) -> tuple[float, float, float]:
     if dtype is dtypes.bool_ or dtype.is_complex:
-        raise unsupported(kernel, dtype)
+        raise not_implemented(kernel, dtype)
     for number in (start, end, step):
         dtypes.float64.checked(number)
     first, last, gap = start.real, end.real, step.real
@@ -138,7 +139,7 @@ def _check_ends(
     if steps < 2:
         return first, last, dtype
     if dtype is dtypes.bool_:
-        raise unsupported(f"{name}_cpu", dtype)
+        raise not_implemented(f"{name}_cpu", dtype)
     return dtype.checked(first), dtype.checked(last), dtype
 
 

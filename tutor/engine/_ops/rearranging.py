@@ -28,7 +28,7 @@ from .._core import (
     wrap_dim,
     wrap_dims,
 )
-from .factories import unsupported
+from .elementwise import not_implemented
 from .gathering import INDEX_DTYPES
 from .joining import listed, stack
 from .picking import as_ints, grid, numbering, pick
@@ -167,7 +167,7 @@ def _runs(repeats: Tensor, *, output_size: int | None = None) -> Tensor:
     if repeats.ndim != 1:
         raise RuntimeError("repeat_interleave only accept 1D vector as repeat")
     if repeats.dtype not in INDEX_DTYPES:
-        raise unsupported("repeat_interleave_cpu", repeats.dtype)
+        raise not_implemented("repeat_interleave_cpu", repeats.dtype)
     counts = repeats._values()
     if any(count < 0 for count in counts):
         raise RuntimeError("repeats can not be negative")

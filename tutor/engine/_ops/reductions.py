@@ -11,13 +11,15 @@ from .._core import (
     Tensor,
     build,
     dtypes,
+    expands_to,
+    is_inexact,
     note_dims,
     operation,
     overload_of,
     track,
 )
 from .._scalars import complexes, floats
-from .elementwise import conj, float_type, is_inexact, working_type
+from .elementwise import conj, float_type, working_type
 from .lanes import Fold, Lane, Lanes, has_nan, total_type, without_nan
 from .summing import totals
 
@@ -57,13 +59,13 @@ def nansum(
 @operation("reduce", function=False)
 def sum_to_size(input: Tensor, size: Shape) -> Tensor:
     """Sums away whatever broadcasting from `size` to the tensor's shape would add."""
-    extra = input.ndim - len(size)
-    if extra < 0 or any(n not in (1, m) for n, m in zip(size, input.shape[extra:], strict=True)):
+    if not expands_to(size, input.shape):
         raise RuntimeError(
             f"size {{{list(size)}}} is not expandable to size {{{list(input.shape)}}}."
         )
     if not size:
         return total(input)
+    extra = input.ndim - len(size)
     shrunk = [dim for dim, n in enumerate(size, extra) if n != input.shape[dim]]
     dims = (*range(extra), *shrunk)
     note_dims(dims)

@@ -16,6 +16,7 @@ from .._core import (
     contiguous_format,
     contiguous_strides,
     format_strides,
+    note_same_order,
     note_sources,
     operation,
     overload_of,
@@ -38,7 +39,7 @@ def _become(input: Tensor, make_view: Callable[[], Tensor], node_name: str) -> T
     view = make_view()
     input._layout = view._layout
     input._writes.count += 1
-    note_sources(input, (view,), lambda element: [(0, element)])
+    note_same_order(input, view)
     node = view._grad_fn
     if node is not None:
         node.__class__ = node_class(node_name)
@@ -171,7 +172,7 @@ def set_(
     input._storage, input._layout = storage, layout
     input._writes.count += 1
     if isinstance(source, Tensor) and size is None:
-        note_sources(input, (source,), lambda element: [(0, element)])
+        note_same_order(input, source)
     return input
 
 

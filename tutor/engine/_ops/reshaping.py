@@ -13,6 +13,7 @@ from .._core import (
     as_view,
     contiguous_format,
     infer_size,
+    note_same_order,
     note_sources,
     operation,
     overload_of,
@@ -26,7 +27,7 @@ from .._core.storage import out_of_bounds
 def _reshaped(input: Tensor, layout: Layout, node: str) -> Tensor:
     """A view with the same reading order, so each element comes from the one of its number."""
     result = as_view(input._alias(layout), input)
-    note_sources(result, (input,), lambda element: [(0, element)])
+    note_same_order(result, input)
     shape = input._layout.shape
     return track(result, node, (input, lambda grad: grad.reshape(shape)))
 

@@ -15,6 +15,7 @@ from .._core import (
     check_writable,
     dtypes,
     filled,
+    is_inexact,
     named_result,
     note_dims,
     operation,
@@ -24,7 +25,7 @@ from .._core import (
     wrap_dim,
 )
 from .._scalars import complexes, floats
-from .elementwise import Kernel, Scalar, conj, is_inexact, not_implemented
+from .elementwise import Kernel, Scalar, conj, not_implemented
 from .joining import cat
 from .lanes import Lane, Lanes, total_type
 from .reductions import product_before

@@ -27,7 +27,8 @@ from .._core import (
 )
 from .._scalars import ordering
 from .elementwise import missing, not_implemented
-from .lanes import Lanes, as_tuple
+from .lanes import Lanes
+from .picking import as_ints
 
 
 class _Groups(NamedTuple):
@@ -145,7 +146,7 @@ def unravel_index(indices: Tensor, shape: Ints) -> Any:
     """Turns places in reading order, such as `argmax` gives, into one index for each dim."""
     if not indices.dtype.is_integer:
         raise TypeError(f"expected 'indices' to be integer dtype, but got {indices.dtype}")
-    shape = as_tuple(shape)
+    shape = as_ints(shape)
     if min(shape, default=0) < 0:
         raise ValueError(f"'shape' cannot have negative values, but got {shape}")
     steps = _indices([prod(shape[dim + 1 :]) for dim in range(len(shape))])

@@ -23,6 +23,7 @@ from . import matrix_kernels as kernels
 from .joining import cat
 from .matrix_batches import (
     check_inexact,
+    check_invertible,
     check_kernel,
     check_matrices,
     check_square,
@@ -63,13 +64,7 @@ def inv(A: Tensor) -> Tensor:
     check_square("linalg.inv", A)
     check_inexact("linalg.inv", A)
     factored = _factored(A)
-    for number, matrix in enumerate(factored):
-        if 0 in matrix.pivots:
-            reason = (
-                f"The diagonal element {matrix.pivots.index(0) + 1} is zero, the inversion could "
-                "not be completed because the input matrix is singular."
-            )
-            raise failure("linalg.inv", A.shape[:-2], number, reason)
+    check_invertible("linalg.inv", A.shape[:-2], (matrix.pivots for matrix in factored))
     result = _solved(factored, identity_like(A))
     return track(result, "LinalgInvExBackward0", (A, lambda g: -result.mH @ g @ result.mH, result))
 

@@ -6,9 +6,19 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from .._core import Ints, Number, Tensor, build, dtypes, operation, overload_of, track, warn
+from .._core import (
+    Ints,
+    Number,
+    Tensor,
+    build,
+    dtypes,
+    is_inexact,
+    operation,
+    overload_of,
+    track,
+    warn,
+)
 from .._scalars import floats
-from .elementwise import is_inexact
 from .lanes import Lane, Lanes, has_nan, without_nan
 
 

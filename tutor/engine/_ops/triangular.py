@@ -7,6 +7,7 @@ from . import matrix_kernels as kernels
 from .fusing import fused
 from .matrix_batches import (
     check_inexact,
+    check_invertible,
     check_kernel,
     check_square,
     failure,
@@ -169,14 +170,8 @@ def cholesky_inverse(input: Tensor, upper: bool = False) -> Tensor:
     """The inverse of a matrix, given its Cholesky factor."""
     check_square("cholesky_inverse", input)
     check_kernel("cholesky_inverse_out_cpu", input)
-    for number, matrix in enumerate(matrices(input)):
-        diagonal = [row[n] for n, row in enumerate(matrix)]
-        if 0 in diagonal:
-            reason = (
-                f"The diagonal element {diagonal.index(0) + 1} is zero, the inversion could not "
-                "be completed because the input matrix is singular."
-            )
-            raise failure("cholesky_inverse", input.shape[:-2], number, reason)
+    diagonals = ([row[n] for n, row in enumerate(matrix)] for matrix in matrices(input))
+    check_invertible("cholesky_inverse", input.shape[:-2], diagonals)
     result = _cholesky_solve(identity_like(input), input, upper)
     return track(
         result,

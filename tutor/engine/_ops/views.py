@@ -34,7 +34,7 @@ def _part(input: Tensor, rule: Callable[[Layout], Layout], node: str) -> Tensor:
     return track(view_of(input, rule), node, (input, among_zeros))
 
 
-@operation("view", name="alias", function=False, method=False)
+@operation("view", function=False, method=False)
 def alias(input: Tensor) -> Tensor:
     """A new tensor object with the same layout over the same storage."""
     return track(view_of(input, lambda layout: layout), "AliasBackward0", (input, lambda g: g))

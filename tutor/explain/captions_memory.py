@@ -4,19 +4,14 @@ from math import prod
 from typing import Any
 
 from ..i18n import _, ngettext
-from ..trace.model import Step, StorageState, TensorState
+from ..trace.model import Step, TensorState
 from ..trace.window import CELL_BUDGET, kept_elements
 from . import layouts, words
-from .errors_devices import device_of
 from .words import say
 
 _SWAPS = frozenset({"t", "T", "mT", "transpose", "swapaxes", "swapdims"})
 _REORDERS = _SWAPS | {"permute", "movedim", "moveaxis"}
 _RESHAPES = frozenset({"view", "view_as", "reshape", "reshape_as", "flatten", "unflatten", "ravel"})
-
-
-def _storage(step: Step, tensor: TensorState) -> StorageState:
-    return {storage.id: storage for storage in step.storages}[tensor.storage]
 
 
 def _fields(step: Step) -> dict[str, Any]:
@@ -32,7 +27,7 @@ def _fields(step: Step) -> dict[str, Any]:
         "strides": out.strides,
         "offset": out.offset,
         "elements": words.elements(out.numel),
-        "bytes": words.byte_size(_storage(step, out).nbytes),
+        "bytes": words.byte_size(words.storage_of(step, out).nbytes),
     }
 
 
@@ -40,7 +35,7 @@ def created(step: Step) -> str | None:
     if len(step.outputs) > 1:
         return None
     out = step.outputs[0]
-    storage = _storage(step, out)
+    storage = words.storage_of(step, out)
     from_array = {"text": "ndarray"} in step.arguments.values()
     if step.op in ("from_numpy", "frombuffer") or (from_array and step.op.startswith("as")):
         if len(step.arguments) > 1:
@@ -198,7 +193,7 @@ def copied(step: Step) -> str | None:
         return None
     given, out = step.inputs[0], step.outputs[0]
     fields = _fields(step)
-    old, new = device_of(step, given), device_of(step, out)
+    old, new = words.storage_of(step, given).device, words.storage_of(step, out).device
     if old != new:
         fields |= {"old_device": words.code(old), "device": words.code(new)}
         text = _(
@@ -306,7 +301,7 @@ def joined(step: Step) -> str:
 
 def written(step: Step) -> str:
     out = step.outputs[0]
-    complete = _storage(step, out).size <= CELL_BUDGET
+    complete = words.storage_of(step, out).size <= CELL_BUDGET
     changed = {write.slot for write in step.writes if write.storage == out.storage}
     fields: dict[str, object] = {"out": out, "slots": words.slots(len(changed))}
     if not complete:

@@ -39,6 +39,10 @@ class Case:
             raise LookupError("the call names no single dim")
         return dim
 
+    def sizes(self, group: int) -> tuple[int, ...]:
+        """The numbers that a group of the pattern lists, as in `2, 3`."""
+        return tuple(int(size) for size in self.found[group].split(",") if size.strip())
+
     @property
     def code(self) -> Code:
         """The expression that failed."""

@@ -83,7 +83,7 @@ def _second_backward(case: Case) -> Diagnosis:
 
 
 def _saved_tensor_changed(case: Case) -> Diagnosis:
-    shape = tuple(int(size) for size in case.found[1].split(",") if size.strip())
+    shape = case.sizes(1)
     writes = [
         step
         for step in case.program.steps

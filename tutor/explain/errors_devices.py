@@ -3,21 +3,15 @@
 import ast
 
 from ..i18n import _
-from ..trace.model import Step, TensorState
 from .diagnosis import Case, Diagnosis, Rule
-from .words import code, say
-
-
-def device_of(step: Step, tensor: TensorState) -> str:
-    """Such as `cuda:0`."""
-    return {storage.id: storage.device for storage in step.storages}[tensor.storage]
+from .words import code, say, storage_of
 
 
 def _two_devices(case: Case) -> Diagnosis:
     step = case.step
-    near = case.place_of(lambda tensor: device_of(step, tensor) == "cpu")
-    far = case.place_of(lambda tensor: device_of(step, tensor) != "cpu")
-    device = device_of(step, step.inputs[far])
+    near = case.place_of(lambda tensor: storage_of(step, tensor).device == "cpu")
+    far = case.place_of(lambda tensor: storage_of(step, tensor).device != "cpu")
+    device = storage_of(step, step.inputs[far]).device
     text = _(
         "{near} is in the CPU's memory and {far} is on {device}. One operation works in one "
         "memory, and PyTorch never moves a tensor unasked."
@@ -29,8 +23,8 @@ def _two_devices(case: Case) -> Diagnosis:
     there = f"{on_gpu.text}.device" if isinstance(on_gpu.node, ast.Name) else f'"{device}"'
     return Diagnosis(
         text,
-        on_cpu.replace(f"{on_cpu.atom}.to({there})", _("Copy the CPU's tensor to the GPU.")),
-        on_gpu.replace(f"{on_gpu.atom}.cpu()", _("Copy the GPU's tensor to the CPU.")),
+        on_cpu.append(f".to({there})", _("Copy the CPU's tensor to the GPU.")),
+        on_gpu.append(".cpu()", _("Copy the GPU's tensor to the CPU.")),
     )
 
 
@@ -41,7 +35,7 @@ def _numpy_from_gpu(case: Case) -> Diagnosis:
     if isinstance(call := case.code.node, ast.Call):
         is_method = case.code.text.endswith(".numpy()")
         tensor = case.code.receiver if is_method else case.code.at(call.args[0])
-        edits = [tensor.replace(f"{tensor.atom}.cpu()", reason)]
+        edits = [tensor.append(".cpu()", reason)]
     return Diagnosis(say(text, device=code(case.found[1])), *edits)
 
 

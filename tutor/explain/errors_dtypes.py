@@ -18,7 +18,7 @@ _CASTS = {
     "int32": "int",
     "bool": "bool",
 }
-"""The method that converts to each dtype, widest dtype first."""
+"""The method that converts to each dtype."""
 
 _DTYPE_NAMES = r"(b?float\d*|u?int\d*|long|double|half|bool)\b"
 

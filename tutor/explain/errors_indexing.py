@@ -136,7 +136,7 @@ def _assigned_shape(case: Case) -> Diagnosis | None:
     if case.step.op != "setitem":
         return None
     value = case.step.inputs[-1]
-    place = tuple(int(size) for size in case.found[1].split(",") if size.strip())
+    place = case.sizes(1)
     text = _(
         "The index selects a part of {x} with shape {place}, and {value}, of shape {shape}, "
         "does not broadcast to it."

@@ -1,7 +1,7 @@
 """Targets that do not suit a loss."""
 
 from ..i18n import _
-from . import words
+from . import layouts, words
 from .diagnosis import Case, Diagnosis, Rule
 from .errors_dtypes import cast
 from .words import say
@@ -32,7 +32,7 @@ def _target_shape(case: Case) -> Diagnosis | None:
     )
     shapes = {"shape": scores.shape, "wanted": wanted, "given": target.shape}
     edit = None
-    if [size for size in wanted if size != 1] == [size for size in target.shape if size != 1]:
+    if layouts.without_ones(wanted) == layouts.without_ones(target.shape):
         reason = _("Give the targets that shape.")
         edit = case.operand(1).append(f".reshape({', '.join(map(str, wanted))})", reason)
     return Diagnosis(say(text, x=scores, op=words.code(op), target=target, **shapes), edit)

@@ -300,7 +300,7 @@ def _stack_sizes(case: Case) -> Diagnosis:
 
 
 def _split_sizes(case: Case) -> Diagnosis:
-    sizes = [int(size) for size in case.found[3].split(",")]
+    sizes = case.sizes(3)
     text = _(
         "The pieces must use up dim {dim} of {x} exactly: "
         "{terms} is {total}, and the dim has size {size}."

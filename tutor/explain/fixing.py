@@ -32,10 +32,6 @@ class Fix:
     """False if the program goes on to stop at a later error."""
 
     @property
-    def copies(self) -> bool:
-        return bool(self.copied_bytes)
-
-    @property
     def cost(self) -> str:
         """Such as "copies 48 bytes"."""
         if self.copied_bytes is None:

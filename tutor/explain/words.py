@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..i18n import _, close_gaps, ngettext
-from ..trace.model import Step, TensorState, Value
+from ..trace.model import Step, StorageState, TensorState, Value
 
 NONSENSE = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
 """What describing a step may raise. A trace comes from the learner's process, where any call can
@@ -96,6 +96,10 @@ def number(value: Value) -> str:
 
 def jump(distance: int) -> str:
     return f"{distance:+}".replace("-", "−") if distance else "0"
+
+
+def storage_of(step: Step, tensor: TensorState) -> StorageState:
+    return {storage.id: storage for storage in step.storages}[tensor.storage]
 
 
 def tensor_argument(step: Step, value: Any) -> TensorState | None:

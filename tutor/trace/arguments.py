@@ -7,7 +7,7 @@ from typing import Any
 _MOST_ITEMS = 256
 _DEEPEST = 8
 _LONGEST_TEXT = 200
-_PRINTABLE = frozenset({"dtype", "DType", "device", "memory_format", "MemoryFormat", "layout"})
+_PRINTABLE = frozenset({"dtype", "device", "memory_format", "layout"})
 
 
 def tensors_in(value: object, is_tensor: Callable[[object], bool], depth: int = 0) -> Iterator[Any]:

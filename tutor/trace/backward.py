@@ -17,7 +17,7 @@ class Visit(NamedTuple):
     shape: tuple[int, ...]
     next: tuple[int, ...]
     gradient: Tensor | None
-    node: object = None
+    node: object
     """The `grad_fn` itself, which finds the label of a tensor that has died."""
 
 

@@ -25,7 +25,7 @@ class _Feed:
         self._begun: dict[int, Call] = {}
 
     def before(self, call: engine.Call) -> None:
-        begun = self._recorder.before(call.name, str(call.family), call.arguments, call.inputs)
+        begun = self._recorder.before(call.name, call.family, call.arguments, call.inputs)
         if begun is not None:
             self._begun[id(call)] = begun
 
@@ -33,7 +33,7 @@ class _Feed:
         begun = self._begun.pop(id(call), None)
         if begun is None:
             return
-        begun.family = str(call.family)
+        begun.family = call.family
         if isinstance(call.error, engine.Refusal):
             self._recorder.failed(begun, call.error, "refusal")
         elif isinstance(call.error, Exception):

@@ -365,7 +365,7 @@ class Recorder:
             yield table
 
     def _visit_label(self, visit: Visit, call: Call) -> str:
-        number = -1 if visit.node is None else self._snapshots.node_id(visit.node)
+        number = self._snapshots.node_id(visit.node)
         if number in self._graph_labels:
             return self._graph_labels[number]
         return "" if visit.tensor is None else self._label(visit.tensor, call.named)

@@ -8,8 +8,6 @@ from typing import Any
 from .unset import UnsetSlots
 from .window import CELL_BUDGET, kept_elements, kept_indices
 
-__all__ = ["Snapshots", "plain"]
-
 Tensor = Any
 """A tensor of the engine or of PyTorch."""
 

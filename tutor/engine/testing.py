@@ -42,7 +42,7 @@ def assert_close(
 ) -> None:
     """Raises AssertionError unless |actual - expected| <= atol + rtol * |expected| throughout.
 
-    Every tensor of the engine is strided and on the CPU, so those two checks always pass.
+    Every tensor of the engine is strided, so the check of layouts always passes.
     """
     if (rtol is None) != (atol is None):
         raise ValueError(
@@ -50,7 +50,9 @@ def assert_close(
             f"but got no {'rtol' if rtol is None else 'atol'}."
         )
     given = None if rtol is None or atol is None else (rtol, atol)
-    comparison = _Comparison(given, allow_subclasses, equal_nan, check_dtype, check_stride)
+    comparison = _Comparison(
+        given, allow_subclasses, equal_nan, check_device, check_dtype, check_stride
+    )
     with quiet():
         problem = comparison.first_problem(actual, expected, "")
     if problem is not None:
@@ -61,6 +63,7 @@ class _Comparison(NamedTuple):
     tolerance: tuple[float, float] | None
     allow_subclasses: bool
     equal_nan: bool
+    check_device: bool
     check_dtype: bool
     check_stride: bool
 
@@ -112,6 +115,7 @@ class _Comparison(NamedTuple):
         for attribute, checked, ours, theirs in (
             ("shape", True, actual.shape, expected.shape),
             ("stride()", self.check_stride, actual._layout.strides, expected._layout.strides),
+            ("device", self.check_device, actual.device, expected.device),
             ("dtype", self.check_dtype, actual.dtype, expected.dtype),
         ):
             if checked and ours != theirs:

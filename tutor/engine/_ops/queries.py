@@ -168,7 +168,7 @@ def is_castable(from_: DType, to: DType) -> bool:
 def typename(obj: Any) -> str:
     """The full name of something's type, such as `torch.FloatTensor`."""
     if isinstance(obj, Tensor):
-        return f"torch.{obj.dtype.scalar_name}Tensor"
+        return str(obj.type())
     module = getattr(obj, "__module__", None)
     name = getattr(obj, "__qualname__", type(obj).__name__)
     return name if module in (None, "builtins") else f"{module}.{name}"

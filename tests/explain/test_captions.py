@@ -51,6 +51,8 @@ CAPTIONS = {
     "x[x > 99] = 0": "nothing is written",
     "y = x + x[0]": "`x[0]` is read again along dim 0, stretching (3,) to (2, 3)",
     "y = x[:, :1] + x[0]": "`x[:, :1]` (2, 1) and `x[0]` (3,) are each read as (2, 3)",
+    "m = x.byte()\ny = torch.where(m, x, x)": "`m` chooses which of the two values",
+    "m = x > 11\ny = x.bool().where(m, m)": "`m` chooses which of the two values",
     "y = x / 2": "each element of `x` separately; `y` gets a new float32 storage",
     "y = x.sum(0, keepdim=True)": "2 rows become 1. `keepdim` keeps that 1, so `y` has shape (1,",
     "y = x.sum(-1)": "Dim 1 is the one that collapses: 3 columns become 1. That 1 is dropped",

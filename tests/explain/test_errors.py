@@ -85,6 +85,12 @@ EXAMPLES = [
         "torch.cat([x, x[:, :1]], dim=1)",
     ),
     error(
+        "cat-sizes",
+        "torch.cat([torch.tensor([]), x, x[:, :1]])",
+        "`x` (3, 4) and `x[:, :1]` (3, 1) differ in dim 1",
+        "torch.cat([torch.tensor([]), x, x[:, :1]], dim=1)",
+    ),
+    error(
         "cat-ranks",
         "torch.cat([x, v], dim=1)",
         "`v` has (3,)",

@@ -30,7 +30,7 @@ def elementwise(step: Step) -> str | None:
         return say(text, x=words.before(step, x), dims=dims, old_shape=x.shape, shape=out.shape)
     if step.op == "where" and len(step.arguments) == 3:
         text = _("At each position, {condition} chooses which of the two values goes into {out}.")
-        condition = next(given for given in step.inputs if given.dtype == "bool")
+        condition = words.tensor_argument(step, step.arguments["condition"])
         return say(text, condition=condition, out=words.result(out))
     if step.op == "masked_fill":
         text = _("{out} is a copy of {x}, with the given value wherever {mask} is True.")

@@ -232,11 +232,15 @@ def _t_rank(case: Case) -> Diagnosis:
     return Diagnosis(say(text, x=case.x, shape=case.x.shape), edit)
 
 
-def _cat_sizes(case: Case) -> Diagnosis:
+def _cat_sizes(case: Case) -> Diagnosis | None:
     parts, dim = case.step.inputs, int(case.found[1])
-    first, other = parts[0], parts[int(case.found[2])]
+    # `cat` passes over `torch.tensor([])`, so that one does not set the sizes.
+    first = parts[case.place_of(lambda part: part.shape != (0,))]
+    other = parts[int(case.found[2])]
     differing = [d for d, size in enumerate(first.shape) if size != other.shape[d]]
-    clash = next(iter([d for d in differing if d != dim]))
+    clash = next((d for d in differing if d != dim), None)
+    if clash is None:
+        return None
     text = _(
         "To join along dim {dim}, every other size must match. "
         "But {a} {a_shape} and {b} {b_shape} differ in dim {clash}."

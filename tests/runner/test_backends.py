@@ -80,6 +80,19 @@ def test_pictures_have_all_that_they_need_from_pytorch(runner, code):
     assert to_builtins(theirs.steps) == to_builtins(ours.steps)
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        *("x.view(N)", "x.view(2, -N)", "torch.zeros((N, 2))", "x.repeat(N, 1)", "x.flip(N)"),
+        *("x.sum(N)", "x.sum((0, N))", "x.unsqueeze(N)", "x.as_strided((1,), (N,))"),
+    ],
+)
+def test_a_size_past_int64_fails_alike_and_shows_no_stack(runner, call):
+    ours, theirs = both(runner, f"import torch\nx = torch.ones(2, 2)\nN = 10**30\n{call}")
+    assert (ours.error.type, ours.error.message) == (theirs.error.type, theirs.error.message)
+    assert theirs.error.message.rstrip('"').endswith("Overflow when unpacking long long")
+
+
 def test_layers_and_optimizers_run_and_their_steps_appear(on_torch):
     trace = on_torch(
         "layer = torch.nn.Linear(2, 1)\n"

@@ -9,6 +9,7 @@ import torch
 
 from tutor import engine
 from tutor.engine._core import Layout, Storage, Tensor, dtypes, set_observer
+from tutor.trace.errors import message_of
 
 torch.set_num_threads(1)
 
@@ -156,7 +157,7 @@ def _attempt(function, *arguments):
 
 def wording(error):
     """A message without what varies from run to run, or PyTorch's C++ stack."""
-    return re.sub(r"0x[0-9a-f]+", "0x", str(error).split("\nException raised from")[0])
+    return re.sub(r"0x[0-9a-f]+", "0x", message_of(error, 100_000))
 
 
 def _check_errors(ours, real, message):

@@ -16,6 +16,7 @@ from . import effects, frames, labels
 from .arguments import encode_arguments, tensors_in
 from .backward import Visit, graph_nodes, stored_gradient
 from .effects import Sources
+from .errors import message_of
 from .pixels import thumbnail
 from .snapshot import Data, Snapshots, Tensor, Value
 from .syntax import Place, Syntax
@@ -382,9 +383,5 @@ def _span(place: Place) -> Data:
 
 
 def _described(error: BaseException, kind: str) -> Data:
-    try:
-        message = str(error)
-    except Exception:
-        message = "<exception str() failed>"
-    message = message[:_LONGEST_MESSAGE].encode("utf-8", "replace").decode("utf-8")
+    message = message_of(error, _LONGEST_MESSAGE)
     return {"kind": kind, "type": type(error).__name__, "message": message}

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
-from .kinds import KINDS, WrongType, to_int, type_name
+from .kinds import KINDS, SizeOverflow, WrongType, to_int, type_name
 
 _NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim", "x2": "other"}
 _NUMPY_NAMES["from"] = "from_"  # A word that Python keeps for itself.
@@ -46,6 +46,11 @@ class _Parameter:
                 return kind.convert(value)
             except WrongType as wrong:
                 culprit = culprit or wrong.args
+            except SizeOverflow as overflow:
+                raise UnpackError(
+                    f"{function}(): argument '{self.name}' failed to unpack the object at pos "
+                    f'{overflow.args[0] + 1} with error "Overflow when unpacking long long"'
+                ) from None
         settled = self.described == "tuple of ints" and culprit and culprit[0] > 0
         error = UnpackError if settled else ArgumentError
         raise error(self._complaint(value, culprit, function, position))
@@ -146,7 +151,8 @@ class Signature:
         if not self.parameters[self.positional[hidden]].is_shape:
             return args
         try:
-            to_int(args[hidden])
+            if type(args[hidden]) is not int:
+                to_int(args[hidden])
         except WrongType:
             return args
         return (*args[:hidden], args[hidden:])

@@ -24,6 +24,10 @@ class WrongType(Exception):
     """A value is not of a parameter's kind. Its argument, if any, is the item at fault."""
 
 
+class SizeOverflow(Exception):
+    """An item of a list of ints does not fit in int64. Its argument is the item's place."""
+
+
 def type_name(value: object) -> str:
     """A value's type as PyTorch's messages name it."""
     kind = type(value)
@@ -87,6 +91,8 @@ def _each(convert: Callable[[Any], Any]) -> Callable[[Any], tuple[Any, ...]]:
                 items.append(convert(item))
             except WrongType:
                 raise WrongType(place, item) from None
+            except ValueError:
+                raise SizeOverflow(place) from None
         return tuple(items)
 
     return convert_all

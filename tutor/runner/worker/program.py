@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from tutor.trace.errors import message_of
+
 FILENAME = "<program>"
 
 _LONGEST_MESSAGE = 10_000
@@ -47,10 +49,7 @@ class Program:
         if isinstance(error, SyntaxError) and error.filename == FILENAME:
             marked = self._syntax_span(error)
             return {"kind": "syntax", "type": name, "message": str(error.msg), "span": marked}
-        try:
-            message = str(error)[:_LONGEST_MESSAGE]
-        except Exception:
-            message = ""
+        message = message_of(error, _LONGEST_MESSAGE)
         span = self.span(unwound(error))
         # Source can also be too deeply nested, or hold a null, for Python to compile it.
         kind = "syntax" if span is None and isinstance(error, SyntaxError) else "exception"

@@ -25,6 +25,7 @@ from lessons.pages.outages import explain_outage
 from lessons.server.guard import LaunchToken, is_loopback
 from lessons.server.homework import open_hand_in
 from lessons.server.site import Site
+from lessons.server.stopping import Server
 from lessons.server.web import lifespan, middleware, routes
 from tutor.homework.errors import HomeworkError
 from tutor.i18n import _
@@ -78,7 +79,7 @@ def serve(
         # What is loaded by now stays for good, so no collection need pause to look through it.
         gc.freeze()
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run(sockets=[listener])
+            Server(config).run(sockets=[listener])
 
 
 def open_site_for_streamlit() -> Site:

@@ -1,13 +1,18 @@
 """Start-up and the guards, on a real server with unconfined workers."""
 
 import http.client
+import os
+import signal
 import socket
+import time
 from contextlib import closing
 
+import psutil
 import pytest
 
 from lessons.server.launch import LaunchError, serve
 from tests.support.server import running_server
+from tests.support.waiting import eventually
 from tutor.store import Store
 
 LEARNER = "a" * 32
@@ -93,6 +98,22 @@ def test_drafts_are_saved_within_limits(server, data):
     assert put("playground:address", "y", **COOKIE) == 404
     with closing(Store.in_folder(data)) as store:
         assert store.draft(LEARNER, "playground") == "x = '张'"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends Unix signals")
+@pytest.mark.parametrize("names", [["SIGHUP"], ["SIGINT"] * 5])
+def test_a_closed_terminal_or_an_impatient_interrupt_is_a_clean_stop(tmp_path, capfd, names):
+    with running_server(tmp_path) as server:
+        eventually(
+            lambda: request(server, "/drafts/playground", "PUT", "x", **COOKIE).status == 204
+        )
+        process = psutil.Process(server.pid)
+        for name in names:
+            process.send_signal(getattr(signal, name))
+            time.sleep(0.02)
+        eventually(lambda: process.status() == psutil.STATUS_ZOMBIE)
+    assert [file.name for file in tmp_path.iterdir()] == ["progress.sqlite3"]
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def test_a_port_in_use_is_named(tmp_path):

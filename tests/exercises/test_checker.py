@@ -309,6 +309,12 @@ def test_verify_finds_missing_translations(runner, tmp_path):
     assert all("no `zh` version" in problem for problem in problems)
 
 
+def test_a_copy_is_shown_on_an_input_with_more_than_one_cell(runner):
+    picture = try_body("column-view", "return x[:, j].clone()", runner).counterexample
+    assert picture.yours[0].shape == picture.expected[0].shape == (2,)
+    assert picture.yours[0].storage != picture.expected[0].storage == picture.inputs[0].storage
+
+
 def test_a_result_too_large_for_int64_is_a_wrong_dtype(runner):
     body = "return torch.tensor([2**64 - 1] * len(x), dtype=torch.uint64)"
     verdict = try_body("column-view", body, runner, backend="torch")

@@ -11,7 +11,7 @@ from tutor.exercises.cases import Case, make_cases
 from tutor.exercises.drawing import call_text, draw
 from tutor.exercises.marking import Marked, likeness, mark
 from tutor.exercises.model import Exercise, Mistake
-from tutor.exercises.observation import Backend, BackendChoice, Report, Stopped, observe
+from tutor.exercises.observation import Backend, BackendChoice, Report, Stopped, observe, tensors_in
 from tutor.exercises.reference import flaw_in, observe_reference
 from tutor.exercises.verdict import Counterexample, Verdict
 from tutor.i18n import _, paragraph
@@ -206,7 +206,8 @@ def _wrong(
     paragraphs = []
     picture = line = None
     if answer.faults:
-        number, fault = next(iter(answer.faults.items()))
+        number = _case_to_show(cases, answer)
+        fault = answer.faults[number]
         case, call = cases[number], answer.report.calls[number]
         picture = draw(exercise, case, call, solution.calls[number], fault.about_input)
         line = call.error.line if call.error else None
@@ -237,6 +238,20 @@ def _wrong(
         line=line,
         cases_passed=len(cases) - len(answer.faults),
     )
+
+
+def _case_to_show(cases: Sequence[Case], answer: Marked) -> int:
+    """The smallest that fails. But if all share memory wrongly, one cell would hardly show it."""
+    smallest, fault = next(iter(answer.faults.items()))
+    if fault.kind not in ("not-view", "not-copy") or len(answer.faults) < len(cases):
+        return smallest
+    telling = (
+        number
+        for number, other in answer.faults.items()
+        if other.kind == fault.kind
+        and any(len(one.values or ()) > 1 for one in tensors_in(answer.report.calls[number].result))
+    )
+    return next(telling, smallest)
 
 
 def _at_line(text: str, line: int | None) -> str:

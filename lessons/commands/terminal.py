@@ -75,6 +75,8 @@ def read_program(file: str, limits: "Limits") -> "Source":
     limit = limits.source_kb * 1024
     try:
         if file == "-":
+            if sys.stdin is None:
+                raise WrongCall(_("Standard input is closed, so there is no program to read."))
             return source.read_bytes(sys.stdin.buffer.read(source.MAX_FILE_BYTES + 1), limit=limit)
         return source.read_source(file, limit=limit)
     except source.SourceError as error:

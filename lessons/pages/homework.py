@@ -73,9 +73,9 @@ def _show_item(place: int, item: Item) -> None:
         # Drawn last, because an answer may just have been handed in.
         receipts = _receipts(student, item)
         prose(receipts or escape(_("Not handed in yet.")), "page-small page-receipts")
-        style, state = ("hw-passed", f"✓ {_('Handed in')} · ") if receipts else ("hw-missing", "")
+        style, state = ("hw-handed", f"{_('Handed in')} · ") if receipts else ("hw-missing", "")
         with heading:
-            text = escape(state + worth(item.points))
+            text = escape(state + _("worth {points}").format(points=worth(item.points)))
             _heading(place, item, f'<span class="hw-pill {style}">{text}</span>')
 
 

@@ -26,6 +26,12 @@ from lessons.server.assets import style_url
 from lessons.server.site import current_site
 from tutor.i18n import _, current_language
 
+# frame.css lifts this. Should that never come, the page shows by itself after a while.
+_UNTIL_STYLED = (
+    '[data-testid="stMain"] { opacity: 0; animation: page-late 0s 5s forwards }'
+    "@keyframes page-late { to { opacity: 1 } }"
+)
+
 # Screen readers choose a voice, and browsers a font, by the document's language.
 _declare_language = st.components.v2.component(
     "tensor_tutor_language",
@@ -37,7 +43,7 @@ def main() -> None:
     with visitor.served():
         st.set_page_config(page_icon=STATIC / "icon.svg", layout="wide")
         st.logo(str(STATIC / "icon.svg"))
-        st.html(f'<style>@import "{style_url()}";</style>')
+        st.html(f'<style>{_UNTIL_STYLED}</style><style>@import "{style_url()}";</style>')
         home = st.Page(show_home, title="Tensor Tutor", default=True)
         playground = st.Page(show_playground, title=_("Playground"), url_path="playground")
         lessons = {

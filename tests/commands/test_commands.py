@@ -117,6 +117,12 @@ def test_a_wrong_call_names_its_cause(tutor, line, words):
     assert words in ran.err
 
 
+def test_a_closed_standard_input_is_a_wrong_call(tutor, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    ran = tutor("run -")
+    assert (ran.status, "Standard input is closed" in ran.err) == (2, True)
+
+
 def test_a_bad_setting_is_a_wrong_call(tutor, monkeypatch):
     monkeypatch.setenv("TENSOR_TUTOR_LIMIT_SECONDS", "soon")
     ran = tutor("doctor")

@@ -190,3 +190,22 @@ def test_an_example_is_edited_in_place_on_a_phone(page, server):
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
     press(figure, "Reset")
     expect(editor(figure)).to_have_value(re.compile("is_contiguous"))
+
+
+def test_nothing_is_shown_before_its_style_has_come(browser, server):
+    with visiting(browser) as visit:
+        held = []
+        visit.page.route("**/pages.css", lambda route: held.append(route))
+        visit.page.goto(f"{server.url}/playground", wait_until="commit")
+        expect(visit.page.locator(".page-name")).to_be_attached()
+        # The page would show itself after a few seconds, however slow this test's machine is.
+        opacity = """(node) => {
+            for (const late of node.getAnimations()) late.currentTime = 0;
+            return getComputedStyle(node).opacity;
+        }"""
+        main = visit.page.get_by_test_id("stMain")
+        assert main.evaluate(opacity) == "0"
+        expect(main).to_have_css("opacity", "1", timeout=30_000)
+        held[0].continue_()
+        expect(main).to_have_css("animation-name", "none")
+        assert main.evaluate(opacity) == "1"

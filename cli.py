@@ -4,18 +4,20 @@ Each command imports its body from `lessons.commands` only when it is called, so
 never waits for Streamlit.
 """
 
+import os
 import sys
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any, Literal
 
 # Once installed, the project's packages sit beside this file, inside `tensor_tutor`.
-sys.path.insert(0, str(Path(__file__).resolve().parent))
+sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
 from lessons.commands import head_start
 
 if sys.argv[1:2] == ["run"]:
     head_start.begin(sys.argv[2:])
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal
 
 import click
 

@@ -29,6 +29,7 @@ def run_file(
         # The worker loads while this does.
         from tutor.explain import notes
         from tutor.reference.portability import check_portability
+        from tutor.runner import replies  # noqa: F401
 
         source = terminal.read_program(file, runner.limits)
         trace = runner.run(source.text, backend=backend, device=device)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.server import ROOT
 from tutor.runner import Runner
-from tutor.runner.processes import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 

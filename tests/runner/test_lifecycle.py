@@ -10,9 +10,9 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from tests.support.server import ROOT
 from tests.support.waiting import eventually, is_gone
 from tutor.runner import Limits, Runner, scratch
-from tutor.runner.processes import ROOT
 
 WAIT_FOR_GO = """
 import os, time

@@ -80,10 +80,12 @@ def running_server(
 
 
 def _relay(output):
+    is_greeting = True
     with suppress(ValueError):
         for line in output:
-            if "Ctrl+C" not in line:
+            if not is_greeting:
                 sys.stderr.write(line)
+            is_greeting &= "Ctrl+C" not in line
 
 
 def _announced(process):

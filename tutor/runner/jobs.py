@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 if TYPE_CHECKING:
     from tutor.trace.model import Failure
 
-_SIMULATE = re.compile(r"#\s*simulate\s*[:：]\s*cuda", re.IGNORECASE)
+_SIMULATE = r"(?i)#\s*simulate\s*[:：]\s*cuda"
 
 
 def is_device(name: str) -> bool:
@@ -16,7 +16,8 @@ def is_device(name: str) -> bool:
 
 def simulates_gpu(source: str) -> bool:
     """Whether a program has the line `# simulate: cuda`, which gives the engine a pretend GPU."""
-    return any(_SIMULATE.fullmatch(line.strip()) for line in source.splitlines())
+    lines = (line.strip() for line in source.splitlines() if "cuda" in line.lower())
+    return any(re.fullmatch(_SIMULATE, line) for line in lines)
 
 
 class Task(NamedTuple):

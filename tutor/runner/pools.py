@@ -4,28 +4,34 @@ import os
 import sys
 import threading
 
-from tutor.i18n import _
 from tutor.runner.forked import ForkedPool, Unconfinable
 from tutor.runner.limits import SettingError
 from tutor.runner.processes import CannotStart, Pool
 
 
+def _known_obstacle(kind: str) -> str | None:
+    if kind == "portable":
+        return "TENSOR_TUTOR_WORKER=portable"
+    if kind == "auto" and sys.platform == "linux":
+        return None
+    # Imported late, so that a cold run's worker starts sooner.
+    from tutor.i18n import _
+
+    if kind == "auto":
+        return _("confinement needs Linux")
+    problem = _("TENSOR_TUTOR_WORKER must be auto or portable, not “{value}”.")
+    raise SettingError(problem.format(value=kind))
+
+
 class Pools:
     def __init__(self, kind: str | None, *, keep_spare: bool) -> None:
         kind = kind or os.environ.get("TENSOR_TUTOR_WORKER", "").strip().lower() or "auto"
-        if kind not in ("auto", "portable"):
-            problem = _("TENSOR_TUTOR_WORKER must be auto or portable, not “{value}”.")
-            raise SettingError(problem.format(value=kind))
         self._keep_spare = keep_spare
         self._lock = threading.RLock()
         self._pools: dict[tuple[str, str], Pool] = {}
         self._closed = False
         self._proved = False
-        self._obstacle: str | None = None
-        if kind == "portable":
-            self._obstacle = "TENSOR_TUTOR_WORKER=portable"
-        elif sys.platform != "linux":
-            self._obstacle = _("confinement needs Linux")
+        self._obstacle = _known_obstacle(kind)
 
     def start(self, backend: str, device: str = "cpu") -> Pool:
         """The pool, which may still be loading."""

@@ -4,12 +4,11 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 from typing import IO, Any, Protocol
 
 from tutor.runner import scratch
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.realpath(__file__))))
 LOWEST_PRIORITY = 19
 
 _ONE_THREAD = {
@@ -69,11 +68,11 @@ def start_python(
     if program == "warm":
         # A CUDA driver that has started would break autograd in every fork.
         environment["CUDA_VISIBLE_DEVICES"] = ""
-    paths = [path for path in sys.path if os.path.isabs(path) and Path(path).resolve() != ROOT]
+    paths = [path for path in sys.path if os.path.isabs(path) and os.path.realpath(path) != ROOT]
     # Loading makes no garbage to speak of. The worker turns the collector on again afterwards.
     boot = "import gc, sys; gc.disable(); sys.path.insert(0, sys.argv[1])"
     boot += f"; import tutor.runner.worker.{program} as p"
-    command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", f"{boot}; p.main()", str(ROOT)]
+    command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", f"{boot}; p.main()", ROOT]
     try:
         return subprocess.Popen(
             [*command, json.dumps({**settings, "paths": paths, "folder": folder})],

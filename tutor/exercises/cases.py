@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import cycle, islice, product
 from math import prod
-from typing import Any
+from typing import Any, get_args
 
 from tutor.engine._core import layout as engine
 from tutor.exercises.formula import FormulaError, Number, Plain, Range
@@ -19,7 +19,7 @@ LARGEST_INPUT = 2048
 _RANDOM_CASES = 16
 _SMALLEST_CORNERS = 8
 _DRAWS = 50
-_LAYOUTS: tuple[Layout, ...] = ("contiguous", "offset", "permuted", "stepped", "expanded")
+_LAYOUTS: tuple[Layout, ...] = get_args(Layout)
 _FREE_DIMS = [(), (1,), (2,), (3,), (2, 2), (2, 3), (3, 1), (1, 3), (2, 1, 3), (3, 2, 2)]
 """What `...` stands for in the corner cases."""
 _USUAL_FREE_DIMS: tuple[int, ...] = (2, 3)

@@ -38,7 +38,7 @@ class Formula:
     text: str
 
     def __post_init__(self) -> None:
-        self._parts()
+        self._check()
 
     def value(self, numbers: Mapping[str, int]) -> Plain:
         tree = self._tree
@@ -66,7 +66,7 @@ class Formula:
             problem = _("`{formula}` is not a formula")
             raise FormulaError(problem.format(formula=self.text)) from None
 
-    def _parts(self) -> list[ast.expr]:
+    def _check(self) -> None:
         tree = self._tree
         parts = tree.elts if isinstance(tree, ast.Tuple) else [tree]
         for node in (node for part in parts for node in ast.walk(part)):
@@ -76,7 +76,6 @@ class Formula:
             if is_other_constant or not isinstance(node, (*_PLAIN_NODES, *_OPERATORS)):
                 problem = _("`{formula}` may use only numbers, names and + - * // %")
                 raise FormulaError(problem.format(formula=self.text))
-        return parts
 
 
 @dataclass(frozen=True)

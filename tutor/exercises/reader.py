@@ -57,7 +57,6 @@ def load_exercise(path: Path | str) -> Exercise:
     try:
         definition = Definition.model_validate(data)
     except ValidationError as error:
-        # A misspelt key is also a missing one; the misspelling is the better thing to report.
         first = min(error.errors(), key=priority)
         raise ExerciseError(path, line_of(lines, first["loc"]), _describe(first)) from None
     if not re.fullmatch(ID_PATTERN, path.stem):

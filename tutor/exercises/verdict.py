@@ -9,7 +9,7 @@ class Counterexample(Record, frozen=True):
     """One call, with the answer's result beside the solution's, ready to be drawn."""
 
     call: str
-    """Such as `column(x, 1)`."""
+    """Such as `column(x, j=1)`."""
     setup: str = ""
     """Code that builds the call's tensors, with their layouts."""
     inputs: tuple[TensorState, ...] = ()

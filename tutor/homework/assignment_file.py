@@ -122,7 +122,6 @@ class _Reader:
         try:
             self._file = _File.model_validate(data)
         except ValidationError as error:
-            # A misspelt key is also a missing one; the misspelling is the better thing to report.
             first = min(error.errors(), key=priority)
             raise self._fault(first["loc"], _describe(first)) from None
 

@@ -144,7 +144,7 @@ def students_in(table: Table, zone: tzinfo) -> list[tuple[Student, Row]]:
     student_column = table.column("Student")
     if table.column(*_ID) is None and student_column not in (None, *name_columns):
         others.insert(0, student_column)
-    times = {key: table.column(key) for key in ("due", "submitted")}
+    times = table.column("due"), table.column("submitted")
 
     found: dict[str, tuple[Student, Row]] = {}
     for row in table.rows:
@@ -159,7 +159,7 @@ def students_in(table: Table, zone: tzinfo) -> list[tuple[Student, Row]]:
                 continue
             id = number[1]
         _check_row(table, row, id, found)
-        due, submitted = (_time(table, row, column, zone) for column in times.values())
+        due, submitted = (_time(table, row, column, zone) for column in times)
         aliases = tuple(filter(None, ids[1:]))
         found[id.casefold()] = Student(id, name, origin, aliases, due, submitted), row
     return list(found.values())

@@ -1,4 +1,4 @@
-"""Learners' progress and drafts, in SQL."""
+"""Learners' progress, drafts and homework, in SQL."""
 
 from tutor.store.archive import Archive, ArchiveError, read_archive
 from tutor.store.database import StoreError

@@ -36,7 +36,7 @@ class Point(NamedTuple):
 
 
 class Run(NamedTuple):
-    """Text in one ink: `text`, `muted`, `strong`, `accent`, `good`, `bad` or `dim0` to `dim5`."""
+    """Text in one ink: a colour of `stage/theme.css`, such as `muted`, `warn` or `dim0`."""
 
     text: str
     ink: str = "text"

@@ -22,7 +22,6 @@ _ELISION = 0.6
 class Strip:
     """A storage as drawn."""
 
-    storage: StorageState
     cells: dict[int, int] = field(default_factory=dict)
     """By slot, in order."""
     labels: list[Label] = field(default_factory=list)
@@ -40,7 +39,7 @@ def draw_storage(
 
     A long storage shows its two ends and the first and last of the `wanted` slots.
     """
-    strip = Strip(storage)
+    strip = Strip()
     first_label = len(sketch.labels)
     group = Group(head=_heading(sketch, storage, new), starts_line=sketch.stacks_strips)
     slots = _shown_slots(storage, wanted)

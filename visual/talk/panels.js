@@ -14,7 +14,7 @@ const INDENT = "    ";
  * @param {string} name
  * @param {...Node} children
  */
-export function panel(parent, name, ...children) {
+function panel(parent, name, ...children) {
   const node = element("dialog", `talk-panel talk-${name}`, ...children);
   node.addEventListener("close", () => node.remove());
   node.tabIndex = -1;

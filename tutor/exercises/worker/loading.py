@@ -17,7 +17,7 @@ from tutor.runner.worker.program import FILENAME
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
-_LOOPS = (ast.For, ast.AsyncFor, ast.While, ast.comprehension)
+_LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _LOOPS_BY_NAME = {"map", "filter"}
 _REACH_ANY_NAME = {"eval", "exec", "globals"}
 

@@ -23,7 +23,7 @@ _RESERVED_IDS = frozenset(
     {"app", "component", "drafts", "home", "homework", "labs", "learner", "media", "playground"}
     | {"practice", "present", "reference", "room", "stage", "static", "teacher"}
     | {"compare", "lab-broadcasting", "lab-reductions", "lab-strides", "lab-view", "numpy"}
-    | {"myths", "puzzles"}
+    | {"lab-costs", "myths", "puzzles"}
 )
 
 
@@ -108,13 +108,13 @@ def load_lesson(folder: Path) -> Lesson:
         if isinstance(block, ExerciseSlot) and all(block.id != each.id for each in exercises):
             cause = _("There is no {id}.yaml beside this file.").format(id=block.id)
             raise LessonError(first, block.line, cause)
-    return Lesson(name[2], int(name[1]), texts, exercises)
+    return Lesson(name[2], texts, exercises)
 
 
 @cache
 def load_myths() -> Lesson:
     """Statements to judge, written as a lesson that is all predictions."""
-    return Lesson("myths", 0, _read_texts(_MYTHS), ())
+    return Lesson("myths", _read_texts(_MYTHS), ())
 
 
 def _read_texts(folder: Path) -> dict[str, LessonText]:

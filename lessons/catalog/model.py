@@ -102,7 +102,6 @@ class LessonText:
 @dataclass(frozen=True)
 class Lesson:
     id: str
-    number: int
     texts: Mapping[str, LessonText]
     """By language. The first one holds the code."""
     exercises: tuple[Exercise, ...]

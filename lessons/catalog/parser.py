@@ -91,7 +91,7 @@ def _header(text: str) -> dict[str, Any]:
     header = _fields(text)
 
     def line_of(name: str) -> int:
-        return text.count("\n", 0, max(text.find(f"\n{name}:") + 1, 0)) + 1
+        return text.count("\n", 0, text.find(f"\n{name}:") + 1) + 1
 
     if header.get("format", FORMAT) != FORMAT:
         cause = _("This lesson is in format {found}; this Tensor Tutor reads format {known}.")

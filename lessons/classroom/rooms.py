@@ -49,7 +49,6 @@ class Room:
         self.key = secrets.token_urlsafe(24)
         """The lecturer's proof. No phone ever sees it."""
         self.language = current_language()
-        self.ended = False
         self.deck: Deck | None = None
         self._clock = clock
         self._attended = clock()
@@ -116,7 +115,7 @@ class Room:
 
     def end(self) -> None:
         with self._lock:
-            self.ended, self._ticket = True, None
+            self._ticket = None
             self._changed()
 
     def for_lecturer(self) -> Json:

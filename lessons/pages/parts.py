@@ -61,6 +61,6 @@ def remember_pages(pages: dict[str, st.Page]) -> None:
 
 
 def page_named(name: str) -> st.Page:
-    """`home`, `playground`, `compare` or a lesson's id."""
+    """`home`, `playground`, `compare`, `practice`, `myths`, `puzzles` or a lesson's id."""
     page: st.Page = st.session_state["pages"][name]
     return page

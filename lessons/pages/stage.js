@@ -75,10 +75,7 @@ function contentOf(module, plotly, { data, setStateValue }) {
   }
   /** @param {number[][]} chosen */
   const report = (chosen) => setStateValue("chosen", chosen);
-  const picking = data.chosen && {
-    chosen: data.chosen,
-    onChange: data.locked ? undefined : report,
-  };
+  const picking = data.chosen && { chosen: data.chosen, onChange: report };
   return module.still(plotly, data.still, picking);
 }
 

@@ -52,14 +52,13 @@ def show_counterexample(counterexample: Counterexample, *, key: str) -> None:
     _mount(key, _identity(counterexample), {"still": still_of(scene)})
 
 
-def pick_cells(tensor: TensorState, *, key: str, disabled: bool = False) -> set[tuple[int, ...]]:
+def pick_cells(tensor: TensorState, *, key: str) -> set[tuple[int, ...]]:
     """Let the learner click cells of a tensor. Returns the indices of those chosen."""
     scene = lone_tensor(tensor)
     sent = _state(key, "chosen")
     sent = sent if isinstance(sent, list) else []
     chosen = [cell.index for cell in scene.cells if list(cell.index) in sent]
-    data = {"still": still_of(scene), "chosen": chosen, "locked": disabled}
-    _mount(key, f"{_identity(tensor)} {disabled}", data)
+    _mount(key, _identity(tensor), {"still": still_of(scene), "chosen": chosen})
     return set(chosen)
 
 

@@ -32,8 +32,6 @@ from tutor.i18n import _
 from tutor.runner import Runner, SettingError
 from tutor.store import Store, StoreError
 
-__all__ = ["LaunchError", "serve"]
-
 _STREAMLIT_SETTINGS = Path(__file__).parents[2] / ".streamlit" / "config.toml"
 _EVERY_ADDRESS = {"", "0.0.0.0", "::"}
 

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from lessons.catalog import LessonError, load_course, load_lesson, verify_lesson
+from lessons.labs import LABS
 from lessons.standing import standing_in, up_next
 from tests.support.manual import CHINESE, ENGLISH, write_manuals_lesson
 from tests.support.server import ROOT
@@ -140,6 +141,14 @@ def test_an_extra_course_follows_ours_and_a_bad_lesson_stops_no_other(folder):
     assert "`broadcasting` is already taken" in clashing
     assert "`playground` is already taken" in reserved
     assert "no lesson folders" in load_course(folder / "missing").faults[-1]
+
+
+@pytest.mark.parametrize("id", [*(lab.id for lab in LABS), "lab-costs"])
+def test_a_lesson_cannot_take_the_address_of_a_lab(folder, id):
+    renamed = folder.rename(folder.with_name(f"01-{id}"))
+    course = load_course(renamed.parent)
+    assert course.lesson(id) is None
+    assert f"`{id}` is already taken" in course.faults[-1]
 
 
 def test_what_is_next():

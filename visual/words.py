@@ -19,7 +19,6 @@ def badge(effect: Effect) -> str:
 
 def interface() -> dict[str, str]:
     return {
-        "stage": _("Animated picture of the program"),
         "picture": _("Picture. The arrow keys move from cell to cell, and Enter chooses one."),
         "code": _("Code"),
         "play": _("Play"),

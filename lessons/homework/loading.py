@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lessons.catalog.course import BUILT_IN
+from lessons.catalog.course import BUILT_IN, lesson_folders
 from lessons.data_folder import default_data_folder
 from tutor.exercises.reader import SUFFIXES
 from tutor.homework.assignment import Assignment
@@ -18,7 +18,9 @@ def exercise_files(courses: Sequence[Path] = ()) -> dict[str, Path]:
     """By id. As in the app, a built-in exercise keeps its id."""
     files: dict[str, Path] = {}
     for root in (BUILT_IN, *courses):
-        for path in sorted(root.glob("[!._]*/[!.]*")):
+        is_one_lesson = lesson_folders(root) == [root]
+        own = sorted(root.glob("[!.]*")) if is_one_lesson else []
+        for path in (*sorted(root.glob("[!._]*/[!.]*")), *own):
             if path.suffix.lower() in SUFFIXES:
                 files.setdefault(path.stem, path)
     return files

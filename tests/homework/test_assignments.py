@@ -10,6 +10,7 @@ import pytest
 from lessons.homework.loading import open_assignment, with_secret
 from tests.support.exercises import SMALL
 from tests.support.homework import ASSIGNMENT, assignment_with, write
+from tests.support.server import ROOT
 from tutor.homework.errors import HomeworkError
 from tutor.homework.questions import TYPED_TOPICS, question_for
 from tutor.homework.roster import Student
@@ -140,3 +141,10 @@ def test_handouts_hold_the_tasks_but_no_secret_and_no_solution(command, tmp_path
         assert "Due 2027-03-13 12:00 (America/New_York)." in text
         assert assignment.secret not in text
         assert "x[:, j]" not in text
+
+
+@pytest.mark.parametrize("folder", ["course-1", "course-1/01-my-first-lesson"])
+def test_an_exercise_is_found_in_a_course_or_in_a_lessons_own_folder(tmp_path, folder):
+    path = write(tmp_path / "week.yaml", "title: Week\nexercises:\n  - {id: my-last-rows}\n")
+    assignment = open_assignment(path, [ROOT / "tests/data/formats" / folder])
+    assert [problem.id for problem in assignment.problems] == ["my-last-rows"]

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Literal
 
 from tutor.exercises import Counterexample
+from tutor.exercises.observation import BackendChoice
 from tutor.explain import Fix, Note, caption, fixes, notes
 from tutor.i18n import _
 from tutor.runner import Runner
 from tutor.trace.model import Trace
 
-Backend = Literal["auto", "engine", "torch"]
+Backend = BackendChoice
 
 _OUTPUT_EDGE = 10_000
 

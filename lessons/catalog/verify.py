@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Literal
 
 from lessons.catalog.model import Example, Lesson, Prediction
+from tutor.exercises.observation import BackendChoice
 from tutor.i18n import _
 from tutor.practice.results import Run, UnanswerableError, find_result
 from tutor.runner import Runner, simulates_gpu
 from tutor.trace.model import Trace
 
 
-def verify_lesson(
-    lesson: Lesson, runner: Runner, *, backend: Literal["auto", "engine", "torch"] = "auto"
-) -> list[str]:
+def verify_lesson(lesson: Lesson, runner: Runner, *, backend: BackendChoice = "auto") -> list[str]:
     """Each fault as `file:line: cause`. `tutor.exercises.verify` does the same for an exercise."""
 
     @cache

@@ -3,11 +3,11 @@
 import difflib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 from lessons.catalog import load_course
 from lessons.commands import terminal
 from tutor.exercises import Exercise, ExerciseError, check, load_exercise
+from tutor.exercises.observation import BackendChoice
 from tutor.i18n import _
 from tutor.runner import Runner
 
@@ -21,7 +21,7 @@ _STATUSES = {
 def check_file(
     name: str,
     file: str,
-    backend: Literal["auto", "engine", "torch"],
+    backend: BackendChoice,
     courses: Sequence[Path],
     *,
     as_json: bool,

@@ -4,16 +4,14 @@ import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Literal
 
 from lessons.catalog import Lesson, load_course, verify_lesson
 from lessons.catalog.course import BUILT_IN, TEMPLATE, lesson_folders, load_folder, load_myths
 from lessons.commands import terminal
 from tutor.exercises import Exercise, example, verify
+from tutor.exercises.observation import BackendChoice
 from tutor.i18n import _
 from tutor.runner import Runner
-
-_Backend = Literal["auto", "engine", "torch"]
 
 
 def list_lessons(courses: Sequence[Path], *, as_json: bool) -> int:
@@ -42,7 +40,7 @@ def _entry(lesson: Lesson) -> dict[str, object]:
     }
 
 
-def verify_folder(folder: Path | None, backend: _Backend) -> int:
+def verify_folder(folder: Path | None, backend: BackendChoice) -> int:
     with Runner() as runner, ThreadPoolExecutor(runner.limits.workers) as pool:
         runner.warm_up(backend)
         course = load_folder(folder or BUILT_IN)
@@ -63,14 +61,14 @@ def verify_folder(folder: Path | None, backend: _Backend) -> int:
 
 
 def _faults_of(
-    lesson: Lesson, runner: Runner, backend: _Backend, pool: ThreadPoolExecutor
+    lesson: Lesson, runner: Runner, backend: BackendChoice, pool: ThreadPoolExecutor
 ) -> list[str]:
     checks = [pool.submit(verify_lesson, lesson, runner, backend=backend)]
     checks += [pool.submit(_verify_exercise, each, runner, backend) for each in lesson.exercises]
     return [fault for check in checks for fault in check.result()]
 
 
-def _verify_exercise(exercise: Exercise, runner: Runner, backend: _Backend) -> list[str]:
+def _verify_exercise(exercise: Exercise, runner: Runner, backend: BackendChoice) -> list[str]:
     if backend == "auto":
         on_engine = example(exercise, runner, backend="engine") is not None
         backend = "engine" if on_engine or "torch" not in runner.backends else "torch"

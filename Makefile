@@ -2,6 +2,7 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
+LINKS := .lint
 
 .PHONY: run test lint sweep bench screenshot browser
 
@@ -11,11 +12,11 @@ run: .venv/app-installed
 test: .venv/dev-installed browser
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
-lint: .venv/dev-installed node_modules/.package-lock.json
+lint: .venv/dev-installed node_modules/.package-lock.json $(LINKS)/tensor_tutor
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports
+	cd $(LINKS) && ../$(BIN)/mypy --config-file ../pyproject.toml
+	cd $(LINKS) && ../$(BIN)/lint-imports --no-logo ../pyproject.toml
 	npm run --silent check
 
 # Compares every operation with PyTorch on all of its OpInfo samples. `make test` runs a part.
@@ -33,6 +34,12 @@ screenshot: .venv/dev-installed browser
 # The system's Chromium if there is one, else Playwright's. Outside CI, tests skip without it.
 browser: .venv/dev-installed
 	@command -v chromium >/dev/null || $(BIN)/playwright install chromium || test -z "$$CI"
+
+# mypy and import-linter name a package after its folder, so they see the source through links.
+$(LINKS)/tensor_tutor:
+	mkdir -p $@
+	ln -s ../benchmarks $(LINKS)/
+	ln -s $(addprefix ../../,__init__.py app.py cli.py hosts lessons tutor visual) $@/
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: name it with make PYTHON=...")'

@@ -1,19 +1,15 @@
 """The terminal entry point, `tensor-tutor`.
 
-Each command imports its body from `lessons.commands` only when it is called, so that `run`
+Each command imports its body from `hosts.terminal` only when it is called, so that `run`
 never waits for Streamlit.
 """
 
-import os
 import sys
 
-# Once installed, the project's packages sit beside this file, inside `tensor_tutor`.
-sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
-
-from lessons.commands import head_start
+from tensor_tutor.hosts.terminal import early_worker
 
 if sys.argv[1:2] == ["run"]:
-    head_start.begin(sys.argv[2:])
+    early_worker.begin(sys.argv[2:])
 
 from collections.abc import Callable
 from pathlib import Path
@@ -21,9 +17,9 @@ from typing import Any, Literal
 
 import click
 
-from lessons.commands import terminal
-from lessons.commands.language import terminal_language
-from tutor.i18n import _, current_language, languages, set_default_language
+from tensor_tutor.hosts.terminal import terminal
+from tensor_tutor.hosts.terminal.language import terminal_language
+from tensor_tutor.tutor.i18n import _, current_language, languages, set_default_language
 
 # The help is translated as it is defined, below.
 set_default_language(terminal_language())
@@ -88,7 +84,7 @@ def serve(
     trust: bool,
     **options: Any,
 ) -> None:
-    from lessons.server import launch
+    from tensor_tutor.hosts.app.server import launch
 
     try:
         launch.serve(host, port, data, not no_browser, trust, courses, **options)
@@ -107,7 +103,7 @@ def serve(
 )
 @_json
 def run(file: str, backend: str, device: str, target: str | None, as_json: bool) -> None:
-    from lessons.commands.run import run_file
+    from tensor_tutor.hosts.terminal.run import run_file
 
     sys.exit(run_file(file, backend, device, as_json=as_json, target=target))
 
@@ -116,7 +112,7 @@ def run(file: str, backend: str, device: str, target: str | None, as_json: bool)
 @click.argument("name", required=False)
 @_json
 def api(name: str | None, as_json: bool) -> None:
-    from lessons.commands.api import show_api
+    from tensor_tutor.hosts.terminal.api import show_api
 
     sys.exit(show_api(name, as_json=as_json))
 
@@ -124,7 +120,7 @@ def api(name: str | None, as_json: bool) -> None:
 @tensor_tutor.command(help=_("Run a program on the engine and on PyTorch, and compare each step."))
 @click.argument("file")
 def compare(file: str) -> None:
-    from lessons.commands.compare import compare_file
+    from tensor_tutor.hosts.terminal.compare import compare_file
 
     sys.exit(compare_file(file))
 
@@ -142,7 +138,7 @@ def check(
     courses: tuple[Path, ...],
     as_json: bool,
 ) -> None:
-    from lessons.commands.check import check_file
+    from tensor_tutor.hosts.terminal.check import check_file
 
     sys.exit(check_file(exercise, file, backend, courses, as_json=as_json))
 
@@ -156,7 +152,7 @@ def course() -> None:
 @_courses
 @_json
 def course_list(courses: tuple[Path, ...], as_json: bool) -> None:
-    from lessons.commands.course import list_lessons
+    from tensor_tutor.hosts.terminal.course import list_lessons
 
     sys.exit(list_lessons(courses, as_json=as_json))
 
@@ -170,7 +166,7 @@ def course_list(courses: tuple[Path, ...], as_json: bool) -> None:
 )
 @_backend
 def course_verify(folder: Path | None, backend: Literal["auto", "engine", "torch"]) -> None:
-    from lessons.commands.course import verify_folder
+    from tensor_tutor.hosts.terminal.course import verify_folder
 
     sys.exit(verify_folder(folder, backend))
 
@@ -178,7 +174,7 @@ def course_verify(folder: Path | None, backend: Literal["auto", "engine", "torch
 @course.command("new", help=_("Start a course of your own, with one lesson to edit."))
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 def course_new(folder: Path) -> None:
-    from lessons.commands.course import start_course
+    from tensor_tutor.hosts.terminal.course import start_course
 
     sys.exit(start_course(folder))
 
@@ -203,7 +199,7 @@ def _out(folder: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
 @_courses
 @click.option("--trust", is_flag=True, help=_("Run students' code even if it is not confined."))
 def grade(assignment: Path, submissions: Path, out: Path, **options: Any) -> None:
-    from lessons.commands.grade import grade_class
+    from tensor_tutor.hosts.terminal.grade import grade_class
 
     grade_class(assignment, submissions, out, **options)
 
@@ -221,7 +217,7 @@ def homework() -> None:
 def new_homework(
     assignment: Path, exercises: tuple[str, ...], title: str | None, courses: tuple[Path, ...]
 ) -> None:
-    from lessons.commands.homework import start_assignment
+    from tensor_tutor.hosts.terminal.homework import start_assignment
 
     start_assignment(assignment, title, exercises, courses)
 
@@ -232,7 +228,7 @@ def new_homework(
 @_roster
 @_courses
 def handout(assignment: Path, out: Path, roster: Path | None, courses: tuple[Path, ...]) -> None:
-    from lessons.commands.homework import write_handouts
+    from tensor_tutor.hosts.terminal.homework import write_handouts
 
     write_handouts(assignment, out, roster, courses)
 
@@ -250,7 +246,7 @@ def handout(assignment: Path, out: Path, roster: Path | None, courses: tuple[Pat
 @_roster
 @_courses
 def gradescope(assignment: Path, out: Path, roster: Path | None, courses: tuple[Path, ...]) -> None:
-    from lessons.commands.homework import write_autograder
+    from tensor_tutor.hosts.terminal.homework import write_autograder
 
     write_autograder(assignment, out, roster, courses)
 
@@ -267,8 +263,8 @@ def gradescope(assignment: Path, out: Path, roster: Path | None, courses: tuple[
 @_courses
 @click.option("--no-browser", is_flag=True, help=_("Do not open a browser."))
 def present(file_or_lesson: str, port: int, courses: tuple[Path, ...], no_browser: bool) -> None:
-    from lessons.commands.present import find_talk
-    from lessons.server import launch
+    from tensor_tutor.hosts.app.server import launch
+    from tensor_tutor.hosts.terminal.present import find_talk
 
     talk = find_talk(file_or_lesson, courses)
     try:
@@ -295,14 +291,14 @@ def present(file_or_lesson: str, port: int, courses: tuple[Path, ...], no_browse
 )
 @_courses
 def export(file_or_lesson: str, out: Path, lang: str, courses: tuple[Path, ...]) -> None:
-    from lessons.commands.present import export_talk
+    from tensor_tutor.hosts.terminal.present import export_talk
 
     sys.exit(export_talk(file_or_lesson, out, courses, lang))
 
 
 @tensor_tutor.command(help=_("Show versions, back ends, devices, confinement and the data folder."))
 def doctor() -> None:
-    from lessons.commands.doctor import examine
+    from tensor_tutor.hosts.terminal.doctor import examine
 
     sys.exit(examine())
 

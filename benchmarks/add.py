@@ -7,7 +7,7 @@ from operator import add
 from typing import Any
 
 from benchmarks.measuring import Result, require, side_by_side, within
-from tutor import engine
+from tensor_tutor.tutor import engine
 
 torch: Any = engine
 ROWS, COLUMNS = 250, 400

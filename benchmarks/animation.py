@@ -7,7 +7,7 @@ from playwright.sync_api import Page
 
 from benchmarks.browsing import app_page
 from benchmarks.measuring import Result, require
-from lessons.links import pack
+from tensor_tutor.lessons.links import pack
 
 TARGETS = {8: 55, 16: 30}
 """Frames a second, by the side of a square tensor."""

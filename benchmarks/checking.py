@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from benchmarks.measuring import Result, require, side_by_side, within
-from lessons.catalog import load_course
-from tutor.exercises import Exercise, check
-from tutor.runner import Runner
+from tensor_tutor.lessons.catalog import load_course
+from tensor_tutor.tutor.exercises import Exercise, check
+from tensor_tutor.tutor.runner import Runner
 
 TARGET = 5
 

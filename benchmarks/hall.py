@@ -18,7 +18,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.measuring import MB, Result, duration, percentile, require, watching_memory
-from lessons.server.guard import LEARNER_COOKIE
+from tensor_tutor.hosts.app.server.guard import LEARNER_COOKIE
 from tests.support.server import running_server
 
 WINDOW_SECONDS = 5

@@ -12,8 +12,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
-from tutor.runner import Limits, Runner
-from tutor.runner.turns import on_behalf_of
+from tensor_tutor.tutor.runner import Limits, Runner
+from tensor_tutor.tutor.runner.turns import on_behalf_of
 
 QUICK = "import torch\nprint(torch.arange(6).view(2, 3).t().sum().item())"
 QUICK_RUNS = 20

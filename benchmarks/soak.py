@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.measuring import MB, Result, family, memory_of, require
-from tutor.runner import Runner
+from tensor_tutor.tutor.runner import Runner
 
 RUNS, SETTLING = 10_000, 500
 # The allocator keeps and returns whole arenas, so resident memory wanders a little.

@@ -8,7 +8,7 @@ from operator import mul
 from typing import Any
 
 from benchmarks.measuring import Result, require, side_by_side, within
-from tutor import engine
+from tensor_tutor.tutor import engine
 
 torch: Any = engine
 ROWS, COLUMNS, SIDE = 250, 400, 64

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from benchmarks.measuring import Result, side_by_side, within
-from tutor import engine
+from tensor_tutor.tutor import engine
 
 torch: Any = engine
 

@@ -1,1 +1,1 @@
-"""The course and the pages that teach it."""
+"""What is taught, and how: the course, activities, labs and talks."""

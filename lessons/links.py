@@ -4,7 +4,7 @@ import base64
 import zlib
 from collections.abc import Mapping
 
-from tutor.i18n import _
+from tensor_tutor.tutor.i18n import _
 
 _VERSION = "1"
 _LONGEST_LINK = 8000

@@ -4,10 +4,10 @@ from collections.abc import Container, Sequence
 from html import escape
 from urllib.parse import urlencode
 
-from lessons import controls, markup
-from tutor.i18n import _
-from tutor.reference.entries import MEMORY, Entry, entries
-from tutor.reference.ports import PORTS, STATUSES, support
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.reference.entries import MEMORY, Entry, entries
+from tensor_tutor.tutor.reference.ports import PORTS, STATUSES, support
+from tensor_tutor.visual import controls, markup
 
 
 def name_list(found: Sequence[Entry], chosen: Entry) -> str:

@@ -9,7 +9,7 @@ os.environ["TENSOR_TUTOR_LANGUAGE"] = "en"
 
 @pytest.fixture(scope="session")
 def runner():
-    from tutor.runner import Runner
+    from tensor_tutor.tutor.runner import Runner
 
     with Runner() as shared:
         yield shared

@@ -12,15 +12,15 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from lessons.addresses import under_prefix
+from tensor_tutor.hosts.app.addresses import under_prefix
+from tensor_tutor.tutor.runner import SettingError
+from tensor_tutor.tutor.store import Store
 from tests.support.classroom import data_in
 from tests.support.homework import COLUMN, assignment_with, write
 from tests.support.pages import editor, part, press, submit, visiting
 from tests.support.postgres import running_postgres
 from tests.support.server import ROOT, free_port, running_server
 from tests.support.waiting import eventually
-from tutor.runner import SettingError
-from tutor.store import Store
 
 # Browsers take every name under localhost to be this computer.
 NAME = "course.localhost"

@@ -8,16 +8,16 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from lessons.catalog import load_course, verify_lesson
-from lessons.homework.loading import open_assignment
-from lessons.labs import LABS
-from lessons.links import step_in, unpack
+from tensor_tutor.lessons.assignments import open_assignment
+from tensor_tutor.lessons.catalog import load_course, verify_lesson
+from tensor_tutor.lessons.labs import LABS
+from tensor_tutor.lessons.links import step_in, unpack
+from tensor_tutor.tutor.exercises import check, load_exercise
+from tensor_tutor.tutor.homework.hand_in import HandIn
+from tensor_tutor.tutor.homework.roster import load_roster
+from tensor_tutor.tutor.store import ExerciseRecord, PredictionRecord, Store, read_archive
 from tests.support.homework import command, rows_of, write  # noqa: F401
 from tests.support.server import ROOT
-from tutor.exercises import check, load_exercise
-from tutor.homework.hand_in import HandIn
-from tutor.homework.roster import load_roster
-from tutor.store import ExerciseRecord, PredictionRecord, Store, read_archive
 
 SAMPLES = ROOT / "tests" / "data" / "formats"
 ASSIGNMENT, ROSTER = SAMPLES / "assignment-1.yaml", SAMPLES / "roster.csv"

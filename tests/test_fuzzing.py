@@ -14,18 +14,18 @@ from urllib.parse import parse_qsl
 import msgspec
 import pytest
 
-from lessons.catalog import LessonError, load_lesson
-from lessons.labs import LABS
-from lessons.links import LinkError, pack, step_in, unpack
-from lessons.report import advice_on
+from tensor_tutor.lessons.activities.report import advice_on
+from tensor_tutor.lessons.catalog import LessonError, load_lesson
+from tensor_tutor.lessons.labs import LABS
+from tensor_tutor.lessons.links import LinkError, pack, step_in, unpack
+from tensor_tutor.tutor.exercises import ExerciseError, load_exercise
+from tensor_tutor.tutor.runner import Limits
+from tensor_tutor.tutor.runner.replies import to_trace
+from tensor_tutor.tutor.runner.supervise import Transcript
+from tensor_tutor.tutor.source import SourceError, read_bytes, repair
+from tensor_tutor.visual.reel import reel_of
 from tests.support.homework import notebook
 from tests.support.server import ROOT
-from tutor.exercises import ExerciseError, load_exercise
-from tutor.runner import Limits
-from tutor.runner.replies import to_trace
-from tutor.runner.supervise import Transcript
-from tutor.source import SourceError, read_bytes, repair
-from visual.reel import reel_of
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1"))
 LESSON = ROOT / "lessons" / "catalog" / "template" / "01-my-first-lesson"

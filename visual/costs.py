@@ -4,9 +4,9 @@ import math
 
 import plotly.graph_objects as go
 
-from tutor.costs.experiments import SIDES
-from tutor.costs.results import Curve
-from tutor.i18n import _
+from tensor_tutor.tutor.costs.experiments import SIDES
+from tensor_tutor.tutor.costs.results import Curve
+from tensor_tutor.tutor.i18n import _
 
 COLOURS = ("#8b5cf6", "#e0801a", "#14a38b")
 """Each is legible on a light page and a dark one."""

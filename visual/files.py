@@ -6,16 +6,18 @@ from pathlib import Path
 
 PLOTLY = "stage/plotly.min.js"
 
+WEB = Path(__file__).with_name("web")
+ICON = WEB / "icon.svg"
+
 _FOLDERS = ("stage", "talk")
 
 
 @cache
 def browser_files() -> dict[str, bytes]:
-    """By their path in this package, such as `stage/player.js`."""
-    root = Path(__file__).parent
-    paths = sorted(path for folder in _FOLDERS for path in (root / folder).iterdir())
+    """By their path in `web`, such as `stage/player.js`."""
+    paths = sorted(path for folder in _FOLDERS for path in (WEB / folder).iterdir())
     return {
-        path.relative_to(root).as_posix(): path.read_bytes()
+        path.relative_to(WEB).as_posix(): path.read_bytes()
         for path in paths
         if path.suffix in (".js", ".css")
     }

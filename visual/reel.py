@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from tutor.explain import caption
-from tutor.i18n import _
-from tutor.trace.model import Binding, Failure, Step, Trace
+from tensor_tutor.tutor.explain import caption
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.trace.model import Binding, Failure, Step, Trace
 
 from . import words
 from .listing import listing

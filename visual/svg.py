@@ -9,7 +9,7 @@ from pathlib import Path
 from .scenes.model import CELL, Arrangement, Cell, Label, Line, Point, Scene
 
 _UNIT = 44
-_THEME = Path(__file__).with_name("stage") / "theme.css"
+_THEME = Path(__file__).with_name("web") / "stage" / "theme.css"
 _MONO = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
 _SANS = "system-ui, 'PingFang SC', 'Microsoft YaHei', sans-serif"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -1,7 +1,7 @@
 """The stage's own words, in the reader's language. The browser fills in the named fields."""
 
-from tutor.i18n import _
-from tutor.trace.model import Effect
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.trace.model import Effect
 
 
 def badge(effect: Effect) -> str:

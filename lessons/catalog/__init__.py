@@ -1,7 +1,7 @@
 """Finds and reads lessons and their exercises. docs/authoring.md describes the files."""
 
-from lessons.catalog.course import Course, load_course, load_lesson
-from lessons.catalog.model import (
+from tensor_tutor.lessons.catalog.course import Course, load_course, load_lesson
+from tensor_tutor.lessons.catalog.model import (
     Aside,
     Block,
     Code,
@@ -13,7 +13,7 @@ from lessons.catalog.model import (
     Prediction,
     Prose,
 )
-from lessons.catalog.verify import verify_lesson
+from tensor_tutor.lessons.catalog.verify import verify_lesson
 
 __all__ = [
     "Aside",

@@ -6,15 +6,15 @@ from functools import cache
 from pathlib import Path
 from typing import get_args
 
-from lessons.catalog.model import ExerciseSlot, Lesson, LessonError, LessonText
-from lessons.catalog.parser import ID, parse_lesson
-from tutor.exercises import Exercise, ExerciseError, load_exercises
-from tutor.exercises.model import Difficulty
-from tutor.i18n import SOURCE_LANGUAGE, _
+from tensor_tutor.lessons.catalog.model import ExerciseSlot, Lesson, LessonError, LessonText
+from tensor_tutor.lessons.catalog.parser import ID, parse_lesson
+from tensor_tutor.tutor.exercises import Exercise, ExerciseError, load_exercises
+from tensor_tutor.tutor.exercises.model import Difficulty
+from tensor_tutor.tutor.i18n import SOURCE_LANGUAGE, _
 
 BUILT_IN = Path(__file__).parents[1] / "course"
 TEMPLATE = Path(__file__).with_name("template") / "01-my-first-lesson"
-_MYTHS = BUILT_IN.with_name("myths")
+_MYTHS = BUILT_IN.with_name("examples") / "myths"
 
 _FOLDER_NAME = re.compile(rf"([0-9]+)-({ID.pattern})")
 

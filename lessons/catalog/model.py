@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from tutor.exercises import Exercise
-from tutor.i18n import N_, current_language
-from tutor.practice import Kind
-from tutor.trace.model import Trace
+from tensor_tutor.tutor.exercises import Exercise
+from tensor_tutor.tutor.i18n import N_, current_language
+from tensor_tutor.tutor.practice import Kind
+from tensor_tutor.tutor.trace.model import Trace
 
 Tone = Literal["note", "trap", "recap"]
 

@@ -8,7 +8,7 @@ from typing import Any, cast, get_args
 
 import yaml
 
-from lessons.catalog.model import (
+from tensor_tutor.lessons.catalog.model import (
     Aside,
     Block,
     Code,
@@ -20,10 +20,10 @@ from lessons.catalog.model import (
     Prose,
     Tone,
 )
-from lessons.catalog.sections import Fence, Section, read_sections
-from tutor.explain.misconceptions import MISCONCEPTIONS
-from tutor.i18n import _
-from tutor.practice import Kind
+from tensor_tutor.lessons.catalog.sections import Fence, Section, read_sections
+from tensor_tutor.tutor.explain.misconceptions import MISCONCEPTIONS
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.practice import Kind
 
 FORMAT = "1"
 ID = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lessons.catalog.model import LessonError
-from tutor.i18n import _
-from tutor.source import SourceError
-from tutor.source.decoding import decode
+from tensor_tutor.lessons.catalog.model import LessonError
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.source import SourceError
+from tensor_tutor.tutor.source.decoding import decode
 
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})([^`]*)")
 _LARGEST_FILE = 1_000_000

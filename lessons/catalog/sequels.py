@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from lessons.catalog.model import Aside, Block, Prediction, Prose
+from tensor_tutor.lessons.catalog.model import Aside, Block, Prediction, Prose
 
 _HEADING = re.compile(r"^##+ ", re.MULTILINE)
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from functools import cache
 
-from lessons.catalog.model import Example, Lesson, Prediction
-from tutor.exercises.observation import BackendChoice
-from tutor.i18n import _
-from tutor.practice.results import Run, UnanswerableError, find_result
-from tutor.runner import Runner, simulates_gpu
-from tutor.trace.model import Trace
+from tensor_tutor.lessons.catalog.model import Example, Lesson, Prediction
+from tensor_tutor.tutor.exercises.observation import BackendChoice
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.practice.results import Run, UnanswerableError, find_result
+from tensor_tutor.tutor.runner import Runner, simulates_gpu
+from tensor_tutor.tutor.trace.model import Trace
 
 
 def verify_lesson(lesson: Lesson, runner: Runner, *, backend: BackendChoice = "auto") -> list[str]:
-    """Each fault as `file:line: cause`. `tutor.exercises.verify` does the same for an exercise."""
+    """Each fault as `file:line: cause`. `exercises.verify` does the same for an exercise."""
 
     @cache
     def run(source: str) -> Trace:

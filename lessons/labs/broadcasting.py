@@ -5,9 +5,9 @@ from html import escape
 from math import prod
 from typing import Self
 
-from lessons import controls
-from lessons.labs.lab import Lab, Link, Numbers, Run, listed, with_item
-from tutor.i18n import N_, _
+from tensor_tutor.lessons.labs.lab import Lab, Link, Numbers, Run, listed, with_item
+from tensor_tutor.tutor.i18n import N_, _
+from tensor_tutor.visual import controls
 
 _MOST_DIMS = 3
 _SIZES = range(1, 6)

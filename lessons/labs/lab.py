@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields
 from typing import ClassVar, Self
 from urllib.parse import urlencode
 
-from lessons.links import LinkError
-from tutor.i18n import _
-from tutor.trace.model import Trace
+from tensor_tutor.lessons.links import LinkError
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.trace.model import Trace
 
 Numbers = tuple[int, ...]
 Run = Callable[[str], Trace]
@@ -90,7 +90,7 @@ class Lab(ABC):
 
     @abstractmethod
     def controls(self, run: Run) -> str:
-        """HTML from `lessons.controls`, in which each control links to another setting."""
+        """HTML from `visual.controls`, in which each control links to another setting."""
 
 
 def _written(value: Numbers | int | str) -> str:

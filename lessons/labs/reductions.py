@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from math import prod
 from typing import Self
 
-from lessons import controls
-from lessons.labs.lab import Lab, Link, Numbers, Run, with_item
-from lessons.links import LinkError
-from tutor.i18n import N_, _
+from tensor_tutor.lessons.labs.lab import Lab, Link, Numbers, Run, with_item
+from tensor_tutor.lessons.links import LinkError
+from tensor_tutor.tutor.i18n import N_, _
+from tensor_tutor.visual import controls
 
 _RANKS = range(1, 4)
 _SIZES = range(1, 6)

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import NamedTuple, Self
 
-from lessons import controls
-from lessons.labs.lab import Lab, Link, Numbers, Run, with_item
-from tutor.engine._core.layout import Layout
-from tutor.i18n import N_, _
+from tensor_tutor.lessons.labs.lab import Lab, Link, Numbers, Run, with_item
+from tensor_tutor.tutor.engine._core.layout import Layout
+from tensor_tutor.tutor.i18n import N_, _
+from tensor_tutor.visual import controls
 
 _SLOTS = 20
 _RANKS = range(1, 4)

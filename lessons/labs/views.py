@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from math import prod
 from typing import NamedTuple, Self
 
-from lessons import controls
-from lessons.labs.lab import Lab, Link, Numbers, Run, listed
-from lessons.links import LinkError
-from tutor.i18n import N_, _
-from tutor.trace.model import Step
+from tensor_tutor.lessons.labs.lab import Lab, Link, Numbers, Run, listed
+from tensor_tutor.lessons.links import LinkError
+from tensor_tutor.tutor.i18n import N_, _
+from tensor_tutor.tutor.trace.model import Step
+from tensor_tutor.visual import controls
 
 SHAPES = {"3,4": (3, 4), "2,6": (2, 6), "4,4": (4, 4), "2,2,3": (2, 2, 3), "2,3,4": (2, 3, 4)}
 LAYOUTS = {

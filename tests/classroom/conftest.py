@@ -2,7 +2,7 @@ from functools import cache, partial
 
 import pytest
 
-from lessons.classroom.decks import deck_of_file
+from tensor_tutor.lessons.talks.decks import deck_of_file
 from tests.support.classroom import TALK
 from tests.support.server import running_server
 

@@ -2,13 +2,13 @@ import re
 
 import pytest
 
-from lessons import markup
-from lessons.catalog import Aside, Prose, load_course
-from lessons.classroom import prose, wire
-from lessons.classroom.decks import DeckError, deck_of_file, deck_of_trace
-from lessons.classroom.follow import phone_view
-from lessons.classroom.pages import presenter_page
-from lessons.classroom.slides import Figure, Question, Text
+from tensor_tutor.hosts.app.rooms.follow import phone_view
+from tensor_tutor.lessons.catalog import Aside, Prose, load_course
+from tensor_tutor.lessons.talks import prose, wire
+from tensor_tutor.lessons.talks.decks import DeckError, deck_of_file, deck_of_trace
+from tensor_tutor.lessons.talks.pages import presenter_page
+from tensor_tutor.lessons.talks.slides import Figure, Question, Text
+from tensor_tutor.visual import markup
 from tests.support.classroom import TALK, data_in
 
 

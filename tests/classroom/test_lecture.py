@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from lessons.links import pack
+from tensor_tutor.lessons.links import pack
 from tests.support.classroom import TALK, Client, Lecturer, Phone, data_in
 from tests.support.pages import serious_faults, visiting
 from tests.support.projector import LEGIBLE_PX, walk

@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lessons.classroom import rooms
-from lessons.classroom.decks import deck_of_file
-from lessons.classroom.listener import Listener, likeliest_first
-from lessons.classroom.rooms import RoomError, Rooms
-from lessons.classroom.slides import Question
+from tensor_tutor.hosts.app.rooms import rooms
+from tensor_tutor.hosts.app.rooms.listener import Listener, likeliest_first
+from tensor_tutor.hosts.app.rooms.rooms import RoomError, Rooms
+from tensor_tutor.lessons.talks.decks import deck_of_file
+from tensor_tutor.lessons.talks.slides import Question
 from tests.support.classroom import TALK, Client
 
 

@@ -9,15 +9,15 @@ import pytest
 import torch
 from playwright.sync_api import expect
 
-from lessons.costs import finding
+from tensor_tutor.lessons.labs.costs import finding
+from tensor_tutor.tutor.costs import bench, timing
+from tensor_tutor.tutor.costs.experiments import EXPERIMENTS, experiment_named
+from tensor_tutor.tutor.costs.results import ENGINE, Place, Point, Result, curves_of
+from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.visual.costs import COLOURS, chart, duration
 from tests.support.environments import environment_without_torch
 from tests.support.pages import part, press, visiting
 from tests.support.server import running_server
-from tutor.costs import bench, timing
-from tutor.costs.experiments import EXPERIMENTS, experiment_named
-from tutor.costs.results import ENGINE, Place, Point, Result, curves_of
-from tutor.runner import Runner
-from visual.costs import COLOURS, chart, duration
 
 CPU = Place("torch")
 VIEW_COPY = experiment_named("view-copy")

@@ -3,8 +3,8 @@
 import pytest
 import torch
 
-from tutor import engine
-from tutor.engine._core.devices import gpu
+from tensor_tutor.tutor import engine
+from tensor_tutor.tutor.engine._core.devices import gpu
 
 
 @pytest.fixture

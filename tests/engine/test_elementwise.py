@@ -8,10 +8,10 @@ from math import inf, nan
 import pytest
 import torch
 
+from tensor_tutor.tutor.engine._core import Refusal
+from tensor_tutor.tutor.engine._ops import binary, unary
 from tests.support.expressions import DTYPES, agree_on, expressions, wavy
 from tests.support.oracle import A, agree, layouts, observed, to_engine
-from tutor.engine._core import Refusal
-from tutor.engine._ops import binary, unary
 
 UNARY = [f"x.{name}()" for row in unary.TABLE for name in (row.name, *row.aliases)]
 UNARY += [

@@ -3,10 +3,10 @@
 import pytest
 import torch
 
+from tensor_tutor.tutor import engine
+from tensor_tutor.tutor.engine._core import Refusal
 from tests.support.oracle import A, agree, observed, to_engine
 from tests.support.tensor_calls import snippets
-from tutor import engine
-from tutor.engine._core import Refusal
 
 MOVES = """
     x[i] ; x[:,i] ; x[i,:,i] ; x[1,:,i] ; x[x>7] ; x[:,x[0]>4] ; x[i[:,None],i] ; x[...,[3,0]]

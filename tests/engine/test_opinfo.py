@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 import torch
 
+from tensor_tutor.tutor import engine
+from tensor_tutor.tutor.engine._core import OPERATIONS
 from tests.support import opinfo
 from tests.support.known_differences import KNOWN
 from tests.support.opinfo import cases, judge, subjects, supported_dtypes
 from tests.support.oracle import agree
-from tutor import engine
-from tutor.engine._core import OPERATIONS
 
 ROOT = Path(__file__).parents[2]
 PARTS = 12

@@ -6,9 +6,9 @@ import random
 import pytest
 import torch
 
+from tensor_tutor.tutor import engine
 from tests.support.opinfo import DTYPES
 from tests.support.oracle import agree, layouts
-from tutor import engine
 
 SHAPES = [(), (1,), (0,), (0, 3), (7,), (40,), (3, 9), (2, 2, 3), (2, 1, 2, 2), (1001,), (9, 8, 15)]
 SPECIAL = [0.0, -0.0, math.nan, math.inf, -math.inf]

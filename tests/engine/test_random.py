@@ -3,8 +3,8 @@
 import pytest
 import torch
 
+from tensor_tutor.tutor import engine
 from tests.support.oracle import A, agree, layouts
-from tutor import engine
 
 EXACT = {
     "rand": lambda torch: torch.rand(700),

@@ -85,7 +85,8 @@ def test_the_list_of_names_is_pytorchs(listed):
 
 def test_the_engine_offers_no_name_that_pytorch_lacks(listed):
     offered = python(
-        "import json, sys; from tutor.engine.install import install; torch = install()\n"
+        "import json, sys\n"
+        "from tensor_tutor.tutor.engine.install import install; torch = install()\n"
         "names = {n: m.__all__ for n, m in sys.modules.items() if n.split('.')[0] == 'torch'}\n"
         "print(json.dumps({**names, 'torch.Tensor': dir(torch.Tensor)}))"
     )
@@ -96,7 +97,7 @@ def test_the_engine_offers_no_name_that_pytorch_lacks(listed):
 
 def test_the_engine_imports_numpy_only_for_an_exchange():
     code = (
-        "import sys; from tutor.engine.install import install; torch = install()\n"
+        "import sys; from tensor_tutor.tutor.engine.install import install; torch = install()\n"
         "x = torch.randn(3, 3); str(x @ torch.tensor([1., 2, 3]))\n"
         "print(install() is torch, 'numpy' in sys.modules)\n"
         "x.numpy(); print('numpy' in sys.modules)"
@@ -108,7 +109,7 @@ def test_a_module_that_imports_torch_in_pytorch_leads_back_to_the_engine():
     """Pickling `torch.channels_last` asks every loaded module for that dotted name."""
     import torch
 
-    from tutor import engine
+    from tensor_tutor.tutor import engine
 
     assert torch.random.torch is torch
     assert engine.random.torch is engine

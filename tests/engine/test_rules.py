@@ -9,7 +9,7 @@ import warnings
 import pytest
 import torch
 
-from tutor import engine
+from tensor_tutor.tutor import engine
 
 RULES = {
     "an elementwise result keeps the input's dim order": "S(t + 1) == S(t > 0) == (1, 3)",

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tensor_tutor.tutor.exercises import check
 from tests.support.exercises import answer, course_exercise
-from tutor.exercises import check
 
 pytestmark = pytest.mark.parametrize("backend", ["engine", "torch"])
 

@@ -5,11 +5,11 @@ import json
 import pytest
 from msgspec import ValidationError, convert
 
+from tensor_tutor.tutor.exercises import check, example, load_exercise, verify
+from tensor_tutor.tutor.exercises.observation import SeenSequence
+from tensor_tutor.tutor.i18n import using_language
+from tensor_tutor.tutor.runner import Limits, Runner
 from tests.support.exercises import answer, course_exercise, write_small
-from tutor.exercises import check, example, load_exercise, verify
-from tutor.exercises.observation import SeenSequence
-from tutor.i18n import using_language
-from tutor.runner import Limits, Runner
 
 COLUMN = "def column(x, j):\n    return x[:, j]\n"
 BOTH = pytest.mark.parametrize("backend", ["engine", "torch"])

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
+from tensor_tutor.tutor.exercises import example, load_exercises, verify
+from tensor_tutor.tutor.i18n import using_language
 from tests.support.exercises import COURSE, PATHS, course_exercise
-from tutor.exercises import example, load_exercises, verify
-from tutor.i18n import using_language
 
 NAMES = [path.stem for path in PATHS]
 

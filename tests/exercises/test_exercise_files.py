@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 import torch
 
+from tensor_tutor.tutor.exercises import ExerciseError, load_exercise, load_exercises, verify
+from tensor_tutor.tutor.exercises.cases import make_cases
+from tensor_tutor.tutor.i18n import using_language
 from tests.support.exercises import PATHS, SMALL, course_exercise, write_small
-from tutor.exercises import ExerciseError, load_exercise, load_exercises, verify
-from tutor.exercises.cases import make_cases
-from tutor.i18n import using_language
 
 ROOT = Path(__file__).parents[2]
 
@@ -136,7 +136,7 @@ def test_the_seed_alone_decides_the_generated_inputs():
 
 
 def test_the_workers_side_needs_only_the_standard_library():
-    code = "import tutor.exercises.worker"
+    code = "import tensor_tutor.tutor.exercises.worker"
     subprocess.run([sys.executable, "-S", "-c", code], cwd=ROOT, check=True)
 
 
@@ -150,7 +150,7 @@ def test_the_manuals_example_is_a_sound_exercise(runner, tmp_path):
 def test_every_sentence_of_the_checker_has_a_chinese_version():
     from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 
-    from tutor.i18n import _
+    from tensor_tutor.tutor.i18n import _
 
     found = extract_from_dir(ROOT / "tutor" / "exercises", keywords=DEFAULT_KEYWORDS)
     messages = {message for _file, _line, message, *_rest in found}

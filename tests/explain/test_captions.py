@@ -11,11 +11,11 @@ import torch
 from msgspec import convert
 from msgspec.structs import replace
 
-from tutor.explain import MISCONCEPTIONS, caption, layouts, notes
-from tutor.explain.errors import RULES
-from tutor.explain.noting import CHECKS
-from tutor.trace.model import TensorState
-from tutor.trace.snapshot import Snapshots
+from tensor_tutor.tutor.explain import MISCONCEPTIONS, caption, layouts, notes
+from tensor_tutor.tutor.explain.errors import RULES
+from tensor_tutor.tutor.explain.noting import CHECKS
+from tensor_tutor.tutor.trace.model import TensorState
+from tensor_tutor.tutor.trace.snapshot import Snapshots
 
 SETUP = """import numpy as np, torch
 x = torch.arange(10, 16).view(2, 3)

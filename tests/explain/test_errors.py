@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pytest
 
-from tutor.explain import MISCONCEPTIONS, caption, fixes, notes
-from tutor.explain.errors import RULES
+from tensor_tutor.tutor.explain import MISCONCEPTIONS, caption, fixes, notes
+from tensor_tutor.tutor.explain.errors import RULES
 
 SETUP = """import torch, torch.nn.functional as F
 x = torch.arange(12.0).view(3, 4)

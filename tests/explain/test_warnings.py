@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tutor.explain import MISCONCEPTIONS, notes
-from tutor.explain.noting import CHECKS
+from tensor_tutor.tutor.explain import MISCONCEPTIONS, notes
+from tensor_tutor.tutor.explain.noting import CHECKS
 
 SETUP = """import torch
 import torch.nn.functional as F

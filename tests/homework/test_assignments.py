@@ -7,14 +7,14 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from lessons.homework.loading import open_assignment, with_secret
+from tensor_tutor.lessons.assignments import open_assignment, with_secret
+from tensor_tutor.tutor.homework.errors import HomeworkError
+from tensor_tutor.tutor.homework.questions import TYPED_TOPICS, question_for
+from tensor_tutor.tutor.homework.roster import Student
+from tensor_tutor.tutor.practice import generate
 from tests.support.exercises import SMALL
 from tests.support.homework import ASSIGNMENT, assignment_with, write
 from tests.support.server import ROOT
-from tutor.homework.errors import HomeworkError
-from tutor.homework.questions import TYPED_TOPICS, question_for
-from tutor.homework.roster import Student
-from tutor.practice import generate
 
 LATE = "due: 2027-03-13 12:00\ntimezone: America/New_York\n"
 LATE += "late: {per_day: 10%, days: 3, grace_minutes: 15}\n"

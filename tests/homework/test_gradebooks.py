@@ -4,12 +4,12 @@ from datetime import UTC, datetime
 
 import pytest
 
+from tensor_tutor.tutor.exercises import Verdict
+from tensor_tutor.tutor.homework.errors import HomeworkError
+from tensor_tutor.tutor.homework.gradebook import Gradebook
+from tensor_tutor.tutor.homework.grades import Grade, grades_csv, mark_of
+from tensor_tutor.tutor.homework.roster import Directory, Student, load_roster
 from tests.support.homework import assignment_with, rows_of, write
-from tutor.exercises import Verdict
-from tutor.homework.errors import HomeworkError
-from tutor.homework.gradebook import Gradebook
-from tutor.homework.grades import Grade, grades_csv, mark_of
-from tutor.homework.roster import Directory, Student, load_roster
 
 ROSTER = 'id,name,email\n007,"Doe, Jane",jd@example.edu\n8,张三,zs@example.edu\n'
 

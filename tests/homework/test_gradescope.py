@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from tensor_tutor.tutor.homework.gradescope import REQUIREMENTS, autograder_zip
 from tests.support.homework import COLUMN, RIGHT, ROWS_NO_KEEPDIM, assignment_with, write, write_all
 from tests.support.server import ROOT
-from tutor.homework.gradescope import REQUIREMENTS, autograder_zip
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope's machines run Linux")
 

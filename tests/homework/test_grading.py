@@ -9,7 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from lessons.homework import results
+from tensor_tutor.tutor.homework import grader
+from tensor_tutor.tutor.homework.questions import question_for
+from tensor_tutor.tutor.homework.retrying_runner import PatientRunner
+from tensor_tutor.tutor.homework.roster import Student
+from tensor_tutor.tutor.practice import describe, find_result
+from tensor_tutor.tutor.runner import Limits, Reply, Runner
+from tensor_tutor.tutor.trace.model import Failure
+from tensor_tutor.visual.reports import results
 from tests.support.exercises import SMALL
 from tests.support.homework import (
     COLUMN,
@@ -25,13 +32,6 @@ from tests.support.homework import (
     write_all,
     zipped,
 )
-from tutor.homework import grader
-from tutor.homework.patience import PatientRunner
-from tutor.homework.questions import question_for
-from tutor.homework.roster import Student
-from tutor.practice import describe, find_result
-from tutor.runner import Limits, Reply, Runner
-from tutor.trace.model import Failure
 
 COLUMNS = [(COLUMN, 2), (COLUMN_COPIED, 0), ("def column(x, j):\n    return x[:, j\n", 0)]
 ROW_SUMS = [(ROWS, 3), (ROWS_NO_KEEPDIM, 0), ("def row_normalize(x):\n    ...\n", 0), ("", 0)]

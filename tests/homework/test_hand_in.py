@@ -6,13 +6,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from lessons.server.homework import announcement, open_hand_in
+from tensor_tutor.hosts.app.server.homework import announcement, open_hand_in
+from tensor_tutor.tutor.homework.access import TEACHER
+from tensor_tutor.tutor.homework.errors import HomeworkError
+from tensor_tutor.tutor.homework.hand_in import HandIn, Refused
+from tensor_tutor.tutor.homework.roster import Student
+from tensor_tutor.tutor.store import Store, schema
 from tests.support.homework import COLUMN, COLUMN_COPIED, ROWS, assignment_with, write
-from tutor.homework.access import TEACHER
-from tutor.homework.errors import HomeworkError
-from tutor.homework.hand_in import HandIn, Refused
-from tutor.homework.roster import Student
-from tutor.store import Store, schema
 
 DUE = datetime(2027, 3, 1, 12, tzinfo=UTC)
 DAY = timedelta(days=1)

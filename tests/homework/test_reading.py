@@ -5,6 +5,13 @@ import zipfile
 
 import pytest
 
+from tensor_tutor.tutor.homework import files
+from tensor_tutor.tutor.homework.errors import HomeworkError
+from tensor_tutor.tutor.homework.excerpts import Script, is_starter
+from tensor_tutor.tutor.homework.saving import FileNames, save
+from tensor_tutor.tutor.homework.submissions import open_submissions
+from tensor_tutor.tutor.homework.work import read_work
+from tensor_tutor.tutor.source import repair
 from tests.support.homework import (
     COLUMN,
     RIGHT,
@@ -15,13 +22,6 @@ from tests.support.homework import (
     write_all,
     zipped,
 )
-from tutor.homework import files
-from tutor.homework.errors import HomeworkError
-from tutor.homework.excerpts import Script, is_starter
-from tutor.homework.saving import FileNames, save
-from tutor.homework.submissions import open_submissions
-from tutor.homework.work import read_work
-from tutor.source import repair
 
 STUB = "def column(x, j):\n    ...\n"
 BOTH = ["column-view", "row-normalize"]

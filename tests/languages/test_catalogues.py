@@ -7,8 +7,15 @@ from string import Formatter
 
 import pytest
 
+from tensor_tutor.tutor.i18n import (
+    CATALOGUES,
+    SOURCE_LANGUAGE,
+    _,
+    languages,
+    ngettext,
+    using_language,
+)
 from tests.support.messages import entries, marked_arguments, marked_calls, marked_messages
-from tutor.i18n import CATALOGUES, SOURCE_LANGUAGE, _, languages, ngettext, using_language
 
 each_language = pytest.mark.parametrize(
     "language", sorted({*languages(), "zh"} - {SOURCE_LANGUAGE})

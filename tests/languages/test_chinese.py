@@ -8,12 +8,12 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from lessons.commands.language import terminal_language
+from tensor_tutor.hosts.terminal.language import terminal_language
+from tensor_tutor.tutor.explain import caption
+from tensor_tutor.tutor.i18n import close_gaps, paragraph, using_language
 from tests.support.classroom import data_in
 from tests.support.pages import part, press, submit, visiting
 from tests.support.server import ROOT, running_server
-from tutor.explain import caption
-from tutor.i18n import close_gaps, paragraph, using_language
 
 FAILING = "import torch\nx = torch.arange(6).view(2, 3)\ny = x.t().view(6)\n"
 WHY = "一维视图只有一个步长"

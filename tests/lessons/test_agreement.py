@@ -2,9 +2,9 @@
 
 import pytest
 
-from lessons.agreement import first_to_show, steps_table, verdict
-from lessons.starters import PARTING
-from tutor.runner.compare import compare
+from tensor_tutor.lessons.activities.agreement import first_to_show, steps_table, verdict
+from tensor_tutor.lessons.examples.starters import PARTING
+from tensor_tutor.tutor.runner.compare import compare
 
 PROGRAM = "import torch\nx = torch.ones(2, 3)\ny = x.transpose(0, 1)\nz = y + len('<b>')\nprint(1)"
 

@@ -3,14 +3,14 @@ import sys
 
 import pytest
 
-from lessons.catalog import LessonError, load_course, load_lesson, verify_lesson
-from lessons.labs import LABS
-from lessons.standing import standing_in, up_next
+from tensor_tutor.lessons.activities.progress import standing_in, up_next
+from tensor_tutor.lessons.catalog import LessonError, load_course, load_lesson, verify_lesson
+from tensor_tutor.lessons.labs import LABS
+from tensor_tutor.tutor.i18n import using_language
+from tensor_tutor.tutor.practice.results import find_result
+from tensor_tutor.tutor.store import ExerciseRecord, PredictionRecord, Progress
 from tests.support.manual import CHINESE, ENGLISH, write_manuals_lesson
 from tests.support.server import ROOT
-from tutor.i18n import using_language
-from tutor.practice.results import find_result
-from tutor.store import ExerciseRecord, PredictionRecord, Progress
 
 
 @pytest.fixture
@@ -174,7 +174,7 @@ def test_what_is_next():
 
 def test_the_catalog_needs_neither_streamlit_nor_pytorch():
     program = (
-        "import sys, lessons.catalog; lessons.catalog.load_course()\n"
+        "import sys, tensor_tutor.lessons.catalog; tensor_tutor.lessons.catalog.load_course()\n"
         "sys.exit('streamlit' in sys.modules or 'torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=False).returncode == 0

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 import torch
 
-from lessons.catalog import load_course
-from tutor.practice.results import find_result
-from tutor.runner import simulates_gpu
+from tensor_tutor.lessons.catalog import load_course
+from tensor_tutor.tutor.practice.results import find_result
+from tensor_tutor.tutor.runner import simulates_gpu
 
 EXPLAINED_ANSWERS = {
     "what-a-tensor-is": {

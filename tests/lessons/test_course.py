@@ -4,12 +4,12 @@ from functools import cache, partial
 
 import pytest
 
-from lessons.catalog import load_lesson, verify_lesson
-from lessons.catalog.course import BUILT_IN, load_course
-from lessons.starters import STARTERS, WELCOME
-from tutor.practice import answers
-from tutor.practice.results import find_result
-from tutor.runner import simulates_gpu
+from tensor_tutor.lessons.catalog import load_lesson, verify_lesson
+from tensor_tutor.lessons.catalog.course import BUILT_IN, load_course
+from tensor_tutor.lessons.examples.starters import STARTERS, WELCOME
+from tensor_tutor.tutor.practice import answers
+from tensor_tutor.tutor.practice.results import find_result
+from tensor_tutor.tutor.runner import simulates_gpu
 
 FOLDERS = sorted(file.parent for file in BUILT_IN.glob("*/en.md"))
 

@@ -5,10 +5,17 @@ from functools import cache, partial
 
 import pytest
 
-from lessons.catalog import Aside, Example, Prediction, Prose, load_course, verify_lesson
-from lessons.catalog.course import load_myths
-from tutor.explain import MISCONCEPTIONS
-from tutor.practice import TOPICS, find_result
+from tensor_tutor.lessons.catalog import (
+    Aside,
+    Example,
+    Prediction,
+    Prose,
+    load_course,
+    verify_lesson,
+)
+from tensor_tutor.lessons.catalog.course import load_myths
+from tensor_tutor.tutor.explain import MISCONCEPTIONS
+from tensor_tutor.tutor.practice import TOPICS, find_result
 
 TAUGHT = {
     "what-a-tensor-is": "shape size ndim ndimension numel nelement item data dtype device"

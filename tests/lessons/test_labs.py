@@ -11,12 +11,12 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from lessons.labs import LABS
-from lessons.labs.broadcasting import BroadcastingLab
-from lessons.labs.reductions import ReductionsLab
-from lessons.labs.strides import PRESETS, StridesLab
-from lessons.labs.views import LAYOUTS, SHAPES, ViewLab
-from lessons.links import LinkError
+from tensor_tutor.lessons.labs import LABS
+from tensor_tutor.lessons.labs.broadcasting import BroadcastingLab
+from tensor_tutor.lessons.labs.reductions import ReductionsLab
+from tensor_tutor.lessons.labs.strides import PRESETS, StridesLab
+from tensor_tutor.lessons.labs.views import LAYOUTS, SHAPES, ViewLab
+from tensor_tutor.lessons.links import LinkError
 
 torch = pytest.importorskip("torch")
 

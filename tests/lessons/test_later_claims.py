@@ -4,9 +4,9 @@ import pytest
 import torch
 from torch.nn import functional
 
+from tensor_tutor.tutor.exercises import check
 from tests.lessons.test_claims import shares
 from tests.support.exercises import course_exercise
-from tutor.exercises import check
 
 
 def table(*shape):

@@ -4,7 +4,7 @@ import zlib
 
 import pytest
 
-from lessons.links import LinkError, pack, step_in, unpack
+from tensor_tutor.lessons.links import LinkError, pack, step_in, unpack
 
 SOURCE = "import torch  # 张量 & more\nx = torch.ones(2) + 1\n"
 

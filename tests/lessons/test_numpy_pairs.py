@@ -2,7 +2,7 @@
 
 import pytest
 
-from lessons.numpy_pairs import PAIRS
+from tensor_tutor.lessons.examples.numpy_pairs import PAIRS
 
 torch = pytest.importorskip("torch")
 

@@ -1,5 +1,5 @@
-from lessons import markup
-from lessons.report import first_step_to_show, run_and_report, shortened
+from tensor_tutor.lessons.activities.report import first_step_to_show, run_and_report, shortened
+from tensor_tutor.visual import markup
 
 PROGRAM = "import torch\nx = torch.arange(6).view(2, 3)\ny = x.t()\nz = y.reshape(6)"
 

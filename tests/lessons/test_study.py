@@ -2,11 +2,11 @@
 
 import pytest
 
-from lessons.catalog import Aside, Course, Prose, load_lesson
-from lessons.catalog.course import BUILT_IN
-from lessons.catalog.sequels import with_sequels
-from lessons.study import SKIPPED, Study
-from tutor.store import Store
+from tensor_tutor.lessons.activities.practice import SKIPPED, Study
+from tensor_tutor.lessons.catalog import Aside, Course, Prose, load_lesson
+from tensor_tutor.lessons.catalog.course import BUILT_IN
+from tensor_tutor.lessons.catalog.sequels import with_sequels
+from tensor_tutor.tutor.store import Store
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,9 @@ from functools import cache, partial
 
 import pytest
 
-from tutor.explain import MISCONCEPTIONS
-from tutor.practice import TOPICS, Question, find_result, generate, is_right
-from tutor.practice.schedule import Evidence, next_topic, unsettled
+from tensor_tutor.tutor.explain import MISCONCEPTIONS
+from tensor_tutor.tutor.practice import TOPICS, Question, find_result, generate, is_right
+from tensor_tutor.tutor.practice.schedule import Evidence, next_topic, unsettled
 
 SEEDS = range(3)
 

@@ -4,8 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tutor.practice.answers import UnreadableAnswerError, describe, is_right, read_answer
-from tutor.practice.results import Result
+from tensor_tutor.tutor.practice.answers import (
+    UnreadableAnswerError,
+    describe,
+    is_right,
+    read_answer,
+)
+from tensor_tutor.tutor.practice.results import Result
 
 
 @pytest.mark.parametrize(

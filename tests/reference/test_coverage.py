@@ -5,11 +5,11 @@ from functools import partial
 import pytest
 import torch
 
+from tensor_tutor.tutor import engine
+from tensor_tutor.tutor.engine._core import Refusal
+from tensor_tutor.tutor.reference.ports import table
 from tests.support.oracle import agree
 from tests.support.reference_facts import has_function, run_example, use_member
-from tutor import engine
-from tutor.engine._core import Refusal
-from tutor.reference.ports import table
 
 WANTED = [name for name, row in table().items() if not row["left_to_pytorch"]]
 LEFT = [name for name in table() if name not in WANTED]

@@ -6,14 +6,14 @@ import re
 import pytest
 import torch
 
-from lessons.catalog import load_course
-from lessons.teaching import teaching_lessons
+from tensor_tutor.lessons.catalog import load_course
+from tensor_tutor.lessons.catalog.api_lessons import teaching_lessons
+from tensor_tutor.tutor.i18n import using_language
+from tensor_tutor.tutor.reference.entries import FACTS, entries, named, search
+from tensor_tutor.tutor.reference.ports import support, table
+from tensor_tutor.tutor.reference.writing import writings
 from tests.support.oracle import Comparison, to_engine
 from tests.support.reference_facts import facts_of, in_order, measure, run_example, use_member
-from tutor.i18n import using_language
-from tutor.reference.entries import FACTS, entries, named, search
-from tutor.reference.ports import support, table
-from tutor.reference.writing import writings
 
 
 def test_the_stored_facts_are_current():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tutor.reference.portability import check_portability
+from tensor_tutor.tutor.reference.portability import check_portability
 
 PROGRAM = """\
 import torch

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from tutor.runner import Limits, Runner
+from tensor_tutor.tutor.runner import Limits, Runner
 
 
 @pytest.fixture(scope="session", params=["auto", "portable"])

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from msgspec import to_builtins
 
-from lessons.catalog import load_course
-from tutor.runner import Runner, simulates_gpu
-from tutor.runner.compare import compare
+from tensor_tutor.lessons.catalog import load_course
+from tensor_tutor.tutor.runner import Runner, simulates_gpu
+from tensor_tutor.tutor.runner.compare import compare
 
 PROGRAMS = Path(__file__).parents[1] / "data" / "programs.jsonl"
 EXAMPLES = [json.loads(line) for line in PROGRAMS.read_text(encoding="utf-8").splitlines()]

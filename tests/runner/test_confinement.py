@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from tensor_tutor.tutor.runner import Runner
 from tests.support.server import ROOT
-from tutor.runner import Runner
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
@@ -26,7 +26,7 @@ def denied(request, confined):
 
 
 def test_this_system_confines_workers_if_its_kernel_can():
-    from tutor.runner.worker.libc import syscall
+    from tensor_tutor.tutor.runner.worker.libc import syscall
 
     try:
         syscall(444, 0, 0, 1)
@@ -89,7 +89,7 @@ def test_other_installed_packages_look_absent(confined):
 
 
 def test_a_library_folder_is_opened_except_for_what_is_installed_inside_it(tmp_path):
-    from tutor.runner.worker.libraries import _without
+    from tensor_tutor.tutor.runner.worker.libraries import _without
 
     for folder in ("python/json", "python/site-packages/course"):
         (tmp_path / folder).mkdir(parents=True)
@@ -165,7 +165,7 @@ def test_the_self_test_notices_a_layer_that_does_nothing(confined, tmp_path, lay
     script = f"""
 import sys
 sys.path.insert(0, {str(ROOT)!r})
-from tutor.runner.worker import confine
+from tensor_tutor.tutor.runner.worker import confine
 confine.{layer}.restrict = lambda *rulesets: None
 libraries = confine.Libraries("engine", sys.path[1:], [])
 confinement = confine.Confinement(libraries, ".")
@@ -176,7 +176,7 @@ print(*confine.find_holes("scratch", "canary", confinement), sep="\\n")
 
 
 def test_a_failed_self_test_means_portable_workers(monkeypatch):
-    from tutor.runner import forked
+    from tensor_tutor.tutor.runner import forked
 
     def fail(self):
         raise forked.Unconfinable("a worker could read a file")
@@ -206,7 +206,7 @@ def verdict(program, convention, number, *arguments):
 
 
 def test_the_filter_for_arm64():
-    from tutor.runner.worker.seccomp import build_filter
+    from tensor_tutor.tutor.runner.worker.seccomp import build_filter
 
     program, arm64, arm32 = build_filter("aarch64", pid=1234), 0xC00000B7, 0x40000028
     read, openat, kill, socket_, clone, execve = 63, 56, 129, 198, 220, 221
@@ -225,7 +225,7 @@ def test_the_filter_for_arm64():
     ("column", "header"), [(0, "x86_64-linux-gnu/asm/unistd_64.h"), (1, "asm-generic/unistd.h")]
 )
 def test_call_numbers_are_those_in_the_kernels_headers(column, header):
-    from tutor.runner.worker.seccomp import ALLOWED
+    from tensor_tutor.tutor.runner.worker.seccomp import ALLOWED
 
     path = Path("/usr/include", header)
     if not path.exists():

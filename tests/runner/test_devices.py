@@ -2,7 +2,7 @@
 
 import pytest
 
-from tutor.runner import Runner
+from tensor_tutor.tutor.runner import Runner
 
 
 @pytest.fixture(scope="module")

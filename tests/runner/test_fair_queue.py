@@ -6,9 +6,9 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 
+from tensor_tutor.tutor.runner import Limits, Runner, turns
+from tensor_tutor.tutor.runner.turns import QueueFull, Turns, on_behalf_of
 from tests.support.waiting import eventually
-from tutor.runner import Limits, Runner, turns
-from tutor.runner.turns import QueueFull, Turns, on_behalf_of
 
 
 def hold(stack, queue, learner):

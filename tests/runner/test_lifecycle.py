@@ -10,9 +10,9 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from tensor_tutor.tutor.runner import Limits, Runner, scratch
 from tests.support.server import ROOT
 from tests.support.waiting import eventually, is_gone
-from tutor.runner import Limits, Runner, scratch
 
 WAIT_FOR_GO = """
 import os, time
@@ -96,7 +96,7 @@ def test_every_process_can_be_killed_mid_run_or_idle(kind, temporary):
 
 def test_nothing_outlives_a_killed_parent(kind, tmp_path):
     script = (
-        "from tutor.runner import Limits, Runner\n"
+        "from tensor_tutor.tutor.runner import Limits, Runner\n"
         f"Runner(Limits(seconds=600), worker={kind!r}).run({WAIT_FOR_GO!r})"
     )
     environment = os.environ | dict.fromkeys(("TMPDIR", "TEMP"), str(tmp_path))

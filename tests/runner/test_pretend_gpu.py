@@ -2,12 +2,12 @@
 
 import pytest
 
-from lessons.agreement import verdict
-from lessons.catalog import load_course
-from tutor.explain import caption, fixes, notes
-from tutor.runner import Runner, simulates_gpu
-from tutor.runner.compare import compare
-from visual.reel import reel_of
+from tensor_tutor.lessons.activities.agreement import verdict
+from tensor_tutor.lessons.catalog import load_course
+from tensor_tutor.tutor.explain import caption, fixes, notes
+from tensor_tutor.tutor.runner import Runner, simulates_gpu
+from tensor_tutor.tutor.runner.compare import compare
+from tensor_tutor.visual.reel import reel_of
 
 SETUP = """# simulate: cuda
 import copy, torch

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from tutor.runner import Limits, Runner, SettingError
-from tutor.trace.model import Span
+from tensor_tutor.tutor.runner import Limits, Runner, SettingError
+from tensor_tutor.tutor.trace.model import Span
 
 START = "import torch\nx = torch.arange(6)\nprint('before')\n"
 

@@ -7,10 +7,10 @@ import random
 import msgspec
 import pytest
 
-from tutor.runner import Limits, Task
-from tutor.runner.replies import to_reply, to_trace
-from tutor.runner.supervise import supervise
-from tutor.runner.wire import Kind, encode, frame
+from tensor_tutor.tutor.runner import Limits, Task
+from tensor_tutor.tutor.runner.replies import to_reply, to_trace
+from tensor_tutor.tutor.runner.supervise import supervise
+from tensor_tutor.tutor.runner.wire import Kind, encode, frame
 
 SOURCE = "import torch\nx = torch.arange(6).view(2, 3)\nx[0] += x.sum(0)"
 LIMITS = Limits(output_kb=1, steps=10, reply_mb=1)
@@ -131,8 +131,8 @@ def test_a_task_gives_json_and_keeps_its_progress_through_a_crash():
 
 
 def test_a_task_runs_in_a_worker(runner):
-    task = Task("tutor.runner.worker.devices", "list_devices")
+    task = Task("tensor_tutor.tutor.runner.worker.devices", "list_devices")
     assert runner.call(task, None, backend="torch").value[0] == "cpu"
     assert runner.call(task._replace(function="missing"), None).failure.type == "AttributeError"
-    with pytest.raises(ValueError, match="under tutor"):
+    with pytest.raises(ValueError, match="under tensor_tutor.tutor"):
         runner.call(Task("os", "getenv"), None)

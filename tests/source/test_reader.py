@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tutor.source import MAX_FILE_BYTES, SourceError, read_bytes, read_source, repair
+from tensor_tutor.tutor.source import MAX_FILE_BYTES, SourceError, read_bytes, read_source, repair
 
 PROGRAMS = [
     json.loads(line)["code"]

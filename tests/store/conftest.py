@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
+from tensor_tutor.tutor.store import Store
 from tests.support.postgres import running_postgres
-from tutor.store import Store
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tutor.store import Archive, ArchiveError, ExerciseRecord, Store, read_archive
+from tensor_tutor.tutor.store import Archive, ArchiveError, ExerciseRecord, Store, read_archive
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 
-from tutor.homework import access
-from tutor.homework.access import MOST_GUESSES, TEACHER, Access, TooManyGuesses
-from tutor.homework.roster import Student
-from tutor.store import Store
+from tensor_tutor.tutor.homework import access
+from tensor_tutor.tutor.homework.access import MOST_GUESSES, TEACHER, Access, TooManyGuesses
+from tensor_tutor.tutor.homework.roster import Student
+from tensor_tutor.tutor.store import Store
 
 NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
 ANN, BO = ROSTER = (Student("ann", "Ann"), Student("学生", "=Bo"))

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from sqlalchemy import create_engine, event, make_url
 
+from tensor_tutor.tutor.store import Store, StoreError, database
 from tests.support.server import ROOT
-from tutor.store import Store, StoreError, database
 
 NOW = datetime(2027, 3, 1, tzinfo=UTC)
 
@@ -21,7 +21,7 @@ NOW = datetime(2027, 3, 1, tzinfo=UTC)
 OPEN_AS_A_USER = """
 import os, sys
 from pathlib import Path
-from tutor.store import Store, StoreError
+from tensor_tutor.tutor.store import Store, StoreError
 Store("sqlite://").close()
 if os.geteuid() == 0:
     os.setuid(65534)

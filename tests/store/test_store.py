@@ -6,8 +6,8 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from tutor.store import ExerciseRecord, PredictionRecord, Store, StoreError, schema
-from tutor.store.database import connect
+from tensor_tutor.tutor.store import ExerciseRecord, PredictionRecord, Store, StoreError, schema
+from tensor_tutor.tutor.store.database import connect
 
 FIRST_TABLES = {"drafts", "predictions", "attempts", "help_shown"}
 

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from tutor.exercises import load_exercise
+from tensor_tutor.tutor.exercises import load_exercise
 
 COURSE = Path(__file__).parents[2] / "lessons" / "course"
 PATHS = sorted(COURSE.glob("*/*.yaml"))

@@ -10,8 +10,8 @@ from types import SimpleNamespace
 
 import pytest
 
-import cli
-from lessons.homework.loading import open_assignment
+from tensor_tutor import cli
+from tensor_tutor.lessons.assignments import open_assignment
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "homework"
 

@@ -13,11 +13,11 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
+from tensor_tutor.tutor.store import Store, schema
 from tests.support.classroom import Client
 from tests.support.homework import write
 from tests.support.server import running_server
 from tests.support.waiting import eventually, is_gone
-from tutor.store import Store, schema
 
 ASSIGNMENT = "id: a\ntitle: Strides\nsecret: only the teacher knows\nquestions: [strides]\n"
 

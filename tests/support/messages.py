@@ -15,7 +15,8 @@ Id = str | tuple[str, str]
 
 
 def product_files() -> list[Path]:
-    packages = (sorted((ROOT / name).rglob("*.py")) for name in ("tutor", "visual", "lessons"))
+    names = ("tutor", "visual", "lessons", "hosts")
+    packages = (sorted((ROOT / name).rglob("*.py")) for name in names)
     return [ROOT / "app.py", ROOT / "cli.py", *(path for paths in packages for path in paths)]
 
 

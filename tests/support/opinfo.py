@@ -18,10 +18,10 @@ from typing import NamedTuple
 import numpy
 import torch
 
+from tensor_tutor.tutor.engine._core import OPERATIONS, Refusal, dtypes
 from tests.support.known_differences import known_difference
 from tests.support.oracle import agree, layouts
 from tests.support.own_samples import OWN_SAMPLES
-from tutor.engine._core import OPERATIONS, Refusal, dtypes
 
 DTYPES = [getattr(torch, dtype.name) for dtype in dtypes.ALL]
 LAYOUTS = ("plain", "gaps", "permuted")
@@ -353,7 +353,7 @@ def _names_of(subject):
     names = {subject.name, *(_bare(form.spelling) for form in subject.forms)}
     for operation in subject.operations:
         module = operation.overloads[0].signature.body.__module__
-        names |= {operation.name, module.removeprefix("tutor.engine.")}
+        names |= {operation.name, module.removeprefix("tensor_tutor.tutor.engine.")}
     return names
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import torch
 
-from tutor import engine
-from tutor.engine._core import Layout, Storage, Tensor, dtypes, set_observer
-from tutor.trace.errors import message_of
+from tensor_tutor.tutor import engine
+from tensor_tutor.tutor.engine._core import Layout, Storage, Tensor, dtypes, set_observer
+from tensor_tutor.tutor.trace.errors import message_of
 
 torch.set_num_threads(1)
 

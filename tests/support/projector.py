@@ -12,11 +12,11 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from lessons.catalog import load_course
-from lessons.classroom.decks import deck_of_lesson
-from lessons.classroom.pages import exported_page
-from tutor.i18n import using_language
-from tutor.runner import Runner
+from tensor_tutor.lessons.catalog import load_course
+from tensor_tutor.lessons.talks.decks import deck_of_lesson
+from tensor_tutor.lessons.talks.pages import exported_page
+from tensor_tutor.tutor.i18n import using_language
+from tensor_tutor.tutor.runner import Runner
 
 SCREENS = ((1920, 1080), (1024, 768))
 LEGIBLE_PX = 24

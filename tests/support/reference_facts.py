@@ -13,11 +13,11 @@ from itertools import zip_longest
 import numpy
 import torch
 
-from tutor import engine
-from tutor.engine._core import OPERATIONS, Refusal, dtypes
-from tutor.engine._missing import _RefusedAttribute
-from tutor.reference.entries import FACTS
-from tutor.reference.writing import writings
+from tensor_tutor.tutor import engine
+from tensor_tutor.tutor.engine._core import OPERATIONS, Refusal, dtypes
+from tensor_tutor.tutor.engine._missing import _RefusedAttribute
+from tensor_tutor.tutor.reference.entries import FACTS
+from tensor_tutor.tutor.reference.writing import writings
 
 DTYPES = [dtype.name for dtype in dtypes.ALL]
 DATA = ("x", "y", "z")

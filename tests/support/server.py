@@ -17,7 +17,7 @@ _ROOM_ON_LOOPBACK = {"TENSOR_TUTOR_ROOM_HOST": "127.0.0.1", "TENSOR_TUTOR_ROOM_P
 _SERVE = """
 import sys
 from pathlib import Path
-from lessons.server.launch import serve
+from tensor_tutor.hosts.app.server.launch import serve
 data, *courses = map(Path, sys.argv[2:])
 serve("127.0.0.1", int(sys.argv[1]), data, open_browser=False, courses=courses)
 """

@@ -58,7 +58,7 @@ if __name__ == "__main__":
     backend, sources, as_sessions = json.load(sys.stdin)
     warnings.simplefilter("ignore")
     if backend == "engine":
-        from tutor.engine.install import install
+        from tensor_tutor.tutor.engine.install import install
 
         install()
     json.dump(list(map(_session if as_sessions else _program, sources)), sys.stdout)

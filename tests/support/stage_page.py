@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
-STAGE = Path(__file__).parents[2] / "visual" / "stage"
+STAGE = Path(__file__).parents[2] / "visual" / "web" / "stage"
 
 PAGE = """<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="stage.css">
 <body style="margin: 0; padding: 12px"><script src="plotly.min.js"></script>

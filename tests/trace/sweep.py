@@ -7,10 +7,10 @@ from pathlib import Path
 
 from msgspec.json import decode
 
-from tutor.engine.install import install
-from tutor.trace.engine_feed import recording
-from tutor.trace.model import Step
-from tutor.trace.recorder import Recorder
+from tensor_tutor.tutor.engine.install import install
+from tensor_tutor.tutor.trace.engine_feed import recording
+from tensor_tutor.tutor.trace.model import Step
+from tensor_tutor.tutor.trace.recorder import Recorder
 
 torch = install()
 lines = (Path(__file__).parents[1] / "data/programs.jsonl").read_text(encoding="utf-8")

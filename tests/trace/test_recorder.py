@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tutor.runner import Limits
-from tutor.trace.window import kept_elements
+from tensor_tutor.tutor.runner import Limits
+from tensor_tutor.tutor.trace.window import kept_elements
 
 
 @pytest.fixture(params=["engine", "torch"])
@@ -270,7 +270,7 @@ def test_recording_changes_nothing_that_a_program_can_see(run):
 
 def test_the_recorder_needs_only_the_standard_library():
     root = Path(__file__).parents[2]
-    command = [sys.executable, "-S", "-c", "import tutor.trace.recorder"]
+    command = [sys.executable, "-S", "-c", "import tensor_tutor.tutor.trace.recorder"]
     assert subprocess.run(command, cwd=root, check=False).returncode == 0
 
 

@@ -1,6 +1,6 @@
 """An answer drawn beside its target."""
 
-from visual.scenes.comparison import comparison
+from tensor_tutor.visual.scenes.comparison import comparison
 
 
 def scene_of(runner, source, about_input=None):

@@ -2,12 +2,12 @@
 
 import pytest
 
+from tensor_tutor.visual.listing import listing
+from tensor_tutor.visual.reel import reel_of
+from tensor_tutor.visual.scenes.choose import scene_of
+from tensor_tutor.visual.scenes.text import cell_value
+from tensor_tutor.visual.scenes.tones import Tones
 from tests.support.gallery import SMALL, TABLE, program
-from visual.listing import listing
-from visual.reel import reel_of
-from visual.scenes.choose import scene_of
-from visual.scenes.text import cell_value
-from visual.scenes.tones import Tones
 
 
 @pytest.fixture

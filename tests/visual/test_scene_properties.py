@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
+from tensor_tutor.tutor.trace.window import kept_elements
+from tensor_tutor.visual.scenes.board import Board
+from tensor_tutor.visual.scenes.choose import PICTURES, kind_of
+from tensor_tutor.visual.scenes.model import CELL
+from tensor_tutor.visual.scenes.text import width_of
+from tensor_tutor.visual.scenes.tones import Tones
 from tests.support.gallery import GALLERY, program
-from tutor.trace.window import kept_elements
-from visual.scenes.board import Board
-from visual.scenes.choose import PICTURES, kind_of
-from visual.scenes.model import CELL
-from visual.scenes.text import width_of
-from visual.scenes.tones import Tones
 
 SLACK = 0.011
 SIZES = [1, 1, 2, 2, 2, 3, 3, 4, 5]

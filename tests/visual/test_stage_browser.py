@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tensor_tutor.visual.reel import reel_of
 from tests.support.gallery import GALLERY, SMALL, program
 from tests.support.stage_page import centre, open_stage, scrub, show
-from visual.reel import reel_of
 
 POSES = """() => [...document.querySelectorAll('.tt-plot :is(path, .textpoint)')]
     .map((node) => node.getAttribute('transform') + node.style.cssText)"""

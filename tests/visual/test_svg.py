@@ -2,10 +2,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tensor_tutor.visual.scenes.choose import scene_of
+from tensor_tutor.visual.scenes.tones import Tones
+from tensor_tutor.visual.svg import svg_of
 from tests.support.gallery import GALLERY, program
-from visual.scenes.choose import scene_of
-from visual.scenes.tones import Tones
-from visual.svg import svg_of
 
 
 def parsed(runner, source):

@@ -4,11 +4,11 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tutor.costs.experiments import EXPERIMENTS, SIDES, Experiment
-from tutor.costs.results import ENGINE, Place, Point, Result
-from tutor.runner import Limits, Runner, Task
+from tensor_tutor.tutor.costs.experiments import EXPERIMENTS, SIDES, Experiment
+from tensor_tutor.tutor.costs.results import ENGINE, Place, Point, Result
+from tensor_tutor.tutor.runner import Limits, Runner, Task
 
-_MEASURE = Task("tutor.costs.timing", "measure")
+_MEASURE = Task("tensor_tutor.tutor.costs.timing", "measure")
 _LIMITS = Limits(seconds=60, memory_mb=1024)
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tutor.i18n import N_
+from tensor_tutor.tutor.i18n import N_
 
 SIDES = (10, 20, 50, 100, 200, 500, 1000, 2000)
 """Each program works on a table of n × n float32 elements, for these values of n."""

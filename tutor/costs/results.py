@@ -4,8 +4,8 @@ import statistics
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tutor.costs.experiments import Experiment, Way
-from tutor.i18n import _
+from tensor_tutor.tutor.costs.experiments import Experiment, Way
+from tensor_tutor.tutor.i18n import _
 
 
 class Place(NamedTuple):

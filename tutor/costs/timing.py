@@ -6,10 +6,10 @@ from collections.abc import Callable
 from timeit import Timer
 from typing import TYPE_CHECKING, Any
 
-from tutor.costs.experiments import experiment_named
+from tensor_tutor.tutor.costs.experiments import experiment_named
 
 if TYPE_CHECKING:
-    from tutor.runner.worker.session import Session
+    from tensor_tutor.tutor.runner.worker.session import Session
 
 SAMPLES = 7
 

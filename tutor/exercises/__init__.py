@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tutor.exercises.checker import check, example
-    from tutor.exercises.model import Exercise, ExerciseError, Mistake
-    from tutor.exercises.reader import load_exercise, load_exercises
-    from tutor.exercises.verdict import Counterexample, Verdict
-    from tutor.exercises.verification import verify
+    from tensor_tutor.tutor.exercises.checker import check, example
+    from tensor_tutor.tutor.exercises.model import Exercise, ExerciseError, Mistake
+    from tensor_tutor.tutor.exercises.reader import load_exercise, load_exercises
+    from tensor_tutor.tutor.exercises.verdict import Counterexample, Verdict
+    from tensor_tutor.tutor.exercises.verification import verify
 
 __all__ = [
     "Counterexample",
@@ -27,7 +27,7 @@ _MODULES = ("verdict", "model", "reader", "checker", "verification")
 
 
 def __getattr__(name: str) -> Any:
-    # Workers import `tutor.exercises.worker` and cannot import pydantic, so these load on demand.
+    # Workers import `exercises.worker` and cannot import pydantic, so these load on demand.
     if name in __all__:
         for module in _MODULES:
             if value := getattr(import_module(f"{__name__}.{module}"), name, None):

@@ -8,10 +8,10 @@ from itertools import cycle, islice, product
 from math import prod
 from typing import Any, get_args
 
-from tutor.engine._core import layout as engine
-from tutor.exercises.formula import FormulaError, Number, Plain, Range
-from tutor.exercises.model import Dtype, Exercise, Layout, Place, TensorInput
-from tutor.i18n import _
+from tensor_tutor.tutor.engine._core import layout as engine
+from tensor_tutor.tutor.exercises.formula import FormulaError, Number, Plain, Range
+from tensor_tutor.tutor.exercises.model import Dtype, Exercise, Layout, Place, TensorInput
+from tensor_tutor.tutor.i18n import _
 
 LARGEST_INPUT = 2048
 """In elements."""

@@ -7,16 +7,23 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from tutor.exercises.cases import Case, make_cases
-from tutor.exercises.drawing import call_text, draw
-from tutor.exercises.marking import Marked, likeness, mark
-from tutor.exercises.model import Exercise, Mistake
-from tutor.exercises.observation import Backend, BackendChoice, Report, Stopped, observe, tensors_in
-from tutor.exercises.reference import flaw_in, observe_reference
-from tutor.exercises.verdict import Counterexample, Verdict
-from tutor.i18n import _, paragraph
-from tutor.runner import Runner
-from tutor.trace.model import Failure
+from tensor_tutor.tutor.exercises.cases import Case, make_cases
+from tensor_tutor.tutor.exercises.drawing import call_text, draw
+from tensor_tutor.tutor.exercises.marking import Marked, likeness, mark
+from tensor_tutor.tutor.exercises.model import Exercise, Mistake
+from tensor_tutor.tutor.exercises.observation import (
+    Backend,
+    BackendChoice,
+    Report,
+    Stopped,
+    observe,
+    tensors_in,
+)
+from tensor_tutor.tutor.exercises.reference import flaw_in, observe_reference
+from tensor_tutor.tutor.exercises.verdict import Counterexample, Verdict
+from tensor_tutor.tutor.i18n import _, paragraph
+from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.trace.model import Failure
 
 _ALIKE_ENOUGH = 0.5
 _MISSING_MODULE = "ModuleNotFoundError"

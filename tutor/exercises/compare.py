@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import product
 from math import prod
 
-from tutor.exercises.cases import Case, TensorCase
-from tutor.exercises.model import Exercise
-from tutor.exercises.observation import (
+from tensor_tutor.tutor.exercises.cases import Case, TensorCase
+from tensor_tutor.tutor.exercises.model import Exercise
+from tensor_tutor.tutor.exercises.observation import (
     Call,
     Seen,
     SeenInput,
@@ -18,9 +18,9 @@ from tutor.exercises.observation import (
     SeenTensor,
     tensors_in,
 )
-from tutor.i18n import _
-from tutor.runner.tolerance import are_close
-from tutor.trace.model import Value
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.runner.tolerance import are_close
+from tensor_tutor.tutor.trace.model import Value
 
 
 @dataclass(frozen=True)

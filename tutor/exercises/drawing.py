@@ -4,16 +4,22 @@ from collections.abc import Sequence
 from itertools import count
 from math import prod
 
-from tutor.exercises.cases import Case, TensorCase
-from tutor.exercises.compare import in_brief, layout_of
-from tutor.exercises.model import Exercise
-from tutor.exercises.observation import Call, SeenInput, SeenLayout, SeenNone, tensors_in
-from tutor.exercises.verdict import Counterexample
-from tutor.exercises.worker.observing import LARGEST_RESULT
-from tutor.i18n import _
-from tutor.trace.model import StorageState, TensorState, Value, itemsize
-from tutor.trace.snapshot import kept_positions, kept_slots
-from tutor.trace.window import kept_elements
+from tensor_tutor.tutor.exercises.cases import Case, TensorCase
+from tensor_tutor.tutor.exercises.compare import in_brief, layout_of
+from tensor_tutor.tutor.exercises.model import Exercise
+from tensor_tutor.tutor.exercises.observation import (
+    Call,
+    SeenInput,
+    SeenLayout,
+    SeenNone,
+    tensors_in,
+)
+from tensor_tutor.tutor.exercises.verdict import Counterexample
+from tensor_tutor.tutor.exercises.worker.observing import LARGEST_RESULT
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.trace.model import StorageState, TensorState, Value, itemsize
+from tensor_tutor.tutor.trace.snapshot import kept_positions, kept_slots
+from tensor_tutor.tutor.trace.window import kept_elements
 
 
 def call_text(exercise: Exercise, case: Case) -> str:

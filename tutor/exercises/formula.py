@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from tutor.i18n import _
+from tensor_tutor.tutor.i18n import _
 
 Number = bool | int | float
 Plain = Number | tuple[Number, ...]

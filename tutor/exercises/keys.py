@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from pydantic_core import ErrorDetails
 
-from tutor.i18n import _
+from tensor_tutor.tutor.i18n import _
 
 
 def priority(error: ErrorDetails) -> tuple[bool, bool]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tutor.exercises.cases import Case
-from tutor.exercises.compare import Fault, find_fault, result_fault
-from tutor.exercises.model import Exercise
-from tutor.exercises.observation import Call, Report
-from tutor.exercises.style import Breach, find_breach
+from tensor_tutor.tutor.exercises.cases import Case
+from tensor_tutor.tutor.exercises.compare import Fault, find_fault, result_fault
+from tensor_tutor.tutor.exercises.model import Exercise
+from tensor_tutor.tutor.exercises.observation import Call, Report
+from tensor_tutor.tutor.exercises.style import Breach, find_breach
 
 
 @dataclass(frozen=True)

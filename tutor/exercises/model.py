@@ -14,8 +14,8 @@ from pydantic import (
     StringConstraints,
 )
 
-from tutor.exercises.formula import Formula, Range
-from tutor.i18n import N_, SOURCE_LANGUAGE, _, current_language
+from tensor_tutor.tutor.exercises.formula import Formula, Range
+from tensor_tutor.tutor.i18n import N_, SOURCE_LANGUAGE, _, current_language
 
 ID_PATTERN = r"^[a-z0-9]+(-[a-z0-9]+)*$"
 ANY_DIMS = "..."

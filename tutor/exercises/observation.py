@@ -7,18 +7,22 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, ValidationError, convert
 
-from tutor.engine._core.layout import Layout
-from tutor.exercises.cases import Case, TensorCase
-from tutor.exercises.model import Exercise
-from tutor.exercises.worker.observing import DEEPEST_NESTING, LARGEST_RESULT, LONGEST_SEQUENCE
-from tutor.i18n import _
-from tutor.runner import Runner, Task
-from tutor.trace.model import Failure, Record
+from tensor_tutor.tutor.engine._core.layout import Layout
+from tensor_tutor.tutor.exercises.cases import Case, TensorCase
+from tensor_tutor.tutor.exercises.model import Exercise
+from tensor_tutor.tutor.exercises.worker.observing import (
+    DEEPEST_NESTING,
+    LARGEST_RESULT,
+    LONGEST_SEQUENCE,
+)
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.runner import Runner, Task
+from tensor_tutor.tutor.trace.model import Failure, Record
 
 Backend = Literal["engine", "torch"]
 BackendChoice = Literal["auto", "engine", "torch"]
 
-_RUN_FUNCTION = Task("tutor.exercises.worker", "run_function")
+_RUN_FUNCTION = Task("tensor_tutor.tutor.exercises.worker", "run_function")
 
 _Word = Annotated[str, Meta(max_length=80)]
 _Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]

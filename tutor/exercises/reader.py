@@ -11,9 +11,9 @@ from charset_normalizer import from_bytes
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from tutor.exercises.cases import make_cases
-from tutor.exercises.keys import key_fault, priority
-from tutor.exercises.model import (
+from tensor_tutor.tutor.exercises.cases import make_cases
+from tensor_tutor.tutor.exercises.keys import key_fault, priority
+from tensor_tutor.tutor.exercises.model import (
     ID_PATTERN,
     Definition,
     Difficulty,
@@ -24,7 +24,7 @@ from tutor.exercises.model import (
     TensorInput,
     line_of,
 )
-from tutor.i18n import N_, _
+from tensor_tutor.tutor.i18n import N_, _
 
 SUFFIXES = (".yaml", ".yml")
 _LARGEST_FILE = 200_000

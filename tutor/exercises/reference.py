@@ -7,13 +7,20 @@ from threading import Lock
 
 from msgspec.json import encode
 
-from tutor.exercises.cases import Case
-from tutor.exercises.model import Exercise
-from tutor.exercises.observation import Backend, Report, Stopped, observe, payload_for, tensors_in
-from tutor.exercises.worker.observing import LARGEST_RESULT
-from tutor.i18n import _
-from tutor.runner import Runner
-from tutor.trace.model import Failure
+from tensor_tutor.tutor.exercises.cases import Case
+from tensor_tutor.tutor.exercises.model import Exercise
+from tensor_tutor.tutor.exercises.observation import (
+    Backend,
+    Report,
+    Stopped,
+    observe,
+    payload_for,
+    tensors_in,
+)
+from tensor_tutor.tutor.exercises.worker.observing import LARGEST_RESULT
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.trace.model import Failure
 
 _REMEMBERED = 128
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from tutor.exercises.model import Exercise
-from tutor.exercises.observation import Report
-from tutor.i18n import _
+from tensor_tutor.tutor.exercises.model import Exercise
+from tensor_tutor.tutor.exercises.observation import Report
+from tensor_tutor.tutor.i18n import _
 
 _SYNONYMS = [
     "abs absolute",

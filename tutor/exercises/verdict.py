@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tutor.trace.model import Record, StorageState, TensorState
+from tensor_tutor.tutor.trace.model import Record, StorageState, TensorState
 
 
 class Counterexample(Record, frozen=True):

@@ -1,12 +1,12 @@
 """Testing an exercise itself, through the same checker that learners meet."""
 
-from tutor.exercises.checker import check, judge, smallest_first
-from tutor.exercises.model import Exercise, ExerciseError, Place
-from tutor.exercises.observation import Backend, Report, tensors_in
-from tutor.exercises.reference import flaw_in, observe_reference
-from tutor.exercises.verdict import Verdict
-from tutor.i18n import _
-from tutor.runner import Runner
+from tensor_tutor.tutor.exercises.checker import check, judge, smallest_first
+from tensor_tutor.tutor.exercises.model import Exercise, ExerciseError, Place
+from tensor_tutor.tutor.exercises.observation import Backend, Report, tensors_in
+from tensor_tutor.tutor.exercises.reference import flaw_in, observe_reference
+from tensor_tutor.tutor.exercises.verdict import Verdict
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.runner import Runner
 
 
 def verify(

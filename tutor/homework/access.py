@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from tutor.homework.roster import Student
-from tutor.homework.tables import spreadsheet
-from tutor.store.homework import HomeworkStore
+from tensor_tutor.tutor.homework.roster import Student
+from tensor_tutor.tutor.homework.tables import spreadsheet
+from tensor_tutor.tutor.store.homework import HomeworkStore
 
 TEACHER: Literal["teacher"] = "teacher"
 Person = Student | Literal["teacher"]

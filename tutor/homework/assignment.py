@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 from math import ceil
 
-from tutor.exercises import Exercise
-from tutor.exercises.observation import BackendChoice
-from tutor.i18n import _
+from tensor_tutor.tutor.exercises import Exercise
+from tensor_tutor.tutor.exercises.observation import BackendChoice
+from tensor_tutor.tutor.i18n import _
 
 _DAY = timedelta(days=1)
 

@@ -10,17 +10,17 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from tutor.exercises import Exercise, ExerciseError, load_exercise
-from tutor.exercises.keys import key_fault, priority
-from tutor.exercises.model import Place, line_of
-from tutor.exercises.observation import BackendChoice
-from tutor.exercises.reader import SUFFIXES, read_mapping
-from tutor.homework.assignment import Assignment, Item, LatePolicy, Problem, Quiz
-from tutor.homework.errors import HomeworkError, fault_at
-from tutor.homework.grades import COLUMNS
-from tutor.homework.questions import TYPED_TOPICS
-from tutor.homework.times import parse_time
-from tutor.i18n import _
+from tensor_tutor.tutor.exercises import Exercise, ExerciseError, load_exercise
+from tensor_tutor.tutor.exercises.keys import key_fault, priority
+from tensor_tutor.tutor.exercises.model import Place, line_of
+from tensor_tutor.tutor.exercises.observation import BackendChoice
+from tensor_tutor.tutor.exercises.reader import SUFFIXES, read_mapping
+from tensor_tutor.tutor.homework.assignment import Assignment, Item, LatePolicy, Problem, Quiz
+from tensor_tutor.tutor.homework.errors import HomeworkError, fault_at
+from tensor_tutor.tutor.homework.grades import COLUMNS
+from tensor_tutor.tutor.homework.questions import TYPED_TOPICS
+from tensor_tutor.tutor.homework.times import parse_time
+from tensor_tutor.tutor.i18n import _
 
 _USUAL_PARTIAL_CREDIT = 0.5
 

@@ -12,18 +12,18 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from tutor.exercises import Verdict
-from tutor.homework.assignment import Assignment, Problem
-from tutor.homework.assignment_file import load_assignment
-from tutor.homework.files import folder_entries
-from tutor.homework.grader import Grader
-from tutor.homework.grades import Grade, Mark, deductions
-from tutor.homework.gradescope import ASSIGNMENT, ROSTER
-from tutor.homework.roster import Directory, Student, load_roster
-from tutor.homework.saving import save
-from tutor.homework.submissions import Submission
-from tutor.homework.work import read_work
-from tutor.i18n import _, using_language
+from tensor_tutor.tutor.exercises import Verdict
+from tensor_tutor.tutor.homework.assignment import Assignment, Problem
+from tensor_tutor.tutor.homework.assignment_file import load_assignment
+from tensor_tutor.tutor.homework.files import folder_entries
+from tensor_tutor.tutor.homework.grader import Grader
+from tensor_tutor.tutor.homework.grades import Grade, Mark, deductions
+from tensor_tutor.tutor.homework.gradescope import ASSIGNMENT, ROSTER
+from tensor_tutor.tutor.homework.roster import Directory, Student, load_roster
+from tensor_tutor.tutor.homework.saving import save
+from tensor_tutor.tutor.homework.submissions import Submission
+from tensor_tutor.tutor.homework.work import read_work
+from tensor_tutor.tutor.i18n import _, using_language
 
 Json = dict[str, Any]
 

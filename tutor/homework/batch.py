@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tutor.homework.assignment import Assignment
-from tutor.homework.grader import Grader
-from tutor.homework.grades import Grade
-from tutor.homework.roster import Directory, Student
-from tutor.homework.submissions import Submission
-from tutor.homework.work import Work, read_work
-from tutor.i18n import _
+from tensor_tutor.tutor.homework.assignment import Assignment
+from tensor_tutor.tutor.homework.grader import Grader
+from tensor_tutor.tutor.homework.grades import Grade
+from tensor_tutor.tutor.homework.roster import Directory, Student
+from tensor_tutor.tutor.homework.submissions import Submission
+from tensor_tutor.tutor.homework.work import Work, read_work
+from tensor_tutor.tutor.i18n import _
 
 
 def with_roster(submissions: Sequence[Submission], roster: Sequence[Student]) -> list[Submission]:

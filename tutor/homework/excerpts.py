@@ -7,10 +7,10 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tutor.exercises.worker.loading import Program
-from tutor.homework.files import Unreadable
-from tutor.i18n import _
-from tutor.source import Source
+from tensor_tutor.tutor.exercises.worker.loading import Program
+from tensor_tutor.tutor.homework.files import Unreadable
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.source import Source
 
 _STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _STILL_OPEN = re.compile("never closed|unexpected EOF|unterminated string")

@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from tutor.i18n import _
-from tutor.source import MAX_FILE_BYTES
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.source import MAX_FILE_BYTES
 
 MOST_FILES = 20_000
 MOST_UNPACKED = 2 * 1024**3

@@ -7,12 +7,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 
-from tutor.homework.assignment import Assignment
-from tutor.homework.errors import HomeworkError, fault_at
-from tutor.homework.grades import Grade, number
-from tutor.homework.roster import Directory, Student, origin_of, people_table, students_in
-from tutor.homework.tables import Row, as_text, heading_key
-from tutor.i18n import _
+from tensor_tutor.tutor.homework.assignment import Assignment
+from tensor_tutor.tutor.homework.errors import HomeworkError, fault_at
+from tensor_tutor.tutor.homework.grades import Grade, number
+from tensor_tutor.tutor.homework.roster import (
+    Directory,
+    Student,
+    origin_of,
+    people_table,
+    students_in,
+)
+from tensor_tutor.tutor.homework.tables import Row, as_text, heading_key
+from tensor_tutor.tutor.i18n import _
 
 _GRADE = ("Grade", "成绩", "成績", "评分", "Bewertung", "Note", "Calificación", "Nota", "Score")
 _COMMENTS = (

@@ -8,16 +8,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Self
 
-from tutor.exercises import Verdict, check
-from tutor.exercises.cases import make_cases
-from tutor.homework.assignment import Assignment, Item, Problem, Quiz
-from tutor.homework.errors import HomeworkError
-from tutor.homework.grades import Grade, Mark, for_review, mark_of, unanswered
-from tutor.homework.patience import PatientRunner
-from tutor.homework.questions import judge, question_for, with_answer
-from tutor.homework.roster import Student
-from tutor.homework.work import Answer, Work, is_attempt
-from tutor.i18n import _, using_language
+from tensor_tutor.tutor.exercises import Verdict, check
+from tensor_tutor.tutor.exercises.cases import make_cases
+from tensor_tutor.tutor.homework.assignment import Assignment, Item, Problem, Quiz
+from tensor_tutor.tutor.homework.errors import HomeworkError
+from tensor_tutor.tutor.homework.grades import Grade, Mark, for_review, mark_of, unanswered
+from tensor_tutor.tutor.homework.questions import judge, question_for, with_answer
+from tensor_tutor.tutor.homework.retrying_runner import PatientRunner
+from tensor_tutor.tutor.homework.roster import Student
+from tensor_tutor.tutor.homework.work import Answer, Work, is_attempt
+from tensor_tutor.tutor.i18n import _, using_language
 
 _REMEMBERED = 512
 _STUDENTS_AHEAD = 64

@@ -6,11 +6,11 @@ from typing import Literal
 
 from msgspec import structs
 
-from tutor.exercises import Verdict
-from tutor.homework.assignment import Assignment, Item
-from tutor.homework.roster import Student
-from tutor.homework.tables import spreadsheet
-from tutor.i18n import _
+from tensor_tutor.tutor.exercises import Verdict
+from tensor_tutor.tutor.homework.assignment import Assignment, Item
+from tensor_tutor.tutor.homework.roster import Student
+from tensor_tutor.tutor.homework.tables import spreadsheet
+from tensor_tutor.tutor.i18n import _
 
 COLUMNS = ("student", "name", "total", "status", "late", "notes")
 

@@ -6,10 +6,10 @@ import stat
 import zipfile
 from pathlib import Path
 
-from tutor.exercises.reader import read_mapping
-from tutor.homework.assignment import Assignment
-from tutor.homework.errors import HomeworkError
-from tutor.i18n import _
+from tensor_tutor.tutor.exercises.reader import read_mapping
+from tensor_tutor.tutor.homework.assignment import Assignment
+from tensor_tutor.tutor.homework.errors import HomeworkError
+from tensor_tutor.tutor.i18n import _
 
 ASSIGNMENT = "assignment/assignment.yaml"
 ROSTER = "assignment/roster.csv"
@@ -43,9 +43,10 @@ def autograder_zip(assignment: Assignment, file: Path, roster: Path | None = Non
         files[ROSTER] = roster.read_bytes()
     for problem in assignment.problems:
         files[f"assignment/exercises/{problem.id}.yaml"] = problem.exercise.path.read_bytes()
-    for path in sorted(_TUTOR.rglob("*")):
+    package = _TUTOR.parent
+    for path in (package / "__init__.py", package / "tensor_tutor.py", *sorted(_TUTOR.rglob("*"))):
         if path.suffix in _LIBRARY_FILES:
-            files[path.relative_to(_TUTOR.parent).as_posix()] = path.read_bytes()
+            files[f"tensor_tutor/{path.relative_to(package).as_posix()}"] = path.read_bytes()
     # A checkout on Windows may have given the scripts line endings that bash rejects.
     scripts = {
         name: (_SCRIPTS / name).read_text(encoding="utf-8").encode()

@@ -11,19 +11,19 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from tutor.exercises import Counterexample, Verdict
-from tutor.homework.access import Access, new_code
-from tutor.homework.assignment import Assignment, Item, Problem
-from tutor.homework.grader import Grader
-from tutor.homework.grades import Grade, Mark, for_review, mark_of, unanswered
-from tutor.homework.questions import question_for
-from tutor.homework.roster import Student
-from tutor.homework.saving import new_secret
-from tutor.homework.times import show_time
-from tutor.homework.work import is_attempt
-from tutor.i18n import _
-from tutor.store import StoreError
-from tutor.store.homework import HomeworkStore, Receipt, Submitted
+from tensor_tutor.tutor.exercises import Counterexample, Verdict
+from tensor_tutor.tutor.homework.access import Access, new_code
+from tensor_tutor.tutor.homework.assignment import Assignment, Item, Problem
+from tensor_tutor.tutor.homework.grader import Grader
+from tensor_tutor.tutor.homework.grades import Grade, Mark, for_review, mark_of, unanswered
+from tensor_tutor.tutor.homework.questions import question_for
+from tensor_tutor.tutor.homework.roster import Student
+from tensor_tutor.tutor.homework.saving import new_secret
+from tensor_tutor.tutor.homework.times import show_time
+from tensor_tutor.tutor.homework.work import is_attempt
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.store import StoreError
+from tensor_tutor.tutor.store.homework import HomeworkStore, Receipt, Submitted
 
 _RESULT_VERSION = 1
 _SECONDS_BETWEEN_LOOKS = 15

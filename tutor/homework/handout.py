@@ -5,13 +5,13 @@ import textwrap
 
 from nbformat import v4, writes
 
-from tutor.homework.assignment import Assignment, Problem, Quiz
-from tutor.homework.grades import number
-from tutor.homework.questions import COPY, copy_of, question_for, what_to_type
-from tutor.homework.roster import Student
-from tutor.homework.times import show_time
-from tutor.i18n import _, ngettext, paragraph
-from tutor.practice import Question
+from tensor_tutor.tutor.homework.assignment import Assignment, Problem, Quiz
+from tensor_tutor.tutor.homework.grades import number
+from tensor_tutor.tutor.homework.questions import COPY, copy_of, question_for, what_to_type
+from tensor_tutor.tutor.homework.roster import Student
+from tensor_tutor.tutor.homework.times import show_time
+from tensor_tutor.tutor.i18n import _, ngettext, paragraph
+from tensor_tutor.tutor.practice import Question
 
 _IMPORT = "import torch"
 _WIDTH = 98

@@ -2,11 +2,11 @@
 
 from itertools import count
 
-from tutor.exercises import Verdict
-from tutor.homework.assignment import Assignment, Quiz
-from tutor.homework.roster import Student
-from tutor.i18n import _
-from tutor.practice import (
+from tensor_tutor.tutor.exercises import Verdict
+from tensor_tutor.tutor.homework.assignment import Assignment, Quiz
+from tensor_tutor.tutor.homework.roster import Student
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.practice import (
     TOPICS,
     Question,
     UnanswerableError,
@@ -16,7 +16,7 @@ from tutor.practice import (
     how_to_answer,
     is_right,
 )
-from tutor.practice.results import Run
+from tensor_tutor.tutor.practice.results import Run
 
 COPY = "homework_copy"
 """The variable in a handout that says whose questions it holds."""

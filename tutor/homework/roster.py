@@ -9,10 +9,17 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 from typing import Literal
 
-from tutor.homework.errors import fault_at
-from tutor.homework.tables import Row, Table, heading_key, read_limited, read_table, table_text
-from tutor.homework.times import parse_time
-from tutor.i18n import _
+from tensor_tutor.tutor.homework.errors import fault_at
+from tensor_tutor.tutor.homework.tables import (
+    Row,
+    Table,
+    heading_key,
+    read_limited,
+    read_table,
+    table_text,
+)
+from tensor_tutor.tutor.homework.times import parse_time
+from tensor_tutor.tutor.i18n import _
 
 Origin = Literal["plain", "canvas", "moodle"]
 

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tutor.explain.misconceptions import MISCONCEPTIONS
-from tutor.homework.assignment import Assignment, Item, Problem
-from tutor.homework.grades import Grade, Outcome
-from tutor.homework.roster import Student
+from tensor_tutor.tutor.explain.misconceptions import MISCONCEPTIONS
+from tensor_tutor.tutor.homework.assignment import Assignment, Item, Problem
+from tensor_tutor.tutor.homework.grades import Grade, Outcome
+from tensor_tutor.tutor.homework.roster import Student
 
 _USUAL_STEPS = 10
 _MOST_STEPS = 20

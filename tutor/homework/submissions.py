@@ -7,10 +7,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tutor.homework.errors import HomeworkError
-from tutor.homework.files import Entry, Unreadable, entries_inside, folder_entries, zip_entries
-from tutor.homework.roster import Student
-from tutor.i18n import _
+from tensor_tutor.tutor.homework.errors import HomeworkError
+from tensor_tutor.tutor.homework.files import (
+    Entry,
+    Unreadable,
+    entries_inside,
+    folder_entries,
+    zip_entries,
+)
+from tensor_tutor.tutor.homework.roster import Student
+from tensor_tutor.tutor.i18n import _
 
 _CANVAS = re.compile(
     r"(?P<name>.*?)_(?:(?P<late>LATE|late)_)?(?P<id>\d+)_"

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tutor.homework.errors import HomeworkError, fault_at
-from tutor.i18n import _
-from tutor.source import SourceError
-from tutor.source.decoding import decode
+from tensor_tutor.tutor.homework.errors import HomeworkError, fault_at
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.source import SourceError
+from tensor_tutor.tutor.source.decoding import decode
 
 LARGEST_TABLE = 20 * 1024 * 1024
 _DELIMITERS = ",;\t|"

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime, tzinfo
 
-from tutor.i18n import _
+from tensor_tutor.tutor.i18n import _
 
 _YEAR_FIRST = re.compile(
     r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?"

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from tutor.homework.assignment import Assignment, Item, Problem
-from tutor.homework.excerpts import Script, is_starter
-from tutor.homework.files import Entry, Unreadable, entries_inside
-from tutor.homework.questions import COPY, copy_of
-from tutor.homework.roster import Student
-from tutor.homework.submissions import Submission
-from tutor.i18n import _
-from tutor.source import MAX_FILE_BYTES, Source, SourceError, read_bytes
+from tensor_tutor.tutor.homework.assignment import Assignment, Item, Problem
+from tensor_tutor.tutor.homework.excerpts import Script, is_starter
+from tensor_tutor.tutor.homework.files import Entry, Unreadable, entries_inside
+from tensor_tutor.tutor.homework.questions import COPY, copy_of
+from tensor_tutor.tutor.homework.roster import Student
+from tensor_tutor.tutor.homework.submissions import Submission
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.source import MAX_FILE_BYTES, Source, SourceError, read_bytes
 
 _DATA = (".csv", ".gif", ".npy", ".npz", ".pt", ".pth", ".pyc", ".svg", ".toml", ".yaml", ".yml")
 _PICTURES = (".png", ".jpg", ".jpeg")

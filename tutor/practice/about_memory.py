@@ -4,8 +4,8 @@ Each function draws the tempting form of a line or its harmless neighbour, so th
 topic does not give the answer away.
 """
 
-from tutor.practice.dice import Dice, ask, floats, listed
-from tutor.practice.question import Question
+from tensor_tutor.tutor.practice.dice import Dice, ask, floats, listed
+from tensor_tutor.tutor.practice.question import Question
 
 
 def strides(dice: Dice) -> Question:

@@ -1,7 +1,7 @@
 """Questions on the shape that an operation gives. Like those on memory, each has several forms."""
 
-from tutor.practice.dice import Dice, ask, listed
-from tutor.practice.question import Question
+from tensor_tutor.tutor.practice.dice import Dice, ask, listed
+from tensor_tutor.tutor.practice.question import Question
 
 
 def column_with_vector(dice: Dice) -> Question:

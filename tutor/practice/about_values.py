@@ -1,7 +1,7 @@
 """Questions on the numbers that come out. Like those on memory, each has several forms."""
 
-from tutor.practice.dice import Dice, ask, floats
-from tutor.practice.question import Question
+from tensor_tutor.tutor.practice.dice import Dice, ask, floats
+from tensor_tutor.tutor.practice.question import Question
 
 
 def dim_means_each(dice: Dice) -> Question:

@@ -7,11 +7,11 @@ import unicodedata
 from collections.abc import Collection
 from typing import Any
 
-from tutor.i18n import N_, _
-from tutor.practice.question import Kind
-from tutor.practice.results import ERROR, Result, is_numeric
-from tutor.trace.model import TensorState
-from tutor.trace.window import kept_elements
+from tensor_tutor.tutor.i18n import N_, _
+from tensor_tutor.tutor.practice.question import Kind
+from tensor_tutor.tutor.practice.results import ERROR, Result, is_numeric
+from tensor_tutor.tutor.trace.model import TensorState
+from tensor_tutor.tutor.trace.window import kept_elements
 
 LONGEST_ANSWER = 400
 

@@ -3,7 +3,7 @@
 import math
 from random import Random
 
-from tutor.practice.question import Kind, Question
+from tensor_tutor.tutor.practice.question import Kind, Question
 
 
 class Dice(Random):

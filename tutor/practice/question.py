@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tutor.i18n import N_, _
+from tensor_tutor.tutor.i18n import N_, _
 
 Kind = Literal["shape", "strides", "value", "outcome", "truth", "cells"]
 """What a question asks for. `outcome` is view, copy or error."""

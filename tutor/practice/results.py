@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from tutor.i18n import _
-from tutor.practice.question import Kind
-from tutor.trace.model import TensorState, Trace
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.practice.question import Kind
+from tensor_tutor.tutor.trace.model import TensorState, Trace
 
 ERROR = "error"
 """The answer when the code raises."""

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tutor.explain.misconceptions import MISCONCEPTIONS
-from tutor.i18n import N_, _
-from tutor.practice import about_memory, about_shapes, about_values
-from tutor.practice.dice import Dice
-from tutor.practice.question import Question
+from tensor_tutor.tutor.explain.misconceptions import MISCONCEPTIONS
+from tensor_tutor.tutor.i18n import N_, _
+from tensor_tutor.tutor.practice import about_memory, about_shapes, about_values
+from tensor_tutor.tutor.practice.dice import Dice
+from tensor_tutor.tutor.practice.question import Question
 
 _Maker = Callable[[Dice], Question]
 

@@ -12,8 +12,8 @@ from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
-from tutor.i18n import N_, _
-from tutor.reference.writing import Writing, writings
+from tensor_tutor.tutor.i18n import N_, _
+from tensor_tutor.tutor.reference.writing import Writing, writings
 
 FACTS = Path(__file__).with_name("facts.json")
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from tutor.i18n import _
-from tutor.reference.ports import PORTS, STATUSES, support
-from tutor.trace.model import Step, Trace
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.reference.ports import PORTS, STATUSES, support
+from tensor_tutor.tutor.trace.model import Step, Trace
 
 Kind = Literal["unsupported", "dtype", "caveat", "unlisted"]
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from tutor.i18n import N_, current_language
+from tensor_tutor.tutor.i18n import N_, current_language
 
 PORTS = {"ascend": "Ascend", "msadapter": "MSAdapter"}
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from tutor.i18n import _, current_language
-from tutor.reference.ports import table
+from tensor_tutor.tutor.i18n import _, current_language
+from tensor_tutor.tutor.reference.ports import table
 
 _LANGUAGES = ("en", "zh")
 

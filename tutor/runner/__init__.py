@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from tutor.runner.jobs import Reply, Task, is_device, simulates_gpu
-from tutor.runner.limits import Limits, SettingError
+from tensor_tutor.tutor.runner.jobs import Reply, Task, is_device, simulates_gpu
+from tensor_tutor.tutor.runner.limits import Limits, SettingError
 
 if TYPE_CHECKING:
-    from tutor.runner.runner import Runner
+    from tensor_tutor.tutor.runner.runner import Runner
 
 __all__ = ["Limits", "Reply", "Runner", "SettingError", "Task", "is_device", "simulates_gpu"]
 
@@ -14,7 +14,7 @@ __all__ = ["Limits", "Reply", "Runner", "SettingError", "Task", "is_device", "si
 def __getattr__(name: str) -> object:
     # Workers import this package too, and start sooner without the parent's half.
     if name == "Runner":
-        from tutor.runner.runner import Runner
+        from tensor_tutor.tutor.runner.runner import Runner
 
         return Runner
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Literal
 
-from tutor.i18n import N_, _
-from tutor.runner.tolerance import are_close
-from tutor.trace.model import Failure, Step, TensorState, Trace, Value
+from tensor_tutor.tutor.i18n import N_, _
+from tensor_tutor.tutor.runner.tolerance import are_close
+from tensor_tutor.tutor.trace.model import Failure, Step, TensorState, Trace, Value
 
 __all__ = ["Comparison", "Difference", "StepPair", "compare"]
 

@@ -2,8 +2,8 @@
 
 from math import prod
 
-from tutor.trace.model import Span, Step, TensorState
-from tutor.trace.window import kept_indices
+from tensor_tutor.tutor.trace.model import Span, Step, TensorState
+from tensor_tutor.tutor.trace.window import kept_indices
 
 _MOST_DIMS = 64
 _DEEPEST_ARGUMENT = 32

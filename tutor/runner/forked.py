@@ -9,9 +9,14 @@ import threading
 from contextlib import suppress
 from typing import IO, Any
 
-from tutor.runner import scratch
-from tutor.runner.processes import LOWEST_PRIORITY, CannotStart, last_words, start_python
-from tutor.runner.wire import encode
+from tensor_tutor.tutor.runner import scratch
+from tensor_tutor.tutor.runner.processes import (
+    LOWEST_PRIORITY,
+    CannotStart,
+    last_words,
+    start_python,
+)
+from tensor_tutor.tutor.runner.wire import encode
 
 _MOST_THREADS = 64
 _FAREWELL = 2

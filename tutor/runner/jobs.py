@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
-    from tutor.trace.model import Failure
+    from tensor_tutor.tutor.trace.model import Failure
 
 _SIMULATE = r"(?i)#\s*simulate\s*[:：]\s*cuda"
 

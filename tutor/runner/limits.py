@@ -52,7 +52,7 @@ def _number(name: str, text: str, *, whole: bool) -> float:
     if 0 < number <= 1_000_000:
         return number
     # Workers import this module, and never need a translation.
-    from tutor.i18n import _
+    from tensor_tutor.tutor.i18n import _
 
     if whole:
         problem = _("{name} must be a whole number from 1 to 1000000, not “{value}”.")

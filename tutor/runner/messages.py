@@ -5,10 +5,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from tutor.i18n import N_, _
-from tutor.runner.limits import Limits
-from tutor.runner.scratch import MOST_ENTRIES
-from tutor.trace.model import Failure, Span
+from tensor_tutor.tutor.i18n import N_, _
+from tensor_tutor.tutor.runner.limits import Limits
+from tensor_tutor.tutor.runner.scratch import MOST_ENTRIES
+from tensor_tutor.tutor.trace.model import Failure, Span
 
 INSTALL_TORCH = 'pip install "torch>=2.13,<2.14"'
 

@@ -4,9 +4,9 @@ import os
 import sys
 import threading
 
-from tutor.runner.forked import ForkedPool, Unconfinable
-from tutor.runner.limits import SettingError
-from tutor.runner.processes import CannotStart, Pool
+from tensor_tutor.tutor.runner.forked import ForkedPool, Unconfinable
+from tensor_tutor.tutor.runner.limits import SettingError
+from tensor_tutor.tutor.runner.processes import CannotStart, Pool
 
 
 def _known_obstacle(kind: str) -> str | None:
@@ -15,7 +15,7 @@ def _known_obstacle(kind: str) -> str | None:
     if kind == "auto" and sys.platform == "linux":
         return None
     # Imported late, so that a cold run's worker starts sooner.
-    from tutor.i18n import _
+    from tensor_tutor.tutor.i18n import _
 
     if kind == "auto":
         return _("confinement needs Linux")
@@ -47,7 +47,7 @@ class Pools:
         if self._obstacle is None and device == "cpu":
             return ForkedPool(backend)
         # psutil is slow to import, and only this kind needs it.
-        from tutor.runner.portable import PortablePool
+        from tensor_tutor.tutor.runner.portable import PortablePool
 
         # Checking an answer takes two workers, but a spare PyTorch takes much memory.
         spares = 2 if backend == "engine" else 1

@@ -14,9 +14,14 @@ from typing import IO, cast
 
 import psutil
 
-from tutor.runner import scratch
-from tutor.runner.processes import LOWEST_PRIORITY, CannotStart, last_words, start_python
-from tutor.runner.wire import BadFrame, read_frame
+from tensor_tutor.tutor.runner import scratch
+from tensor_tutor.tutor.runner.processes import (
+    LOWEST_PRIORITY,
+    CannotStart,
+    last_words,
+    start_python,
+)
+from tensor_tutor.tutor.runner.wire import BadFrame, read_frame
 
 _PATIENCE = 180
 """Seconds that a worker may take to load: PyTorch loads slowly from a cold disk."""

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from typing import IO, Any, Protocol
 
-from tutor.runner import scratch
+from tensor_tutor.tutor.runner import scratch
 
 ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.realpath(__file__))))
 LOWEST_PRIORITY = 19
@@ -60,7 +60,7 @@ class Pool(Protocol):
 def start_python(
     program: str, settings: dict[str, Any], folder: str, *, stdin: int, stdout: int
 ) -> "subprocess.Popen[bytes]":
-    """Start `tutor.runner.worker.<program>` in a fresh Python that knows nothing of this one."""
+    """Start `worker.<program>` in a fresh Python that knows nothing of this one."""
     inherited = _INHERITED + (_INHERITED_UNCONFINED if program == "single" else ())
     environment = {name: os.environ[name] for name in inherited if name in os.environ}
     environment |= _ONE_THREAD
@@ -70,8 +70,10 @@ def start_python(
         environment["CUDA_VISIBLE_DEVICES"] = ""
     paths = [path for path in sys.path if os.path.isabs(path) and os.path.realpath(path) != ROOT]
     # Loading makes no garbage to speak of. The worker turns the collector on again afterwards.
-    boot = "import gc, sys; gc.disable(); sys.path.insert(0, sys.argv[1])"
-    boot += f"; import tutor.runner.worker.{program} as p"
+    boot = "import gc, sys; gc.disable()"
+    # `tensor_tutor.py` there gives this copy of the package. No other name may resolve there.
+    boot += "; sys.path.insert(0, sys.argv[1]); import tensor_tutor; del sys.path[0]"
+    boot += f"; import tensor_tutor.tutor.runner.worker.{program} as p"
     command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", f"{boot}; p.main()", ROOT]
     try:
         return subprocess.Popen(

@@ -8,12 +8,12 @@ from msgspec import DecodeError, Meta
 from msgspec.json import decode
 from msgspec.structs import replace
 
-from tutor.runner.consistency import is_consistent, is_within
-from tutor.runner.jobs import Reply, simulates_gpu
-from tutor.runner.limits import Limits
-from tutor.runner.messages import describe_status, stop_failure, with_remedy
-from tutor.runner.supervise import Transcript
-from tutor.trace.model import Binding, Failure, Record, Span, Step, Trace
+from tensor_tutor.tutor.runner.consistency import is_consistent, is_within
+from tensor_tutor.tutor.runner.jobs import Reply, simulates_gpu
+from tensor_tutor.tutor.runner.limits import Limits
+from tensor_tutor.tutor.runner.messages import describe_status, stop_failure, with_remedy
+from tensor_tutor.tutor.runner.supervise import Transcript
+from tensor_tutor.tutor.trace.model import Binding, Failure, Record, Span, Step, Trace
 
 Backend = Literal["engine", "torch"]
 

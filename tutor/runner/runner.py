@@ -6,19 +6,19 @@ from functools import cached_property
 from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from tutor.runner.jobs import Reply, Task, is_device, simulates_gpu
-from tutor.runner.limits import KB, Limits
-from tutor.runner.pools import Pools
-from tutor.runner.processes import CannotStart
-from tutor.runner.supervise import Transcript, supervise
-from tutor.runner.turns import QueueFull, Turns
-from tutor.runner.wire import encode
+from tensor_tutor.tutor.runner.jobs import Reply, Task, is_device, simulates_gpu
+from tensor_tutor.tutor.runner.limits import KB, Limits
+from tensor_tutor.tutor.runner.pools import Pools
+from tensor_tutor.tutor.runner.processes import CannotStart
+from tensor_tutor.tutor.runner.supervise import Transcript, supervise
+from tensor_tutor.tutor.runner.turns import QueueFull, Turns
+from tensor_tutor.tutor.runner.wire import encode
 
 # The trace format is imported late, so that a worker can start loading first.
 if TYPE_CHECKING:
-    from tutor.trace.model import Trace
+    from tensor_tutor.tutor.trace.model import Trace
 
-_LIST_DEVICES = Task("tutor.runner.worker.devices", "list_devices")
+_LIST_DEVICES = Task("tensor_tutor.tutor.runner.worker.devices", "list_devices")
 
 
 class Runner:
@@ -119,7 +119,7 @@ class Runner:
             preload = ["numpy"] if "numpy" in source else []
             used, transcript = self._submit(job, preload, backend, device)
 
-        from tutor.runner.replies import to_trace
+        from tensor_tutor.tutor.runner.replies import to_trace
 
         installed = "torch" in self.backends
         return to_trace(transcript, source, used, self.limits, torch_installed=installed)
@@ -128,12 +128,12 @@ class Runner:
         self, task: Task, payload: object, *, backend: str = "auto", device: str = "cpu"
     ) -> Reply:
         """Run a task on `payload`, which is JSON, under the same limits as a program."""
-        if not task.module.startswith("tutor."):
-            raise ValueError(f"a task must live under tutor, unlike {task.module!r}")
+        if not task.module.startswith("tensor_tutor.tutor."):
+            raise ValueError(f"a task must live under tensor_tutor.tutor, unlike {task.module!r}")
         job = {"task": task, "payload": payload}
         used, transcript = self._submit(job, [task.module], backend, device)
 
-        from tutor.runner.replies import to_reply
+        from tensor_tutor.tutor.runner.replies import to_reply
 
         return to_reply(transcript, used, self.limits, torch_installed="torch" in self.backends)
 

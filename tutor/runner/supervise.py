@@ -3,10 +3,10 @@
 import threading
 import time
 
-from tutor.runner import scratch
-from tutor.runner.limits import KB, MB, Limits
-from tutor.runner.processes import Worker
-from tutor.runner.wire import BadFrame, Kind, frame, read_frame
+from tensor_tutor.tutor.runner import scratch
+from tensor_tutor.tutor.runner.limits import KB, MB, Limits
+from tensor_tutor.tutor.runner.processes import Worker
+from tensor_tutor.tutor.runner.wire import BadFrame, Kind, frame, read_frame
 
 _GRACE = 1.0
 """Seconds past the time limit in which a worker may still stop itself and name the line."""

@@ -1,8 +1,8 @@
 """Learners' progress, drafts and homework, in SQL."""
 
-from tutor.store.archive import Archive, ArchiveError, read_archive
-from tutor.store.database import StoreError
-from tutor.store.progress import ExerciseRecord, PredictionRecord, Progress, Store
+from tensor_tutor.tutor.store.archive import Archive, ArchiveError, read_archive
+from tensor_tutor.tutor.store.database import StoreError
+from tensor_tutor.tutor.store.progress import ExerciseRecord, PredictionRecord, Progress, Store
 
 __all__ = [
     "Archive",

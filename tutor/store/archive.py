@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from tutor.i18n import _
-from tutor.source import SourceError
-from tutor.source.decoding import decode
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.source import SourceError
+from tensor_tutor.tutor.source.decoding import decode
 
 FORMAT = "tensor-tutor-progress"
 VERSION = 1

@@ -15,7 +15,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.pool import PoolProxiedConnection, QueuePool
 
-from tutor.i18n import N_, _
+from tensor_tutor.tutor.i18n import N_, _
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _UPGRADE_LOCK = int.from_bytes(b"tutor")

@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Engine, Executable, Row, Table, exists, func, or_, select
 from sqlalchemy.exc import IntegrityError
 
-from tutor.store import schema
-from tutor.store.database import StoreError, insert_into
+from tensor_tutor.tutor.store import schema
+from tensor_tutor.tutor.store.database import StoreError, insert_into
 
 _settings, _codes = schema.homework_settings, schema.homework_codes
 _sessions, _guesses = schema.homework_sessions, schema.homework_guesses

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from sqlalchemy import URL, ColumnElement, Table, case, func, select
 
-from tutor.i18n import _
-from tutor.store import schema, transfer
-from tutor.store.archive import Archive
-from tutor.store.database import StoreError, connect, insert_into
-from tutor.store.homework import HomeworkStore
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.store import schema, transfer
+from tensor_tutor.tutor.store.archive import Archive
+from tensor_tutor.tutor.store.database import StoreError, connect, insert_into
+from tensor_tutor.tutor.store.homework import HomeworkStore
 
 _FILE_NAME = "progress.sqlite3"
 

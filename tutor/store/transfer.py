@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 from sqlalchemy import Connection, Row, Table, select
 
-from tutor.store import schema
-from tutor.store.archive import Archive, Help
+from tensor_tutor.tutor.store import schema
+from tensor_tutor.tutor.store.archive import Archive, Help
 
 _TABLES = {
     "answers": schema.predictions,

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from tutor.engine._core.shapes import unravel
-from tutor.i18n import _
-from tutor.trace.model import Source, Step, TensorState
-from tutor.trace.window import kept_elements
+from tensor_tutor.tutor.engine._core.shapes import unravel
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.trace.model import Source, Step, TensorState
+from tensor_tutor.tutor.trace.window import kept_elements
 
 from .grid import Grid, draw_scalar, draw_tensor
 from .memory import Index, place_of

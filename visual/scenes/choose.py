@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tutor.trace.model import Step
+from tensor_tutor.tutor.trace.model import Step
 
 from .board import Board
 from .model import Scene

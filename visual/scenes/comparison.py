@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tutor.i18n import _
-from tutor.runner.tolerance import are_close
-from tutor.trace.model import StorageState, TensorState
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.runner.tolerance import are_close
+from tensor_tutor.tutor.trace.model import StorageState, TensorState
 
 from .grid import Grid, draw_tensor
 from .memory import values_of

@@ -9,8 +9,8 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tutor.engine._core.shapes import unravel
-from tutor.trace.model import Step, TensorState, Value
+from tensor_tutor.tutor.engine._core.shapes import unravel
+from tensor_tutor.tutor.trace.model import Step, TensorState, Value
 
 from .board import Board
 from .memory import values_of

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import product
 from math import prod
 
-from tutor.i18n import _
-from tutor.trace.model import StorageState, TensorState, Value
-from tutor.trace.window import CELL_BUDGET, kept_indices
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.trace.model import StorageState, TensorState, Value
+from tensor_tutor.tutor.trace.window import CELL_BUDGET, kept_indices
 
 from .arrange import Group
 from .memory import Index, place_of, values_of

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from tutor.engine._core.layout import Layout
-from tutor.trace.model import StorageState, TensorState, Value, itemsize
-from tutor.trace.window import kept_elements
+from tensor_tutor.tutor.engine._core.layout import Layout
+from tensor_tutor.tutor.trace.model import StorageState, TensorState, Value, itemsize
+from tensor_tutor.tutor.trace.window import kept_elements
 
 from .model import Place
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from tutor.i18n import _, ngettext
-from tutor.trace.model import StorageState
+from tensor_tutor.tutor.i18n import _, ngettext
+from tensor_tutor.tutor.trace.model import StorageState
 
 from .arrange import Group
 from .model import Cell, Label, Point, Run

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from unicodedata import east_asian_width
 
-from tutor.trace.model import Value
+from tensor_tutor.tutor.trace.model import Value
 
 from .model import CELL, Run
 

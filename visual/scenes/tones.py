@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from tutor.engine._core.shapes import unravel
-from tutor.trace.model import Step, TensorState
-from tutor.trace.window import kept_elements
+from tensor_tutor.tutor.engine._core.shapes import unravel
+from tensor_tutor.tutor.trace.model import Step, TensorState
+from tensor_tutor.tutor.trace.window import kept_elements
 
 from .memory import layout_of
 from .model import Place

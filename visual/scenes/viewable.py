@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import isqrt, prod
 
-from tutor.trace.model import Step, TensorState
+from tensor_tutor.tutor.trace.model import Step, TensorState
 
 from .memory import layout_of
 

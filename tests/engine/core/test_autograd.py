@@ -4,9 +4,9 @@ import gc
 
 import pytest
 
+from tensor_tutor.tutor import engine
+from tensor_tutor.tutor.engine._core import Refusal
 from tests.support.snippets import each_line, each_paragraph, fails_alike, works_alike
-from tutor import engine
-from tutor.engine._core import Refusal
 
 
 @each_line("""

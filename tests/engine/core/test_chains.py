@@ -6,8 +6,8 @@ from math import prod
 import pytest
 import torch
 
+from tensor_tutor.tutor import engine
 from tests.support.oracle import A, agree, observed, to_engine, wording
-from tutor import engine
 
 
 def _factors(rng, numel):

@@ -6,10 +6,10 @@ import math
 import pytest
 import torch
 
+from tensor_tutor.tutor import engine
+from tensor_tutor.tutor.engine._core import Refusal, dtypes
 from tests.support.oracle import A, agree, layouts
 from tests.support.snippets import each_line, fails_alike, works_alike
-from tutor import engine
-from tutor.engine._core import Refusal, dtypes
 
 NAMES = [dtype.name for dtype in dtypes.ALL]
 

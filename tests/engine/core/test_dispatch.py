@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from tensor_tutor.tutor import engine
+from tensor_tutor.tutor.engine._core import OPERATIONS, Layout, Refusal, Tensor, build, write_values
+from tensor_tutor.tutor.engine._core.arguments import Signature
+from tensor_tutor.tutor.engine._core.dispatch import Form, Overload, dispatch
 from tests.support.oracle import A, observed, to_engine
 from tests.support.snippets import each_line, fails_alike, works_alike
-from tutor import engine
-from tutor.engine._core import OPERATIONS, Layout, Refusal, Tensor, build, write_values
-from tutor.engine._core.arguments import Signature
-from tutor.engine._core.dispatch import Form, Overload, dispatch
 
 
 @each_line("""
@@ -210,7 +210,7 @@ def test_a_slot_leads_back_to_an_element(strides):
 
 
 def test_the_engine_needs_only_the_standard_library():
-    code = "import tutor.engine as torch; print(torch.ones(2, 3).t().sum(0).tolist())"
+    code = "import tensor_tutor.tutor.engine as torch; print(torch.ones(2, 3).t().sum(0).tolist())"
     root = Path(engine.__file__).parents[2]
     done = subprocess.run(
         [sys.executable, "-S", "-c", code], cwd=root, capture_output=True, encoding="utf-8"

@@ -12,7 +12,7 @@ from .observing import EngineInputs, Inputs
 from .watching import Uses, Watcher
 
 if TYPE_CHECKING:
-    from tutor.runner.worker.session import Session
+    from tensor_tutor.tutor.runner.worker.session import Session
 
 __all__ = ["run_function"]
 

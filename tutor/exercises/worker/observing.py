@@ -4,8 +4,8 @@ import sys
 from itertools import chain
 from typing import Any
 
-from tutor.trace.snapshot import plain
-from tutor.trace.window import CELL_BUDGET
+from tensor_tutor.tutor.trace.snapshot import plain
+from tensor_tutor.tutor.trace.window import CELL_BUDGET
 
 LARGEST_RESULT = 4096
 """A tensor with more elements is reported without its values."""
@@ -128,7 +128,7 @@ class EngineInputs(Inputs):
 
     def _lay_out(self, values: list[Any], dtype: Any, layout: Layout) -> tuple[Any, Any]:
         # Here, so that a PyTorch worker never loads the engine.
-        from tutor.engine import _core
+        from tensor_tutor.tutor.engine import _core
 
         memory = _core.build(values, (len(values),), dtype)
         return memory, _core.as_view(memory._alias(_core.Layout(*layout)), memory)

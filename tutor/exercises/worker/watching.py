@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-from tutor.runner.worker.program import FILENAME, running
+from tensor_tutor.tutor.runner.worker.program import FILENAME, running
 
 _QUERIES = ("stride", "storage_offset", "item", "tolist", "numpy", "__array__")
 """Methods that are not steps, and so never reach the engine's observer."""
@@ -47,7 +47,7 @@ class Watcher:
     @contextmanager
     def _observer(self) -> Iterator[None]:
         # The engine's imports wait until here, so that a PyTorch worker never loads it.
-        from tutor.engine._core import set_observer
+        from tensor_tutor.tutor.engine._core import set_observer
 
         set_observer(self)
         try:
@@ -56,7 +56,7 @@ class Watcher:
             set_observer(None)
 
     def _watch_query(self, name: str) -> None:
-        from tutor.engine._core.observer import watch
+        from tensor_tutor.tutor.engine._core.observer import watch
 
         method = getattr(self._torch.Tensor, name)
 

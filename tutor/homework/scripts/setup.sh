@@ -8,7 +8,7 @@ home="${AUTOGRADER_ROOT:-}/opt/tensor-tutor"
 umask 022
 chmod 700 "$source"
 mkdir -p "$home"
-cp -R "$source/tutor" "$home/"
+cp -R "$source/tensor_tutor" "$home/"
 
 as_nobody=()
 ((EUID != 0)) || as_nobody=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
@@ -35,5 +35,5 @@ export UV_PYTHON_INSTALL_DIR="$home/python"
 uv venv --quiet --python "${python:-3.12}" "$home/venv"
 uv pip install --quiet --compile-bytecode --link-mode copy --python "$home/venv/bin/python" \
     -r "$source/requirements.txt"
-"$home/venv/bin/python" -m compileall -q "$home/tutor"
+"$home/venv/bin/python" -m compileall -q "$home/tensor_tutor"
 chmod -R a+rX "$home"

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from tutor.runner.worker import devices
-from tutor.trace.recorder import Recorder
+from tensor_tutor.tutor.runner.worker import devices
+from tensor_tutor.tutor.trace.recorder import Recorder
 
 _REHEARSAL = """
 import torch
@@ -22,7 +22,7 @@ repr(layer.weight)
 
 def extend_path(parents: list[str]) -> tuple[list[str], list[str]]:
     """Find packages where the parent does. Gives the standard folders, and those it added."""
-    standard = sys.path[1:]
+    standard = sys.path[:]
     installed = [folder for folder in parents if folder not in sys.path]
     sys.path += installed
     return standard, installed
@@ -55,10 +55,10 @@ class _Engine(Backend):
 
     def __init__(self) -> None:
         super().__init__()
-        from tutor.engine._core import Refusal
-        from tutor.engine._core.devices import gpu
-        from tutor.engine.install import install
-        from tutor.trace.engine_feed import recording
+        from tensor_tutor.tutor.engine._core import Refusal
+        from tensor_tutor.tutor.engine._core.devices import gpu
+        from tensor_tutor.tutor.engine.install import install
+        from tensor_tutor.tutor.trace.engine_feed import recording
 
         self.torch = install()
         self.recording = recording
@@ -89,7 +89,7 @@ class _PyTorch(Backend):
 
     def __init__(self, device: str, rehearse: bool) -> None:
         super().__init__()
-        from tutor.runner.worker.pytorch.feed import recording
+        from tensor_tutor.tutor.runner.worker.pytorch.feed import recording
 
         self.torch = importlib.import_module("torch")
         self.recording = recording

@@ -6,10 +6,10 @@ import resource
 import socket
 from collections.abc import Callable
 
-from tutor.runner.limits import MB, Limits
-from tutor.runner.worker import landlock, seccomp
-from tutor.runner.worker.libc import PR_SET_DUMPABLE, PR_SET_NO_NEW_PRIVS, prctl
-from tutor.runner.worker.libraries import Libraries
+from tensor_tutor.tutor.runner.limits import MB, Limits
+from tensor_tutor.tutor.runner.worker import landlock, seccomp
+from tensor_tutor.tutor.runner.worker.libc import PR_SET_DUMPABLE, PR_SET_NO_NEW_PRIVS, prctl
+from tensor_tutor.tutor.runner.worker.libraries import Libraries
 
 _MOST_OPEN_FILES = 64
 

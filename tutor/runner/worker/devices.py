@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tutor.runner.worker.session import Session
+    from tensor_tutor.tutor.runner.worker.session import Session
 
 
 def available(torch: Any) -> list[str]:

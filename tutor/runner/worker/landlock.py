@@ -5,7 +5,7 @@ import stat
 import struct
 from collections.abc import Iterable
 
-from tutor.runner.worker.libc import syscall
+from tensor_tutor.tutor.runner.worker.libc import syscall
 
 # These numbers are the same on every architecture.
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from tutor.trace.errors import message_of
+from tensor_tutor.tutor.trace.errors import message_of
 
 FILENAME = "<program>"
 

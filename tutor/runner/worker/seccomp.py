@@ -6,7 +6,7 @@ import os
 import struct
 from typing import NamedTuple
 
-from tutor.runner.worker.libc import PR_SET_SECCOMP, prctl
+from tensor_tutor.tutor.runner.worker.libc import PR_SET_SECCOMP, prctl
 
 ALLOWED: dict[str, tuple[int, int | None]] = {
     # Files. Landlock decides which.

@@ -16,13 +16,13 @@ from contextlib import ExitStack, suppress
 from types import FrameType
 from typing import Any, NoReturn
 
-from tutor.runner.jobs import simulates_gpu
-from tutor.runner.limits import KB, MB, Limits
-from tutor.runner.wire import Kind, encode
-from tutor.runner.worker.backends import Backend
-from tutor.runner.worker.program import FILENAME, Place, Program, running, unwound
-from tutor.runner.worker.streams import Allowance, Channel, NoInput, Output
-from tutor.trace.recorder import Recorder
+from tensor_tutor.tutor.runner.jobs import simulates_gpu
+from tensor_tutor.tutor.runner.limits import KB, MB, Limits
+from tensor_tutor.tutor.runner.wire import Kind, encode
+from tensor_tutor.tutor.runner.worker.backends import Backend
+from tensor_tutor.tutor.runner.worker.program import FILENAME, Place, Program, running, unwound
+from tensor_tutor.tutor.runner.worker.streams import Allowance, Channel, NoInput, Output
+from tensor_tutor.tutor.trace.recorder import Recorder
 
 _ROOM_FOR_ENDING = 64 * KB
 _LONGEST_DETAIL = 500

@@ -11,10 +11,10 @@ import threading
 import time
 from typing import IO, NoReturn
 
-from tutor.runner import scratch
-from tutor.runner.wire import Kind, encode, frame, read_frame
-from tutor.runner.worker import backends
-from tutor.runner.worker.session import Session
+from tensor_tutor.tutor.runner import scratch
+from tensor_tutor.tutor.runner.wire import Kind, encode, frame, read_frame
+from tensor_tutor.tutor.runner.worker import backends
+from tensor_tutor.tutor.runner.worker.session import Session
 
 
 def main() -> None:

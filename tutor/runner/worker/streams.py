@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from tutor.runner.wire import Kind, frame
+from tensor_tutor.tutor.runner.wire import Kind, frame
 
 _LONGEST_WAIT = 8192
 

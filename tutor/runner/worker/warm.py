@@ -16,14 +16,14 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from tutor.runner import scratch
-from tutor.runner.limits import Limits
-from tutor.runner.wire import encode, read_frame
-from tutor.runner.worker import backends
-from tutor.runner.worker.confine import Confinement, find_holes, unavailable
-from tutor.runner.worker.libc import PR_SET_PDEATHSIG, prctl
-from tutor.runner.worker.libraries import Libraries
-from tutor.runner.worker.session import Session
+from tensor_tutor.tutor.runner import scratch
+from tensor_tutor.tutor.runner.limits import Limits
+from tensor_tutor.tutor.runner.wire import encode, read_frame
+from tensor_tutor.tutor.runner.worker import backends
+from tensor_tutor.tutor.runner.worker.confine import Confinement, find_holes, unavailable
+from tensor_tutor.tutor.runner.worker.libc import PR_SET_PDEATHSIG, prctl
+from tensor_tutor.tutor.runner.worker.libraries import Libraries
+from tensor_tutor.tutor.runner.worker.session import Session
 
 
 class _Warm:

@@ -1,6 +1,6 @@
 """An arrow along each dim that an operation works on."""
 
-from tutor.i18n import _
+from tensor_tutor.tutor.i18n import _
 
 from ..board import Board
 from ..grid import Grid

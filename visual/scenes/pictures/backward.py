@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tutor.i18n import _
-from tutor.trace.model import GraphNode, Value
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.trace.model import GraphNode, Value
 
 from ..board import Board
 from ..model import Cell, Line, Point, Run, Window

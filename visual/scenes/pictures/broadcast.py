@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tutor.i18n import _
-from tutor.trace.model import TensorState
-from tutor.trace.window import kept_elements
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.trace.model import TensorState
+from tensor_tutor.tutor.trace.window import kept_elements
 
 from ..board import MOST_TENSORS, Board, end_of, stagger
 from ..formulas import SIGNS, add_formulas, operands

@@ -1,6 +1,6 @@
 """A join: the inputs dock one after another, then are copied into one new storage."""
 
-from tutor.i18n import _
+from tensor_tutor.tutor.i18n import _
 
 from ..board import Board
 from ..model import Window

@@ -1,7 +1,7 @@
 """A matrix product that failed: a row and a column that should have been equally long."""
 
-from tutor.i18n import _
-from tutor.trace.model import Step
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.trace.model import Step
 
 from ..board import Board, stagger
 from ..model import Run, Window

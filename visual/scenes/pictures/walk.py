@@ -6,9 +6,9 @@ It answers `is_contiguous`, where every jump must be +1, and explains a `view` t
 from collections.abc import Callable, Sequence
 from math import prod
 
-from tutor.engine._core.shapes import unravel
-from tutor.i18n import _
-from tutor.trace.model import TensorState
+from tensor_tutor.tutor.engine._core.shapes import unravel
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.trace.model import TensorState
 
 from ..arrange import Group
 from ..board import Board, in_turn

@@ -1,6 +1,6 @@
 """A write: the slots change first, then every tensor that reads them, all at once."""
 
-from tutor.i18n import _
+from tensor_tutor.tutor.i18n import _
 
 from ..board import MOST_TENSORS, Board, end_of, stagger
 from ..formulas import add_formulas

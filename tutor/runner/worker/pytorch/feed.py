@@ -9,14 +9,14 @@ from typing import Any
 import torch
 from torch.overrides import TorchFunctionMode
 
-from tutor.runner.worker.program import FILENAME
-from tutor.runner.worker.pytorch import unseen
-from tutor.runner.worker.pytorch.graph import GraphWatch
-from tutor.runner.worker.pytorch.names import Counterpart, counterpart
-from tutor.runner.worker.pytorch.twins import Twin
-from tutor.trace.arguments import tensors_in
-from tutor.trace.effects import Sources
-from tutor.trace.recorder import Call, Recorder
+from tensor_tutor.tutor.runner.worker.program import FILENAME
+from tensor_tutor.tutor.runner.worker.pytorch import unseen
+from tensor_tutor.tutor.runner.worker.pytorch.graph import GraphWatch
+from tensor_tutor.tutor.runner.worker.pytorch.names import Counterpart, counterpart
+from tensor_tutor.tutor.runner.worker.pytorch.twins import Twin
+from tensor_tutor.tutor.trace.arguments import tensors_in
+from tensor_tutor.tutor.trace.effects import Sources
+from tensor_tutor.tutor.trace.recorder import Call, Recorder
 
 _QUIET_MODULES = (
     *("importlib", "copy", "pickle", "numpy"),

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from tutor.trace.recorder import Visit
+from tensor_tutor.tutor.trace.recorder import Visit
 
 _MOST_GRADIENTS = 64
 

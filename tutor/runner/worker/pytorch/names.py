@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import torch.nn.functional as F
 
-from tutor import engine
-from tutor.engine import autograd, linalg
-from tutor.engine._core import OPERATIONS, Tensor
-from tutor.engine._missing import _RefusedAttribute
-from tutor.engine.nn import functional
+from tensor_tutor.tutor import engine
+from tensor_tutor.tutor.engine import autograd, linalg
+from tensor_tutor.tutor.engine._core import OPERATIONS, Tensor
+from tensor_tutor.tutor.engine._missing import _RefusedAttribute
+from tensor_tutor.tutor.engine.nn import functional
 
 _NAMESPACES = {
     "torch": ("torch", vars(engine)),

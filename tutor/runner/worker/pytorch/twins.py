@@ -12,9 +12,9 @@ from typing import Any
 
 import torch
 
-from tutor import engine
-from tutor.engine._core import Call, Layout, Refusal, Storage, Tensor, set_observer
-from tutor.runner.tolerance import are_close
+from tensor_tutor.tutor import engine
+from tensor_tutor.tutor.engine._core import Call, Layout, Refusal, Storage, Tensor, set_observer
+from tensor_tutor.tutor.runner.tolerance import are_close
 
 _LARGEST_STORAGE = 2**20
 """In bytes. A larger storage is not copied, so calls on it are named but not replayed."""

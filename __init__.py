@@ -1,0 +1,1 @@
+"""Tensor Tutor: learn PyTorch tensors by watching their memory move."""

@@ -1,0 +1,1 @@
+"""Where the tutor runs. A host holds no teaching rule."""

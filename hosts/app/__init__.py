@@ -1,0 +1,1 @@
+"""The Streamlit app: its pages, its server, rooms and served homework."""

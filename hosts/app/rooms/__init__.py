@@ -1,0 +1,1 @@
+"""Asking the room: the presenter's routes, the phones and their votes. See docs/classroom.md."""

@@ -1,0 +1,75 @@
+"""`tensor-tutor check`: judges one answer to one exercise."""
+
+import difflib
+from collections.abc import Sequence
+from pathlib import Path
+
+from tensor_tutor.hosts.terminal import terminal
+from tensor_tutor.lessons.catalog import load_course
+from tensor_tutor.tutor.exercises import Exercise, ExerciseError, check, load_exercise
+from tensor_tutor.tutor.exercises.observation import BackendChoice
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.runner import Runner
+
+_STATUSES = {
+    "passed": terminal.SUCCESS,
+    "failed": terminal.FAILED,
+    "unchecked": terminal.WRONG_CALL,
+}
+
+
+def check_file(
+    name: str,
+    file: str,
+    backend: BackendChoice,
+    courses: Sequence[Path],
+    *,
+    as_json: bool,
+) -> int:
+    with Runner() as runner:
+        runner.warm_up(backend)
+        exercise = _find(name, courses)
+        source = terminal.read_program(file, runner.limits)
+        verdict = check(exercise, source.text, runner, backend=backend)
+    if as_json:
+        terminal.print_json(
+            {
+                "version": 1,
+                "passed": verdict.passed,
+                "status": verdict.status,
+                "misconception": verdict.misconception,
+                "feedback": verdict.feedback,
+                "line": verdict.line,
+                "backend": verdict.backend,
+                "repairs": list(source.repairs),
+            }
+        )
+    else:
+        for repair in source.repairs:
+            terminal.say(f"{file}: {repair}", "cyan")
+        headlines = {
+            "passed": _("{exercise}: passed"),
+            "failed": _("{exercise}: not yet"),
+            "unchecked": _("{exercise}: could not be checked"),
+        }
+        print(headlines[verdict.status].format(exercise=exercise.id))
+        print(f"\n{verdict.feedback}")
+    return _STATUSES[verdict.status]
+
+
+def _find(name: str, courses: Sequence[Path]) -> Exercise:
+    if name.lower().endswith((".yaml", ".yml")):
+        try:
+            return load_exercise(Path(name))
+        except ExerciseError as error:
+            raise terminal.WrongCall(str(error)) from error
+    course = load_course(*courses)
+    if exercise := course.exercise(name):
+        return exercise
+    ids = [exercise.id for exercise in course.exercises]
+    if near := difflib.get_close_matches(name.lower(), ids):
+        problem = _("There is no exercise “{name}”. Did you mean {ids}?")
+    else:
+        problem = _("There is no exercise “{name}”. The exercises are: {ids}.")
+    message = problem.format(name=name, ids=", ".join(near or ids))
+    raise terminal.WrongCall("\n".join([message, *course.faults]))

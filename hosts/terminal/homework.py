@@ -1,0 +1,100 @@
+"""`tensor-tutor homework`: starts an assignment, and makes what students and Gradescope get."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from tensor_tutor.lessons.assignments import exercise_files, open_assignment, with_secret
+from tensor_tutor.tutor.homework import handout
+from tensor_tutor.tutor.homework.assignment import Assignment
+from tensor_tutor.tutor.homework.errors import HomeworkError
+from tensor_tutor.tutor.homework.gradescope import autograder_zip
+from tensor_tutor.tutor.homework.roster import Student, load_roster
+from tensor_tutor.tutor.homework.saving import FileNames, new_secret, save
+from tensor_tutor.tutor.i18n import SOURCE_LANGUAGE, _, current_language, using_language
+
+_FIRST_EXERCISES = ("column-view", "row-normalize")
+_NEW = """\
+version: 1
+title: {title}
+id: {id}
+
+# {about_secret}
+secret: {secret}
+
+# {about_exercises}
+exercises:
+{exercises}
+
+# questions: [{{topic: strides, points: 1}}]
+# instructions: Work alone. Hand in one file.
+# due: 2027-03-01 23:59
+# timezone: Asia/Shanghai
+# late: {{per_day: 10%, days: 3, grace_minutes: 15}}
+# attempts: 3
+# partial_credit: 50%
+# backend: auto
+{language}
+"""
+
+
+def start_assignment(
+    file: Path, title: str | None, exercises: Sequence[str], courses: Sequence[Path]
+) -> None:
+    file = file if file.suffix.lower() in (".yaml", ".yml") else file.with_name(f"{file.name}.yaml")
+    if file.exists():
+        raise HomeworkError(_("{path} exists already, and was left as it is.").format(path=file))
+    known = exercise_files(courses)
+    for id in exercises:
+        if id not in known:
+            problem = _("There is no exercise “{name}”. The exercises are: {ids}.")
+            raise HomeworkError(problem.format(name=id, ids=", ".join(known)))
+    ids = dict.fromkeys(exercises or _FIRST_EXERCISES)
+    language = current_language()
+    text = _NEW.format(
+        # A JSON string is a YAML string too.
+        title=json.dumps(
+            title or re.sub(r"[-_]+", " ", file.stem).capitalize(), ensure_ascii=False
+        ),
+        id=json.dumps(f"{file.stem}-{new_secret()[-6:]}", ensure_ascii=False),
+        secret=new_secret(),
+        exercises="\n".join(f"  - {{id: {id}, points: 1}}" for id in ids),
+        about_secret=_("Hidden inputs derive from this. Keep this file from students."),
+        about_exercises=_("By id, or `file: my-exercise.yaml` for one of your own."),
+        language="# language: zh" if language == SOURCE_LANGUAGE else f"language: {language}",
+    )
+    save(file, text.encode())
+    print(_("Wrote {path}. Edit it, then: tensor-tutor homework handout {path}").format(path=file))
+
+
+def write_handouts(file: Path, out: Path, roster: Path | None, courses: Sequence[Path]) -> None:
+    assignment = open_assignment(file, courses)
+    students: Sequence[Student | None] = _students(assignment, roster) or (None,)
+    names = FileNames()
+    files = {}
+    with using_language(assignment.language):
+        for student in students:
+            name = names.take(student.id if student else file.stem)
+            files[out / f"{name}.py"] = handout.script(assignment, student)
+            files[out / f"{name}.ipynb"] = handout.notebook(assignment, student)
+    for path, data in files.items():
+        save(path, data)
+    print(_("Wrote {count} files to {folder}.").format(count=len(files), folder=out))
+
+
+def write_autograder(file: Path, out: Path, roster: Path | None, courses: Sequence[Path]) -> None:
+    assignment = with_secret(open_assignment(file, courses))
+    _students(assignment, roster)
+    out = out if out.suffix.lower() == ".zip" else out / "autograder.zip"
+    save(out, autograder_zip(assignment, file, roster))
+    text = _(
+        "Wrote {path}. Upload it as the autograder, and set the assignment's points to {points}."
+    )
+    print(text.format(path=out, points=f"{assignment.points:g}"))
+
+
+def _students(assignment: Assignment, roster: Path | None) -> tuple[Student, ...]:
+    if assignment.quizzes and roster is None:
+        raise HomeworkError(_("The questions differ by student, so this needs --roster."))
+    return load_roster(roster, assignment.zone) if roster else ()

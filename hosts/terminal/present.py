@@ -1,0 +1,64 @@
+"""`present` and `export`: a lesson or a file as a talk, on the projector or in one HTML file."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from tensor_tutor.hosts.terminal import terminal
+from tensor_tutor.lessons.catalog import load_course
+from tensor_tutor.lessons.talks.decks import DeckError, deck_of_file
+from tensor_tutor.lessons.talks.pages import exported_page
+from tensor_tutor.lessons.talks.slides import Deck, Figure
+from tensor_tutor.tutor.i18n import _, using_language
+from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.trace.model import Trace
+
+_NOT_FOR_OUTPUT = (".py", ".md", ".markdown", ".ipynb", ".yaml")
+
+
+def find_talk(name: str, courses: Sequence[Path]) -> Path:
+    """A file, or else the folder of the lesson with this id."""
+    path = Path(name).expanduser()
+    if path.is_file():
+        return path
+    course = load_course(*courses)
+    if lesson := course.lesson(name):
+        return lesson.original.path.parent
+    if path.is_dir():
+        return path
+    message = _("There is no file or lesson named {name}. The lessons are: {lessons}.")
+    lessons = ", ".join(lesson.id for lesson in course.lessons)
+    raise terminal.WrongCall(message.format(name=name, lessons=lessons))
+
+
+def export_talk(name: str, out: Path, courses: Sequence[Path], language: str) -> int:
+    talk = find_talk(name, courses)
+    if out.suffix.lower() in _NOT_FOR_OUTPUT or (out.exists() and out.samefile(talk)):
+        message = _("{path} is no place for a web page. Give a name that ends in .html.")
+        raise terminal.WrongCall(message.format(path=out))
+    with Runner() as runner, using_language(language):
+
+        @cache
+        def run(source: str) -> Trace:
+            trace = runner.run(source, show_last=True)
+            terminal.require_that_it_ran(trace)
+            return trace
+
+        try:
+            deck = deck_of_file(talk, run)
+        except DeckError as error:
+            raise terminal.WrongCall(str(error)) from error
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_text(exported_page(deck), encoding="utf-8", newline="\n")
+    _mention_failure(deck)
+    size = f"{out.stat().st_size / 1e6:.1f}"
+    terminal.say(_("Wrote {path} ({size} MB).").format(path=out, size=size))
+    return terminal.SUCCESS
+
+
+def _mention_failure(deck: Deck) -> None:
+    """An error may be the point of a demo, so it does not fail the export."""
+    program = deck.slides[0]
+    if isinstance(program, Figure) and (error := program.trace.error):
+        message = _("The program stops with {type}: {message}. The page shows that too.")
+        terminal.say(message.format(type=error.type, message=error.message.rstrip(".")), "yellow")

@@ -1,0 +1,1 @@
+"""What a learner does, for any host: a request in, a reply out."""

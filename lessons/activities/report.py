@@ -1,0 +1,68 @@
+"""Runs a learner's program and gathers all that there is to say about it."""
+
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from tensor_tutor.tutor.exercises import Counterexample
+from tensor_tutor.tutor.exercises.observation import BackendChoice
+from tensor_tutor.tutor.explain import Fix, Note, caption, fixes, notes
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.trace.model import Trace
+
+Backend = BackendChoice
+
+_OUTPUT_EDGE = 10_000
+
+
+@dataclass(frozen=True)
+class Report:
+    trace: Trace
+    notes: tuple[Note, ...]
+    fixes: tuple[Fix, ...]
+
+    @classmethod
+    def of(cls, trace: Trace, runner: Runner, device: str = "cpu") -> "Report":
+        advice = advice_on(trace)
+        return cls(trace, advice, tuple(fixes(trace, runner, device=device)))
+
+
+def advice_on(trace: Trace) -> tuple[Note, ...]:
+    """An error's picture is shown first, so a note that repeats its caption is left out."""
+    shown = caption(trace.steps[-1]) if trace.error and trace.steps else None
+    return tuple(note for note in notes(trace) if note.text != shown)
+
+
+def first_step_to_show(trace: Trace, previous: Trace | None) -> int:
+    """The error, if there is one; or else the first step that an edit may have changed."""
+    if trace.error is not None:
+        return -1
+    old = previous.source.splitlines() if previous else []
+    pairs = enumerate(zip_longest(trace.source.splitlines(), old), start=1)
+    edited = next((line for line, (now, before) in pairs if now != before), 0)
+    later = (number for number, step in enumerate(trace.steps) if step.span.end_line >= edited)
+    return next(later, -1)
+
+
+def run_and_report(
+    source: str, runner: Runner, backend: Backend = "auto", device: str = "cpu"
+) -> Report:
+    trace = runner.run(source, backend=backend, device=device, show_last=True)
+    return Report.of(trace, runner, device)
+
+
+def shortened(output: str) -> str:
+    """Output that a page can hold: of a flood, its start and its end."""
+    surplus = len(output) - 2 * _OUTPUT_EDGE
+    if surplus <= 0:
+        return output.rstrip("\n")
+    gap = _("[{count} characters left out]").format(count=surplus)
+    return f"{output[:_OUTPUT_EDGE]}\n{gap}\n{output[-_OUTPUT_EDGE:]}"
+
+
+def program_calling(answer: str, case: Counterexample) -> str:
+    """An exercise's answer, followed by one call of it. The answer keeps its line numbers."""
+    setup = case.setup.strip()
+    if "import torch" in answer.splitlines():
+        setup = setup.removeprefix("import torch").lstrip()
+    return f"{answer.rstrip()}\n\n{setup}\n{case.call}"

@@ -1,1 +1,0 @@
-"""Presenting a lesson or a program, asking the room, and exporting. See docs/classroom.md."""

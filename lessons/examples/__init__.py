@@ -1,0 +1,1 @@
+"""Programs and statements that are taught outside the course's lessons."""

@@ -1,0 +1,158 @@
+"""Makes a deck from a lesson, a program or a lecturer's own file, by running its code."""
+
+import re
+from collections.abc import Callable, Iterator
+from html import escape
+from pathlib import Path
+
+from tensor_tutor.lessons.activities.report import advice_on
+from tensor_tutor.lessons.catalog import (
+    Aside,
+    Example,
+    ExerciseSlot,
+    Lesson,
+    LessonError,
+    LessonText,
+    Prediction,
+    Prose,
+    load_lesson,
+)
+from tensor_tutor.lessons.catalog.model import ASIDE_TITLES
+from tensor_tutor.lessons.catalog.parser import parse_talk
+from tensor_tutor.lessons.talks import prose
+from tensor_tutor.lessons.talks.slides import Deck, Figure, Opening, Question, Slide, Text
+from tensor_tutor.tutor.exercises import Exercise, ExerciseError, load_exercise
+from tensor_tutor.tutor.i18n import _, current_language, using_language
+from tensor_tutor.tutor.practice.results import Run, UnanswerableError, find_result
+from tensor_tutor.tutor.source import SourceError, read_source, repair
+from tensor_tutor.tutor.trace.model import Trace
+from tensor_tutor.visual import markup
+
+_MARKDOWN_SUFFIXES = (".md", ".markdown")
+_MOST_NOTES = 2
+
+
+class DeckError(Exception):
+    """There is nothing to present. The message says why."""
+
+
+def deck_of_lesson(lesson: Lesson, run: Run) -> Deck:
+    return _Builder(lesson.text, run, lesson.exercise, run_fences=False).deck()
+
+
+def deck_of_trace(trace: Trace, title: str, first: int = 0) -> Deck:
+    return Deck(title, (_figure_with_advice(trace, first),))
+
+
+def deck_of_file(path: Path, run: Run) -> Deck:
+    """A lesson's folder or one of its files, any other Markdown, a script or a notebook."""
+    try:
+        if path.is_dir():
+            if not any(path.glob("[a-z][a-z].md")):
+                raise DeckError(_("{path} is a folder that holds no lesson.").format(path=path))
+            return deck_of_lesson(load_lesson(path), run)
+        if path.suffix.lower() not in _MARKDOWN_SUFFIXES:
+            source = read_source(path).text
+            if not source.strip():
+                raise DeckError(_("{path} is empty.").format(path=path))
+            return deck_of_trace(run(source), path.stem)
+        if re.fullmatch(r"\d+-.+/[a-z]{2}\.md", "/".join(path.resolve().parts[-2:])):
+            with using_language(path.stem if path.is_file() else current_language()):
+                return deck_of_lesson(load_lesson(path.parent), run)
+        return _deck_of_markdown(path, run)
+    except (LessonError, ExerciseError, SourceError) as error:
+        raise DeckError(str(error)) from error
+
+
+def _deck_of_markdown(path: Path, run: Run) -> Deck:
+    text, is_lesson = parse_talk(path)
+    if not text.blocks:
+        raise DeckError(_("{path} has nothing to show.").format(path=path))
+
+    def exercise(id: str) -> Exercise:
+        return load_exercise(path.with_name(f"{id}.yaml"))
+
+    return _Builder(text, run, exercise, run_fences=not is_lesson).deck()
+
+
+def _figure_with_advice(trace: Trace, first: int) -> Figure:
+    advice = "\n\n".join(note.text for note in advice_on(trace)[:_MOST_NOTES])
+    first = first % len(trace.steps) if trace.steps else 0
+    return Figure(trace, first, markup.sentences(advice) if advice else "")
+
+
+class _Builder:
+    """Walks through a text, and remembers its latest heading and the code of its fences."""
+
+    def __init__(
+        self, text: LessonText, run: Run, exercise: Callable[[str], Exercise], *, run_fences: bool
+    ) -> None:
+        self._text, self._run, self._exercise = text, run, exercise
+        self._run_fences = run_fences
+        self._heading = ""
+        self._fences: list[str] = []
+
+    def deck(self) -> Deck:
+        slides: list[Slide] = [Opening(self._text.title, markup.inline_markdown(self._text.goal))]
+        for block in self._text.blocks:
+            match block:
+                case Prose():
+                    slides += self._prose(block.markdown)
+                case Aside():
+                    slides += self._box(
+                        escape(_(ASIDE_TITLES[block.tone])), block.markdown, block.tone
+                    )
+                case Example():
+                    slides.append(self._figure(block, block.caption))
+                case Prediction():
+                    slides += [self._question(block), self._figure(block, block.explanation)]
+                case ExerciseSlot():
+                    exercise = self._exercise(block.id)
+                    title = _("Exercise: {title}").format(title=exercise.title)
+                    slides += self._box(markup.inline_markdown(title), exercise.prompt, "exercise")
+        return Deck(self._text.title, tuple(slides))
+
+    def _prose(self, markdown: str) -> Iterator[Slide]:
+        for piece in prose.cut(markdown, run_fences=self._run_fences):
+            match piece:
+                case prose.Heading():
+                    self._heading = markup.inline_markdown(piece.markdown)
+                case prose.Page():
+                    yield Text(self._heading, tuple(map(self._html, piece.ideas)))
+                case prose.Program():
+                    yield self._fence(repair(piece.source).text.rstrip())
+
+    def _box(self, heading: str, markdown: str, tone: str) -> Iterator[Text]:
+        for piece in prose.cut(markdown):
+            if isinstance(piece, prose.Page):
+                yield Text(heading, tuple(map(self._html, piece.ideas)), tone)
+
+    def _html(self, markdown: str) -> str:
+        return prose.html_of(markdown, self._text.path.parent)
+
+    def _figure(self, block: Example | Prediction, note: str) -> Figure:
+        trace = self._run(block.code.source)
+        return Figure(trace, block.code.first_step(trace), self._html(note), block.code.image)
+
+    def _question(self, prediction: Prediction) -> Question:
+        try:
+            return Question(prediction, find_result(prediction, self._run))
+        except UnanswerableError as reason:
+            cause = _("This question cannot be run: {reason}").format(reason=reason)
+            raise DeckError(f"{self._text.path}:{prediction.line}: {cause}") from reason
+
+    def _fence(self, code: str) -> Figure:
+        """A fence stands alone, unless it needs a name from those before it."""
+        trace = self._run(_with_torch([code]))
+        if self._fences and trace.error and trace.error.type == "NameError":
+            trace = self._run(_with_torch([*self._fences, code]))
+        if trace.error is None:
+            self._fences.append(code)
+        above = trace.source.count("\n") - code.count("\n")
+        own = (number for number, step in enumerate(trace.steps) if step.span.line > above)
+        return _figure_with_advice(trace, next(own, -1))
+
+
+def _with_torch(fences: list[str]) -> str:
+    source = "\n".join(fences)
+    return source if "import torch" in source.splitlines() else f"import torch\n{source}"

@@ -134,5 +134,5 @@ def test_a_task_runs_in_a_worker(runner):
     task = Task("tensor_tutor.tutor.runner.worker.devices", "list_devices")
     assert runner.call(task, None, backend="torch").value[0] == "cpu"
     assert runner.call(task._replace(function="missing"), None).failure.type == "AttributeError"
-    with pytest.raises(ValueError, match="under tensor_tutor.tutor"):
+    with pytest.raises(ValueError, match="must live under"):
         runner.call(Task("os", "getenv"), None)

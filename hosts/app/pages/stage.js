@@ -1,8 +1,8 @@
 // The Streamlit component that hosts the stage. It runs again whenever its data or the theme changes.
 
-/** @typedef {typeof import("../../visual/stage/stage.js")} Module */
-/** @typedef {import("../../visual/stage/stage.js").Stage} Stage */
-/** @typedef {import("../../visual/stage/types.js").Plotly} Plotly */
+/** @typedef {typeof import("../../../visual/web/stage/stage.js")} Module */
+/** @typedef {import("../../../visual/web/stage/stage.js").Stage} Stage */
+/** @typedef {import("../../../visual/web/stage/types.js").Plotly} Plotly */
 /** @typedef {{stage?: Stage, identity?: string, closed?: boolean}} Mount */
 
 /**

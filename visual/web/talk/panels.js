@@ -76,7 +76,8 @@ export function showEditor(parent, { source, warning, typed }, run, words) {
   node.setAttribute("aria-label", words.whatIf);
   area.addEventListener("input", () => typed(area.value));
   area.addEventListener("keydown", (event) => {
-    if (event.isComposing) return;
+    // Safari ends a composition before the key that ends it arrives, but gives that key code 229.
+    if (event.isComposing || event.keyCode === 229) return;
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey || event.shiftKey)) submit();
     // Unlike a change of the value, this command can be undone.
     else if (event.key === "Tab" && !event.shiftKey)

@@ -173,6 +173,10 @@ function formOf({ choices, grid, typing }) {
   const box = make("input", { required: true, autocomplete: "off", autocapitalize: "off" });
   Object.assign(box, { id: "typed", maxLength: 400, enterKeyHint: "send" });
   const form = make("form", { className: "typed" }, box, make("button", {}, words.send));
+  // The Enter that ends an input method's composition has code 229. Safari would submit on it.
+  box.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.keyCode === 229) event.preventDefault();
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     vote(box.value);

@@ -6,7 +6,10 @@ import threading
 
 from tensor_tutor.tutor.runner.forked import ForkedPool, Unconfinable
 from tensor_tutor.tutor.runner.limits import SettingError
-from tensor_tutor.tutor.runner.processes import CannotStart, Pool
+from tensor_tutor.tutor.runner.processes import CannotStart, Pool, Worker
+from tensor_tutor.tutor.runner.stopping import raise_if_stopped, stop_events
+
+_POLL_SECONDS = 0.05
 
 
 def _known_obstacle(kind: str) -> str | None:
@@ -53,11 +56,40 @@ class Pools:
         spares = 2 if backend == "engine" else 1
         return PortablePool(backend, device, spares=spares if self._keep_spare else 0)
 
-    def get(self, backend: str, device: str = "cpu") -> Pool:
-        """The pool, once the kind of worker is settled."""
+    def take(self, backend: str, device: str, preload: list[str]) -> Worker:
+        """A worker that is ready for its job. Raises Stopped if the run is stopped meanwhile."""
+        if not stop_events():
+            return self._take(backend, device, preload)
+        # Slow to import, and a cold run at the command line has no use for it.
+        from concurrent.futures import Future, wait
+
+        coming: Future[Worker] = Future()
+
+        def fetch() -> None:
+            try:
+                coming.set_result(self._take(backend, device, preload))
+            except Exception as error:
+                coming.set_exception(error)
+
+        def discard(came: "Future[Worker]") -> None:
+            if came.exception() is None:
+                came.result().close()
+
+        # PyTorch takes seconds to load. That goes on after a stop, for the next run's sake.
+        threading.Thread(target=fetch, daemon=True).start()
+        try:
+            while not wait([coming], _POLL_SECONDS).done:
+                raise_if_stopped()
+        except BaseException:
+            coming.add_done_callback(discard)
+            raise
+        return coming.result()
+
+    def _take(self, backend: str, device: str, preload: list[str]) -> Worker:
         if device == "cpu":
+            # This settles the kind of worker.
             self.obstacle(backend)
-        return self.start(backend, device)
+        return self.start(backend, device).take(preload)
 
     def obstacle(self, backend: str = "engine") -> str | None:
         """Why workers are not confined, or None if they are.

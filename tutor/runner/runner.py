@@ -10,6 +10,7 @@ from tensor_tutor.tutor.runner.jobs import Reply, Task, is_device, simulates_gpu
 from tensor_tutor.tutor.runner.limits import KB, Limits
 from tensor_tutor.tutor.runner.pools import Pools
 from tensor_tutor.tutor.runner.processes import CannotStart
+from tensor_tutor.tutor.runner.stopping import raise_if_stopped
 from tensor_tutor.tutor.runner.supervise import Transcript, supervise
 from tensor_tutor.tutor.runner.turns import QueueFull, Turns
 from tensor_tutor.tutor.runner.wire import encode
@@ -161,11 +162,12 @@ class Runner:
     def _attempt(
         self, job: dict[str, Any], preload: list[str], backend: str, device: str
     ) -> Transcript:
+        raise_if_stopped()
         message = encode({**job, "limits": self.limits._asdict()})
         try:
             with (
                 self._turns.turn() as turn,
-                closing(self._pools.get(backend, device).take(preload)) as worker,
+                closing(self._pools.take(backend, device, preload)) as worker,
             ):
                 return supervise(worker, message, self.limits, turn.overtaken)
         except QueueFull:

@@ -6,11 +6,12 @@ import time
 from tensor_tutor.tutor.runner import scratch
 from tensor_tutor.tutor.runner.limits import KB, MB, Limits
 from tensor_tutor.tutor.runner.processes import Worker
+from tensor_tutor.tutor.runner.stopping import raise_if_stopped, stop_events
 from tensor_tutor.tutor.runner.wire import BadFrame, Kind, frame, read_frame
 
 _GRACE = 1.0
 """Seconds past the time limit in which a worker may still stop itself and name the line."""
-_GLANCE = 0.02
+_POLL_SECONDS = 0.02
 _MOST_NOTES = 10_000
 
 
@@ -36,11 +37,11 @@ class Transcript:
 def supervise(
     worker: Worker, job: bytes, limits: Limits, overtaken: threading.Event | None = None
 ) -> Transcript:
-    """Once `overtaken` is set, the worker lets other processes go first."""
+    """Once `overtaken` is set, the worker lets other processes go first. May raise Stopped."""
     transcript = Transcript()
     finished = threading.Event()
-    watch = threading.Thread(target=_watch, args=(worker, limits, transcript, finished, overtaken))
-    watch.daemon = True
+    arguments = (worker, limits, transcript, finished, overtaken, stop_events())
+    watch = threading.Thread(target=_watch, args=arguments, daemon=True)
     watch.start()
     try:
         worker.send(frame(Kind.JOB, job))
@@ -52,6 +53,7 @@ def supervise(
     finally:
         finished.set()
         watch.join()
+    raise_if_stopped()
     return transcript
 
 
@@ -61,9 +63,13 @@ def _watch(
     transcript: Transcript,
     done: threading.Event,
     overtaken: threading.Event | None,
+    stops: tuple[threading.Event, ...],
 ) -> None:
     deadline = time.monotonic() + limits.seconds * limits.slack + _GRACE
-    while not done.wait(_GLANCE):
+    while not done.wait(_POLL_SECONDS):
+        if any(stop.is_set() for stop in stops):
+            worker.kill()
+            return
         if overtaken is not None and overtaken.is_set():
             worker.give_way()
             overtaken = None

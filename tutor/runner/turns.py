@@ -13,12 +13,15 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
+from tensor_tutor.tutor.runner.stopping import raise_if_stopped
+
 _LONG_AFTER = 0.5
 """Seconds after which a run may be overtaken."""
 _RUNNING_EACH = 2
 """A learner who has mended an endless loop need not wait for it to be stopped."""
 _WAITING_EACH = 4
-_GLANCE = 0.25
+_POLL_SECONDS = 0.08
+_POLLS_PER_REPORT = 3
 
 
 class QueueFull(Exception):
@@ -54,6 +57,14 @@ class Turn:
         self.started = 0.0
         self.called = threading.Event()
         self.overtaken = threading.Event()
+
+
+def _is_called_soon(turn: Turn) -> bool:
+    for _poll in range(_POLLS_PER_REPORT):
+        if turn.called.wait(_POLL_SECONDS):
+            return True
+        raise_if_stopped()
+    return False
 
 
 class Turns:
@@ -98,7 +109,7 @@ class Turns:
 
     def _wait(self, turn: Turn, on_wait: Callable[[int], None]) -> None:
         place = None
-        while place != 0 and not turn.called.wait(_GLANCE):
+        while place != 0 and not _is_called_soon(turn):
             with self._lock:
                 # A run may have grown long meanwhile.
                 self._call_next()

@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from tensor_tutor.tutor.engine._core import Refusal
-from tensor_tutor.tutor.engine._ops import binary, unary
+from tensor_tutor.tutor.engine._ops.elementwise import binary, unary
 from tests.support.expressions import DTYPES, agree_on, expressions, wavy
 from tests.support.oracle import A, agree, layouts, observed, to_engine
 

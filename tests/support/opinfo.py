@@ -326,7 +326,7 @@ def _report(subject, chosen_dtypes, options):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.support.opinfo")
-    parser.add_argument("names", nargs="*", help="operations, or modules such as _ops.sorting")
+    parser.add_argument("names", nargs="*", help="operations, or modules: _ops.memory.views")
     parser.add_argument("--dtypes", help="such as float32,int64; default: all that PyTorch takes")
     parser.add_argument("--limit", type=int, help="samples for each operation and dtype")
     parser.add_argument("--show", default="wrong", help="outcomes to print, joined by commas")

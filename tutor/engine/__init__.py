@@ -41,11 +41,11 @@ from ._core.modes import (
 from ._core.strides import MemoryFormat as memory_format
 from ._hardware import accelerator, backends, cuda, mps, version, xpu
 from ._limits import finfo, iinfo
-from ._ops.factories import StorageLayout as layout
-from ._ops.factories import strided
-from ._ops.legacy import set_default_tensor_type
-from ._ops.printing import set_printoptions
-from ._ops.storages import TypedStorage, UntypedStorage
+from ._ops.creation.factories import StorageLayout as layout
+from ._ops.creation.factories import strided
+from ._ops.creation.legacy import set_default_tensor_type
+from ._ops.inspection.printing import set_printoptions
+from ._ops.memory.storages import TypedStorage, UntypedStorage
 from ._settings import (
     are_deterministic_algorithms_enabled,
     get_num_threads,
@@ -81,7 +81,7 @@ newaxis = None
 
 # The function form of every operation, from `abs` to `zeros`.
 globals().update(_core.FUNCTIONS)
-globals().update(_ops.legacy.CPU_TYPES)
+globals().update(_ops.creation.legacy.CPU_TYPES)
 
 __all__ = ["__version__", *(name for name in dir() if not name.startswith("_"))]  # noqa: PLE0604
 

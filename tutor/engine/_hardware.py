@@ -9,7 +9,7 @@ from typing import NoReturn
 from ._core import Device, Refusal
 from ._core.devices import NO_ACCELERATOR, NO_CUDA, gpu
 from ._missing import missing_from
-from ._ops.legacy import CUDA_TYPES
+from ._ops.creation.legacy import CUDA_TYPES
 from ._version import VERSION
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ._core import FUNCTIONS, Refusal, Tensor, enable_grad, quiet
 from ._missing import missing_from
-from ._ops.gradients import gradients_of
+from ._ops.autograd.gradients import gradients_of
 
 __all__ = ["hessian", "jacobian", "vjp"]
 __getattr__ = missing_from("torch.autograd.functional")

@@ -7,8 +7,8 @@ from ._core import Tensor, type_name, warn
 from ._core.function import Function
 from ._core.modes import enable_grad, inference_mode, no_grad, set_grad_enabled
 from ._missing import missing_from
-from ._ops.gradients import backward_from as backward
-from ._ops.gradients import gradients_of as grad
+from ._ops.autograd.gradients import backward_from as backward
+from ._ops.autograd.gradients import gradients_of as grad
 
 __all__ = [
     "Function",

@@ -6,16 +6,16 @@ from functools import reduce
 
 from ._core import Tensor, Tensors, operation
 from ._missing import missing_from
-from ._ops import contractions, products
-from ._ops.matrix_batches import _LinAlgError as LinAlgError
-from ._ops.matrix_batches import check_inexact
-from ._ops.matrix_norms import matrix_norm, matrix_rank, norm, pinv, svdvals, vector_norm
-from ._ops.solving import inv, solve
-from ._ops.solving import linalg_det as det
-from ._ops.solving import linalg_matrix_exp as matrix_exp
-from ._ops.solving import linalg_matrix_power as matrix_power
-from ._ops.solving import linalg_slogdet as slogdet
-from ._ops.triangular import linalg_cholesky as cholesky
+from ._ops.matrices import contractions, products
+from ._ops.matrices.batches import _LinAlgError as LinAlgError
+from ._ops.matrices.batches import check_inexact
+from ._ops.matrices.matrix_norms import matrix_norm, matrix_rank, norm, pinv, svdvals, vector_norm
+from ._ops.matrices.solving import inv, solve
+from ._ops.matrices.solving import linalg_det as det
+from ._ops.matrices.solving import linalg_matrix_exp as matrix_exp
+from ._ops.matrices.solving import linalg_matrix_power as matrix_power
+from ._ops.matrices.solving import linalg_slogdet as slogdet
+from ._ops.matrices.triangular import linalg_cholesky as cholesky
 
 __all__ = [
     "LinAlgError",

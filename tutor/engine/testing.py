@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ._core import DType, Tensor, dtypes, is_inexact, promote_types, quiet, unravel
 from ._missing import missing_from
-from ._ops.exchange import from_array
+from ._ops.creation.exchange import from_array
 
 __all__ = ["assert_close"]
 __getattr__ = missing_from("torch.testing")

@@ -30,8 +30,8 @@ from .._core import (
 )
 from .._core.observer import no_origin
 from .._limits import finfo
-from .._ops.elementwise import check_floating
-from .._ops.fusing import fused
+from .._ops.autograd.fusing import fused
+from .._ops.elementwise.mapping import check_floating
 from .._scalars import floats
 
 _SELU_ALPHA = 1.6732632423543772

@@ -11,7 +11,7 @@ from .._core import (
     operation,
     preserved_strides,
 )
-from .._ops.fusing import fused
+from .._ops.autograd.fusing import fused
 from .activations import dropout
 
 

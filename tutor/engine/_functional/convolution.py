@@ -15,9 +15,9 @@ from .._core import (
     operation,
     suggest_memory_format,
 )
-from .._ops.fusing import fused
-from .._ops.picking import pick
-from .._ops.products import check_scalar_type
+from .._ops.autograd.fusing import fused
+from .._ops.indexing.picking import pick
+from .._ops.matrices.products import check_scalar_type
 from .windows import Window, for_each_dim, patch_elements
 
 

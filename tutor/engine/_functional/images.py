@@ -18,10 +18,10 @@ from .._core import (
     preserved_strides,
     suggest_memory_format,
 )
-from .._ops.elementwise import not_implemented
-from .._ops.fusing import fused
-from .._ops.picking import FILL, grid, numbering, pick, resized
-from .._ops.rearranging import like_input
+from .._ops.autograd.fusing import fused
+from .._ops.elementwise.mapping import not_implemented
+from .._ops.indexing.picking import FILL, grid, numbering, pick, resized
+from .._ops.moving.rearranging import like_input
 
 _OUTSIDE: dict[str, Callable[[int, int], int]] = {
     "constant": lambda position, size: FILL,

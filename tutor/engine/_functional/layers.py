@@ -17,11 +17,11 @@ from .._core import (
     result_type,
     track,
 )
-from .._ops.added_products import addmm
-from .._ops.fusing import fused
-from .._ops.gathering import INDEX_DTYPES, first_outside
-from .._ops.norms import vector_norm
-from .._ops.picking import FILL, Chooser, along_dim, pick, pile
+from .._ops.autograd.fusing import fused
+from .._ops.indexing.gathering import INDEX_DTYPES, first_outside
+from .._ops.indexing.picking import FILL, Chooser, along_dim, pick, pile
+from .._ops.matrices.added_products import addmm
+from .._ops.reductions.norms import vector_norm
 
 
 @operation("matmul", namespace="nn.functional")

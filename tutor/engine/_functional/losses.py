@@ -14,9 +14,9 @@ from .._core import (
     track,
     warn,
 )
-from .._ops.elementwise import check_floating
-from .._ops.fusing import fused
-from .._ops.products import check_scalar_type
+from .._ops.autograd.fusing import fused
+from .._ops.elementwise.mapping import check_floating
+from .._ops.matrices.products import check_scalar_type
 from .activations import logsigmoid
 
 _LOWEST_LOG = -100

@@ -13,8 +13,8 @@ from .._core import (
     suggest_memory_format,
 )
 from .._limits import finfo
-from .._ops.elementwise import check_floating
-from .._ops.fusing import fused
+from .._ops.autograd.fusing import fused
+from .._ops.elementwise.mapping import check_floating
 
 
 def _check_normalized(

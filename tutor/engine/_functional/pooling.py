@@ -14,11 +14,11 @@ from .._core import (
     operation,
     suggest_memory_format,
 )
-from .._ops.elementwise import not_implemented
-from .._ops.fusing import fused
-from .._ops.joining import stack
-from .._ops.picking import FILL, pick
-from .._ops.rearranging import like_input
+from .._ops.autograd.fusing import fused
+from .._ops.elementwise.mapping import not_implemented
+from .._ops.indexing.picking import FILL, pick
+from .._ops.moving.joining import stack
+from .._ops.moving.rearranging import like_input
 from .windows import Window, for_each_dim, patch_elements
 
 

@@ -7,8 +7,8 @@ from math import prod
 from typing import NamedTuple
 
 from .._core import Ints, Refusal, Shape, Tensor, check_work, operation
-from .._ops.elementwise import not_implemented
-from .._ops.picking import FILL, as_ints, grid, numbering, pick, pile
+from .._ops.elementwise.mapping import not_implemented
+from .._ops.indexing.picking import FILL, as_ints, grid, numbering, pick, pile
 
 
 class Window(NamedTuple):

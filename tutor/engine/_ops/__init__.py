@@ -1,52 +1,13 @@
-"""Every operation. Importing a module registers the operations that it defines."""
+"""Every operation, a family to a folder. Importing a module registers what it defines."""
 
 # ruff: noqa: F401
-from . import (
-    added_products,
-    advanced_indexing,
-    arithmetic,
-    binary,
-    choosing,
-    closeness,
-    complex_views,
-    contractions,
-    copies,
-    creation,
-    data,
-    diagonals,
-    distances,
-    einsum,
-    exchange,
-    extremes,
-    gathering,
-    gradients,
-    histograms,
-    indexing,
-    joining,
-    legacy,
-    placement,
-    printing,
-    products,
-    protocols,
-    queries,
-    random_draws,
-    random_fills,
-    ranges,
-    rearranging,
-    reductions,
-    relayout,
-    reshaping,
-    scans,
-    scattering,
-    searching,
-    softmax,
-    solving,
-    sorting,
-    splitting,
-    statistics,
-    storages,
-    triangular,
-    unary,
-    unary_options,
-    views,
-)
+from .autograd import gradients
+from .creation import constants, data, exchange, legacy, ranges
+from .elementwise import arithmetic, binary, choosing, closeness, unary, unary_options
+from .indexing import advanced, basic, gathering, scattering
+from .inspection import placement, printing, protocols, queries
+from .matrices import added_products, contractions, distances, einsum, products, solving, triangular
+from .memory import complex_views, copies, relayout, reshaping, splitting, storages, views
+from .moving import diagonals, joining, rearranging
+from .reductions import extremes, histograms, scans, searching, softmax, sorting, statistics, totals
+from .sampling import draws, fills

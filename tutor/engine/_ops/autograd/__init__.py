@@ -1,0 +1,1 @@
+"""Asking for gradients, and making several operations one node of the graph."""

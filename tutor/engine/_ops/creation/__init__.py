@@ -1,0 +1,1 @@
+"""Making tensors: from data, from a shape, from a range, or from NumPy."""

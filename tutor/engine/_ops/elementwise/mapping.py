@@ -1,0 +1,204 @@
+"""How any elementwise operation runs: promote, broadcast, apply a kernel, attach a gradient."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from ..._core import (
+    DType,
+    Layout,
+    Number,
+    Refusal,
+    Tensor,
+    broadcast_shapes,
+    build,
+    dtypes,
+    elementwise_strides,
+    filled,
+    is_inexact,
+    layout_of,
+    note_broadcast_sources,
+    preserved_strides,
+    result_type,
+    shape_of,
+    stream_values,
+    track,
+    tracking,
+)
+
+Scalar = Callable[..., Any]
+"""A function from one element of each operand to one element of the result."""
+
+Formula = Callable[..., Tensor]
+"""A gradient. It takes `grad`, then by name whichever it needs of the operands `x`, `y` and `z`
+and the `result`. Those are the tensors that autograd saves."""
+
+
+class Rejected(NamedTuple):
+    """Stands in a kernel for a kind of dtype that PyTorch turns down with a message of its own."""
+
+    message: str
+    error: type[Exception] = RuntimeError
+
+
+class Kernel(NamedTuple):
+    """What an operation does to one element, for each kind of dtype that it takes."""
+
+    label: str
+    """How PyTorch names the kernel when it meets a dtype that is missing here."""
+    floats: Scalar | Rejected | None = None
+    complexes: Scalar | Rejected | None = None
+    integers: Scalar | Rejected | None = None
+    bools: Scalar | Rejected | None = None
+
+    def scalar_for(self, dtype: DType) -> Scalar:
+        if dtype.is_floating_point:
+            scalar = self.floats
+        elif dtype.is_complex:
+            scalar = self.complexes
+        else:
+            scalar = self.integers if dtype.is_integer else self.bools
+        if scalar is None:
+            raise not_implemented(self.label, dtype)
+        if isinstance(scalar, Rejected):
+            raise scalar.error(scalar.message)
+        return scalar
+
+
+def on_all(scalar: Scalar) -> Kernel:
+    """A kernel that is the same for every dtype."""
+    return Kernel("", scalar, scalar, scalar, scalar)
+
+
+def on_reals(label: str, scalar: Scalar, complexes: Scalar | Rejected | None = None) -> Kernel:
+    """A kernel that is the same for floats, integers and bools."""
+    return Kernel(label, scalar, complexes, scalar, scalar)
+
+
+def not_implemented(label: str, dtype: DType) -> NotImplementedError:
+    """PyTorch's error for a dtype that one of its loops was not built for."""
+    return NotImplementedError(f"\"{label}\" not implemented for '{dtype.scalar_name}'")
+
+
+def check_floating(label: str, input: Tensor) -> None:
+    if not input.dtype.is_floating_point:
+        raise not_implemented(label, input.dtype)
+
+
+def float_type(*operands: Tensor | Number) -> DType:
+    """The dtype of a result that need not be whole: integers and bools give the default float."""
+    dtype = result_type(*operands)
+    return dtype if is_inexact(dtype) else dtypes.get_default_dtype()
+
+
+def working_type(dtype: DType) -> DType:
+    """The dtype that PyTorch calculates in: the 16-bit floats borrow float32."""
+    return dtypes.float32 if dtype in (dtypes.float16, dtypes.bfloat16) else dtype
+
+
+def compute(
+    kernel: Kernel,
+    operands: Sequence[Tensor | Number],
+    dtype: DType,
+    result_dtype: DType | None = None,
+    strides: Sequence[int] | None = None,
+) -> Tensor:
+    """Apply a kernel to the operands, broadcast together and read as `dtype`.
+
+    Unless `strides` are given, the result's dims lie in memory in the order of the operands'.
+    """
+    shape = broadcast_shapes(*map(shape_of, operands))
+    scalar = kernel.scalar_for(dtype)
+    columns = [stream_values(operand, shape, dtype) for operand in operands]
+    if strides is None:
+        strides = elementwise_strides(shape, [layout_as(operand, dtype) for operand in operands])
+    result = build(map(scalar, *columns), shape, result_dtype or dtype, strides)
+    note_broadcast_sources(result, operands)
+    return result
+
+
+def layout_as(operand: Tensor | Number, dtype: DType) -> Layout:
+    """The layout that an operand has once it is cast to `dtype`, which closes its gaps."""
+    layout = layout_of(operand)
+    if isinstance(operand, Tensor) and operand.dtype is not dtype:
+        return Layout(layout.shape, preserved_strides(layout), 0)
+    return layout
+
+
+def strides_like(input: Tensor) -> tuple[int, ...]:
+    """A few operations start from `empty_like`, which also keeps the strides of size-1 dims."""
+    return preserved_strides(input._layout)
+
+
+def as_tensor(operand: Tensor | Number, dtype: DType) -> Tensor:
+    """An operand as a tensor of `dtype`. A number becomes a 0-d tensor."""
+    return operand.to(dtype) if isinstance(operand, Tensor) else build([operand], (), dtype)
+
+
+def differentiate(
+    result: Tensor,
+    node: str,
+    operands: Sequence[Tensor | Number | None],
+    formulas: Sequence[Formula],
+) -> Tensor:
+    """Give `result` the grad_fn `node`, with one formula for each operand."""
+    if not tracking(*operands) or not is_inexact(result.dtype):
+        return result
+    known = {**dict(zip("xyz", operands, strict=False)), "result": result}
+    dtype = result.dtype
+
+    def edge(operand: Tensor | Number | None, formula: Formula) -> Any:
+        if not isinstance(operand, Tensor):
+            return (operand, formula)
+        code = formula.__code__
+        needed = [known[name] for name in code.co_varnames[1 : code.co_argcount]]
+
+        def gradient(grad: Tensor) -> Tensor:
+            return formula(grad, *(_in_formula(value, dtype) for value in needed))
+
+        return (operand, gradient, *(value for value in needed if isinstance(value, Tensor)))
+
+    return track(result, node, *map(edge, operands, formulas))
+
+
+def _in_formula(value: Tensor | Number | None, dtype: DType) -> Tensor | None:
+    """Formulas see tensors only, and none narrower than the result."""
+    if isinstance(value, Tensor):
+        return value if value.dtype is dtype or value.dtype.is_complex else value.to(dtype)
+    return None if value is None else as_tensor(value, working_type(dtype))
+
+
+def conj(tensor: Tensor) -> Tensor:
+    """A complex gradient is multiplied by the conjugate of the derivative."""
+    return tensor.conj_physical() if tensor.dtype.is_complex else tensor
+
+
+def unchanged(grad: Tensor) -> Tensor:
+    """The formula of an operand that is simply added."""
+    return grad
+
+
+def flat(grad: Tensor) -> Tensor:
+    """The formula of an operand that is overwritten, or of a staircase such as `floor`."""
+    return filled(0, grad.shape, grad.dtype)
+
+
+def missing(message: str, error: type[Exception] = NotImplementedError) -> Formula:
+    """The formula of an operand that PyTorch cannot differentiate by."""
+
+    def formula(grad: Tensor) -> Tensor:
+        raise error(message)
+
+    return formula
+
+
+def refuse_tracked_store(result: Tensor, target: Tensor, in_place: bool) -> None:
+    """For the few rare operations whose in-place form has an autograd rule of its own."""
+    if in_place and tracking(target):
+        raise Refusal("Autograd through the in-place form of this operation")
+
+
+def no_derivative(name: str) -> Formula:
+    """The formula under the grad_fn that PyTorch calls `NotImplemented`."""
+    return missing(f"derivative for aten::{name} is not implemented", RuntimeError)

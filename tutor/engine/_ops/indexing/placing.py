@@ -1,0 +1,248 @@
+"""Put values into numbered elements of a tensor: the base of scatter and indexed assignment."""
+
+from __future__ import annotations
+
+import operator
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import wraps
+from math import prod
+from typing import Any, NamedTuple, ParamSpec
+
+from ..._core import (
+    Number,
+    Refusal,
+    Tensor,
+    build,
+    check_no_internal_overlap,
+    check_no_overlap,
+    check_writable,
+    is_grad_enabled,
+    note_sources,
+    operation,
+    overload_of,
+    preserved_strides,
+    shape_of,
+    track,
+    track_write,
+    tracking,
+    write_elements,
+    write_values,
+)
+from .picking import FILL, Chooser, arrivals, pick, pile
+
+P = ParamSpec("P")
+
+NO_DERIVATIVE = "NotImplemented"
+"""The grad_fn of `scatter` with `reduce`, which PyTorch cannot go back through."""
+
+_COMBINE: dict[str, Callable[[Any, Any], Any]] = {
+    "sum": operator.add,
+    "mean": operator.add,
+    "prod": operator.mul,
+    # Only nan differs from itself, and nan wins.
+    "amax": lambda old, new: new if new > old or new != new else old,
+    "amin": lambda old, new: new if new < old or new != new else old,
+}
+
+
+class Placement(NamedTuple):
+    """A plan for a series of writes: write number n goes to `elements[n]` of `target`."""
+
+    target: Tensor
+    elements: Sequence[int]
+    source: Tensor | Number
+    taken: Sequence[int]
+    """The element of `source` that each write takes. Unused when the source is a number."""
+    grad_fn: str
+    choosers: Sequence[Chooser] = ()
+    reduce: str | None = None
+    """How a value combines with the one already there. With None it replaces it."""
+    include_self: bool = True
+    alpha: Number = 1
+    keeps_layout: bool = False
+    """Whether the out-of-place result is laid out like the target, or row by row."""
+    used_shape: Sequence[int] | None = None
+    """For a scatter, the corner of `source` that is read. PyTorch's gradient has that shape."""
+
+    def copy(self, result: Tensor | None = None) -> Tensor:
+        """Carry out the plan on a copy of the target, made in `result` if that is given."""
+        target = self.target
+        values = target._values()
+        changes = self._changes()
+        edges = self._edges(changes)
+        for element, value in changes.items():
+            values[element] = value
+        if result is None:
+            strides = preserved_strides(target._layout) if self.keeps_layout else None
+            result = build(values, target.shape, target.dtype, strides)
+        else:
+            write_values(result, values)
+        self._note_sources(result)
+        return track(result, self.grad_fn, *edges)
+
+    def write(self) -> Tensor:
+        """Carry out the plan on the target itself."""
+        target = self.target
+        changes = self._changes()
+        edges = self._edges(changes)
+        write_elements(target, list(changes), list(changes.values()))
+        self._note_sources(target)
+        track_write(target, self.grad_fn, *edges)
+        return target
+
+    def _incoming(self) -> list[Any]:
+        if not isinstance(self.source, Tensor):
+            return [self.target.dtype.checked(self.source)] * len(self.elements)
+        values = self.source._values()
+        if self.alpha != 1:
+            alpha = self.target.dtype.checked(self.alpha)
+            values = [value * alpha for value in values]
+        return [values[element] for element in self.taken]
+
+    def _changes(self) -> dict[int, Any]:
+        """The final value of each element that is written to."""
+        writes = zip(self.elements, self._incoming(), strict=True)
+        if self.reduce is None:
+            return dict(writes)
+        combine, dtype = _COMBINE[self.reduce], self.target.dtype
+        changes = self._starting_values()
+        for element, value in writes:
+            if element in changes:
+                value = dtype.cast(combine(changes[element], value))
+            changes[element] = value
+        if self.reduce == "mean":
+            divide = operator.floordiv if dtype.is_integer else operator.truediv
+            for element, count in Counter(self.elements).items():
+                changes[element] = divide(changes[element], count + self.include_self)
+        return changes
+
+    def _starting_values(self) -> dict[int, Any]:
+        if not self.include_self:
+            return {}
+        values = self.target._values()
+        return {element: values[element] for element in self.elements}
+
+    def _note_sources(self, result: Tensor) -> None:
+        landed = arrivals(self.elements)
+        has_source = isinstance(self.source, Tensor)
+
+        def sources(element: int) -> list[tuple[int, int]]:
+            writes = landed(element)
+            keeps_old = not writes or (self.reduce is not None and self.include_self)
+            found = [(0, element)] if keeps_old else []
+            for write in writes if self.reduce else writes[-1:]:
+                if has_source:
+                    found.append((1, self.taken[write]))
+                found += [(n, by.element(write)) for n, by in enumerate(self.choosers, 2)]
+            return found
+
+        indices = [chooser.tensor for chooser in self.choosers]
+        note_sources(result, (self.target, self.source, *indices), sources)
+
+    def _edges(self, changes: dict[int, Any]) -> list[Any]:
+        target, source, name = self.target, self.source, self.grad_fn
+        if not tracking(target, source):
+            return []
+        shape, writes = target.shape, (len(self.elements),)
+        old_shares, new_shares = self._shares(changes)
+
+        def scaled(grad: Tensor, shares: Sequence[Any]) -> Tensor:
+            if name == NO_DERIVATIVE:
+                raise RuntimeError("derivative for aten::scatter is not implemented")
+            if self.reduce == "prod" and is_grad_enabled():
+                raise Refusal("A second derivative of a scattered product")
+            return grad * build(shares, grad.shape, grad.dtype).conj()
+
+        def to_target(grad: Tensor) -> Tensor:
+            every = range(prod(shape))
+            if self.reduce is None:
+                kept = [FILL if element in changes else element for element in every]
+                return pick(grad, kept, shape, name, fill=0)
+            return scaled(grad, [old_shares.get(element, 1) for element in every])
+
+        def to_source(grad: Tensor) -> Tensor:
+            arrived = scaled(pick(grad, self.elements, writes, name), new_shares)
+            if self.used_shape is not None:
+                return arrived.reshape(self.used_shape)
+            return pile(arrived, self.taken, shape_of(source), name)
+
+        indices = [chooser.tensor for chooser in self.choosers]
+        if not isinstance(source, Tensor):
+            return [(target, to_target, *indices)]
+        return [(target, to_target, *indices), (source, to_source, *indices)]
+
+    def _shares(self, changes: dict[int, Any]) -> tuple[dict[int, Any], list[Any]]:
+        """How much the result depends on each overwritten value, and on each written one."""
+        new: list[Any] = [self.alpha] * len(self.elements)
+        if self.reduce is None:
+            return {}, new
+        old: dict[int, Any] = dict.fromkeys(changes, int(self.include_self))
+        if self.reduce == "sum":
+            return old, new
+        start, incoming, landed = self.target._values(), self._incoming(), arrivals(self.elements)
+        # PyTorch counts an old value among the ties even if it took no part. That share is lost.
+        counts_old = self.include_self or self.reduce in ("amax", "amin")
+        for element, result in changes.items():
+            terms = [incoming[write] for write in landed(element)]
+            if counts_old:
+                terms.append(start[element])
+            shares = _derivatives(self.reduce, terms, result)
+            if counts_old:
+                share = shares.pop()
+                old[element] = share if self.include_self else 0
+            for write, share in zip(landed(element), shares, strict=True):
+                new[write] = share
+        return old, new
+
+
+def _derivatives(reduce: str, terms: list[Any], result: Any) -> list[Any]:
+    """The derivative of a reduction with respect to each of its terms."""
+    if reduce == "mean":
+        return [1 / len(terms)] * len(terms)
+    if reduce == "prod":
+        return [prod(terms[:n] + terms[n + 1 :]) for n in range(len(terms))]
+    ties = terms.count(result) or 1
+    return [(term == result) / ties for term in terms]
+
+
+def _on_a_copy(planner: Callable[P, Placement]) -> Callable[P, Tensor]:
+    @wraps(planner)
+    def run(*args: P.args, **kwargs: P.kwargs) -> Tensor:
+        return planner(*args, **kwargs).copy()
+
+    return run
+
+
+def _in_place(planner: Callable[P, Placement]) -> Callable[P, Tensor]:
+    @wraps(planner)
+    def run(*args: P.args, **kwargs: P.kwargs) -> Tensor:
+        plan = planner(*args, **kwargs)
+        _check_can_write(plan)
+        return plan.write()
+
+    return run
+
+
+def placing(
+    *, out: bool = True, overload: Callable[..., Placement] | None = None
+) -> Callable[[Callable[P, Placement]], Callable[P, Tensor]]:
+    """Define the operations `NAME` and `NAME_` from a function that plans their writes."""
+
+    def define(planner: Callable[P, Placement]) -> Callable[P, Tensor]:
+        name = planner.__name__ + "_"
+        writing = operation("scatter", name=name, function=False)(_in_place(planner))
+        copying = operation("scatter", out=out)(_on_a_copy(planner))
+        if overload is not None:
+            overload_of(writing)(_in_place(overload))
+            overload_of(copying)(_on_a_copy(overload))
+        return copying
+
+    return define
+
+
+def _check_can_write(plan: Placement) -> None:
+    check_writable(plan.target, plan.source)
+    check_no_internal_overlap(plan.target)
+    for operand in (plan.source, *(chooser.tensor for chooser in plan.choosers)):
+        check_no_overlap(plan.target, operand)

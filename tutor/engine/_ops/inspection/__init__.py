@@ -1,0 +1,1 @@
+"""Asking a tensor about itself, and how it answers Python."""

@@ -1,0 +1,1 @@
+"""Copies that put the same values in other places."""

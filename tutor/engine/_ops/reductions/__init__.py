@@ -1,0 +1,1 @@
+"""Operations that work along dims: sums, extremes, scans, sorts and searches."""

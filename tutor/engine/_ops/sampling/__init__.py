@@ -1,0 +1,1 @@
+"""Random numbers, as new tensors and in place."""

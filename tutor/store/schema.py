@@ -5,6 +5,7 @@ from sqlalchemy import (
     Column,
     DateTime,
     Dialect,
+    Index,
     Integer,
     MetaData,
     String,
@@ -34,6 +35,18 @@ drafts = Table(
     Column("place", String(200), primary_key=True),
     Column("source", Text, nullable=False),
     Column("saved_at", DateTime(timezone=True), nullable=False),
+)
+
+draft_history = Table(
+    "draft_history",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("learner", String(64), nullable=False),
+    Column("place", String(200), nullable=False),
+    Column("source", Text, nullable=False),
+    Column("saved_at", DateTime(timezone=True), nullable=False),
+    Index("ix_draft_history_learner_place", "learner", "place"),
+    sqlite_autoincrement=True,
 )
 
 predictions = Table(
@@ -121,5 +134,6 @@ homework_submissions = Table(
     Column("rules", String(64)),
     Column("result", Text),
     Column("picture", Text),
+    Column("given_back", Boolean, nullable=False, server_default="0"),
     UniqueConstraint("assignment", "student", "item", "attempt", name="one_row_an_attempt"),
 )

@@ -7,9 +7,8 @@ from pathlib import Path
 from tensor_tutor.hosts.terminal import terminal
 from tensor_tutor.lessons.catalog import load_course
 from tensor_tutor.tutor.exercises import Exercise, ExerciseError, check, load_exercise
-from tensor_tutor.tutor.exercises.observation import BackendChoice
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.runner import BackendChoice, Runner
 
 _STATUSES = {
     "passed": terminal.SUCCESS,

@@ -15,9 +15,8 @@ from tensor_tutor.lessons.catalog.course import (
     load_myths,
 )
 from tensor_tutor.tutor.exercises import Exercise, example, verify
-from tensor_tutor.tutor.exercises.observation import BackendChoice
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.runner import BackendChoice, Runner
 
 
 def list_lessons(courses: Sequence[Path], *, as_json: bool) -> int:

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from tensor_tutor.tutor.exercises import Counterexample
-from tensor_tutor.tutor.exercises.observation import BackendChoice
 from tensor_tutor.tutor.explain import Fix, Note, caption, fixes, notes
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.runner import BackendChoice, Runner
 from tensor_tutor.tutor.trace.model import Trace
 
 Backend = BackendChoice

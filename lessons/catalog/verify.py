@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from tensor_tutor.lessons.catalog.model import Example, Lesson, Prediction
-from tensor_tutor.tutor.exercises.observation import BackendChoice
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.practice.results import Run, UnanswerableError, find_result
-from tensor_tutor.tutor.runner import Runner, simulates_gpu
+from tensor_tutor.tutor.runner import BackendChoice, Runner, simulates_gpu
 from tensor_tutor.tutor.trace.model import Trace
 
 

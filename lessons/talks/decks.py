@@ -119,7 +119,7 @@ class _Builder:
                     self._heading = markup.inline_markdown(piece.markdown)
                 case prose.Page():
                     yield Text(self._heading, tuple(map(self._html, piece.ideas)))
-                case prose.Program():
+                case prose.CodeBlock():
                     yield self._fence(repair(piece.source).text.rstrip())
 
     def _box(self, heading: str, markdown: str, tone: str) -> Iterator[Text]:

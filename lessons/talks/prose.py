@@ -33,7 +33,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Program:
+class CodeBlock:
     source: str
 
 
@@ -43,7 +43,7 @@ class Page:
     """Markdown: each is a paragraph, an item of a list, or some rows of a table."""
 
 
-def cut(markdown: str, *, run_fences: bool = False) -> Iterator[Heading | Program | Page]:
+def cut(markdown: str, *, run_fences: bool = False) -> Iterator[Heading | CodeBlock | Page]:
     """A heading or a rule starts a slide. With `run_fences`, Python fences become programs."""
     lines = markdown.split("\n")
     ideas: list[str] = []
@@ -55,7 +55,7 @@ def cut(markdown: str, *, run_fences: bool = False) -> Iterator[Heading | Progra
         yield from _pages(ideas)
         ideas = []
         if runs:
-            yield Program(node.content)
+            yield CodeBlock(node.content)
         elif node.type == "heading":
             yield Heading(node.children[0].content)
     yield from _pages(ideas)

@@ -12,14 +12,14 @@ from playwright.sync_api import expect
 from tensor_tutor.lessons.labs.costs import finding
 from tensor_tutor.tutor.costs import bench, timing
 from tensor_tutor.tutor.costs.experiments import EXPERIMENTS, experiment_named
-from tensor_tutor.tutor.costs.results import ENGINE, Place, Point, Result, curves_of
+from tensor_tutor.tutor.costs.results import ENGINE, Platform, Point, Result, curves_of
 from tensor_tutor.tutor.runner import Runner
 from tensor_tutor.visual.costs import COLOURS, chart, duration
 from tests.support.environments import environment_without_torch
 from tests.support.pages import part, press, visiting
 from tests.support.server import running_server
 
-CPU = Place("torch")
+CPU = Platform("torch")
 VIEW_COPY = experiment_named("view-copy")
 
 
@@ -44,19 +44,19 @@ def test_every_experiment_runs_on_a_real_gpu(device):
     if not getattr(torch, device).is_available():
         pytest.skip(f"PyTorch finds no {device} device here")
     with Runner(trust=True, once=True) as runner:
-        for job in bench.plan([Place("torch", device)]):
+        for job in bench.plan([Platform("torch", device)]):
             assert_complete(bench.measure(runner, *job, [3]), 3)
 
 
 def test_a_transfer_is_planned_only_for_a_gpu():
-    gpu = Place("torch", "cuda")
+    gpu = Platform("torch", "cuda")
     jobs = bench.plan([ENGINE, CPU, gpu])
     assert [place for experiment, place in jobs if experiment.id == "transfer"] == [gpu]
     assert len(jobs) == 3 * len(EXPERIMENTS) - 2
 
 
 def test_the_engine_is_never_timed_as_a_gpu(runner):
-    result = bench.measure(runner, experiment_named("transfer"), Place("engine", "cuda"), [3])
+    result = bench.measure(runner, experiment_named("transfer"), Platform("engine", "cuda"), [3])
     assert result.points == ()
     assert "cuda" in result.problem
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tensor_tutor.tutor.costs.experiments import EXPERIMENTS, SIDES, Experiment
-from tensor_tutor.tutor.costs.results import ENGINE, Place, Point, Result
+from tensor_tutor.tutor.costs.results import ENGINE, Platform, Point, Result
 from tensor_tutor.tutor.runner import Limits, Runner, Task
 
 _MEASURE = Task("tensor_tutor.tutor.costs.timing", "measure")
@@ -15,7 +15,7 @@ _LIMITS = Limits(seconds=60, memory_mb=1024)
 @dataclass(frozen=True)
 class Status:
     measuring: bool = False
-    now: tuple[Experiment, Place] | None = None
+    now: tuple[Experiment, Platform] | None = None
     """None while it is looking for devices."""
     fraction: float = 0.0
     results: tuple[Result, ...] = ()
@@ -71,15 +71,15 @@ class Bench:
             self.status = Status(results=self.status.results)
 
 
-def _places(runner: Runner) -> list[Place]:
+def _places(runner: Runner) -> list[Platform]:
     """Of several GPUs, the first."""
     devices = runner.devices()[:2] if "torch" in runner.backends else ()
-    return [ENGINE, *(Place("torch", device) for device in devices)]
+    return [ENGINE, *(Platform("torch", device) for device in devices)]
 
 
-def plan(places: Sequence[Place]) -> list[tuple[Experiment, Place]]:
+def plan(places: Sequence[Platform]) -> list[tuple[Experiment, Platform]]:
     """PyTorch's CPU comes first: its charts are the ones that the page opens on."""
-    ordered = sorted(places, key=lambda place: place != Place("torch"))
+    ordered = sorted(places, key=lambda place: place != Platform("torch"))
     return [
         (experiment, place)
         for place in ordered
@@ -88,7 +88,7 @@ def plan(places: Sequence[Place]) -> list[tuple[Experiment, Place]]:
     ]
 
 
-def measure(runner: Runner, experiment: Experiment, place: Place, sides: list[int]) -> Result:
+def measure(runner: Runner, experiment: Experiment, place: Platform, sides: list[int]) -> Result:
     payload = {"experiment": experiment.id, "device": place.device, "sides": sides}
     reply = runner.call(_MEASURE, payload, backend=place.backend, device=place.device)
     points = (Point(sent["way"], sent["side"], tuple(sent["seconds"])) for sent in reply.progress)

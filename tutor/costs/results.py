@@ -8,7 +8,7 @@ from tensor_tutor.tutor.costs.experiments import Experiment, Way
 from tensor_tutor.tutor.i18n import _
 
 
-class Place(NamedTuple):
+class Platform(NamedTuple):
     """Where a program is timed."""
 
     backend: str
@@ -23,7 +23,7 @@ class Place(NamedTuple):
         return _("PyTorch, {device}").format(device=self.device)
 
 
-ENGINE = Place("engine")
+ENGINE = Platform("engine")
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Result:
     """One experiment in one place."""
 
     experiment: Experiment
-    place: Place
+    place: Platform
     points: tuple[Point, ...]
     hardware: str = ""
     """A GPU's own name."""

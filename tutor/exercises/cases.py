@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 from tensor_tutor.tutor.engine._core import layout as engine
 from tensor_tutor.tutor.exercises.formula import FormulaError, Number, Plain, Range
-from tensor_tutor.tutor.exercises.model import Dtype, Exercise, Layout, Place, TensorInput
+from tensor_tutor.tutor.exercises.model import Dtype, Exercise, KeyPath, Layout, TensorInput
 from tensor_tutor.tutor.i18n import _
 
 LARGEST_INPUT = 2048
@@ -87,7 +87,7 @@ def make_cases(exercise: Exercise, seed: int) -> tuple[Case, ...]:
 
 def _example(exercise: Exercise, number: int) -> Case:
     given = exercise.examples[number]
-    place: Place = ("examples", number)
+    place: KeyPath = ("examples", number)
     numbers: dict[str, int] = {}
     for name in exercise.numbers:
         value = given.get(name)

@@ -12,8 +12,6 @@ from tensor_tutor.tutor.exercises.drawing import call_text, draw
 from tensor_tutor.tutor.exercises.marking import Marked, likeness, mark
 from tensor_tutor.tutor.exercises.model import Exercise, Mistake
 from tensor_tutor.tutor.exercises.observation import (
-    Backend,
-    BackendChoice,
     Report,
     Stopped,
     observe,
@@ -22,7 +20,7 @@ from tensor_tutor.tutor.exercises.observation import (
 from tensor_tutor.tutor.exercises.reference import flaw_in, observe_reference
 from tensor_tutor.tutor.exercises.verdict import Counterexample, Verdict
 from tensor_tutor.tutor.i18n import _, paragraph
-from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.runner import BackendChoice, BackendName, Runner
 from tensor_tutor.tutor.trace.model import Failure
 
 _ALIKE_ENOUGH = 0.5
@@ -53,7 +51,7 @@ def judge(
     cases: Sequence[Case],
     answer: Report | Stopped,
     runner: Runner,
-    backend: Backend,
+    backend: BackendName,
 ) -> Verdict:
     """The verdict on a run that has been observed."""
     verdict = _never_called(exercise, answer) or _compare(exercise, cases, answer, runner, backend)
@@ -65,7 +63,7 @@ def _compare(
     cases: Sequence[Case],
     answer: Report | Stopped,
     runner: Runner,
-    backend: Backend,
+    backend: BackendName,
 ) -> Verdict:
     solution = observe_reference(exercise, exercise.solution, cases, runner, backend)
     if flaw := flaw_in(solution):
@@ -87,7 +85,7 @@ def example(
 ) -> Counterexample | None:
     """The file's first example with its expected result; None if the solution cannot run."""
     cases = make_cases(exercise, seed=0)[:1]
-    used: Backend = "torch" if backend == "torch" else "engine"
+    used: BackendName = "torch" if backend == "torch" else "engine"
     solution = observe_reference(exercise, exercise.solution, cases, runner, used)
     if backend == "auto" and _needs_pytorch(solution, runner):
         return example(exercise, runner, backend="torch")
@@ -188,7 +186,7 @@ def _known_mistake(
     answer: Marked,
     solution: Report,
     runner: Runner,
-    backend: Backend,
+    backend: BackendName,
 ) -> Mistake | None:
     """The known mistake that the answer behaves most like. Among equals, the first in the file."""
     best, best_likeness = None, 0.0

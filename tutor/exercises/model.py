@@ -34,7 +34,7 @@ Rule = Literal[
     "in-place",
     "no-loops",
 ]
-Place = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 """The keys and list positions that lead to one value of a file."""
 
 _REQUIREMENTS: dict[Rule, str] = {
@@ -161,7 +161,7 @@ class Exercise(Definition):
 
     id: _Id
     path: Path
-    lines: dict[Place, int] = Field(repr=False)
+    lines: dict[KeyPath, int] = Field(repr=False)
 
     @property
     def title(self) -> str:
@@ -191,9 +191,9 @@ class Exercise(Definition):
         return tuple(sentences)
 
     @property
-    def texts(self) -> dict[Place, Text]:
+    def texts(self) -> dict[KeyPath, Text]:
         """Every piece of text, by its place in the file."""
-        texts: dict[Place, Text] = {
+        texts: dict[KeyPath, Text] = {
             ("title",): self.title_text,
             ("prompt",): self.prompt_text,
             ("explanation",): self.explanation_text,
@@ -221,7 +221,7 @@ class Exercise(Definition):
         inputs = self.inputs.items()
         return {name: given for name, given in inputs if isinstance(given, TensorInput)}
 
-    def fault(self, place: Place, cause: str, *, lines_down: int = 0) -> "ExerciseError":
+    def fault(self, place: KeyPath, cause: str, *, lines_down: int = 0) -> "ExerciseError":
         """An error that points at one value of the file."""
         return ExerciseError(self.path, line_of(self.lines, place) + lines_down, cause)
 
@@ -239,7 +239,7 @@ class ExerciseError(ValueError):
         return f"{self.path}:{self.line}: {self.cause}"
 
 
-def line_of(lines: dict[Place, int], place: Place) -> int:
+def line_of(lines: dict[KeyPath, int], place: KeyPath) -> int:
     """The line of a place, or else of the nearest place that encloses it."""
     while place and place not in lines:
         place = place[:-1]

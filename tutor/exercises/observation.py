@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, ValidationError, convert
 
@@ -16,11 +16,8 @@ from tensor_tutor.tutor.exercises.worker.observing import (
     LONGEST_SEQUENCE,
 )
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner import Runner, Task
+from tensor_tutor.tutor.runner import BackendChoice, BackendName, Runner, Task
 from tensor_tutor.tutor.trace.model import Failure, Record
-
-Backend = Literal["engine", "torch"]
-BackendChoice = Literal["auto", "engine", "torch"]
 
 _RUN_FUNCTION = Task("tensor_tutor.tutor.exercises.worker", "run_function")
 
@@ -157,7 +154,7 @@ def payload_for(exercise: Exercise, source: str, cases: Sequence[Case]) -> dict[
 
 def observe(
     exercise: Exercise, source: str, cases: Sequence[Case], runner: Runner, backend: BackendChoice
-) -> tuple[Report | Stopped, Backend]:
+) -> tuple[Report | Stopped, BackendName]:
     """Call the function in `source` on every case, in one fresh worker."""
     reply = runner.call(_RUN_FUNCTION, payload_for(exercise, source, cases), backend=backend)
     if reply.failure is not None:

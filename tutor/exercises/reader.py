@@ -19,8 +19,8 @@ from tensor_tutor.tutor.exercises.model import (
     Difficulty,
     Exercise,
     ExerciseError,
+    KeyPath,
     Mistake,
-    Place,
     TensorInput,
     line_of,
 )
@@ -69,7 +69,7 @@ def load_exercise(path: Path | str) -> Exercise:
     return exercise
 
 
-def read_mapping(path: Path) -> tuple[Any, dict[Place, int]]:
+def read_mapping(path: Path) -> tuple[Any, dict[KeyPath, int]]:
     """The values of a YAML file, and the line of each. Raises `ExerciseError`."""
     return _parse(path, _read_text(path))
 
@@ -92,7 +92,7 @@ def _read_text(path: Path) -> str:
     return str(guess)
 
 
-def _parse(path: Path, text: str) -> tuple[Any, dict[Place, int]]:
+def _parse(path: Path, text: str) -> tuple[Any, dict[KeyPath, int]]:
     try:
         _check_depth(path, text)
         root = yaml.compose(text, _LOADER)
@@ -123,10 +123,10 @@ def _check_depth(path: Path, text: str) -> None:
             raise ExerciseError(path, line, _("the file has too many nested values"))
 
 
-def _lines(path: Path, root: yaml.Node) -> dict[Place, int]:
+def _lines(path: Path, root: yaml.Node) -> dict[KeyPath, int]:
     """The line of every key and list item. It also stops an alias from unfolding for ever."""
-    lines: dict[Place, int] = {}
-    waiting: list[tuple[Place, yaml.Node]] = [((), root)]
+    lines: dict[KeyPath, int] = {}
+    waiting: list[tuple[KeyPath, yaml.Node]] = [((), root)]
     while waiting:
         place, node = waiting.pop()
         for key, line, child in _children(node):
@@ -176,7 +176,7 @@ def _check_names(exercise: Exercise) -> None:
 
 def _check_code(exercise: Exercise) -> None:
     """Each piece of code parses, and defines the function with the inputs as its parameters."""
-    pieces: dict[Place, str] = {("starter",): exercise.starter, ("solution",): exercise.solution}
+    pieces: dict[KeyPath, str] = {("starter",): exercise.starter, ("solution",): exercise.solution}
     for number, mistake in enumerate(exercise.mistakes):
         pieces["mistakes", number, "code"] = mistake.code
     for place, code in pieces.items():

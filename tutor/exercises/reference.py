@@ -10,7 +10,6 @@ from msgspec.json import encode
 from tensor_tutor.tutor.exercises.cases import Case
 from tensor_tutor.tutor.exercises.model import Exercise
 from tensor_tutor.tutor.exercises.observation import (
-    Backend,
     Report,
     Stopped,
     observe,
@@ -19,7 +18,7 @@ from tensor_tutor.tutor.exercises.observation import (
 )
 from tensor_tutor.tutor.exercises.worker.observing import LARGEST_RESULT
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.runner import BackendName, Runner
 from tensor_tutor.tutor.trace.model import Failure
 
 _REMEMBERED = 128
@@ -29,7 +28,7 @@ _lock = Lock()
 
 
 def observe_reference(
-    exercise: Exercise, code: str, cases: Sequence[Case], runner: Runner, backend: Backend
+    exercise: Exercise, code: str, cases: Sequence[Case], runner: Runner, backend: BackendName
 ) -> Report | Stopped:
     """Like `observe`, for the solution or a known mistake."""
     key = hashlib.sha256(encode([backend, payload_for(exercise, code, cases)])).digest()

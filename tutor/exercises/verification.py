@@ -1,16 +1,16 @@
 """Testing an exercise itself, through the same checker that learners meet."""
 
 from tensor_tutor.tutor.exercises.checker import check, judge, smallest_first
-from tensor_tutor.tutor.exercises.model import Exercise, ExerciseError, Place
-from tensor_tutor.tutor.exercises.observation import Backend, Report, tensors_in
+from tensor_tutor.tutor.exercises.model import Exercise, ExerciseError, KeyPath
+from tensor_tutor.tutor.exercises.observation import Report, tensors_in
 from tensor_tutor.tutor.exercises.reference import flaw_in, observe_reference
 from tensor_tutor.tutor.exercises.verdict import Verdict
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.runner import BackendName, Runner
 
 
 def verify(
-    exercise: Exercise, runner: Runner, *, backend: Backend = "engine", seed: int = 0
+    exercise: Exercise, runner: Runner, *, backend: BackendName = "engine", seed: int = 0
 ) -> list[str]:
     """What is wrong with an exercise, as `file:line: cause`. An empty list means nothing is.
 
@@ -22,7 +22,7 @@ def verify(
 
     cases = smallest_first(exercise, seed)
 
-    def expect_failure(place: Place, code: str) -> Verdict | None:
+    def expect_failure(place: KeyPath, code: str) -> Verdict | None:
         run = observe_reference(exercise, code, cases, runner, backend)
         verdict = judge(exercise, cases, run, runner, backend)
         if verdict.status == "failed":
@@ -45,7 +45,7 @@ def verify(
 
 
 def _solution_fault(
-    exercise: Exercise, runner: Runner, backend: Backend, seed: int
+    exercise: Exercise, runner: Runner, backend: BackendName, seed: int
 ) -> ExerciseError | None:
     cases = smallest_first(exercise, seed)
     solution = observe_reference(exercise, exercise.solution, cases, runner, backend)

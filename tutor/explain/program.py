@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..trace.model import Span, Step, TensorState
-from ..trace.syntax import Place, Syntax
+from ..trace.syntax import SourceRange, Syntax
 
 _NEEDS_NO_BRACKETS = (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.List)
 
@@ -15,7 +15,7 @@ _NEEDS_NO_BRACKETS = (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.List
 class Edit:
     """A change that might fix an error. Nobody sees it until it has run."""
 
-    place: Place
+    place: SourceRange
     text: str
     reason: str
 

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from math import ceil
 
 from tensor_tutor.tutor.exercises import Exercise
-from tensor_tutor.tutor.exercises.observation import BackendChoice
 from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.runner import BackendChoice
 
 _DAY = timedelta(days=1)
 

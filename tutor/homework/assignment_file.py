@@ -12,8 +12,7 @@ from pydantic_core import ErrorDetails
 
 from tensor_tutor.tutor.exercises import Exercise, ExerciseError, load_exercise
 from tensor_tutor.tutor.exercises.keys import key_fault, priority
-from tensor_tutor.tutor.exercises.model import Place, line_of
-from tensor_tutor.tutor.exercises.observation import BackendChoice
+from tensor_tutor.tutor.exercises.model import KeyPath, line_of
 from tensor_tutor.tutor.exercises.reader import SUFFIXES, read_mapping
 from tensor_tutor.tutor.homework.assignment import Assignment, Item, LatePolicy, Problem, Quiz
 from tensor_tutor.tutor.homework.errors import HomeworkError, fault_at
@@ -21,6 +20,7 @@ from tensor_tutor.tutor.homework.grades import COLUMNS
 from tensor_tutor.tutor.homework.questions import TYPED_TOPICS
 from tensor_tutor.tutor.homework.times import parse_time
 from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.runner import BackendChoice
 
 _USUAL_PARTIAL_CREDIT = 0.5
 
@@ -144,7 +144,7 @@ class _Reader:
             language=file.language,
         )
 
-    def _fault(self, place: Place, cause: str) -> HomeworkError:
+    def _fault(self, place: KeyPath, cause: str) -> HomeworkError:
         return fault_at(self._path, line_of(self._lines, place), cause)
 
     def _items(self) -> tuple[Item, ...]:
@@ -163,7 +163,7 @@ class _Reader:
             raise self._fault(("exercises",), cause)
         return tuple(items)
 
-    def _check_distinct(self, items: list[Item], place: Place) -> None:
+    def _check_distinct(self, items: list[Item], place: KeyPath) -> None:
         *earlier, item = items
         if item.id in COLUMNS:
             cause = _("`{id}` is a column of grades.csv; rename the exercise's file")
@@ -175,7 +175,7 @@ class _Reader:
                 cause = _("`{id}` and `{other}` both ask for `{name}`; answers are found by name")
                 raise self._fault(place, cause.format(id=item.id, other=other.id, name=item.name))
 
-    def _exercise(self, entry: _ExerciseEntry, place: Place) -> Exercise:
+    def _exercise(self, entry: _ExerciseEntry, place: KeyPath) -> Exercise:
         name = entry.file or entry.id
         if name is None or (entry.file and entry.id):
             raise self._fault(place, _("give an exercise either its `id` or its `file`"))

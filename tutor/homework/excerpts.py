@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tensor_tutor.tutor.exercises.worker.loading import Program
+from tensor_tutor.tutor.exercises.worker.loading import AnswerCode
 from tensor_tutor.tutor.homework.files import Unreadable
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.source import Source
@@ -68,7 +68,7 @@ class Script:
         lines = "\n\n".join(kept).split("\n")
         try:
             with _COMPILING:
-                needed = Program("\n".join(lines), name).lines
+                needed = AnswerCode("\n".join(lines), name).lines
         except (SyntaxError, *_TOO_DEEP):
             raise _too_tangled() from None
         excerpt = "".join(

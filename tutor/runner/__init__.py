@@ -3,7 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tensor_tutor.tutor.runner.jobs import Reply, Task, is_device, simulates_gpu
+from tensor_tutor.tutor.runner.jobs import (
+    BackendChoice,
+    BackendName,
+    Reply,
+    Task,
+    is_device,
+    simulates_gpu,
+)
 from tensor_tutor.tutor.runner.limits import Limits, SettingError
 
 if TYPE_CHECKING:
@@ -11,6 +18,8 @@ if TYPE_CHECKING:
     from tensor_tutor.tutor.runner.stopping import Stopped, stoppable
 
 __all__ = [
+    "BackendChoice",
+    "BackendName",
     "Limits",
     "Reply",
     "Runner",

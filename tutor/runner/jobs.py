@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 if TYPE_CHECKING:
     from tensor_tutor.tutor.trace.model import Failure
 
+BackendName = Literal["engine", "torch"]
+BackendChoice = Literal["auto", "engine", "torch"]
+
 _SIMULATE = r"(?i)#\s*simulate\s*[:：]\s*cuda"
 
 
@@ -34,7 +37,7 @@ class Task(NamedTuple):
 class Reply(NamedTuple):
     """What a task gave. Learner code ran beside it, so `value` and `progress` are untrusted."""
 
-    backend: Literal["engine", "torch"]
+    backend: BackendName
     value: Any = None
     failure: "Failure | None" = None
     stdout: str = ""

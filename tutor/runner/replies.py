@@ -9,13 +9,11 @@ from msgspec.json import decode
 from msgspec.structs import replace
 
 from tensor_tutor.tutor.runner.consistency import is_consistent, is_within
-from tensor_tutor.tutor.runner.jobs import Reply, simulates_gpu
+from tensor_tutor.tutor.runner.jobs import BackendName, Reply, simulates_gpu
 from tensor_tutor.tutor.runner.limits import Limits
 from tensor_tutor.tutor.runner.messages import describe_status, stop_failure, with_remedy
 from tensor_tutor.tutor.runner.supervise import Transcript
 from tensor_tutor.tutor.trace.model import Binding, Failure, Record, Span, Step, Trace
-
-Backend = Literal["engine", "torch"]
 
 _LONGEST_TEXT = 20_000
 _MALFORMED = (DecodeError, UnicodeError, RecursionError)
@@ -53,7 +51,12 @@ class _End(Record, frozen=True):
 
 
 def to_trace(
-    transcript: Transcript, source: str, backend: Backend, limits: Limits, *, torch_installed: bool
+    transcript: Transcript,
+    source: str,
+    backend: BackendName,
+    limits: Limits,
+    *,
+    torch_installed: bool,
 ) -> Trace:
     simulated = backend == "engine" and simulates_gpu(source)
     end, error = _ending(transcript, limits, torch_installed, simulated)
@@ -78,7 +81,7 @@ def to_trace(
 
 
 def to_reply(
-    transcript: Transcript, backend: Backend, limits: Limits, *, torch_installed: bool
+    transcript: Transcript, backend: BackendName, limits: Limits, *, torch_installed: bool
 ) -> Reply:
     end, failure = _ending(transcript, limits, torch_installed)
     try:

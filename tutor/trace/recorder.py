@@ -19,7 +19,7 @@ from .effects import Sources
 from .errors import message_of
 from .pixels import thumbnail
 from .snapshot import Data, Snapshots, Tensor, Value
-from .syntax import Place, Syntax
+from .syntax import SourceRange, Syntax
 
 __all__ = ["Call", "Recorder", "Visit"]
 
@@ -236,7 +236,7 @@ class Recorder:
             self._nodes[code, instruction] = node and labels.marked_node(self._syntax, node)
         return self._nodes[code, instruction]
 
-    def _place(self, node: labels.Node | None, line: int | None, op: str = "") -> Place:
+    def _place(self, node: labels.Node | None, line: int | None, op: str = "") -> SourceRange:
         if node is None:
             return self._syntax.whole_line(line or 1)
         parent = self._syntax.parent(node)
@@ -378,7 +378,7 @@ class Recorder:
                 self._thumbnails_left -= 1
 
 
-def _span(place: Place) -> Data:
+def _span(place: SourceRange) -> Data:
     return dict(zip(("line", "column", "end_line", "end_column"), place, strict=True))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from types import CodeType
 
-Place = tuple[int, int, int, int]
+SourceRange = tuple[int, int, int, int]
 """Line, column, end line and end column, as in `model.Span`."""
 
 _LONGEST_LABEL = 48
@@ -43,7 +43,7 @@ class Syntax:
             yield parent
             node = parent
 
-    def place(self, node: ast.expr | ast.stmt) -> Place:
+    def place(self, node: ast.expr | ast.stmt) -> SourceRange:
         end_line = node.end_lineno or node.lineno
         return (
             node.lineno,
@@ -52,7 +52,7 @@ class Syntax:
             self._characters(end_line, node.end_col_offset or 0),
         )
 
-    def whole_line(self, number: int) -> Place:
+    def whole_line(self, number: int) -> SourceRange:
         line = self._line(number).rstrip()
         return number, len(line) - len(line.lstrip()), number, len(line)
 
@@ -60,7 +60,7 @@ class Syntax:
         line = self._line(number)
         return line.removesuffix(line.lstrip(" \t"))
 
-    def offsets(self, place: Place) -> tuple[int, int]:
+    def offsets(self, place: SourceRange) -> tuple[int, int]:
         """Where a place starts and stops in the whole source."""
         line, column, end_line, end_column = place
         last = len(self._starts) - 1
@@ -81,7 +81,7 @@ class Syntax:
         half = _LONGEST_LABEL // 2
         return f"{text[: half - 1]}…{text[-half:]}"
 
-    def node_at(self, place: Place) -> ast.expr | ast.stmt | None:
+    def node_at(self, place: SourceRange) -> ast.expr | ast.stmt | None:
         """The innermost node that fills `place` exactly."""
         _line, _column, end_line, end_column = place
         end = (end_line, len(self._line(end_line)[:end_column].encode("utf-8", "replace")))

@@ -9,7 +9,7 @@ from tensor_tutor.tutor.trace.window import kept_elements
 
 from .grid import Grid, draw_scalar, draw_tensor
 from .memory import Index, place_of
-from .model import Cell, Earlier, Place, Run, Window
+from .model import Cell, Earlier, Run, StorageSlot, Window
 from .sketch import Sketch
 from .strip import Strip, draw_storage
 from .text import BODY
@@ -116,7 +116,7 @@ class Board(Sketch):
             return None
         return grid.cells.get(unravel(source[1], grid.tensor.shape))
 
-    def source_place(self, source: Source) -> Place:
+    def source_place(self, source: Source) -> StorageSlot:
         tensor = self.step.inputs[source[0]]
         return place_of(tensor, unravel(source[1], tensor.shape), self.step.storages)
 

@@ -10,7 +10,7 @@ from tensor_tutor.tutor.trace.model import StorageState, TensorState
 
 from .grid import Grid, draw_tensor
 from .memory import values_of
-from .model import Place, Run, Scene
+from .model import Run, Scene, StorageSlot
 from .sketch import Sketch
 from .strip import draw_storage
 from .text import BODY, TITLE, short_name
@@ -84,7 +84,7 @@ def _colour_by_value(
         tones.paint(place, colours[value])
 
 
-def _slots(tensors: Sequence[TensorState]) -> dict[Place, str]:
+def _slots(tensors: Sequence[TensorState]) -> dict[StorageSlot, str]:
     """Values are compared as text, in which `True` is not 1."""
     return {
         (tensor.storage, tensor.slot(index)): repr(value)

@@ -6,7 +6,7 @@ from tensor_tutor.tutor.engine._core.layout import Layout
 from tensor_tutor.tutor.trace.model import StorageState, TensorState, Value, itemsize
 from tensor_tutor.tutor.trace.window import kept_elements
 
-from .model import Place
+from .model import StorageSlot
 
 Index = tuple[int, ...]
 
@@ -19,7 +19,7 @@ def values_of(tensor: TensorState) -> dict[Index, Value]:
     return dict(zip(kept_elements(tensor.shape), tensor.values, strict=False))
 
 
-def place_of(tensor: TensorState, index: Index, storages: Sequence[StorageState]) -> Place:
+def place_of(tensor: TensorState, index: Index, storages: Sequence[StorageState]) -> StorageSlot:
     """The slot of the drawn storage in which an element starts, whatever dtype each is read as."""
     slot = tensor.slot(index)
     for storage in storages:
@@ -28,6 +28,6 @@ def place_of(tensor: TensorState, index: Index, storages: Sequence[StorageState]
     return (tensor.storage, slot)
 
 
-def places_of(tensor: TensorState) -> set[Place]:
+def places_of(tensor: TensorState) -> set[StorageSlot]:
     """The slots of the elements that the trace keeps."""
     return {(tensor.storage, tensor.slot(index)) for index in kept_elements(tensor.shape)}

@@ -18,7 +18,7 @@ CELL = 0.9
 Look = Literal["solid", "ghost", "faded", "marked"]
 """`ghost` re-reads a slot, `faded` is not part of the result, `marked` won or was written."""
 
-Place = tuple[int, int]
+StorageSlot = tuple[int, int]
 """A storage and a slot in it."""
 
 
@@ -61,7 +61,7 @@ class Cell(Struct, omit_defaults=True):
     look: Look = "solid"
     value: str = ""
     """The whole value, which `text` may shorten."""
-    place: Place | None = None
+    place: StorageSlot | None = None
     grid: int | None = None
     """For an element: its tensor, in `Scene.grids`."""
     index: tuple[int, ...] = ()

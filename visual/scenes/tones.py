@@ -7,7 +7,7 @@ from tensor_tutor.tutor.trace.model import Step, TensorState
 from tensor_tutor.tutor.trace.window import kept_elements
 
 from .memory import layout_of
-from .model import Place
+from .model import StorageSlot
 
 TONES = 8
 
@@ -22,7 +22,7 @@ class Tones:
     """
 
     def __init__(self, steps: Sequence[Step] = ()) -> None:
-        self._of_slot: dict[Place, int] = {}
+        self._of_slot: dict[StorageSlot, int] = {}
         self._of_storage: dict[int, int] = {}
         self._tables: dict[int, TensorState] = {}
         self._next = 0
@@ -34,7 +34,7 @@ class Tones:
                 if tensor.storage not in self._of_storage and not self._inherit(step, number):
                     self.adopt(tensor, tables.get(tensor.storage))
 
-    def of(self, place: Place) -> int:
+    def of(self, place: StorageSlot) -> int:
         if place in self._of_slot:
             return self._of_slot[place]
         first, table = self._of_storage.get(place[0], 0), self._tables.get(place[0])
@@ -55,7 +55,7 @@ class Tones:
         else:
             self._next += 1
 
-    def paint(self, place: Place, tone: int) -> None:
+    def paint(self, place: StorageSlot, tone: int) -> None:
         self._of_slot[place] = tone
 
     def spare(self, number: int) -> int:

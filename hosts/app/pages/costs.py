@@ -11,7 +11,7 @@ from tensor_tutor.hosts.app.server.site import current_site
 from tensor_tutor.lessons.labs.costs import finding, legend, method
 from tensor_tutor.tutor.costs.bench import Status
 from tensor_tutor.tutor.costs.experiments import EXPERIMENTS, Experiment
-from tensor_tutor.tutor.costs.results import Place, curves_of
+from tensor_tutor.tutor.costs.results import Platform, curves_of
 from tensor_tutor.tutor.i18n import _, using_language
 from tensor_tutor.visual import markup
 from tensor_tutor.visual.costs import chart
@@ -57,7 +57,7 @@ def _start() -> None:
     current_site().costs.start()
 
 
-def _choose_place(status: Status) -> Place | None:
+def _choose_place(status: Status) -> Platform | None:
     """There is no switch while measuring, when its options would change under the pointer."""
     places = list(dict.fromkeys(result.place for result in status.results))
     if status.measuring or len(places) < 2:
@@ -83,7 +83,7 @@ def _show_progress() -> None:
         st.progress(status.fraction, text)
 
 
-def _show_experiment(experiment: Experiment, status: Status, place: Place | None) -> None:
+def _show_experiment(experiment: Experiment, status: Status, place: Platform | None) -> None:
     results = [result for result in status.results if result.experiment == experiment]
     if len(experiment.ways) > 1 and not experiment.needs_gpu:
         results = [result for result in results if result.place == place]

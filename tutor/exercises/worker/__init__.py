@@ -7,7 +7,7 @@ import io
 from contextlib import redirect_stderr, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
-from .loading import Program
+from .loading import AnswerCode
 from .observing import EngineInputs, Inputs
 from .watching import Uses, Watcher
 
@@ -33,7 +33,7 @@ def run_function(payload: Data, session: "Session") -> Data:
     """An `observation.Report` on `payload["function"]`, as `payload["source"]` defines it."""
     name = payload["function"]
     try:
-        program = Program(payload["source"], name)
+        program = AnswerCode(payload["source"], name)
     except SyntaxError:
         # The session meets the same error before anything runs, and can place it in the source.
         session.execute(payload["source"])

@@ -32,7 +32,7 @@ class _Statement(NamedTuple):
         return any(isinstance(node, kinds) for node in ast.walk(self.node))
 
 
-class Program:
+class AnswerCode:
     """The statements of `source` that the function called `name` depends on."""
 
     def __init__(self, source: str, name: str) -> None:

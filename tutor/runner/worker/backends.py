@@ -28,7 +28,7 @@ def extend_path(parents: list[str]) -> tuple[list[str], list[str]]:
     return standard, installed
 
 
-class Backend:
+class LoadedBackend:
     """As it stands, a back end that could not be loaded."""
 
     name = ""
@@ -50,7 +50,7 @@ class Backend:
         return "memory" if isinstance(error, MemoryError) else None
 
 
-class _Engine(Backend):
+class _Engine(LoadedBackend):
     name = "engine"
 
     def __init__(self) -> None:
@@ -84,7 +84,7 @@ class _Announcing(list[Any]):
         self._listener(item)
 
 
-class _PyTorch(Backend):
+class _PyTorch(LoadedBackend):
     name = "torch"
 
     def __init__(self, device: str, rehearse: bool) -> None:
@@ -119,8 +119,8 @@ class _PyTorch(Backend):
         return super().memory_ran_out(error)
 
 
-def load(name: str, device: str = "cpu", *, rehearse: bool = False) -> Backend:
+def load(name: str, device: str = "cpu", *, rehearse: bool = False) -> LoadedBackend:
     try:
         return _Engine() if name == "engine" else _PyTorch(device, rehearse)
     except Exception as error:
-        return Backend(("start", f"{type(error).__name__}: {error}"))
+        return LoadedBackend(("start", f"{type(error).__name__}: {error}"))

@@ -14,11 +14,11 @@ FILENAME = "<program>"
 
 _LONGEST_MESSAGE = 10_000
 
-Place = tuple[types.FrameType, int]
+CallSite = tuple[types.FrameType, int]
 """A frame, and the offset of the instruction that it was running."""
 
 
-class Program:
+class Script:
     def __init__(self, source: str, name: str = "__main__") -> None:
         self._source = source
         self._lines = source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
@@ -55,7 +55,7 @@ class Program:
         kind = "syntax" if span is None and isinstance(error, SyntaxError) else "exception"
         return {"kind": kind, "type": name, "message": message, "span": span}
 
-    def span(self, places: Iterable[Place]) -> dict[str, int] | None:
+    def span(self, places: Iterable[CallSite]) -> dict[str, int] | None:
         """The source that was running at the first of these places that is in the program."""
         for frame, offset in places:
             if frame.f_code.co_filename != FILENAME:
@@ -94,14 +94,14 @@ def _span(line: int, column: int, end_line: int, end_column: int) -> dict[str, i
     return {"line": line, "column": column, "end_line": end_line, "end_column": end_column}
 
 
-def running(frame: types.FrameType | None) -> Iterator[Place]:
+def running(frame: types.FrameType | None) -> Iterator[CallSite]:
     """The calls in progress, innermost first."""
     while frame:
         yield frame, frame.f_lasti
         frame = frame.f_back
 
 
-def unwound(error: BaseException) -> list[Place]:
+def unwound(error: BaseException) -> list[CallSite]:
     """The calls that an error passed through, innermost first."""
     places = []
     traceback = error.__traceback__

@@ -19,8 +19,8 @@ from typing import Any, NoReturn
 from tensor_tutor.tutor.runner.jobs import simulates_gpu
 from tensor_tutor.tutor.runner.limits import KB, MB, Limits
 from tensor_tutor.tutor.runner.wire import Kind, encode
-from tensor_tutor.tutor.runner.worker.backends import Backend
-from tensor_tutor.tutor.runner.worker.program import FILENAME, Place, Program, running, unwound
+from tensor_tutor.tutor.runner.worker.backends import LoadedBackend
+from tensor_tutor.tutor.runner.worker.program import FILENAME, CallSite, Script, running, unwound
 from tensor_tutor.tutor.runner.worker.streams import Allowance, Channel, NoInput, Output
 from tensor_tutor.tutor.trace.recorder import Recorder
 
@@ -31,14 +31,16 @@ _LONGEST_DETAIL = 500
 class Session:
     """A task may use `torch`, `backend`, `execute`, `describe` and `progress`."""
 
-    def __init__(self, job: dict[str, Any], backend: Backend, channel: int, folder: str) -> None:
+    def __init__(
+        self, job: dict[str, Any], backend: LoadedBackend, channel: int, folder: str
+    ) -> None:
         self.torch = backend.torch
         self.backend = backend.name
         self._job = job
         self._backend = backend
         self._limits = Limits(**job["limits"])
         self._channel = Channel(channel)
-        self._program = Program("")
+        self._program = Script("")
         self._recorder: Recorder | None = None
         self._recording = ExitStack()
         self._reply_left = self._limits.reply_mb * MB
@@ -52,7 +54,7 @@ class Session:
 
     def execute(self, source: str, name: str = "__main__") -> dict[str, Any]:
         """Run a learner's source and give its globals. Raises whatever the source raises."""
-        self._program = Program(source, name)
+        self._program = Script(source, name)
         self._program.compile()
         self._program.execute()
         return self._program.namespace
@@ -95,7 +97,7 @@ class Session:
     def _trace(self, source: str) -> None:
         if simulates_gpu(source):
             self._backend.simulate_gpu()
-        self._program = Program(source)
+        self._program = Script(source)
         self._program.compile(show_last=self._job["show_last"])
         self._recorder = Recorder(
             self.torch,
@@ -175,7 +177,7 @@ class Session:
                 failure["span"] = self._recorder.failure(error)["span"]
         self._end({"error": failure}, error)
 
-    def _stop(self, reason: str, detail: str = "", places: Iterable[Place] = ()) -> NoReturn:
+    def _stop(self, reason: str, detail: str = "", places: Iterable[CallSite] = ()) -> NoReturn:
         self._ending = True
         self._reserve.close()
         # The program may be at the very limit of recursion.

@@ -5,7 +5,7 @@ from tensor_tutor.tutor.i18n import _
 from ..board import MOST_TENSORS, Board, end_of, stagger
 from ..formulas import add_formulas
 from ..memory import place_of
-from ..model import Earlier, Place, Window
+from ..model import Earlier, StorageSlot, Window
 from ..text import cell_font, cell_value
 from .pick import is_pointer, point
 
@@ -42,7 +42,7 @@ def draw(board: Board) -> None:
                 board.cells[number].sources.clear()
 
 
-def _write_slots(board: Board, before: dict[Place, str]) -> float:
+def _write_slots(board: Board, before: dict[StorageSlot, str]) -> float:
     """Send each new value to its slot. Returns when the last has landed."""
     written = {
         board.slot_of(number): number

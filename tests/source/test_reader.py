@@ -129,7 +129,8 @@ def test_comments_keep_their_punctuation_and_the_repair_names_its_lines():
         ("résultat", "cp1252", "cp1252"),
         ("Größe für Zeilen", "cp1252", "cp1252"),
         ("it’s “2×3”", "cp1252", "cp1252"),
-        ("размер тензора после преобразования", "cp1251", "cp1251"),
+        ("αβ→∑", "utf-8", None),
+        ("😀 ✓ ──▶", "utf-8", None),
     ],
 )
 def test_encodings(words, encoding, guess):
@@ -139,17 +140,25 @@ def test_encodings(words, encoding, guess):
     assert [guess in sentence for sentence in source.repairs] == ([True] if guess else [])
 
 
-def test_a_coding_line_is_believed_unless_the_file_is_utf8():
-    text = "# -*- coding: big5 -*-\nprint('張量')\n"
-    for encoding in ("big5", "utf-8"):
-        source = read_bytes(text.encode(encoding))
-        assert (source.text, source.repairs) == (text, ())
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_few_chinese_words_in_a_long_program(encoding):
+    text = "x = 1\n" * 150 + "# 作业一\n" + "y = open('a', encoding='latin1')\n" * 500
+    assert read_bytes(text.encode(encoding)).text == text
+
+
+@pytest.mark.parametrize("encoding", ["big5", "cp932", "cp1251"])
+def test_a_comment_in_another_code_page_leaves_the_code_whole(encoding):
+    words = {"big5": "張量的形狀", "cp932": "テンソルの形", "cp1251": "размер тензора"}[encoding]
+    source = read_bytes(f"import torch\n# {words}\nx = torch.ones(3)\n".encode(encoding))
+    assert tree(source.text) == tree("import torch\nx = torch.ones(3)")
+    assert "a guess" in source.repairs[0]
 
 
 def test_a_notebook_gives_its_code_cells(tmp_path):
+    image = {"output_type": "display_data", "data": {"image/png": "A" * 300_000}}
     cells = [
         {"cell_type": "markdown", "source": "# It's a title"},
-        {"cell_type": "code", "source": ["!pip install x\n", "x = 1"], "outputs": ["A" * 300_000]},
+        {"cell_type": "code", "source": ["!pip install x\n", "x = 1"], "outputs": [image]},
         {"cell_type": "code", "source": "%%bash\nls -l"},
         {"cell_type": "code", "source": "%%time\ny = f（x）"},
         {"cell_type": "code", "source": []},
@@ -170,7 +179,7 @@ def test_a_notebook_gives_its_code_cells(tmp_path):
         (b"PK\x03\x04", "zip"),
         (b"{\\rtf1 x = 1}", "RTF"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x10", "not a text file"),
-        (b"\xff\xfex\0y", "marked as UTF-16"),
+        (b"\xff\xfex\0y", "not a text file"),
         (b'{"cells": [\n{"cell_type": "co', "damaged at line 2"),
         (b'{"cells": 3}', "not a notebook"),
         (b'{"cells": [{"cell_type": "code", "source": [1]}]}', "not a notebook"),

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, get_args
 
 import yaml
-from charset_normalizer import from_bytes
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
@@ -25,13 +24,13 @@ from tensor_tutor.tutor.exercises.model import (
     line_of,
 )
 from tensor_tutor.tutor.i18n import N_, _
+from tensor_tutor.tutor.source import SourceError, decode
 
 SUFFIXES = (".yaml", ".yml")
 _LARGEST_FILE = 200_000
 _MOST_VALUES = 10_000
 _DEEPEST = 12
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
 _ADVICE = N_(
     "Indent with spaces, and put text that holds a colon or starts with a backtick "
     "on its own lines, under `|`."
@@ -84,12 +83,9 @@ def _read_text(path: Path) -> str:
     if len(raw) > _LARGEST_FILE:
         raise ExerciseError(path, 1, _("the file may be at most 200 KB"))
     try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        guess = from_bytes(raw, cp_isolation=_ENCODINGS).best()
-    if guess is None:
-        raise ExerciseError(path, 1, _("the file is not text; save it as UTF-8"))
-    return str(guess)
+        return decode(raw)[0]
+    except SourceError:
+        raise ExerciseError(path, 1, _("the file is not text; save it as UTF-8")) from None
 
 
 def _parse(path: Path, text: str) -> tuple[Any, dict[KeyPath, int]]:

@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import stat
 import unicodedata
 import zipfile
@@ -15,7 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.source import MAX_FILE_BYTES
+from tensor_tutor.tutor.source import MAX_FILE_BYTES, decode_name
 
 MOST_FILES = 20_000
 MOST_UNPACKED = 2 * 1024**3
@@ -55,7 +54,7 @@ def folder_entries(folder: Path, skip: Collection[Path]) -> Iterator[Entry]:
             yield Entry((*above, "*"), partial(_refuse, _cannot_read(error)))
             continue
         for path in paths:
-            parts = (*above, _decoded(os.fsencode(path.name)))
+            parts = (*above, unicodedata.normalize("NFC", decode_name(os.fsencode(path.name))))
             if _is_clutter(parts) or path in skip:
                 continue
             if os.path.isdir(path) and not os.path.islink(path):
@@ -81,7 +80,7 @@ def zip_entries(file: IO[bytes]) -> list[Entry]:
         name = member.filename
         if not member.flag_bits & _UTF8_NAME:
             with suppress(UnicodeError):
-                name = _decoded(name.encode("cp437"))
+                name = decode_name(name.encode("cp437"))
         name = unicodedata.normalize("NFC", name).replace("\\", "/")
         parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
         if parts and not _is_clutter(parts):
@@ -97,21 +96,6 @@ def entries_inside(entry: Entry) -> list[Entry]:
 
 def _is_clutter(parts: tuple[str, ...]) -> bool:
     return any(part.startswith((".", "~$")) or part.lower() in _CLUTTER for part in parts)
-
-
-def _decoded(name: bytes) -> str:
-    """Windows zips a name in its own code page, and does not say which."""
-    for encoding in ("utf-8", "gbk"):
-        with suppress(UnicodeError):
-            text = name.decode(encoding)
-            # A Western accent before a letter is valid GBK too, but swallows that letter.
-            if encoding == "utf-8" or _is_chinese(name):
-                return unicodedata.normalize("NFC", text)
-    return name.decode("cp437")
-
-
-def _is_chinese(name: bytes) -> bool:
-    return re.search(rb"[\x80-\xff]{2}", name) is not None
 
 
 def _read_file(path: Path) -> bytes:

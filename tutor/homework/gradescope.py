@@ -19,6 +19,7 @@ REQUIREMENTS = (
     "babel>=2.19,<3",
     "charset-normalizer>=3.5,<4",
     "msgspec>=0.23,<1",
+    "nbformat>=5.11,<6",
     "numpy>=2.2,<3",
     "psutil>=7.2,<8",
     "pydantic>=2.14,<3",

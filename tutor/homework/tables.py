@@ -1,6 +1,5 @@
 """CSV files as spreadsheets save them: read, written, and changed a cell at a time."""
 
-import codecs
 import csv
 import io
 import re
@@ -11,8 +10,7 @@ from pathlib import Path
 
 from tensor_tutor.tutor.homework.errors import HomeworkError, fault_at
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.source import SourceError
-from tensor_tutor.tutor.source.decoding import decode
+from tensor_tutor.tutor.source import SourceError, decode
 
 LARGEST_TABLE = 20 * 1024 * 1024
 _DELIMITERS = ",;\t|"
@@ -124,11 +122,10 @@ def table_text(data: bytes, name: str) -> str:
     if len(data) > LARGEST_TABLE:
         raise fault_at(name, 1, _("the file is larger than the limit of 20 MB"))
     try:
-        text = decode(data)[0]
+        return decode(data)[0]
     except SourceError:
         cause = _("this is not a CSV file; in a spreadsheet, save it as “CSV UTF-8”")
         raise fault_at(name, 1, cause) from None
-    return text.lstrip(codecs.BOM_UTF8.decode())
 
 
 def _rows(text: str, delimiter: str, name: str) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """The one reader of learners' code: it repairs what pasting and saving do to a program."""
 
+from .decoding import decode, decode_name
 from .errors import SourceError
 from .reader import MAX_FILE_BYTES, MAX_SOURCE_BYTES, Source, read_bytes, read_source, repair
 
@@ -8,6 +9,8 @@ __all__ = [
     "MAX_SOURCE_BYTES",
     "Source",
     "SourceError",
+    "decode",
+    "decode_name",
     "read_bytes",
     "read_source",
     "repair",

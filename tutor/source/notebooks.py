@@ -2,13 +2,13 @@
 
 import json
 import re
-from typing import Any
 
 from ..i18n import _
 from .errors import SourceError
 from .scanner import line_starts
 
 _NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
+_OPTIONAL = {"nbformat": 4, "metadata": {}}
 _PYTHON_CELL_MAGIC = re.compile(r"\s*%%(?:time|timeit|capture|prun)\b")
 _TIMED = re.compile(r"(\s*)%time(?:it)?\s+(?:-[nr]\s*\d+\s+|-[oq]\s+)*(?=\S)")
 _MAGIC = re.compile(r"\s*(?:%%?[A-Za-z]|![^=]|\?{1,2}[\w.]+\s*$|[\w.]+\?{1,2}\s*$|pip3? install )")
@@ -25,27 +25,28 @@ def is_notebook(text: str) -> bool:
 
 def code_cells(text: str) -> list[str]:
     """The code cells, from top to bottom."""
+    # Slow to import, and a script does not need it.
+    import nbformat.reader
+
     try:
-        notebook = json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        raise SourceError(
-            _(
-                "This notebook is damaged at line {line} of the file. Download or save it again."
-            ).format(line=error.lineno)
-        ) from None
-    except (RecursionError, ValueError):
-        raise _not_a_notebook() from None
-    try:
+        # Read without validation: only the code matters, and many tools leave out `metadata`.
+        notebook = nbformat.reader.reads(text, strict=False, object_hook=_OPTIONAL.__or__)
         # Before format 4, cells sat in worksheets and called their code "input".
         sheets = notebook.get("worksheets") or [notebook]
-        cells = [cell for sheet in sheets for cell in sheet["cells"] if cell["cell_type"] == "code"]
-        return [_cell_text(cell) for cell in cells]
-    except (AttributeError, KeyError, TypeError):
-        raise _not_a_notebook() from None
-
-
-def _cell_text(cell: dict[str, Any]) -> str:
-    return "".join(cell.get("source") or cell.get("input") or "")
+        cells = [cell for sheet in sheets for cell in sheet.cells if cell.cell_type == "code"]
+        return ["".join(cell.get("source") or cell.get("input") or "") for cell in cells]
+    except (
+        nbformat.ValidationError,
+        AttributeError,
+        KeyError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as error:
+        if not isinstance(error.__cause__, json.JSONDecodeError):
+            raise _not_a_notebook() from None
+        cause = _("This notebook is damaged at line {line} of the file. Download or save it again.")
+        raise SourceError(cause.format(line=error.__cause__.lineno)) from None
 
 
 def _not_a_notebook() -> SourceError:

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import cycle
 from typing import IO, Any, Protocol
 
 from tensor_tutor.tutor.runner import scratch
@@ -21,6 +22,8 @@ _ONE_THREAD = {
 # What Python, NumPy and PyTorch need in order to load. No secret is passed on.
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 _INHERITED_UNCONFINED = ("PATH", "USERNAME", "CUDA_VISIBLE_DEVICES", "PROGRAMFILES", "WINDIR")
+# Linux distributions give these ids to no account: they are for users that last only a while.
+_SPARE_USERS = cycle(range(61184, 65520))
 
 
 class CannotStart(Exception):
@@ -98,11 +101,15 @@ def _other_user(folder: str) -> dict[str, Any]:
     user = os.environ.get("TENSOR_TUTOR_WORKER_USER")
     if not user:
         return {}
-    import pwd  # Windows has none.
+    if user == "*":
+        uid = gid = next(_SPARE_USERS)
+    else:
+        import pwd  # Windows has none.
 
-    account = pwd.getpwnam(user)
-    os.chown(folder, account.pw_uid, account.pw_gid)
-    return {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
+        account = pwd.getpwnam(user)
+        uid, gid = account.pw_uid, account.pw_gid
+    os.chown(folder, uid, gid)
+    return {"user": uid, "group": gid, "extra_groups": []}
 
 
 def last_words(process: "subprocess.Popen[bytes]") -> str:

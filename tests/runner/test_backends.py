@@ -126,7 +126,7 @@ def test_what_the_engine_lacks_is_still_a_step(on_torch):
 
 
 def test_sources_are_left_out_where_they_do_not_reproduce_the_result(on_torch):
-    # The engine's twin of this tensor lacks PyTorch's lazy sign flip, so it adds other numbers.
+    # The engine's copy of this tensor lacks PyTorch's lazy sign flip, so it adds other numbers.
     trace = on_torch("x = torch.ones(2)\nx + 1\ntorch._neg_view(x) + 1")
     assert trace.steps[1].sources == ((((0, 0),), ((0, 1),)),)
     assert trace.steps[-1].sources == (None,)

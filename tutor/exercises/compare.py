@@ -19,8 +19,8 @@ from tensor_tutor.tutor.exercises.observation import (
     tensors_in,
 )
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner.tolerance import are_close
 from tensor_tutor.tutor.trace.model import Value
+from tensor_tutor.tutor.trace.tolerance import are_close
 
 
 @dataclass(frozen=True)

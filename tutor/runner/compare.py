@@ -6,8 +6,8 @@ from itertools import zip_longest
 from typing import Literal
 
 from tensor_tutor.tutor.i18n import N_, _
-from tensor_tutor.tutor.runner.tolerance import are_close
 from tensor_tutor.tutor.trace.model import Failure, Step, TensorState, Trace, Value
+from tensor_tutor.tutor.trace.tolerance import are_close
 
 __all__ = ["Comparison", "Difference", "StepPair", "compare"]
 

@@ -13,22 +13,22 @@ from tensor_tutor.tutor.runner import scratch
 from tensor_tutor.tutor.runner.processes import (
     LOWEST_PRIORITY,
     CannotStart,
-    last_words,
+    load_error,
     start_python,
 )
 from tensor_tutor.tutor.runner.wire import encode
 
 _MOST_THREADS = 64
-_FAREWELL = 2
-_PATIENCE = 180
-"""Seconds that the warm process may take to answer: PyTorch loads slowly from a cold disk."""
+_EXIT_SECONDS = 2
+_ANSWER_SECONDS = 180
+"""How long the warm process may take to answer: PyTorch loads slowly from a cold disk."""
 
 
 class Unconfinable(CannotStart):
     """The self-test found that this system does not confine a worker."""
 
 
-class _Warm:
+class _WarmProcess:
     """One warm process. It forks workers, and it alone kills and reaps them."""
 
     def __init__(self, backend: str) -> None:
@@ -36,7 +36,7 @@ class _Warm:
         self._lock = threading.Lock()
         self._ready: dict[str, Any] | None = None
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        self._control.settimeout(_PATIENCE)
+        self._control.settimeout(_ANSWER_SECONDS)
         with theirs:
             self.process = start_python(
                 "warm",
@@ -67,7 +67,7 @@ class _Warm:
         except (OSError, ValueError) as error:
             # A late answer would be taken for that of the next request.
             self.process.kill()
-            raise CannotStart(last_words(self.process)) from error
+            raise CannotStart(load_error(self.process)) from error
         return answer
 
     def close(self) -> None:
@@ -75,18 +75,18 @@ class _Warm:
             # Left to itself, it sees its workers out first, so none still writes in the folder.
             with suppress(OSError, subprocess.TimeoutExpired):
                 self._control.shutdown(socket.SHUT_WR)
-                self.process.wait(_FAREWELL)
+                self.process.wait(_EXIT_SECONDS)
         # The kernel kills any worker with it.
         self.process.kill()
         self.process.wait()
         with self._lock:
             self._control.close()
-            last_words(self.process)
+            load_error(self.process)
         scratch.remove(self.folder)
 
 
 class ForkedWorker:
-    def __init__(self, warm: _Warm, preload: list[str]) -> None:
+    def __init__(self, warm: _WarmProcess, preload: list[str]) -> None:
         self._warm = warm
         self._lock = threading.Lock()
         self._ended = False
@@ -140,7 +140,7 @@ class ForkedPool:
         self._backend = backend
         self._lock = threading.Lock()
         self._closed = False
-        self._warm = _Warm(backend)
+        self._warm = _WarmProcess(backend)
 
     def prove_confinement(self) -> None:
         """Wait for the self-test. Raises CannotStart unless it passed."""
@@ -158,13 +158,13 @@ class ForkedPool:
         warm.wait_until_ready()
         return ForkedWorker(warm, preload)
 
-    def _replace(self, failed: _Warm) -> _Warm:
+    def _replace(self, failed: _WarmProcess) -> _WarmProcess:
         with self._lock:
             if self._closed:
                 raise CannotStart("the runner is closed")
             if self._warm is failed:
                 failed.close()
-                self._warm = _Warm(self._backend)
+                self._warm = _WarmProcess(self._backend)
             return self._warm
 
     def close(self) -> None:

@@ -18,13 +18,13 @@ from tensor_tutor.tutor.runner import scratch
 from tensor_tutor.tutor.runner.processes import (
     LOWEST_PRIORITY,
     CannotStart,
-    last_words,
+    load_error,
     start_python,
 )
 from tensor_tutor.tutor.runner.wire import BadFrame, read_frame
 
-_PATIENCE = 180
-"""Seconds that a worker may take to load: PyTorch loads slowly from a cold disk."""
+_LOAD_SECONDS = 180
+"""How long a worker may take to load: PyTorch loads slowly from a cold disk."""
 
 
 class PortableWorker:
@@ -43,18 +43,18 @@ class PortableWorker:
         self.reader = cast(IO[bytes], self._child.stdout)
 
     def wait_until_ready(self) -> None:
-        impatience = threading.Timer(_PATIENCE, self.kill)
-        impatience.daemon = True
-        impatience.start()
+        deadline = threading.Timer(_LOAD_SECONDS, self.kill)
+        deadline.daemon = True
+        deadline.start()
         try:
             # On Windows the child is a launcher, and the worker is that launcher's child.
             self._process = psutil.Process(json.loads(read_frame(self.reader)[1])["pid"])
             self._own_memory = self._memory()
         except (EOFError, BadFrame, psutil.Error) as error:
             self.kill()
-            raise CannotStart(last_words(self._child)) from error
+            raise CannotStart(load_error(self._child)) from error
         finally:
-            impatience.cancel()
+            deadline.cancel()
         if not self._own_memory:
             raise CannotStart("it was killed while it waited")
 

@@ -112,7 +112,7 @@ def _other_user(folder: str) -> dict[str, Any]:
     return {"user": uid, "group": gid, "extra_groups": []}
 
 
-def last_words(process: "subprocess.Popen[bytes]") -> str:
+def load_error(process: "subprocess.Popen[bytes]") -> str:
     """Why a process that has ended could not load. Once loaded, it lets go of standard error."""
     if process.stderr is None or process.stderr.closed:
         return "it has ended"

@@ -9,7 +9,7 @@ from tensor_tutor.tutor.runner.processes import Worker
 from tensor_tutor.tutor.runner.stopping import raise_if_stopped, stop_events
 from tensor_tutor.tutor.runner.wire import BadFrame, Kind, frame, read_frame
 
-_GRACE = 1.0
+_GRACE_SECONDS = 1.0
 """Seconds past the time limit in which a worker may still stop itself and name the line."""
 _POLL_SECONDS = 0.02
 _MOST_NOTES = 10_000
@@ -65,7 +65,7 @@ def _watch(
     overtaken: threading.Event | None,
     stops: tuple[threading.Event, ...],
 ) -> None:
-    deadline = time.monotonic() + limits.seconds * limits.slack + _GRACE
+    deadline = time.monotonic() + limits.seconds * limits.slack + _GRACE_SECONDS
     while not done.wait(_POLL_SECONDS):
         if any(stop.is_set() for stop in stops):
             worker.kill()

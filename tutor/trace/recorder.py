@@ -76,7 +76,7 @@ class Recorder:
         """Why steps were left out, such as for a sparse tensor, which has no strides."""
         self._snapshots = Snapshots(torch)
         self._syntax = Syntax(source)
-        self._filename = filename
+        self.filename = filename
         self._printed = printed
         self._max_steps = max_steps
         self._on_open = on_open
@@ -109,7 +109,7 @@ class Recorder:
             self.unrecorded += 1
             return None
         with self._harmless():
-            running = list(frames.learner_frames(sys._getframe(), self._filename))
+            running = list(frames.learner_frames(sys._getframe(), self.filename))
             if not running:
                 return None
             variables = frames.variables(running)
@@ -206,14 +206,14 @@ class Recorder:
     def finish(self, namespace: Mapping[str, Any], error: BaseException | None = None) -> None:
         """The program has ended, with these globals, and perhaps with an uncaught `error`."""
         with self._harmless():
-            entry = None if error is None else frames.last_learner_entry(error, self._filename)
+            entry = None if error is None else frames.last_learner_entry(error, self.filename)
             variables = namespace if entry is None else frames.variables([entry.tb_frame])
             self._close(self._named(variables))
         self._close({})
 
     def failure(self, error: BaseException, kind: str = "exception") -> Data:
         """A `Failure` that marks the innermost expression of the learner's that raised `error`."""
-        entry = frames.last_learner_entry(error, self._filename)
+        entry = frames.last_learner_entry(error, self.filename)
         if entry is None:
             return _described(error, kind)
         node = self._node(entry.tb_frame.f_code, entry.tb_lasti)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner.tolerance import are_close
 from tensor_tutor.tutor.trace.model import StorageState, TensorState
+from tensor_tutor.tutor.trace.tolerance import are_close
 
 from .grid import Grid, draw_tensor
 from .memory import values_of

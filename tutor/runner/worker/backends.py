@@ -89,7 +89,7 @@ class _PyTorch(LoadedBackend):
 
     def __init__(self, device: str, rehearse: bool) -> None:
         super().__init__()
-        from tensor_tutor.tutor.runner.worker.pytorch.feed import recording
+        from tensor_tutor.tutor.trace.pytorch.feed import recording
 
         self.torch = importlib.import_module("torch")
         self.recording = recording

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from tensor_tutor.tutor import engine
-from tensor_tutor.tutor.runner.worker.pytorch.names import Counterpart, counterpart
+from tensor_tutor.tutor.trace.pytorch.names import Counterpart, counterpart
 
 Watch = Callable[[Counterpart | None, Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
 """Makes a call, and records it."""

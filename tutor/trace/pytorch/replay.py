@@ -14,7 +14,7 @@ import torch
 
 from tensor_tutor.tutor import engine
 from tensor_tutor.tutor.engine._core import Call, Layout, Refusal, Storage, Tensor, set_observer
-from tensor_tutor.tutor.runner.tolerance import are_close
+from tensor_tutor.tutor.trace.tolerance import are_close
 
 _LARGEST_STORAGE = 2**20
 """In bytes. A larger storage is not copied, so calls on it are named but not replayed."""
@@ -42,7 +42,7 @@ class _Listener:
         pass
 
 
-class Twin:
+class Replay:
     """A call on the engine, with copies of the real call's tensors as they are beforehand."""
 
     def __init__(
@@ -50,7 +50,7 @@ class Twin:
     ) -> None:
         self._function = function
         self._storages: dict[int, Storage] = {}
-        self._twins: dict[int, Any] = {}
+        self._copies: dict[int, Any] = {}
         self._originals: dict[int, Any] = {}
         self._replayable = True
         self._args = [self._to_engine(value) for value in args]
@@ -60,7 +60,7 @@ class Twin:
         """The call as the engine would begin it. None if it would not be a step there."""
         return self._listen(let_run=False)
 
-    def replay(self, bound: Call, outputs: Sequence[torch.Tensor]) -> Call | None:
+    def finish(self, bound: Call, outputs: Sequence[torch.Tensor]) -> Call | None:
         """The finished call, if it is small enough to make and gives these outputs."""
         inputs = self.original(bound.inputs)
         stored = {tensor.untyped_storage()._cdata for tensor in inputs}
@@ -77,7 +77,7 @@ class Twin:
         return call if all(map(agree, call.outputs, outputs)) else None
 
     def original(self, value: Any) -> Any:
-        """The value, with PyTorch's objects back in the place of their twins."""
+        """The value, with PyTorch's objects back in the place of their copies."""
         if type(value) in (list, tuple):
             return type(value)(map(self.original, value))
         if type(value) is slice:
@@ -106,12 +106,12 @@ class Twin:
             return slice(*self._to_engine((value.start, value.stop, value.step)))
         if type(value) is torch.device:
             return str(value)
-        if id(value) not in self._twins:
-            twin = self._twins[id(value)] = self._make_twin(value)
-            self._originals[id(twin)] = value
-        return self._twins[id(value)]
+        if id(value) not in self._copies:
+            copy = self._copies[id(value)] = self._copy(value)
+            self._originals[id(copy)] = value
+        return self._copies[id(value)]
 
-    def _make_twin(self, value: Any) -> Any:
+    def _copy(self, value: Any) -> Any:
         if isinstance(value, _CONSTANTS):
             return _constant(value)
         if not isinstance(value, torch.Tensor):
@@ -119,9 +119,9 @@ class Twin:
             self._replayable &= type(value).__module__ == "numpy"
             return value
         layout = Layout(tuple(value.shape), value.stride(), value.storage_offset())
-        twin = Tensor._make(self._storage(value.untyped_storage()), layout, _constant(value.dtype))
-        twin._conjugated = value.is_conj()
-        return twin
+        copy = Tensor._make(self._storage(value.untyped_storage()), layout, _constant(value.dtype))
+        copy._conjugated = value.is_conj()
+        return copy
 
     def _storage(self, real: torch.UntypedStorage) -> Storage:
         if real._cdata not in self._storages:
@@ -139,16 +139,16 @@ def _constant(value: object) -> Any:
     return vars(engine)[str(value).removeprefix("torch.")]
 
 
-def _same_layout(twin: Tensor, real: torch.Tensor) -> bool:
-    layout = twin._layout
-    ours = (layout.shape, layout.strides, layout.offset, str(twin.dtype))
+def _same_layout(copy: Tensor, real: torch.Tensor) -> bool:
+    layout = copy._layout
+    ours = (layout.shape, layout.strides, layout.offset, str(copy.dtype))
     return ours == (tuple(real.shape), real.stride(), real.storage_offset(), str(real.dtype))
 
 
-def _same_values(twin: Tensor, real: torch.Tensor) -> bool:
-    if (tuple(twin.shape), str(twin.dtype)) != (tuple(real.shape), str(real.dtype)):
+def _same_values(copy: Tensor, real: torch.Tensor) -> bool:
+    if (tuple(copy.shape), str(copy.dtype)) != (tuple(real.shape), str(real.dtype)):
         return False
-    ours, theirs = twin._values(), real.detach().reshape(-1).tolist()
+    ours, theirs = copy._values(), real.detach().reshape(-1).tolist()
     return ours == theirs or all(
-        are_close(a, b, twin.dtype.name) for a, b in zip(ours, theirs, strict=True)
+        are_close(a, b, copy.dtype.name) for a, b in zip(ours, theirs, strict=True)
     )

@@ -9,13 +9,12 @@ from typing import Any
 import torch
 from torch.overrides import TorchFunctionMode
 
-from tensor_tutor.tutor.runner.worker.program import FILENAME
-from tensor_tutor.tutor.runner.worker.pytorch import unseen
-from tensor_tutor.tutor.runner.worker.pytorch.graph import GraphWatch
-from tensor_tutor.tutor.runner.worker.pytorch.names import Counterpart, counterpart
-from tensor_tutor.tutor.runner.worker.pytorch.twins import Twin
 from tensor_tutor.tutor.trace.arguments import tensors_in
 from tensor_tutor.tutor.trace.effects import Sources
+from tensor_tutor.tutor.trace.pytorch import hidden_calls
+from tensor_tutor.tutor.trace.pytorch.graph import GraphWatch
+from tensor_tutor.tutor.trace.pytorch.names import Counterpart, counterpart
+from tensor_tutor.tutor.trace.pytorch.replay import Replay
 from tensor_tutor.tutor.trace.recorder import Call, Recorder
 
 _QUIET_MODULES = (
@@ -31,7 +30,7 @@ _INDEXING_BY_TENSOR = {"getitem": "gather", "setitem": "scatter"}
 def recording(recorder: Recorder) -> Iterator[None]:
     """Record the calls that the learner's code makes inside the block."""
     feed = _Feed(recorder)
-    unseen.report_to(feed.watch)
+    hidden_calls.report_to(feed.watch)
     # A limit may end the block from inside a call, when the mode cannot be left. It falls silent.
     feed.__enter__()
     try:
@@ -69,7 +68,7 @@ class _Feed(TorchFunctionMode):  # type: ignore[misc]
             return function(*args, **kwargs)
         self.busy = True
         try:
-            if known is None or not _is_the_learners(sys._getframe()):
+            if known is None or not _is_the_learners(sys._getframe(), self._recorder.filename):
                 return function(*args, **kwargs)
             step = _Step(self._recorder, known, args, kwargs)
             try:
@@ -92,7 +91,7 @@ class _Step:
         self, recorder: Recorder, known: Counterpart, args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> None:
         self._recorder = recorder
-        self._twin = self._bound = self._graph = self._call = None
+        self._replay = self._bound = self._graph = self._call = None
         given = {
             name: value
             for name, value in kwargs.items()
@@ -100,12 +99,12 @@ class _Step:
         }
         if known.function and not recorder.full:
             with suppress(Exception):
-                self._twin = Twin(known.function, args, given)
-                self._bound = self._twin.bind()
+                self._replay = Replay(known.function, args, given)
+                self._bound = self._replay.bind()
                 if self._bound is None:
                     return
-        if self._twin and self._bound:
-            bound, original = self._bound, self._twin.original
+        if self._replay and self._bound:
+            bound, original = self._bound, self._replay.original
             arguments = {name: original(value) for name, value in bound.arguments.items()}
             self._call = recorder.before(
                 bound.name, bound.family, arguments, original(bound.inputs)
@@ -132,10 +131,10 @@ class _Step:
             self._recorder.after(call, result, graph=visits)
             return
         outputs = call.inputs[:1] if call.op == "setitem" else _tensors(result)
-        if not (self._twin and self._bound):
+        if not (self._replay and self._bound):
             if outputs or call.op.endswith("_"):
                 self._recorder.after(call, result)
-        elif replayed := self._twin.replay(self._bound, outputs):
+        elif replayed := self._replay.finish(self._bound, outputs):
             call.family = replayed.family
             written = None
             # For any other write, the recorder asks PyTorch itself which slots it reached.
@@ -163,9 +162,9 @@ def _tensors(value: object) -> Sequence[torch.Tensor]:
     return list(tensors_in(value, torch.is_tensor))
 
 
-def _is_the_learners(frame: FrameType | None) -> bool:
+def _is_the_learners(frame: FrameType | None, filename: str) -> bool:
     """Whether the program made this call, itself or through code such as a layer's."""
-    while frame and frame.f_code.co_filename != FILENAME:
+    while frame and frame.f_code.co_filename != filename:
         if frame.f_globals.get("__name__", "").startswith(_QUIET_MODULES):
             return False
         frame = frame.f_back

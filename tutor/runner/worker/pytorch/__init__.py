@@ -1,1 +1,0 @@
-"""Records a trace from real PyTorch. Only a PyTorch worker imports this package."""

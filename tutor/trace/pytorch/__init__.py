@@ -1,0 +1,1 @@
+"""Records a trace from real PyTorch. Importing its modules loads PyTorch."""

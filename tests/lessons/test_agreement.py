@@ -15,7 +15,7 @@ PROGRAM = "import torch\nx = torch.ones(2, 3)\ny = x.transpose(0, 1)\nz = y + le
         ("", "", "The engine and PyTorch agree", "All 3 steps", 2),
         ("(0, 1)", "(1, 1)", "They part at line 3", "shapes, strides or offsets differ", 1),
         ("print(1)", "print(2)", "They end differently", "'2' against '1'", 2),
-        ("y = x", "torch.nn.Linear; y = x", "The engine cannot run all of this", "Linear", 1),
+        ("y = x", "torch.fft; y = x", "The engine cannot run all of this", "fft", 1),
     ],
 )
 def test_the_verdict_names_the_first_difference(runner, old, new, title, words, step):

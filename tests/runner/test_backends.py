@@ -184,7 +184,7 @@ def test_portable_workers_record_pytorch_too(runner):
 SWALLOWED = """import torch
 print("start")
 try:
-    layer = torch.nn.Linear(2, 2)
+    waves = torch.fft.fft(torch.ones(2))
 except:
     print("swallowed")
 print("end")
@@ -194,7 +194,7 @@ print("end")
 def test_a_refusal_is_remembered_even_if_swallowed(runner):
     error = runner.run(SWALLOWED, backend="engine").error
     assert (error.kind, error.line) == ("refusal", 4)
-    assert "torch.nn.Linear" in error.message
+    assert "torch.fft" in error.message
     assert "choose the auto or torch back end" in error.message
 
 

@@ -17,7 +17,13 @@ OWNERS = """
     torch.backends torch.backends.cuda torch.backends.cudnn torch.backends.mps
     torch.cuda torch.linalg torch.mps torch.nn torch.nn.functional torch.nn.parameter
     torch.random torch.testing torch.version torch.xpu
+    torch.nn.Module torch.nn.modules torch.nn.utils torch.nn.utils.rnn
 """.split()  # noqa: SIM905
+_LAYER_FILES = """
+    activation batchnorm container conv distance dropout flatten fold instancenorm linear loss
+    module normalization padding pixelshuffle pooling rnn sparse transformer upsampling utils
+""".split()  # noqa: SIM905
+OWNERS += [f"torch.nn.modules.{name}" for name in _LAYER_FILES]
 
 
 def _is_usable(name):

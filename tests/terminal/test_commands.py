@@ -82,7 +82,7 @@ def test_run_says_what_it_repaired(tutor):
 
 
 def test_run_says_when_pytorch_took_over(tutor):
-    ran = tutor("run p.py", "import torch\nprint('once')\ntorch.nn.Linear(1, 1)")
+    ran = tutor("run p.py", "import torch\nprint('once')\ntorch.fft.fft(torch.ones(2))")
     assert (ran.status, ran.out) == (0, "once\n")
     assert "PyTorch ran it" in ran.err
 
@@ -153,7 +153,7 @@ def test_compare(tutor):
     assert agreed.status == 0
     assert [line[0] for line in agreed.out.splitlines()[:-1]] == ["="] * 4
 
-    parted = tutor("compare p.py", "import torch\ntorch.nn.Linear(1, 1)")
+    parted = tutor("compare p.py", "import torch\ntorch.fft.fft(torch.ones(2))")
     assert parted.status == 1
     assert "not available in the built-in engine" in parted.out
 

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 SHIPPED = ["__init__.py", "tensor_tutor.py", "app.py", "cli.py", ".streamlit"]
 SHIPPED += ["hosts", "lessons", "tutor", "visual"]
 BUILD_FILES = ["pyproject.toml", "requirements.txt", "README.md"]
-NEEDS_PYTORCH = "import torch\nprint('start')\ntorch.nn.Linear(2, 2)\n"
+NEEDS_PYTORCH = "import torch\nprint('start')\ntorch.fft.fft(torch.ones(2))\n"
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="borrows packages by symbolic link")
 

@@ -6,7 +6,7 @@ import importlib
 import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import TYPE_CHECKING, NoReturn, cast
+from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 from ._core import Refusal
 from ._missing import is_pytorch_module, missing_from
@@ -21,6 +21,9 @@ _COMPANIONS = frozenset({"torchaudio", "torchtext", "torchvision"})
 
 # Tutorials import these at the top, whether or not the pasted part uses them.
 _OFTEN_UNUSED = frozenset({"torch.distributions", "torch.optim", "torch.utils", "torch.utils.data"})
+
+_SOURCES: dict[str, ModuleType] = {}
+"""The engine's own module behind each one that a learner has imported."""
 
 
 class _Lacking(ModuleType):
@@ -50,14 +53,32 @@ def _unused_module(name: str) -> ModuleType | None:
     return importlib.import_module(name) if name in _OFTEN_UNUSED else None
 
 
+class _EngineLoader:
+    """Gives a part of the engine that is loaded on first use."""
+
+    def __init__(self, source: ModuleType) -> None:
+        self._source = source
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return _publish(self._source, spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        """It has been run already, under the engine's name for it."""
+
+
 class _RefusingFinder:
-    """Is asked only about modules that are not loaded, so about those that the engine lacks."""
+    """Is asked only about modules that are not loaded: the engine's later parts, and its gaps."""
 
     @staticmethod
     def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        parent, _, child = name.rpartition(".")
+        if parent in _SOURCES and child in _SOURCES[parent].__all__:
+            source = getattr(_SOURCES[parent], child)
+            if isinstance(source, ModuleType):
+                return ModuleSpec(name, cast("Loader", _EngineLoader(source)), is_package=True)
         if name in _OFTEN_UNUSED:
             return ModuleSpec(name, cast("Loader", _LackingLoader()), is_package=True)
-        is_inside = name.rpartition(".")[0] in _OFTEN_UNUSED
+        is_inside = parent in _OFTEN_UNUSED
         if is_inside or is_pytorch_module(name) or name in _COMPANIONS:
             raise Refusal(name)
         return None
@@ -76,17 +97,26 @@ def install() -> ModuleType:
 def _publish(source: ModuleType, name: str) -> ModuleType:
     """A module called `name` that has the public names of `source` and none of its files."""
     module = sys.modules[name] = ModuleType(name, source.__doc__)
-    public = {}
-    for attribute in source.__all__:
-        value = getattr(source, attribute)
-        is_module = isinstance(value, ModuleType)
-        public[attribute] = _publish(value, f"{name}.{attribute}") if is_module else value
+    _SOURCES[name] = source
     missing = missing_from(name)
+
+    def find(wanted: str) -> Any:
+        if wanted not in source.__all__:
+            return _unused_module(f"{name}.{wanted}") or missing(wanted)
+        value = getattr(source, wanted)
+        if isinstance(value, ModuleType):
+            value = _publish(value, f"{name}.{wanted}")
+        setattr(module, wanted, value)
+        return value
+
     vars(module).update(
-        public,
-        __all__=[attribute for attribute in public if not attribute.startswith("_")],
-        __getattr__=lambda wanted: _unused_module(f"{name}.{wanted}") or missing(wanted),
+        __all__=[attribute for attribute in source.__all__ if not attribute.startswith("_")],
+        __getattr__=find,
+        __dir__=lambda: sorted({*vars(module), *source.__all__}),
         __spec__=ModuleSpec(name, loader=None, is_package=True),
         __path__=[],
     )
+    for attribute in source.__all__:
+        if attribute in vars(source):
+            find(attribute)
     return module

@@ -1,8 +1,10 @@
-"""`torch.nn`: the functions, `init` and `Parameter`. Modules are left to PyTorch."""
+"""`torch.nn`: modules, the functions that they call, and the first values of their weights."""
 
-from .._missing import missing_from
-from . import functional, init, parameter
-from .parameter import Parameter
+from .._lazy import names_in, on_demand
+from . import functional, init, modules, parameter
+from .parameter import Buffer, Parameter
 
-__all__ = ["Parameter", "functional", "init", "parameter"]
-__getattr__ = missing_from("torch.nn")
+_LATER = {".modules": " ".join(names_in(modules.CLASSES))}
+
+__all__ = ["Buffer", "Parameter", "functional", "init", "modules", "parameter", *names_in(_LATER)]  # noqa: PLE0604
+__getattr__ = on_demand(__name__, _LATER)

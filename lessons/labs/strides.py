@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple, Self
 
 from tensor_tutor.lessons.labs.lab import Lab, Link, Numbers, Run, with_item
-from tensor_tutor.tutor.engine._core.layout import Layout
+from tensor_tutor.tutor.engine.geometry.layout import Layout
 from tensor_tutor.tutor.i18n import N_, _
 from tensor_tutor.visual import controls
 

@@ -86,7 +86,8 @@ def test_the_list_of_names_is_pytorchs(listed):
 def test_the_engine_offers_no_name_that_pytorch_lacks(listed):
     offered = python(
         "import json, sys\n"
-        "from tensor_tutor.tutor.engine.install import install; torch = install()\n"
+        "from tensor_tutor.tutor.engine.install import install, load_everything\n"
+        "torch = install(); load_everything()\n"
         "names = {n: m.__all__ for n, m in sys.modules.items() if n.split('.')[0] == 'torch'}\n"
         "print(json.dumps({**names, 'torch.Tensor': dir(torch.Tensor)}))"
     )

@@ -95,7 +95,7 @@ def test_text_falls_back_to_english(tmp_path):
 
 def build(case):
     memory = torch.tensor(case.memory, dtype=getattr(torch, case.dtype))
-    return memory.as_strided(case.shape, case.strides, case.offset)
+    return memory.as_strided(*case.layout)
 
 
 @pytest.mark.parametrize("name", [path.stem for path in PATHS])
@@ -103,8 +103,10 @@ def test_pytorch_builds_each_input_as_described(name):
     for case in make_cases(course_exercise(name), seed=7):
         for described in case.tensors.values():
             tensor = build(described)
-            assert tensor.is_contiguous() == described.contiguous
-            assert tensor.flatten().tolist() == [described.memory[s] for s in described.slots]
+            assert tensor.is_contiguous() == described.layout.is_contiguous()
+            assert tensor.flatten().tolist() == [
+                described.memory[s] for s in described.layout.slots()
+            ]
 
 
 def test_every_seed_covers_the_awkward_inputs():
@@ -122,7 +124,10 @@ def test_an_exercise_gets_only_the_inputs_that_it_allows():
     for case in make_cases(course_exercise("split-heads"), seed=3):
         x = build(case.tensors["x"])
         assert x.is_contiguous() and x.shape[2] % case.arguments["heads"] == 0
-    ranks = {len(case.tensors["x"].shape) for case in make_cases(course_exercise("flatten-any"), 0)}
+    ranks = {
+        len(case.tensors["x"].layout.shape)
+        for case in make_cases(course_exercise("flatten-any"), 0)
+    }
     assert ranks == {0, 1, 2, 3, 4}
 
 

@@ -19,9 +19,12 @@ import numpy
 import torch
 
 from tensor_tutor.tutor.engine._core import OPERATIONS, Refusal, dtypes
+from tensor_tutor.tutor.engine.install import load_everything
 from tests.support.known_differences import known_difference
 from tests.support.oracle import agree, layouts
 from tests.support.own_samples import OWN_SAMPLES
+
+load_everything()
 
 DTYPES = [getattr(torch, dtype.name) for dtype in dtypes.ALL]
 LAYOUTS = ("plain", "gaps", "permuted")

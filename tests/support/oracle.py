@@ -9,7 +9,10 @@ import torch
 
 from tensor_tutor.tutor import engine
 from tensor_tutor.tutor.engine._core import Layout, Storage, Tensor, dtypes, set_observer
+from tensor_tutor.tutor.engine.install import load_everything
 from tensor_tutor.tutor.trace.errors import message_of
+
+load_everything()
 
 torch.set_num_threads(1)
 

@@ -16,8 +16,11 @@ import torch
 from tensor_tutor.tutor import engine
 from tensor_tutor.tutor.engine._core import OPERATIONS, Refusal, dtypes
 from tensor_tutor.tutor.engine._missing import _RefusedAttribute
+from tensor_tutor.tutor.engine.install import load_everything
 from tensor_tutor.tutor.reference.entries import FACTS
 from tensor_tutor.tutor.reference.writing import writings
+
+load_everything()
 
 DTYPES = [dtype.name for dtype in dtypes.ALL]
 DATA = ("x", "y", "z")

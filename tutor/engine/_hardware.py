@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from ._core import Device, Refusal
 from ._core.devices import NO_ACCELERATOR, NO_CUDA, gpu
+from ._core.state import on_reset
 from ._missing import missing_from
 from ._ops.creation.legacy import CUDA_TYPES
 from ._version import VERSION
@@ -51,6 +52,8 @@ _nothing = _answers(None)
 _no_cuda = _raises(AssertionError, NO_CUDA)
 _no_accelerator = _raises(RuntimeError, NO_ACCELERATOR)
 
+_CUDNN_SWITCHES = {"enabled": True, "benchmark": False, "deterministic": False}
+
 cuda = _module(
     "torch.cuda",
     is_available=_with_gpu(True, _no),
@@ -89,9 +92,12 @@ backends = _module(
         "torch.backends.cudnn",
         is_available=_no,
         version=_nothing,
-        enabled=True,
-        benchmark=False,
-        deterministic=False,
+        **_CUDNN_SWITCHES,
     ),
 )
 version = _module("torch.version", __version__=str(VERSION), cuda=None, hip=None)
+
+
+@on_reset
+def _restore() -> None:
+    vars(backends.cudnn).update(_CUDNN_SWITCHES)

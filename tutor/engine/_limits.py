@@ -1,78 +1,38 @@
-"""`torch.finfo` and `torch.iinfo`: the range and precision of each dtype."""
+"""What the engine declines to do, as opposed to what PyTorch itself would reject."""
 
 from __future__ import annotations
 
-import math
+from typing import ClassVar
 
-from ._core import DType, dtypes, type_name
+MAX_ELEMENTS = 2**24
+"""The most elements that one storage holds, or that one operation reads from a tensor."""
 
-# Bits of the exponent, then of the fraction.
-_FLOAT_FORMATS = {"float16": (5, 10), "bfloat16": (8, 7), "float32": (8, 23), "float64": (11, 52)}
-_PYTHON_TYPES: dict[object, DType] = {int: dtypes.int64, float: dtypes.float64}
-
-
-def _as_dtype(given: object, function: str) -> DType:
-    dtype = _PYTHON_TYPES.get(given, given)
-    if not isinstance(dtype, DType):
-        raise TypeError(
-            f"{function}(): argument 'type' (position 1) must be torch.dtype, "
-            f"not {type_name(given)}"
-        )
-    return dtype
+MAX_WORK = 30_000_000
+"""About as many multiply-adds as pure Python does in a few seconds."""
 
 
-class _Info:
-    dtype: str
-    _shown: tuple[str, ...]
+class Refusal(BaseException):
+    """Valid PyTorch that the engine cannot run.
 
-    def __repr__(self) -> str:
-        fields = "".join(f"{name}={getattr(self, name):g}, " for name in self._shown)
-        return f"{type(self).__name__}({fields}dtype={self.dtype})"
+    It is not the learner's mistake, so `except Exception` does not catch it. A bare `except`
+    still can, which is why every refusal is also remembered in `Refusal.raised`.
+    """
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Info) and self.dtype == other.dtype
+    raised: ClassVar[list[Refusal]] = []
 
-
-class finfo(_Info):
-    """The limits of a floating-point dtype, or of each part of a complex one."""
-
-    __module__ = "torch"
-    _shown = ("resolution", "min", "max", "eps", "smallest_normal", "tiny")
-
-    def __init__(self, type: object = None) -> None:
-        dtype = _as_dtype(type or dtypes.get_default_dtype(), "finfo").to_real()
-        if not dtype.is_floating_point:
-            raise TypeError(
-                "torch.finfo() requires a floating point input type. Use torch.iinfo to handle "
-                "'torch.finfo'"
-            )
-        exponent_bits, fraction_bits = _FLOAT_FORMATS[dtype.name]
-        highest_exponent = 2 ** (exponent_bits - 1) - 1
-        self.dtype = dtype.name
-        self.bits = 8 * dtype.itemsize
-        self.eps = 2.0**-fraction_bits
-        self.max = math.ldexp(2 - self.eps, highest_exponent)
-        self.min = -self.max
-        self.tiny = self.smallest_normal = math.ldexp(1, 1 - highest_exponent)
-        self.resolution = 10.0 ** -int(fraction_bits * math.log10(2))
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} is not available in the built-in engine")
+        self.what = what
+        Refusal.raised.append(self)
 
 
-class iinfo(_Info):
-    """The limits of an integer dtype."""
+def check_elements(count: int) -> None:
+    """Refuse a tensor that is too large to hold."""
+    if count > MAX_ELEMENTS:
+        raise Refusal(f"A tensor of {count:,} elements (the limit is {MAX_ELEMENTS:,})")
 
-    __module__ = "torch"
-    _shown = ("min", "max")
 
-    def __init__(self, type: object) -> None:
-        dtype = _as_dtype(type, "iinfo")
-        if dtype is dtypes.bool_:
-            raise TypeError("torch.bool is not supported by torch.iinfo")
-        if not dtype.is_integer:
-            raise TypeError(
-                "torch.iinfo() requires an integer input type. Use torch.finfo to handle "
-                "'torch.iinfo'"
-            )
-        self.dtype = dtype.name
-        self.bits = 8 * dtype.itemsize
-        self.min = -(2 ** (self.bits - 1)) if dtype.is_signed else 0
-        self.max = self.min + 2**self.bits - 1
+def check_work(count: int, what: str) -> None:
+    """Refuse, before it starts, work that would outlast the time limit."""
+    if count > MAX_WORK:
+        raise Refusal(f"{what} with {count:,} operations (the limit is {MAX_WORK:,})")

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from ._core import Refusal
+from ._limits import Refusal
 
 # Made from PyTorch by `python -m tests.support.pytorch_names`; a test keeps it current.
 with open(os.path.join(os.path.dirname(__file__), "pytorch_names.json"), "rb") as _file:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from ._core.state import on_reset
+
 _threads = 1
 _deterministic = False
 
@@ -25,3 +27,9 @@ def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None
     """Every algorithm of the engine is deterministic, so there is nothing to warn of."""
     global _deterministic
     _deterministic = mode
+
+
+@on_reset
+def _restore() -> None:
+    set_num_threads(1)
+    use_deterministic_algorithms(False)

@@ -1,4 +1,4 @@
-"""Makes `import torch` reach the engine."""
+"""Makes `import torch` reach the engine, and undoes that."""
 
 from __future__ import annotations
 
@@ -8,22 +8,20 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn, cast
 
-from ._core import Refusal
+from ._core.state import reset
+from ._limits import Refusal
 from ._missing import is_pytorch_module, missing_from
 
 if TYPE_CHECKING:
     from importlib.abc import Loader
 
-__all__ = ["install"]
+__all__ = ["install", "load_everything", "reset", "uninstall"]
 
 # These need the real PyTorch under them, whether or not they are installed.
 _COMPANIONS = frozenset({"torchaudio", "torchtext", "torchvision"})
 
 # Tutorials import these at the top, whether or not the pasted part uses them.
 _OFTEN_UNUSED = frozenset({"torch.distributions", "torch.optim", "torch.utils", "torch.utils.data"})
-
-_SOURCES: dict[str, ModuleType] = {}
-"""The engine's own module behind each one that a learner has imported."""
 
 
 class _Lacking(ModuleType):
@@ -53,70 +51,93 @@ def _unused_module(name: str) -> ModuleType | None:
     return importlib.import_module(name) if name in _OFTEN_UNUSED else None
 
 
-class _EngineLoader:
-    """Gives a part of the engine that is loaded on first use."""
+class _Loader:
+    """Hands over a module that has been published already."""
 
-    def __init__(self, source: ModuleType) -> None:
-        self._source = source
+    def __init__(self, module: ModuleType) -> None:
+        self._module = module
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return _publish(self._source, spec.name)
+        return self._module
 
     def exec_module(self, module: ModuleType) -> None:
-        """It has been run already, under the engine's name for it."""
+        """It has been run."""
 
 
-class _RefusingFinder:
-    """Is asked only about modules that are not loaded: the engine's later parts, and its gaps."""
+class _Finder:
+    """Is asked about modules that are not loaded: those not yet used, and those that we lack."""
 
     @staticmethod
     def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         parent, _, child = name.rpartition(".")
-        if parent in _SOURCES and child in _SOURCES[parent].__all__:
-            source = getattr(_SOURCES[parent], child)
-            if isinstance(source, ModuleType):
-                return ModuleSpec(name, cast("Loader", _EngineLoader(source)), is_package=True)
+        if parent in _published and child in _published[parent].__all__:
+            found = getattr(_published[parent], child)
+            if isinstance(found, ModuleType):
+                return found.__spec__
         if name in _OFTEN_UNUSED:
             return ModuleSpec(name, cast("Loader", _LackingLoader()), is_package=True)
-        is_inside = parent in _OFTEN_UNUSED
-        if is_inside or is_pytorch_module(name) or name in _COMPANIONS:
+        if parent in _OFTEN_UNUSED or is_pytorch_module(name) or name in _COMPANIONS:
             raise Refusal(name)
         return None
 
 
+_published: dict[str, ModuleType] = {}
+
+
 def install() -> ModuleType:
     """Registers the engine as `torch`, with its submodules, and returns that module."""
-    if _RefusingFinder not in sys.meta_path:
+    if _Finder not in sys.meta_path:
         if "torch" in sys.modules:
             raise RuntimeError("The engine cannot stand in for a torch that is already imported.")
-        _publish(importlib.import_module(".", __package__), "torch")
-        sys.meta_path.insert(0, _RefusingFinder)
-    return sys.modules["torch"]
+        _publish(importlib.import_module("._torch", __package__), "torch")
+        sys.meta_path.insert(0, _Finder)
+    return _published["torch"]
+
+
+def uninstall() -> None:
+    """Undoes `install` and resets the engine. `import torch` then reaches PyTorch, if it can."""
+    if _Finder in sys.meta_path:
+        sys.meta_path.remove(_Finder)
+        for name in [name for name in sys.modules if name.partition(".")[0] == "torch"]:
+            del sys.modules[name]
+        _published.clear()
+    reset()
+
+
+def load_everything() -> None:
+    """Loads now what would be loaded on first use, for a process that is started ahead of time."""
+    pending = [importlib.import_module(".", __package__), *_published.values()]
+    seen = set(pending)
+    while pending:
+        module = pending.pop()
+        for name in module.__all__:
+            value = getattr(module, name)
+            if isinstance(value, ModuleType) and value not in seen:
+                seen.add(value)
+                pending.append(value)
 
 
 def _publish(source: ModuleType, name: str) -> ModuleType:
     """A module called `name` that has the public names of `source` and none of its files."""
-    module = sys.modules[name] = ModuleType(name, source.__doc__)
-    _SOURCES[name] = source
-    missing = missing_from(name)
+    module = sys.modules[name] = _published[name] = ModuleType(name, source.__doc__)
+    offered, missing = frozenset(source.__all__), missing_from(name)
 
-    def find(wanted: str) -> Any:
-        if wanted not in source.__all__:
-            return _unused_module(f"{name}.{wanted}") or missing(wanted)
-        value = getattr(source, wanted)
+    def fetch(attribute: str) -> Any:
+        if attribute not in offered:
+            return _unused_module(f"{name}.{attribute}") or missing(attribute)
+        value = getattr(source, attribute)
         if isinstance(value, ModuleType):
-            value = _publish(value, f"{name}.{wanted}")
-        setattr(module, wanted, value)
+            value = _publish(value, f"{name}.{attribute}")
+        setattr(module, attribute, value)
         return value
 
     vars(module).update(
         __all__=[attribute for attribute in source.__all__ if not attribute.startswith("_")],
-        __getattr__=find,
-        __dir__=lambda: sorted({*vars(module), *source.__all__}),
-        __spec__=ModuleSpec(name, loader=None, is_package=True),
+        __getattr__=fetch,
+        __dir__=lambda: sorted({*vars(module), *offered}),
+        __spec__=ModuleSpec(name, cast("Loader", _Loader(module)), is_package=True),
         __path__=[],
     )
-    for attribute in source.__all__:
-        if attribute in vars(source):
-            find(attribute)
+    for attribute in offered & vars(source).keys():
+        fetch(attribute)
     return module

@@ -6,9 +6,9 @@ from functools import reduce
 
 from ._core import Tensor, Tensors, operation
 from ._missing import missing_from
+from ._ops.elementwise.mapping import check_inexact
 from ._ops.matrices import contractions, products
 from ._ops.matrices.batches import _LinAlgError as LinAlgError
-from ._ops.matrices.batches import check_inexact
 from ._ops.matrices.matrix_norms import matrix_norm, matrix_rank, norm, pinv, svdvals, vector_norm
 from ._ops.matrices.solving import inv, solve
 from ._ops.matrices.solving import linalg_det as det

@@ -7,6 +7,7 @@ from typing import Any
 
 from ._core import CPU, Refusal, Tensor, build, dtypes, resolve_device, type_name
 from ._core.devices import CUDA, gpu
+from ._core.state import on_reset
 from ._missing import missing_from
 from ._stream import STATE_BYTES, Stream
 
@@ -96,3 +97,8 @@ def get_rng_state() -> Tensor:
 def set_rng_state(new_state: Tensor) -> None:
     """Put the default stream back at a saved place."""
     default_generator.set_state(new_state)
+
+
+@on_reset
+def _restore() -> None:
+    default_generator.seed()

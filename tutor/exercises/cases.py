@@ -8,9 +8,9 @@ from itertools import cycle, islice, product
 from math import prod
 from typing import Any, get_args
 
-from tensor_tutor.tutor.engine._core import layout as engine
+from tensor_tutor.tutor.engine.geometry.layout import Layout
 from tensor_tutor.tutor.exercises.formula import FormulaError, Number, Plain, Range
-from tensor_tutor.tutor.exercises.model import Dtype, Exercise, KeyPath, Layout, TensorInput
+from tensor_tutor.tutor.exercises.model import Dtype, Exercise, KeyPath, LayoutKind, TensorInput
 from tensor_tutor.tutor.i18n import _
 
 LARGEST_INPUT = 2048
@@ -19,7 +19,7 @@ LARGEST_INPUT = 2048
 _RANDOM_CASES = 16
 _SMALLEST_CORNERS = 8
 _DRAWS = 50
-_LAYOUTS: tuple[Layout, ...] = get_args(Layout)
+_LAYOUTS: tuple[LayoutKind, ...] = get_args(LayoutKind)
 _FREE_DIMS = [(), (1,), (2,), (3,), (2, 2), (2, 3), (3, 1), (1, 3), (2, 1, 3), (3, 2, 2)]
 """What `...` stands for in the corner cases."""
 _USUAL_FREE_DIMS: tuple[int, ...] = (2, 3)
@@ -31,22 +31,7 @@ class TensorCase:
 
     dtype: str
     memory: tuple[Number, ...]
-    shape: tuple[int, ...]
-    strides: tuple[int, ...]
-    offset: int
-
-    @property
-    def strided(self) -> engine.Layout:
-        return engine.Layout(self.shape, self.strides, self.offset)
-
-    @property
-    def slots(self) -> list[int]:
-        """Where each element lives, in reading order."""
-        return self.strided.slots()
-
-    @property
-    def contiguous(self) -> bool:
-        return self.strided.is_contiguous()
+    layout: Layout
 
 
 @dataclass(frozen=True)
@@ -67,12 +52,12 @@ class Case:
         tensors = self.tensors.values()
         numbers = [value for value in self.arguments.values() if isinstance(value, int)]
         return (
-            sum(prod(tensor.shape) for tensor in tensors),
-            sum(len(tensor.shape) for tensor in tensors),
+            sum(prod(tensor.layout.shape) for tensor in tensors),
+            sum(len(tensor.layout.shape) for tensor in tensors),
             sum(len(tensor.memory) for tensor in tensors),
             sum(abs(number) for number in numbers),
             self.seeded,
-            sum(not tensor.contiguous for tensor in tensors),
+            sum(not tensor.layout.is_contiguous() for tensor in tensors),
         )
 
 
@@ -105,16 +90,15 @@ def _example(exercise: Exercise, number: int) -> Case:
         if not isinstance(tensor, TensorCase):
             cause = _("`{name}` is not a size, a range or a tensor of this exercise")
             raise exercise.fault((*place, name), cause.format(name=name))
-        values = _flattened(given[name], tensor.shape, tensor.dtype)
+        values = _flattened(given[name], tensor.layout.shape, tensor.dtype)
         if values is None:
             cause = _("`{name}` must be nested lists of {dtype} values with shape {shape}")
-            cause = cause.format(name=name, dtype=tensor.dtype, shape=tensor.shape)
+            cause = cause.format(name=name, dtype=tensor.dtype, shape=tensor.layout.shape)
             raise exercise.fault((*place, name), cause)
         memory = list(tensor.memory)
-        for slot, element in zip(tensor.slots, values, strict=True):
+        for slot, element in zip(tensor.layout.slots(), values, strict=True):
             memory[slot] = element
-        layout = (tensor.shape, tensor.strides, tensor.offset)
-        arguments[name] = TensorCase(tensor.dtype, tuple(memory), *layout)
+        arguments[name] = TensorCase(tensor.dtype, tuple(memory), tensor.layout)
     return Case(arguments)
 
 
@@ -217,12 +201,12 @@ def _case(
                 place = list(exercise.tensors).index(name)
                 # Seeded cases mix the layouts of their tensors; corner cases keep them alike.
                 turn = layouts + (chance.randrange(len(_LAYOUTS)) if chance and place else 0)
-                layout = given.layout[turn % len(given.layout)]
+                kind = given.layout[turn % len(given.layout)]
                 dtype = given.dtype[dtypes % len(given.dtype)]
                 shape = _shape(given, numbers, free_dims)
-                strides, offset, size = _lay_out(shape, layout, chance)
+                layout, size = _lay_out(shape, kind, chance)
                 memory = _memory(size, dtype, given.values, numbers, place, chance)
-                arguments[name] = TensorCase(dtype, memory, shape, strides, offset)
+                arguments[name] = TensorCase(dtype, memory, layout)
             else:
                 arguments[name] = (
                     numbers[name] if isinstance(given, Range) else given.value(numbers)
@@ -245,23 +229,23 @@ def _shape(
 
 
 def _lay_out(
-    shape: tuple[int, ...], layout: Layout, chance: random.Random | None
-) -> tuple[tuple[int, ...], int, int]:
-    """The strides, the offset and the number of slots in storage."""
+    shape: tuple[int, ...], kind: LayoutKind, chance: random.Random | None
+) -> tuple[Layout, int]:
+    """The layout, and the number of slots in storage."""
     innermost_first = list(reversed(range(len(shape))))
     spaced = None
     offset = 0
-    if layout == "permuted":
+    if kind == "permuted":
         innermost_first.reverse()
         if chance and len(shape) > 2:
             chance.shuffle(innermost_first)
-    elif layout == "offset":
+    elif kind == "offset":
         offset = chance.randint(1, 4) if chance else 2
-    elif layout == "stepped" and shape:
+    elif kind == "stepped" and shape:
         spaced = chance.randrange(len(shape)) if chance else len(shape) - 1
         offset = chance.randint(0, 2) if chance else 0
     repeated = None
-    if layout == "expanded" and shape:
+    if kind == "expanded" and shape:
         repeated = chance.randrange(len(shape)) if chance else 0
 
     strides = [0] * len(shape)
@@ -270,7 +254,7 @@ def _lay_out(
         if dim != repeated:
             strides[dim] = filled * (2 if dim == spaced else 1)
             filled = strides[dim] * max(shape[dim], 1)
-    return tuple(strides), offset, offset + filled
+    return Layout(shape, tuple(strides), offset), offset + filled
 
 
 def _memory(

@@ -267,9 +267,9 @@ def _describe_case(exercise: Exercise, case: Case) -> str:
     sentences = [_("Take `{call}`.").format(call=call_text(exercise, case))]
     for name, tensor in case.tensors.items():
         text = _("`{name}` has shape `{shape}`, strides `{strides}` and offset {offset}.")
-        if tensor.contiguous and not tensor.offset:
+        if tensor.layout.is_contiguous() and not tensor.layout.offset:
             text = _("`{name}` has shape `{shape}`.")
-        sentences.append(text.format(name=name, **vars(tensor)))
+        sentences.append(text.format(name=name, **tensor.layout._asdict()))
     return paragraph(sentences)
 
 
@@ -278,9 +278,9 @@ def _pattern(cases: Sequence[Case], answer: Marked) -> str | None:
     if len(answer.faults) in (0, len(cases)):
         return None
     failing = [cases[number].tensors.values() for number in answer.faults]
-    if all(any(tensor.offset for tensor in tensors) for tensors in failing):
+    if all(any(tensor.layout.offset for tensor in tensors) for tensors in failing):
         return _("It goes wrong only when an input does not start at slot 0 of its storage.")
-    if all(any(not tensor.contiguous for tensor in tensors) for tensors in failing):
+    if all(any(not tensor.layout.is_contiguous() for tensor in tensors) for tensors in failing):
         return _("It goes wrong only when an input is not contiguous.")
     text = _("It is right on {passed} of the {count} inputs; this is the smallest of the others.")
     return text.format(passed=len(cases) - len(answer.faults), count=len(cases))

@@ -223,12 +223,12 @@ def _write_fault(case: Case, yours: Call, expected: Call) -> Fault | None:
         if after.memory == before.memory:
             text = _("`{name}` is the same after the call: nothing was written to its memory.")
             return Fault("no-write", text.format(name=name), about_input=name)
-        if slot not in before.slots:
+        if slot not in before.layout.slots():
             text = _(
                 "Your function wrote to slot {slot} of the storage, which is not part of `{name}`."
             )
             return Fault("wrong-write", text.format(slot=slot, name=name), about_input=name)
-        index = list(product(*map(range, before.shape)))[before.slots.index(slot)]
+        index = list(product(*map(range, before.layout.shape)))[before.layout.slots().index(slot)]
         text = _("After the call, `{element}` should be {expected}, but it is {yours}.").format(
             element=_element(name, index),
             expected=_number(wanted.memory[slot]),
@@ -248,13 +248,7 @@ def _same_layout(number: int, before: TensorCase, after: SeenLayout) -> bool:
 
 def layout_of(number: int, tensor: TensorCase) -> SeenLayout:
     """The layout that the `number`-th tensor input was given."""
-    return SeenLayout(
-        storage=number,
-        dtype=tensor.dtype,
-        shape=tensor.shape,
-        strides=tensor.strides,
-        offset=tensor.offset,
-    )
+    return SeenLayout(number, tensor.dtype, *tensor.layout)
 
 
 def _difference(tensor: TensorCase, after: SeenInput, wanted: tuple[Value, ...]) -> int | None:

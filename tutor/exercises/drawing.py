@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 from math import prod
 
+from tensor_tutor.tutor.engine.geometry.sizes import itemsize
 from tensor_tutor.tutor.exercises.cases import Case, TensorCase
 from tensor_tutor.tutor.exercises.compare import in_brief, layout_of
 from tensor_tutor.tutor.exercises.model import Exercise
@@ -17,7 +18,7 @@ from tensor_tutor.tutor.exercises.observation import (
 from tensor_tutor.tutor.exercises.verdict import Counterexample
 from tensor_tutor.tutor.exercises.worker.observing import LARGEST_RESULT
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.trace.model import StorageState, TensorState, Value, itemsize
+from tensor_tutor.tutor.trace.model import StorageState, TensorState, Value
 from tensor_tutor.tutor.trace.snapshot import kept_positions, kept_slots
 from tensor_tutor.tutor.trace.window import kept_elements
 
@@ -65,9 +66,10 @@ def draw(
 
 def _setup(name: str, tensor: TensorCase) -> str:
     code = f"{name} = torch.tensor({list(tensor.memory)}, dtype=torch.{tensor.dtype})"
-    if tensor.contiguous and len(tensor.memory) == prod(tensor.shape):
-        return code if len(tensor.shape) == 1 else f"{code}.view({tensor.shape})"
-    return f"{code}.as_strided({tensor.shape}, {tensor.strides}, {tensor.offset})"
+    layout = tensor.layout
+    if layout.is_contiguous() and len(tensor.memory) == layout.numel:
+        return code if layout.ndim == 1 else f"{code}.view({layout.shape})"
+    return f"{code}.as_strided({layout.shape}, {layout.strides}, {layout.offset})"
 
 
 class _Board:

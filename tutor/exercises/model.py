@@ -23,7 +23,7 @@ ANY_DIMS = "..."
 
 Difficulty = Literal["easy", "medium", "hard"]
 Dtype = Literal["bool", "uint8", "int32", "int64", "float32", "float64"]
-Layout = Literal["contiguous", "offset", "permuted", "stepped", "expanded"]
+LayoutKind = Literal["contiguous", "offset", "permuted", "stepped", "expanded"]
 Rule = Literal[
     "view",
     "view-if-possible",
@@ -104,7 +104,7 @@ class TensorInput(_Part):
         "float32",
     )
     values: _Range | None = None
-    layout: Annotated[tuple[Layout, ...], BeforeValidator(_as_list), Field(min_length=1)] = (
+    layout: Annotated[tuple[LayoutKind, ...], BeforeValidator(_as_list), Field(min_length=1)] = (
         "contiguous",
         "offset",
         "permuted",

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, ValidationError, convert
 
-from tensor_tutor.tutor.engine._core.layout import Layout
+from tensor_tutor.tutor.engine.geometry.layout import Layout
 from tensor_tutor.tutor.exercises.cases import Case, TensorCase
 from tensor_tutor.tutor.exercises.model import Exercise
 from tensor_tutor.tutor.exercises.worker.observing import (

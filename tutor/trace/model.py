@@ -3,12 +3,12 @@
 A worker builds these shapes as JSON; its parent validates them here, as untrusted input.
 """
 
-import re
 from math import prod
-from operator import mul
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+
+from tensor_tutor.tutor.engine.geometry.layout import Layout
 
 Value = bool | int | float | str | None
 """One element. Text is "nan", "inf", "-inf" or a complex such as "1+2j"; None is uninitialised."""
@@ -37,12 +37,6 @@ Family = Literal[
 
 Source = tuple[int, int]
 """Which of a step's inputs, and which of its elements, counted in reading order."""
-
-
-def itemsize(dtype: str) -> int:
-    """In bytes, from the bits in a name such as `int16`: the engine lacks some of PyTorch's."""
-    bits = re.search(r"[1-9]\d*", dtype)
-    return max(int(bits[0]) // 8, 1) if bits else 1
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True):
@@ -94,9 +88,13 @@ class TensorState(Record, frozen=True):
     def numel(self) -> int:
         return prod(self.shape)
 
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.shape, self.strides, self.offset)
+
     def slot(self, index: tuple[int, ...]) -> int:
         """Where in storage the element at `index` lives."""
-        return self.offset + sum(map(mul, index, self.strides))
+        return self.layout.slot_at(index)
 
 
 class StorageState(Record, frozen=True, kw_only=True):

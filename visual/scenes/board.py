@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from tensor_tutor.tutor.engine._core.shapes import unravel
+from tensor_tutor.tutor.engine.geometry.shapes import unravel
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.trace.model import Source, Step, TensorState
 from tensor_tutor.tutor.trace.window import kept_elements

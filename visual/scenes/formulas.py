@@ -9,7 +9,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tensor_tutor.tutor.engine._core.shapes import unravel
+from tensor_tutor.tutor.engine.geometry.shapes import unravel
 from tensor_tutor.tutor.trace.model import Step, TensorState, Value
 
 from .board import Board

@@ -2,17 +2,13 @@
 
 from collections.abc import Sequence
 
-from tensor_tutor.tutor.engine._core.layout import Layout
-from tensor_tutor.tutor.trace.model import StorageState, TensorState, Value, itemsize
+from tensor_tutor.tutor.engine.geometry.sizes import itemsize
+from tensor_tutor.tutor.trace.model import StorageState, TensorState, Value
 from tensor_tutor.tutor.trace.window import kept_elements
 
 from .model import StorageSlot
 
 Index = tuple[int, ...]
-
-
-def layout_of(tensor: TensorState) -> Layout:
-    return Layout(tensor.shape, tensor.strides, tensor.offset)
 
 
 def values_of(tensor: TensorState) -> dict[Index, Value]:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from tensor_tutor.tutor.engine._core.shapes import unravel
+from tensor_tutor.tutor.engine.geometry.shapes import unravel
 from tensor_tutor.tutor.trace.model import Step, TensorState
 from tensor_tutor.tutor.trace.window import kept_elements
 
-from .memory import layout_of
 from .model import StorageSlot
 
 TONES = 8
@@ -38,7 +37,7 @@ class Tones:
         if place in self._of_slot:
             return self._of_slot[place]
         first, table = self._of_storage.get(place[0], 0), self._tables.get(place[0])
-        count = layout_of(table).element_at(place[1]) if table else None
+        count = table.layout.element_at(place[1]) if table else None
         if table is None or count is None:
             return first
         self._of_slot[place] = (first + unravel(count, table.shape)[_row_dim(table)]) % TONES

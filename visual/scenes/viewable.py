@@ -5,8 +5,6 @@ from math import isqrt, prod
 
 from tensor_tutor.tutor.trace.model import Step, TensorState
 
-from .memory import layout_of
-
 _MOST_SHAPES = 6
 
 Shape = tuple[int, ...]
@@ -29,7 +27,7 @@ def requested_shape(step: Step) -> Shape | None:
 
 def viewable_shapes(tensor: TensorState) -> list[Shape]:
     """A few, with the fewest dims first. Sizes of 1 can go anywhere, so they are left out."""
-    layout = layout_of(tensor)
+    layout = tensor.layout
     own = tuple(size for size in tensor.shape if size > 1)
     merged = _merged(tensor, own)
     found = {own, merged, *_splits(merged)}
@@ -41,7 +39,7 @@ def _merged(tensor: TensorState, shape: Shape) -> Shape:
     """Join neighbouring dims for as long as a view allows it."""
     for dim in range(len(shape) - 1):
         joined = (*shape[:dim], shape[dim] * shape[dim + 1], *shape[dim + 2 :])
-        if layout_of(tensor).view(joined):
+        if tensor.layout.view(joined):
             return _merged(tensor, joined)
     return shape
 

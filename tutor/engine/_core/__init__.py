@@ -1,13 +1,37 @@
 """The foundation that operations are written with."""
 
+from .._limits import Refusal, check_elements, check_work
+from ..geometry.layout import Layout, contiguous_strides
+from ..geometry.shapes import (
+    Shape,
+    Size,
+    broadcast_shapes,
+    check_sizes,
+    expands_to,
+    infer_size,
+    unravel,
+    wrap_dim,
+    wrap_dims,
+)
+from ..geometry.strides import (
+    MemoryFormat,
+    channels_last,
+    channels_last_3d,
+    contiguous_format,
+    elementwise_strides,
+    format_strides,
+    has_format,
+    memory_order,
+    preserve_format,
+    preserved_strides,
+    suggest_memory_format,
+)
 from . import dtypes
 from .devices import CPU, Device, resolve_device
 from .dtypes import DType, Number, is_inexact
-from .errors import Refusal, check_elements, check_work, warn
 from .forms import set_layout
 from .graph import as_view, strided_gradient, track, track_write, tracking, view_of
 from .kinds import DeviceLike, Ints, Tensors, type_name
-from .layout import Layout, contiguous_strides
 from .modes import enable_grad, is_grad_enabled, no_grad
 from .observer import (
     Call,
@@ -34,32 +58,9 @@ from .results import (
     stream_values,
     take_elements,
 )
-from .shapes import (
-    Shape,
-    Size,
-    broadcast_shapes,
-    check_sizes,
-    expands_to,
-    infer_size,
-    unravel,
-    wrap_dim,
-    wrap_dims,
-)
 from .storage import Storage
-from .strides import (
-    MemoryFormat,
-    channels_last,
-    channels_last_3d,
-    contiguous_format,
-    elementwise_strides,
-    format_strides,
-    has_format,
-    memory_order,
-    preserve_format,
-    preserved_strides,
-    suggest_memory_format,
-)
 from .tensor import Tensor, tensors_in
+from .warning import warn
 from .writes import (
     check_no_internal_overlap,
     check_no_overlap,

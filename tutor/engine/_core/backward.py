@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
 
+from ..geometry.shapes import expands_to
 from .devices import working_on
 from .modes import set_grad_enabled
-from .nodes import AccumulateGrad, Edge, Hooks, Node
+from .nodes import AccumulateGrad, Edge, Node
 from .observer import Visit, quiet, watch
-from .shapes import expands_to
-from .tensor import Tensor
+from .tensor import Hooks, Tensor
 
 
 def run_backward(

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .errors import Refusal
-from .naming import TorchType, known_as
+from .._limits import Refusal
+from ..geometry.naming import TorchType, known_as
+from .state import on_reset
 
 NO_ACCELERATOR = "Cannot access accelerator device when none is available."
 NO_CUDA = "Torch not compiled with CUDA enabled"
@@ -152,3 +153,8 @@ def set_default_device(device: object) -> None:
     """Choose where new tensors are made."""
     if device is not None and Device(device).type != "cpu":
         raise Refusal(f"A default device of {device}")
+
+
+@on_reset
+def _restore() -> None:
+    gpu.present, gpu.working_on = False, None

@@ -8,7 +8,9 @@ from array import array
 from collections.abc import Iterable
 from typing import Any
 
-from .naming import TorchType, known_as
+from ..geometry.naming import TorchType, known_as
+from ..geometry.sizes import itemsize
+from .state import on_reset
 
 Number = bool | int | float | complex
 
@@ -35,7 +37,7 @@ class DType(metaclass=TorchType):
         self.name = name
         self.code = code
         """The letter that `struct` and `array` use for one element, or for half of a complex."""
-        self.itemsize = struct.calcsize(code) * (2 if self.kind == COMPLEX else 1)
+        self.itemsize = itemsize(name)
         self.scalar_name = scalar_name
         self.c_name = c_name
         """PyTorch's messages spell a dtype in both of these ways: `Long` and `long int`."""
@@ -249,3 +251,8 @@ def of_number(number: object) -> DType:
     if issubclass(kind, int):
         return int64
     return _default.to_complex() if issubclass(kind, complex) else _default
+
+
+@on_reset
+def _restore() -> None:
+    set_default_dtype(float32)

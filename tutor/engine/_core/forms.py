@@ -6,15 +6,15 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from .errors import check_elements, check_work
+from .._limits import check_elements, check_work
+from ..geometry.layout import Layout
+from ..geometry.strides import broadcast_strides, memory_order, preserved_strides
 from .graph import adopt_history, tracking
-from .layout import Layout
 from .nodes import edge_to
 from .observer import note_broadcast_sources, note_write
 from .promotion import can_cast
 from .results import NamedResult, copy_of, named_result
 from .storage import gather, scatter
-from .strides import broadcast_strides, memory_order, preserved_strides
 from .tensor import Tensor, tensors_in
 from .writes import (
     check_no_internal_overlap,

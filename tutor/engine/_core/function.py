@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from .errors import Refusal
+from .._limits import Refusal
 from .graph import as_view, attach, can_have_gradient, tracking
 from .modes import no_grad
 from .nodes import Node, Output, Saved, edge_to

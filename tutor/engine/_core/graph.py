@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from .._limits import Refusal
+from ..geometry.layout import Layout
 from .dtypes import is_inexact
-from .errors import Refusal
-from .layout import Layout
 from .modes import mode
 from .nodes import NOWHERE, Edge, Node, Output, Saved, edge_to, node_class
 from .observer import note_sources

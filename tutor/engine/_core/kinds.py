@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from operator import index as as_int
 from typing import Any, NamedTuple
 
+from ..geometry.strides import MemoryFormat
 from . import dtypes
 from .devices import Device
 from .dtypes import DType
-from .strides import MemoryFormat
 from .tensor import Tensor
 
 DeviceLike = Device | str | int

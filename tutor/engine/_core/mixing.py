@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from .._limits import Refusal
 from .devices import CPU, CUDA, Device, gpu
 from .dtypes import is_inexact
-from .errors import Refusal
 from .tensor import Tensor, tensors_in
 
 _EXPECTED = "Expected all tensors to be on the same device, but "

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from .state import on_reset
+
 
 class _Mode:
     grad = True
@@ -114,3 +116,8 @@ class set_grad_enabled(_Switch):
     def __call__(self, function: Callable[..., Any]) -> Callable[..., Any]:
         self.__exit__()
         return super().__call__(function)
+
+
+@on_reset
+def _restore() -> None:
+    mode.grad, mode.inference = True, False

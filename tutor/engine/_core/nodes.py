@@ -8,15 +8,14 @@ from itertools import count
 from typing import Any, NamedTuple
 from weakref import ref
 
+from .._limits import Refusal
+from ..geometry.shapes import Shape
+from ..geometry.strides import preserved_strides
 from .devices import Device
 from .dtypes import DType
-from .errors import Refusal
 from .results import copy_of, filled
-from .shapes import Shape
-from .strides import preserved_strides
-from .tensor import Tensor
+from .tensor import Hooks, Tensor
 
-Hooks = dict[int, Callable[..., Any]]
 Formula = Callable[..., Any]
 """Turns the gradients of an operation's results into the gradient of one operand."""
 

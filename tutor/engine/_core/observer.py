@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
+from ..geometry.layout import Layout
 from .dtypes import DType
-from .layout import Layout
+from .state import on_reset
 from .storage import Storage
 from .tensor import Tensor, tensors_in
 
@@ -232,3 +233,8 @@ def note_write(target: Tensor, where: Layout | Iterable[int]) -> None:
         call._just_written = target
         if any(target._storage is tensor._storage for tensor in call.inputs):
             call.writes.append(Written(target._storage, target.dtype, where))
+
+
+@on_reset
+def _restore() -> None:
+    watch.observer, watch.call, watch.depth = None, None, 0

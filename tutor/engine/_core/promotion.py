@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from .._limits import Refusal
 from . import dtypes
 from .dtypes import DType, Number
-from .errors import Refusal
 from .tensor import Tensor
 
 

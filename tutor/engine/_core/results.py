@@ -9,12 +9,12 @@ from operator import itemgetter
 from types import SimpleNamespace
 from typing import Any
 
+from .._limits import check_elements
+from ..geometry.layout import SCALAR, Layout, contiguous_strides
+from ..geometry.naming import TorchType
+from ..geometry.shapes import Shape, check_sizes
 from .dtypes import DType, Number
-from .errors import check_elements
-from .layout import SCALAR, Layout, contiguous_strides
-from .naming import TorchType
 from .observer import no_origin, note_same_order, note_sources
-from .shapes import Shape, check_sizes
 from .storage import Storage, gather
 from .tensor import Tensor
 

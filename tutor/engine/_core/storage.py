@@ -6,10 +6,10 @@ import ctypes
 from collections.abc import Iterable
 from typing import Any
 
+from .._limits import check_elements
+from ..geometry.layout import Layout
 from .devices import CPU, Device, gpu, resolve_device
 from .dtypes import DType
-from .errors import check_elements
-from .layout import Layout
 
 _WORD_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
 

@@ -4,20 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
+from weakref import ref
 
+from ..geometry.layout import Layout
+from ..geometry.shapes import Size
+from .devices import Device
 from .dtypes import DType, Number, is_inexact
-from .layout import Layout
 from .modes import mode
-from .shapes import Size
 from .storage import Storage
 
-if TYPE_CHECKING:
-    from weakref import ref
+Hooks = dict[int, Callable[..., Any]]
 
-    from .devices import Device
-    from .graph import ViewRecord
-    from .nodes import AccumulateGrad, Hooks, Node
+GradFn = Any
+"""A node of the autograd graph. Nodes are built on tensors, so a tensor only carries one."""
+
+
+class ViewHistory(Protocol):
+    """What a view needs from autograd, to follow writes to the memory that it shares."""
+
+    writes: int
+    made: str
+
+    def refresh(self, view: Tensor) -> None: ...
+    def check_rebase(self, view: Tensor, *, directly: bool) -> None: ...
 
 
 class Version:
@@ -38,17 +48,17 @@ class Tensor:
 
     _base: Tensor | None = None
     """For a view, the tensor that first held the storage."""
-    _view: ViewRecord | None = None
+    _view: ViewHistory | None = None
     _conjugated = False
     """Whether the elements are the conjugates of what is stored; for its `.imag`, the negatives."""
     _inference = False
 
     _requires_grad = False
     _grad: Tensor | None = None
-    _grad_fn: Node | None = None
+    _grad_fn: GradFn | None = None
     output_nr = 0
     """Which of its `grad_fn`'s results this is."""
-    _accumulator: ref[AccumulateGrad] | None = None
+    _accumulator: ref[GradFn] | None = None
     _retains_grad = False
     _hooks: Hooks | None = None
     _post_accumulate_hooks: Hooks | None = None
@@ -135,7 +145,7 @@ class Tensor:
         self._requires_grad = wanted
 
     @property
-    def grad_fn(self) -> Node | None:
+    def grad_fn(self) -> GradFn | None:
         if self._view is not None:
             self._view.refresh(self)
         return self._grad_fn

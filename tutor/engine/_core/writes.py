@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from .errors import check_elements
+from .._limits import check_elements
+from ..geometry.layout import Layout
 from .graph import adopt_history, tracking
-from .layout import Layout
 from .modes import mode
 from .nodes import edge_to
 from .observer import note_broadcast_sources, note_write

@@ -29,10 +29,10 @@ from .._core import (
     wrap_dim,
 )
 from .._core.observer import no_origin
-from .._limits import finfo
 from .._ops.autograd.fusing import fused
 from .._ops.elementwise.mapping import check_floating
 from .._scalars import floats
+from .._type_info import finfo
 
 _SELU_ALPHA = 1.6732632423543772
 _SELU_SCALE = 1.0507009873554805

@@ -12,9 +12,9 @@ from .._core import (
     operation,
     suggest_memory_format,
 )
-from .._limits import finfo
 from .._ops.autograd.fusing import fused
 from .._ops.elementwise.mapping import check_floating
+from .._type_info import finfo
 
 
 def _check_normalized(

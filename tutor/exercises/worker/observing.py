@@ -4,6 +4,7 @@ import sys
 from itertools import chain
 from typing import Any
 
+from tensor_tutor.tutor.engine.geometry.layout import Layout
 from tensor_tutor.tutor.trace.snapshot import plain
 from tensor_tutor.tutor.trace.window import CELL_BUDGET
 
@@ -13,7 +14,6 @@ LONGEST_SEQUENCE = 64
 DEEPEST_NESTING = 3
 
 Data = dict[str, Any]
-Layout = tuple[tuple[int, ...], tuple[int, ...], int]
 
 
 class Inputs:
@@ -30,7 +30,8 @@ class Inputs:
         if not isinstance(argument, dict):
             return tuple(argument) if isinstance(argument, list) else argument
         dtype = getattr(self._torch, argument["dtype"])
-        layout = tuple(argument["shape"]), tuple(argument["strides"]), argument["offset"]
+        shape, strides, offset = argument["layout"]
+        layout = Layout(tuple(shape), tuple(strides), offset)
         memory, tensor = self._lay_out(argument["memory"], dtype, layout)
         self._memories.append(memory)
         self._tensors.append(tensor)
@@ -131,7 +132,7 @@ class EngineInputs(Inputs):
         from tensor_tutor.tutor.engine import _core
 
         memory = _core.build(values, (len(values),), dtype)
-        return memory, _core.as_view(memory._alias(_core.Layout(*layout)), memory)
+        return memory, _core.as_view(memory._alias(layout), memory)
 
     def _layout(self, tensor: Any) -> Data:
         storages = [memory._storage for memory in self._memories]

@@ -53,14 +53,16 @@ class LoadedBackend:
 class _Engine(LoadedBackend):
     name = "engine"
 
-    def __init__(self) -> None:
+    def __init__(self, rehearse: bool) -> None:
         super().__init__()
         from tensor_tutor.tutor.engine._core import Refusal
         from tensor_tutor.tutor.engine._core.devices import gpu
-        from tensor_tutor.tutor.engine.install import install
+        from tensor_tutor.tutor.engine.install import install, load_everything
         from tensor_tutor.tutor.trace.engine_feed import recording
 
         self.torch = install()
+        if rehearse:
+            load_everything()
         self.recording = recording
         self._refusal = Refusal
         self._gpu = gpu
@@ -121,6 +123,6 @@ class _PyTorch(LoadedBackend):
 
 def load(name: str, device: str = "cpu", *, rehearse: bool = False) -> LoadedBackend:
     try:
-        return _Engine() if name == "engine" else _PyTorch(device, rehearse)
+        return _Engine(rehearse) if name == "engine" else _PyTorch(device, rehearse)
     except Exception as error:
         return LoadedBackend(("start", f"{type(error).__name__}: {error}"))

@@ -12,7 +12,10 @@ from tensor_tutor.tutor import engine
 from tensor_tutor.tutor.engine import autograd, linalg
 from tensor_tutor.tutor.engine._core import OPERATIONS, Tensor
 from tensor_tutor.tutor.engine._missing import _RefusedAttribute
+from tensor_tutor.tutor.engine.install import load_everything
 from tensor_tutor.tutor.engine.nn import functional
+
+load_everything()
 
 _NAMESPACES = {
     "torch": ("torch", vars(engine)),

@@ -1,7 +1,6 @@
 """A view: cells glide to a new grid, storage stays still, and what the view misses fades."""
 
 from ..board import Board, stagger
-from ..memory import layout_of
 from ..model import Earlier
 
 _FADE = 0.25
@@ -27,7 +26,7 @@ def _fade_unseen(board: Board) -> None:
     if len({tensor.dtype for tensor in (*board.step.inputs[:1], *outputs)}) > 1:
         return  # Elements of another size cover parts of slots, or several.
     seen = {cell.place for grid in board.outputs for cell in board.cells_of(grid)}
-    layouts = [(tensor.storage, layout_of(tensor)) for tensor in outputs]
+    layouts = [(tensor.storage, tensor.layout) for tensor in outputs]
     for cell in board.cells:
         if cell.place is None or cell.place in seen:
             continue

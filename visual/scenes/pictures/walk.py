@@ -6,13 +6,13 @@ It answers `is_contiguous`, where every jump must be +1, and explains a `view` t
 from collections.abc import Callable, Sequence
 from math import prod
 
-from tensor_tutor.tutor.engine._core.shapes import unravel
+from tensor_tutor.tutor.engine.geometry.shapes import unravel
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.trace.model import TensorState
 
 from ..arrange import Group
 from ..board import Board, in_turn
-from ..memory import layout_of, values_of
+from ..memory import values_of
 from ..model import Cell, Label, Line, Point, Run, Window
 from ..text import BODY, SMALL, by_dim, cell_font, cell_value, short_name, whole_value, width_of
 from ..viewable import requested_shape, viewable_shapes
@@ -47,7 +47,7 @@ def draw_failed_view(board: Board) -> None:
 
 
 def _jumps(tensor: TensorState) -> _Jump:
-    layout = layout_of(tensor)
+    layout = tensor.layout
     return lambda count: layout.slot(count) - layout.slot(count - 1)
 
 

@@ -19,7 +19,7 @@ from ..._core import (
 from ..._core.arguments import Signature
 from ..._core.devices import CUDA, chosen_device, gpu, working_on
 from ..._core.dispatch import Overload
-from ..._core.naming import TorchType, known_as
+from ...geometry.naming import TorchType, known_as
 
 Body = TypeVar("Body", bound=Callable[..., Tensor])
 

@@ -17,7 +17,7 @@ from ..._core import (
     type_name,
 )
 from ..._core.devices import CUDA, gpu
-from ..._core.naming import TorchType, known_as
+from ...geometry.naming import TorchType, known_as
 from ..memory.storages import TypedStorage, UntypedStorage
 from .data import as_tensor, is_sequence
 from .exchange import is_numpy

@@ -22,8 +22,12 @@ from ..._core import (
 )
 from ..._scalars import complexes, floats, integers
 from .mapping import (
+    RESULT,
     Formula,
     Kernel,
+    Saving,
+    X,
+    Y,
     as_tensor,
     compute,
     conj,
@@ -32,6 +36,7 @@ from .mapping import (
     float_type,
     no_derivative,
     on_all,
+    saves,
     unchanged,
     working_type,
 )
@@ -153,11 +158,17 @@ def _scale(kernel: Kernel, operands: Sequence[Tensor | Number], dtype: DType) ->
 def mul(input: Tensor | Number, other: Tensor | Number) -> Tensor:
     """Multiplies element by element."""
     result = _scale(_MULTIPLY, (input, other), result_type(input, other))
-    formulas = (lambda grad, y: grad * conj(y), lambda grad, x: grad * conj(x))
+    formulas = (
+        Saving([Y], lambda grad, y: grad * conj(y)),
+        Saving([X], lambda grad, x: grad * conj(x)),
+    )
     return differentiate(result, "MulBackward0", (input, other), formulas)
 
 
-_QUOTIENT_FORMULAS = (lambda grad, y: grad / conj(y), lambda grad, x, y: -grad * conj(x / y / y))
+_QUOTIENT_FORMULAS = (
+    Saving([Y], lambda grad, y: grad / conj(y)),
+    Saving([X, Y], lambda grad, x, y: -grad * conj(x / y / y)),
+)
 
 
 @operation("elementwise", inplace=True, out=True)
@@ -223,6 +234,7 @@ def _power_of_number(self: Number, exponent: Tensor) -> Tensor:
     kernel = on_all(lambda x, y: 1) if self == 1 and not isinstance(self, bool) else _POWER
     result = compute(kernel, (self, exponent), dtype, strides=contiguous_strides(exponent.shape))
 
+    @saves(X, RESULT)
     def gradient(grad: Tensor, x: Tensor, result: Tensor) -> Tensor:
         return _exponent_gradient(grad, as_tensor(self, dtype), x, result)
 
@@ -236,6 +248,7 @@ def _power_by_number(input: Tensor, exponent: Number) -> Tensor:
         raise RuntimeError("Integers to negative integer powers are not allowed.")
     result = compute(_fixed_power(exponent, dtype), [input], dtype)
 
+    @saves(X)
     def gradient(grad: Tensor, x: Tensor) -> Tensor:
         return grad * conj(exponent * x ** (exponent - 1)) if exponent else flat(grad)
 
@@ -262,10 +275,12 @@ _COMMON_POWERS = {
 }
 
 
+@saves(X, Y)
 def _base_gradient(grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
     return (grad * conj(y * x ** (y - 1))).masked_fill(y == 0, 0)
 
 
+@saves(X, Y, RESULT)
 def _exponent_gradient(grad: Tensor, x: Tensor, y: Tensor, result: Tensor) -> Tensor:
     """0 ** y is level for y >= 0, although log(0) is infinite."""
     level = (x == 0) & y.isreal() & (y.real >= 0)
@@ -319,7 +334,7 @@ def ldexp(input: Tensor, other: Tensor) -> Tensor:
     else:
         result = input * 2.0**other
     formulas = (
-        lambda grad, y: grad * conj(y.exp2()),
-        lambda grad, result: grad * conj(result) * math.log(2),
+        Saving([Y], lambda grad, y: grad * conj(y.exp2())),
+        Saving([RESULT], lambda grad, result: grad * conj(result) * math.log(2)),
     )
     return differentiate(result, "LdexpBackward0", (input, other), formulas)

@@ -11,10 +11,14 @@ from typing import Literal, NamedTuple
 from ..._core import DType, Number, Refusal, Tensor, dtypes, operation, overload_of, result_type
 from ..._scalars import complexes, floats, integers, special
 from .mapping import (
+    RESULT,
     Formula,
     Kernel,
     Rejected,
+    Saving,
     Scalar,
+    X,
+    Y,
     compute,
     conj,
     differentiate,
@@ -91,8 +95,8 @@ def _share(grad: Tensor, larger: Tensor, smaller: Tensor) -> Tensor:
 def _first_wins(order: Callable[[Tensor, Tensor], Tensor]) -> tuple[Formula, Formula]:
     """The whole gradient goes to the first operand on a tie, and never to a NaN beside a number."""
     return (
-        lambda grad, x, y: grad.where(order(x, y) | y.isnan(), 0),
-        lambda grad, x, y: grad.masked_fill(order(x, y) | y.isnan(), 0),
+        Saving([X, Y], lambda grad, x, y: grad.where(order(x, y) | y.isnan(), 0)),
+        Saving([X, Y], lambda grad, x, y: grad.masked_fill(order(x, y) | y.isnan(), 0)),
     )
 
 
@@ -127,9 +131,11 @@ TABLE = (
     _shift("right", integers.right_shift),
 
     _extreme("maximum", "Gives the larger of each pair of elements.",
-             (lambda grad, x, y: _share(grad, x, y), lambda grad, x, y: _share(grad, y, x))),
+             (Saving([X, Y], lambda grad, x, y: _share(grad, x, y)),
+              Saving([X, Y], lambda grad, x, y: _share(grad, y, x)))),
     _extreme("minimum", "Gives the smaller of each pair of elements.",
-             (lambda grad, x, y: _share(grad, y, x), lambda grad, x, y: _share(grad, x, y))),
+             (Saving([X, Y], lambda grad, x, y: _share(grad, y, x)),
+              Saving([X, Y], lambda grad, x, y: _share(grad, x, y)))),
     _extreme("fmax", "Gives the larger of each pair of elements, passing over NaN.",
              _first_wins(operator.ge)),
     _extreme("fmin", "Gives the smaller of each pair of elements, passing over NaN.",
@@ -137,12 +143,12 @@ TABLE = (
 
     Binary("remainder", "Gives the remainder of each division, with the sign of the divisor.",
            Kernel("remainder_cpu", floats.remainder, integers=integers.remainder),
-           (unchanged, lambda grad, x, y: -grad * x.div(y, rounding_mode="floor")),
+           (unchanged, Saving([X, Y], lambda grad, x, y: -grad * x.div(y, rounding_mode="floor"))),
            numbers="either", nodes=("RemainderBackward1", "RemainderBackward0", "NotImplemented"),
            operator="mod"),
     Binary("fmod", "Gives the remainder of each division, with the sign of the dividend.",
            Kernel("fmod_cpu", floats.fmod, integers=integers.fmod),
-           (unchanged, lambda grad, x, y: -grad * x.div(y, rounding_mode="trunc")),
+           (unchanged, Saving([X, Y], lambda grad, x, y: -grad * x.div(y, rounding_mode="trunc"))),
            numbers="second", nodes=("FmodBackward1", "FmodBackward0")),
     Binary("gcd", "Gives the greatest common divisor of each pair of elements.",
            Kernel("gcd_cpu", integers=math.gcd), inplace_function=True),
@@ -151,41 +157,42 @@ TABLE = (
 
     Binary("atan2", "Gives the angle of each point, whose y comes first and x second.",
            Kernel("atan2_cpu", math.atan2),
-           (lambda grad, x, y: grad * y * _inverse_square_length(x, y),
-            lambda grad, x, y: grad * -x * _inverse_square_length(x, y)),
+           (Saving([X, Y], lambda grad, x, y: grad * y * _inverse_square_length(x, y)),
+            Saving([X, Y], lambda grad, x, y: grad * -x * _inverse_square_length(x, y))),
            float_type, aliases=("arctan2",)),
     Binary("hypot", "Gives the hypotenuse for each pair of sides.", Kernel("hypot_cpu", math.hypot),
-           (lambda grad, x, result: grad * (x / result),
-            lambda grad, y, result: grad * (y / result))),
+           (Saving([X, RESULT], lambda grad, x, result: grad * (x / result)),
+            Saving([Y, RESULT], lambda grad, y, result: grad * (y / result)))),
     Binary("copysign", "Gives each element the sign of its partner.",
            Kernel("copysign_cpu", math.copysign),
-           (lambda grad, x, result: grad * (result / x).masked_fill(x == 0, 0), flat),
+           (Saving([X, RESULT],
+            lambda grad, x, result: grad * (result / x).masked_fill(x == 0, 0)), flat),
            float_type, numbers="second", nodes=("CopysignBackward0", "CopysignBackward1")),
     Binary("nextafter", "Gives the next float after each element, in the direction of its partner.",
            lambda dtype: Kernel("nextafter_cpu", partial(floats.next_after, dtype.name)),
-           (lambda grad, x, y: grad.where(x != y, 0), flat)),
+           (Saving([X, Y], lambda grad, x, y: grad.where(x != y, 0)), flat)),
     Binary("xlogy", "Gives x * log(y) for each pair of elements, and 0 where x is 0.",
            Kernel("xlogy_cpu", floats.xlogy),
-           (lambda grad, x, y: grad.xlogy(y).masked_fill((x == 0) & (y <= 0), 0),
-            lambda grad, x, y: grad * x / y),
+           (Saving([X, Y], lambda grad, x, y: grad.xlogy(y).masked_fill((x == 0) & (y <= 0), 0)),
+            Saving([X, Y], lambda grad, x, y: grad * x / y)),
            float_type, numbers="either", inplace_function=True,
            nodes=("XlogyBackward0", "XlogyBackward2", "XlogyBackward1")),
     Binary("logaddexp", "Gives log(exp(x) + exp(y)) for each pair of elements, without overflow.",
            Kernel("logaddexp_cpu", floats.logaddexp, complexes.logaddexp),
-           (lambda grad, x, y: grad / conj(1 + (y - x).exp()),
-            lambda grad, x, y: grad / conj(1 + (x - y).exp())), inplace=False),
+           (Saving([X, Y], lambda grad, x, y: grad / conj(1 + (y - x).exp())),
+            Saving([X, Y], lambda grad, x, y: grad / conj(1 + (x - y).exp()))), inplace=False),
     Binary("logaddexp2", "Gives log2(2**x + 2**y) for each pair of elements, without overflow.",
            Kernel("logaddexp2_cpu", floats.logaddexp2),
-           (lambda grad, x, y: grad / (1 + (y - x).exp2()),
-            lambda grad, x, y: grad / (1 + (x - y).exp2())), inplace=False),
+           (Saving([X, Y], lambda grad, x, y: grad / (1 + (y - x).exp2())),
+            Saving([X, Y], lambda grad, x, y: grad / (1 + (x - y).exp2()))), inplace=False),
     Binary("igamma", "Gives the regularised lower incomplete gamma function of each pair.",
            Kernel("igamma_cpu", special.lower_gamma),
            (missing("the derivative for 'igamma: input' is not implemented."),
-            lambda grad, x, y: grad * _gamma_density(x, y))),
+            Saving([X, Y], lambda grad, x, y: grad * _gamma_density(x, y)))),
     Binary("igammac", "Gives the regularised upper incomplete gamma function of each pair.",
            Kernel("igammac_cpu", special.upper_gamma),
            (missing("the derivative for 'igammac: input' is not implemented."),
-            lambda grad, x, y: -grad * _gamma_density(x, y))),
+            Saving([X, Y], lambda grad, x, y: -grad * _gamma_density(x, y)))),
 )
 # fmt: on
 
@@ -267,8 +274,8 @@ def polar(abs: Tensor, angle: Tensor) -> Tensor:
     """Makes complex numbers from their lengths and angles."""
     result = compute(on_all(complexes.polar), (abs, angle), abs.dtype, _complex_type(abs, angle))
     formulas = (
-        lambda grad, result: (conj(grad) * result.sgn()).real,
-        lambda grad, result: (conj(grad) * result * 1j).real,
+        Saving([RESULT], lambda grad, result: (conj(grad) * result.sgn()).real),
+        Saving([RESULT], lambda grad, result: (conj(grad) * result * 1j).real),
     )
     return differentiate(result, "PolarBackward0", (abs, angle), formulas)
 

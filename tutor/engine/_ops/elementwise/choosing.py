@@ -31,6 +31,10 @@ from .arithmetic import warn_old_overload
 from .mapping import (
     Formula,
     Kernel,
+    Saving,
+    X,
+    Y,
+    Z,
     compute,
     conj,
     differentiate,
@@ -38,6 +42,7 @@ from .mapping import (
     not_implemented,
     on_all,
     on_reals,
+    saves,
     unchanged,
     working_type,
 )
@@ -164,6 +169,7 @@ def _clamp_scalar(x: float, low: float, high: float) -> float:
     return high if raised > high else raised
 
 
+@saves(X, Y, Z)
 def _inside_gradient(grad: Tensor, x: Tensor, y: Tensor | None, z: Tensor | None) -> Tensor:
     """The gradient passes where `x` was left alone by the bounds `y` and `z`."""
     if y is not None:
@@ -171,10 +177,12 @@ def _inside_gradient(grad: Tensor, x: Tensor, y: Tensor | None, z: Tensor | None
     return grad if z is None else where(x <= z, grad, 0)
 
 
+@saves(X, Y, Z)
 def _low_gradient(grad: Tensor, x: Tensor, y: Tensor, z: Tensor | None) -> Tensor:
     return where(x < y if z is None else (x < y) & (y < z), grad, 0)
 
 
+@saves(X, Y, Z)
 def _high_gradient(grad: Tensor, x: Tensor, y: Tensor | None, z: Tensor) -> Tensor:
     return where(x > z if y is None else (x > z) | (z < y), grad, 0)
 
@@ -205,6 +213,7 @@ def clamp(input: Tensor, min: Tensor | None = None, max: Tensor | None = None) -
 def _clamp_to_numbers(
     input: Tensor, min: Number | None = None, max: Number | None = None
 ) -> Tensor:
+    @saves(X)
     def gradient(grad: Tensor, x: Tensor) -> Tensor:
         bounds: Any = (min, max)
         return _inside_gradient(grad, x, *bounds)
@@ -218,7 +227,10 @@ def clamp_min(input: Tensor, min: Tensor | Number) -> Tensor:
     if isinstance(min, Tensor) and input.dtype.is_complex:
         raise not_implemented("maximum_cpu", input.dtype)
     node = f"ClampMinBackward{int(isinstance(min, Tensor))}"
-    formulas = (lambda g, x, y: where(x >= y, g, 0), lambda g, x, y: where(x < y, g, 0))
+    formulas = (
+        Saving([X, Y], lambda g, x, y: where(x >= y, g, 0)),
+        Saving([X, Y], lambda g, x, y: where(x < y, g, 0)),
+    )
     return differentiate(_bounded(input, min, None), node, (input, min), formulas)
 
 
@@ -228,7 +240,10 @@ def clamp_max(input: Tensor, max: Tensor | Number) -> Tensor:
     if isinstance(max, Tensor) and input.dtype.is_complex:
         raise not_implemented("minimum_cpu", input.dtype)
     node = f"ClampMaxBackward{int(isinstance(max, Tensor))}"
-    formulas = (lambda g, x, y: where(x <= y, g, 0), lambda g, x, y: where(x > y, g, 0))
+    formulas = (
+        Saving([X, Y], lambda g, x, y: where(x <= y, g, 0)),
+        Saving([X, Y], lambda g, x, y: where(x > y, g, 0)),
+    )
     return differentiate(_bounded(input, None, max), node, (input, max), formulas)
 
 
@@ -236,13 +251,19 @@ def clamp_max(input: Tensor, max: Tensor | Number) -> Tensor:
 def lerp(input: Tensor, end: Tensor, weight: Tensor | Number) -> Tensor:
     """Moves each element towards `end`, by the fraction `weight` of the way."""
     _check_dtype_of("end", end, input.dtype)
-    formulas: list[Formula] = [lambda grad, z: grad * conj(1 - z), lambda grad, z: grad * conj(z)]
+    formulas: list[Formula] = [
+        Saving([Z], lambda grad, z: grad * conj(1 - z)),
+        Saving([Z], lambda grad, z: grad * conj(z)),
+    ]
     if isinstance(weight, Tensor):
         if weight.ndim:
             _check_dtype_of("weight", weight, input.dtype)
         kernel = Kernel("lerp_kernel_tensor", _lerp_scalar, _lerp_scalar)
         result = compute(kernel, (input, end, weight), result_type(input, end, weight))
-        by_weight = [*formulas, lambda grad, x, y: grad * conj(y - x)]
+        by_weight: list[Formula] = [
+            *formulas,
+            Saving([X, Y], lambda grad, x, y: grad * conj(y - x)),
+        ]
         return differentiate(result, "LerpBackward1", (input, end, weight), by_weight)
 
     def scalar(x: complex, y: complex) -> complex:
@@ -280,7 +301,11 @@ def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 
         return x + scale * y * z
 
     result = compute(Kernel("addcmul_cpu_out", scalar, scalar, scalar), operands, dtype)
-    formulas = (unchanged, lambda g, z: g * conj(z * value), lambda g, y: g * conj(y * value))
+    formulas = (
+        unchanged,
+        Saving([Z], lambda g, z: g * conj(z * value)),
+        Saving([Y], lambda g, y: g * conj(y * value)),
+    )
     return differentiate(result, "AddcmulBackward0", operands, formulas)
 
 
@@ -306,8 +331,8 @@ def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 
     )
     formulas = (
         unchanged,
-        lambda grad, z: grad * conj(value / z),
-        lambda grad, y, z: -grad * conj(value * y / (z * z)),
+        Saving([Z], lambda grad, z: grad * conj(value / z)),
+        Saving([Y, Z], lambda grad, y, z: -grad * conj(value * y / (z * z))),
     )
     return differentiate(compute(kernel, operands, dtype), "AddcdivBackward0", operands, formulas)
 

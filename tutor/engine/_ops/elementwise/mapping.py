@@ -31,8 +31,26 @@ Scalar = Callable[..., Any]
 """A function from one element of each operand to one element of the result."""
 
 Formula = Callable[..., Tensor]
-"""A gradient. It takes `grad`, then by name whichever it needs of the operands `x`, `y` and `z`
-and the `result`. Those are the tensors that autograd saves."""
+"""A gradient, worked out from `grad` alone unless it is a `Saving`."""
+
+X, Y, Z, RESULT = 0, 1, 2, -1
+"""What a formula can ask autograd to save: the first, second or third operand, or the result."""
+
+
+class Saving:
+    """A formula that reads saved tensors. It is given `grad`, and then those, in this order."""
+
+    def __init__(self, saved: Sequence[int], formula: Formula) -> None:
+        self.saved = saved
+        self.formula = formula
+
+    def __call__(self, grad: Tensor, *saved: Tensor | None) -> Tensor:
+        return self.formula(grad, *saved)
+
+
+def saves(*saved: int) -> Callable[[Formula], Saving]:
+    """`Saving`, as a decorator."""
+    return lambda formula: Saving(saved, formula)
 
 
 class Rejected(NamedTuple):
@@ -84,6 +102,16 @@ def not_implemented(label: str, dtype: DType) -> NotImplementedError:
 def check_floating(label: str, input: Tensor) -> None:
     if not input.dtype.is_floating_point:
         raise not_implemented(label, input.dtype)
+
+
+def check_inexact(name: str, tensor: Tensor, *, allow_half: bool = False) -> None:
+    dtype = tensor.dtype
+    if not is_inexact(dtype):
+        raise RuntimeError(
+            f"{name}: Expected a floating point or complex tensor as input. Got {dtype.scalar_name}"
+        )
+    if not allow_half and dtype in (dtypes.float16, dtypes.bfloat16):
+        raise RuntimeError(f"{name}: Low precision dtypes not supported. Got {dtype.scalar_name}")
 
 
 def float_type(*operands: Tensor | Number) -> DType:
@@ -145,17 +173,16 @@ def differentiate(
     """Give `result` the grad_fn `node`, with one formula for each operand."""
     if not tracking(*operands) or not is_inexact(result.dtype):
         return result
-    known = {**dict(zip("xyz", operands, strict=False)), "result": result}
+    known = (*operands, result)
     dtype = result.dtype
 
     def edge(operand: Tensor | Number | None, formula: Formula) -> Any:
-        if not isinstance(operand, Tensor):
+        if not isinstance(operand, Tensor) or not isinstance(formula, Saving):
             return (operand, formula)
-        code = formula.__code__
-        needed = [known[name] for name in code.co_varnames[1 : code.co_argcount]]
+        needed = [known[place] for place in formula.saved]
 
         def gradient(grad: Tensor) -> Tensor:
-            return formula(grad, *(_in_formula(value, dtype) for value in needed))
+            return formula.formula(grad, *(_in_formula(value, dtype) for value in needed))
 
         return (operand, gradient, *(value for value in needed if isinstance(value, Tensor)))
 

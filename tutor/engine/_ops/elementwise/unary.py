@@ -12,10 +12,13 @@ from typing import NamedTuple
 from ..._core import DType, Tensor, dtypes, operation
 from ..._scalars import complexes, floats, special
 from .mapping import (
+    RESULT,
     Formula,
     Kernel,
     Rejected,
+    Saving,
     Scalar,
+    X,
     compute,
     conj,
     differentiate,
@@ -24,6 +27,7 @@ from .mapping import (
     on_all,
     on_reals,
     refuse_tracked_store,
+    saves,
     strides_like,
 )
 
@@ -100,12 +104,14 @@ def _infinity_test(name: str, what: str, infinity: float) -> Unary:
     return _test(name, what, on_reals(name, lambda x: x == infinity, rejected))
 
 
+@saves(X, RESULT)
 def _sgn_gradient(grad: Tensor, x: Tensor, result: Tensor) -> Tensor:
     if not x.dtype.is_complex:
         return flat(grad)
     return ((grad - result * result * conj(grad)) / (2 * x.abs())).masked_fill(x == 0, 0)
 
 
+@saves(X, RESULT)
 def _sinc_gradient(grad: Tensor, x: Tensor, result: Tensor) -> Tensor:
     return (grad * conj(((math.pi * x).cos() - result) / x)).masked_fill(x == 0, 0)
 
@@ -116,6 +122,7 @@ def _i1(x: Tensor) -> Tensor:
     return differentiate(result, "SpecialI1Backward0", [x], [_i1_gradient])
 
 
+@saves(X, RESULT)
 def _i1_gradient(grad: Tensor, x: Tensor, result: Tensor) -> Tensor:
     return grad * (x.i0() - result / x).masked_fill(x == 0, 0.5)
 
@@ -155,61 +162,72 @@ def _relu(x: float) -> float:
 
 # fmt: off
 _ABS = Unary("abs", "the absolute value", Kernel("abs_cpu", abs, complexes.magnitude, abs),
-             lambda grad, x: grad * x.sgn(), to_real, node="AbsBackward0",
+             Saving([X], lambda grad, x: grad * x.sgn()), to_real, node="AbsBackward0",
              check_store=_check_abs_store)
 
 TABLE = (
     # Powers and logarithms
-    _analytic("sqrt", "the square root", lambda grad, result: grad / (2 * conj(result))),
+    _analytic("sqrt", "the square root",
+              Saving([RESULT], lambda grad, result: grad / (2 * conj(result)))),
     _analytic("rsqrt", "one over the square root",
-              lambda grad, result: -0.5 * grad * conj(result**3)),
-    _analytic("reciprocal", "the reciprocal", lambda grad, result: -grad * conj(result * result)),
-    _analytic("exp", "e to that power", lambda grad, result: grad * conj(result)),
-    _analytic("exp2", "2 to that power", lambda grad, result: grad * conj(result) * math.log(2)),
+              Saving([RESULT], lambda grad, result: -0.5 * grad * conj(result**3))),
+    _analytic("reciprocal", "the reciprocal",
+              Saving([RESULT], lambda grad, result: -grad * conj(result * result))),
+    _analytic("exp", "e to that power", Saving([RESULT], lambda grad, result: grad * conj(result))),
+    _analytic("exp2", "2 to that power",
+              Saving([RESULT], lambda grad, result: grad * conj(result) * math.log(2))),
     _analytic("expm1", "exp(x) - 1, accurately even near 0",
-              lambda grad, result: grad * (conj(result) + 1)),
-    _analytic("log", "the natural logarithm", lambda grad, x: grad / conj(x)),
-    _analytic("log2", "the base-2 logarithm", lambda grad, x: grad / (conj(x) * math.log(2))),
-    _analytic("log10", "the base-10 logarithm", lambda grad, x: grad / (conj(x) * math.log(10))),
-    _analytic("log1p", "log(1 + x), accurately even near 0", lambda grad, x: grad / conj(x + 1),
+              Saving([RESULT], lambda grad, result: grad * (conj(result) + 1))),
+    _analytic("log", "the natural logarithm", Saving([X], lambda grad, x: grad / conj(x))),
+    _analytic("log2", "the base-2 logarithm",
+              Saving([X], lambda grad, x: grad / (conj(x) * math.log(2)))),
+    _analytic("log10", "the base-10 logarithm",
+              Saving([X], lambda grad, x: grad / (conj(x) * math.log(10)))),
+    _analytic("log1p", "log(1 + x), accurately even near 0",
+              Saving([X], lambda grad, x: grad / conj(x + 1)),
               node="Log1PBackward0"),
     _analytic("sigmoid", "the logistic function, between 0 and 1",
-              lambda grad, result: grad * conj((1 - result) * result)),
+              Saving([RESULT], lambda grad, result: grad * conj((1 - result) * result))),
 
     # Trigonometry
-    _analytic("sin", "the sine", lambda grad, x: grad * conj(x.cos())),
-    _analytic("cos", "the cosine", lambda grad, x: grad * -conj(x.sin())),
-    _analytic("tan", "the tangent", lambda grad, result: grad * conj(1 + result**2)),
+    _analytic("sin", "the sine", Saving([X], lambda grad, x: grad * conj(x.cos()))),
+    _analytic("cos", "the cosine", Saving([X], lambda grad, x: grad * -conj(x.sin()))),
+    _analytic("tan", "the tangent",
+              Saving([RESULT], lambda grad, result: grad * conj(1 + result**2))),
     _analytic("asin", "the inverse sine",
-              lambda grad, x: grad * conj((-x * x + 1).rsqrt()), "arcsin"),
+              Saving([X], lambda grad, x: grad * conj((-x * x + 1).rsqrt())), "arcsin"),
     _analytic("acos", "the inverse cosine",
-              lambda grad, x: grad * -conj((-x * x + 1).rsqrt()), "arccos"),
-    _analytic("atan", "the inverse tangent", lambda grad, x: grad / conj(x * x + 1), "arctan"),
-    _analytic("sinh", "the hyperbolic sine", lambda grad, x: grad * conj(x.cosh())),
-    _analytic("cosh", "the hyperbolic cosine", lambda grad, x: grad * conj(x.sinh())),
+              Saving([X], lambda grad, x: grad * -conj((-x * x + 1).rsqrt())), "arccos"),
+    _analytic("atan", "the inverse tangent",
+              Saving([X], lambda grad, x: grad / conj(x * x + 1)), "arctan"),
+    _analytic("sinh", "the hyperbolic sine", Saving([X], lambda grad, x: grad * conj(x.cosh()))),
+    _analytic("cosh", "the hyperbolic cosine", Saving([X], lambda grad, x: grad * conj(x.sinh()))),
     _analytic("tanh", "the hyperbolic tangent, between -1 and 1",
-              lambda grad, result: grad * conj(1 - result * result)),
-    _inverse_hyperbolic("sinh", "sine", lambda grad, x: grad * conj((x * x + 1).rsqrt())),
-    _inverse_hyperbolic("cosh", "cosine", lambda grad, x: grad * conj(_acosh_slope(x))),
-    _inverse_hyperbolic("tanh", "tangent", lambda grad, x: grad / conj(1 - x * x)),
+              Saving([RESULT], lambda grad, result: grad * conj(1 - result * result))),
+    _inverse_hyperbolic("sinh", "sine",
+                        Saving([X], lambda grad, x: grad * conj((x * x + 1).rsqrt()))),
+    _inverse_hyperbolic("cosh", "cosine",
+                        Saving([X], lambda grad, x: grad * conj(_acosh_slope(x)))),
+    _inverse_hyperbolic("tanh", "tangent", Saving([X], lambda grad, x: grad / conj(1 - x * x))),
     _analytic("sinc", "sin(pi x) / (pi x)", _sinc_gradient),
     _angles("deg2rad", "degrees turned into radians", math.pi / 180, "Deg2RadBackward0"),
     _angles("rad2deg", "radians turned into degrees", 180 / math.pi, "Rad2DegBackward0"),
 
     # Special functions
     Unary("erf", "the error function", Kernel("erf_vml_cpu", math.erf),
-          lambda grad, x: _ERF_SLOPE * (-x * x).exp() * grad),
+          Saving([X], lambda grad, x: _ERF_SLOPE * (-x * x).exp() * grad)),
     Unary("erfc", "1 minus the error function", Kernel("erfc_vml_cpu", math.erfc),
-          lambda grad, x: -_ERF_SLOPE * (-x * x).exp() * grad),
+          Saving([X], lambda grad, x: -_ERF_SLOPE * (-x * x).exp() * grad)),
     Unary("erfinv", "the inverse error function", Kernel("erfinv_vml_cpu", special.erfinv),
-          lambda grad, result: (result * result).exp() / _ERF_SLOPE * grad,
+          Saving([RESULT], lambda grad, result: (result * result).exp() / _ERF_SLOPE * grad),
           inplace_function=False),
     Unary("lgamma", "the logarithm of the gamma function", Kernel("lgamma_vml_cpu", special.lgamma),
-          lambda grad, x: grad * x.digamma(), inplace_function=False),
+          Saving([X], lambda grad, x: grad * x.digamma()), inplace_function=False),
     Unary("digamma", "the derivative of lgamma", Kernel("digamma", special.digamma),
-          lambda grad, x: grad * x.polygamma(1), inplace_function=False),
+          Saving([X], lambda grad, x: grad * x.polygamma(1)), inplace_function=False),
     Unary("i0", "the modified Bessel function I0",
-          Kernel("i0_vml_cpu", partial(special.bessel_i, 0)), lambda grad, x: grad * _i1(x)),
+          Kernel("i0_vml_cpu", partial(special.bessel_i, 0)),
+                 Saving([X], lambda grad, x: grad * _i1(x))),
 
     # Rounding
     _rounding("floor", "the whole number at or below it", floats.floor),
@@ -229,7 +247,7 @@ TABLE = (
           _sgn_gradient, same, inplace_function=False),
     Unary("relu", "the element if it is positive, and else 0",
           Kernel("relu", _relu, COMPLEX_CLAMP, _relu, _BOOL_RELU),
-          lambda grad, result: grad.masked_fill(result <= 0, 0), same, out=False),
+          Saving([RESULT], lambda grad, result: grad.masked_fill(result <= 0, 0)), same, out=False),
 
     # Logic
     Unary("logical_not", "the opposite truth value", on_all(operator.not_), None, to_bool,

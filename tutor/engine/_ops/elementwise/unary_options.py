@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -17,12 +16,12 @@ from ..._core import (
     operation,
     overload_of,
     tracking,
-    write_values,
 )
 from ..._scalars import complexes, floats, special
-from ..creation.data import as_element
 from .mapping import (
     Kernel,
+    Saving,
+    X,
     compute,
     conj,
     differentiate,
@@ -30,6 +29,7 @@ from .mapping import (
     float_type,
     on_all,
     refuse_tracked_store,
+    saves,
     strides_like,
     working_type,
 )
@@ -110,6 +110,7 @@ def angle(input: Tensor) -> Tensor:
         result = compute(on_all(floats.angle), [input], float_type(input))
         return differentiate(result, "AngleBackward0", [input], [flat])
 
+    @saves(X)
     def gradient(grad: Tensor, x: Tensor) -> Tensor:
         return (grad * x * 1j / x.abs() ** 2).masked_fill(x == 0, 0)
 
@@ -166,7 +167,9 @@ def nan_to_num(
             "nan_to_num does not support automatic differentiation for outputs with complex dtype."
         )
     result = compute(kernel, [input], input.dtype, strides=strides_like(input))
-    return differentiate(result, "NanToNumBackward0", [input], [lambda g, x: g * x.isfinite()])
+    return differentiate(
+        result, "NanToNumBackward0", [input], [Saving([X], lambda g, x: g * x.isfinite())]
+    )
 
 
 @operation("elementwise", inplace=True, inplace_function=True, out=True)
@@ -180,6 +183,7 @@ def logit(input: Tensor, eps: float | None = None) -> Tensor:
     def scalar(x: float) -> float:
         return floats.logit(low if x < low else high if x > high else x)
 
+    @saves(X)
     def gradient(grad: Tensor, x: Tensor) -> Tensor:
         inside = (x >= low) & (x <= high)
         return (grad / (x * (1 - x))).where(inside, 0 if clamped else math.nan)
@@ -194,6 +198,7 @@ def hardshrink(input: Tensor, lambd: Number = 0.5) -> Tensor:
     limit = input.dtype.cast(lambd)
     kernel = Kernel("hardshrink_cpu", lambda x: 0.0 if abs(x) <= limit else x)
 
+    @saves(X)
     def gradient(grad: Tensor, x: Tensor) -> Tensor:
         return grad.where(x.abs() > limit, 0)
 
@@ -210,7 +215,10 @@ def polygamma(n: int, input: Tensor) -> Tensor:
     scalar = partial(special.polygamma, n, cast=working_type(dtype).cast)
     result = compute(Kernel("polygamma" if n else "digamma", scalar), [input], dtype)
     return differentiate(
-        result, "PolygammaBackward0", [input], [lambda grad, x: grad * polygamma(n + 1, x)]
+        result,
+        "PolygammaBackward0",
+        [input],
+        [Saving([X], lambda grad, x: grad * polygamma(n + 1, x))],
     )
 
 
@@ -240,6 +248,7 @@ def mvlgamma(input: Tensor, p: int) -> Tensor:
     shifts = [-k / 2 for k in range(p)]
     constant = p * (p - 1) / 4 * math.log(math.pi)
 
+    @saves(X)
     def gradient(grad: Tensor, x: Tensor) -> Tensor:
         return grad * sum((x + shift).digamma() for shift in shifts)
 
@@ -258,31 +267,3 @@ def frexp(input: Tensor) -> Any:
     exponent = compute(on_all(lambda x: math.frexp(x)[1]), [input], dtype, dtypes.int32, strides)
     differentiate(mantissa, "FrexpBackward0", [input], [lambda grad: grad / exponent.exp2()])
     return Frexp((mantissa, exponent))
-
-
-@operation("elementwise", function=False, differentiable=False)
-def apply_(input: Tensor, callable: Callable[[Any], Any]) -> Tensor:
-    """Replaces each element with what a Python function makes of it."""
-    _check_untracked("apply_", input)
-    write_values(input, [as_element(callable(value), input.dtype) for value in input._values()])
-    return input
-
-
-@operation("elementwise", function=False, differentiable=False)
-def map_(input: Tensor, tensor: Tensor, callable: Callable[[Any, Any], Any]) -> Tensor:
-    """Replaces each element with what a Python function makes of it and its partner."""
-    _check_untracked("map_", input, tensor)
-    if tensor.dtype is not input.dtype:
-        raise TypeError(f"map_: expected {input.type()} for 'other' (got {tensor.type()})")
-    partners = tensor.expand(input.shape)._values()
-    results = map(callable, input._values(), partners)
-    write_values(input, [as_element(result, input.dtype) for result in results])
-    return input
-
-
-def _check_untracked(name: str, *tensors: Tensor) -> None:
-    if any(tensor.requires_grad for tensor in tensors):
-        raise RuntimeError(
-            f"Can't call {name}() on Variable that requires grad. "
-            f"Use var.detach().{name}() instead."
-        )

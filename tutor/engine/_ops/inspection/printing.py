@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..._core import CPU, Layout, Tensor, check_work, dtypes, method
+from ..._core.state import on_reset
 from ..._text import Grid, PrintOptions, with_suffixes
 
 _PROFILES = {
@@ -87,3 +88,8 @@ def _format(self: Tensor, spec: str) -> str:
     if self.ndim == 0 and type(self) is Tensor:
         return format(self._values()[0], spec)
     return object.__format__(self, spec)
+
+
+@on_reset
+def _restore() -> None:
+    set_printoptions(profile="default")

@@ -13,7 +13,6 @@ from ..._core import (
     check_work,
     contiguous_strides,
     dtypes,
-    is_inexact,
     set_layout,
 )
 from ..elementwise.mapping import not_implemented
@@ -41,16 +40,6 @@ def check_square(name: str, tensor: Tensor) -> None:
             f"{name}: A must be batches of square matrices, "
             f"but they are {rows} by {columns} matrices"
         )
-
-
-def check_inexact(name: str, tensor: Tensor, *, allow_half: bool = False) -> None:
-    dtype = tensor.dtype
-    if not is_inexact(dtype):
-        raise RuntimeError(
-            f"{name}: Expected a floating point or complex tensor as input. Got {dtype.scalar_name}"
-        )
-    if not allow_half and dtype in (dtypes.float16, dtypes.bfloat16):
-        raise RuntimeError(f"{name}: Low precision dtypes not supported. Got {dtype.scalar_name}")
 
 
 def check_kernel(kernel: str, tensor: Tensor) -> None:

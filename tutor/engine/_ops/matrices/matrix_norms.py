@@ -18,16 +18,10 @@ from ..._core import (
     track,
     wrap_dim,
 )
+from ..elementwise.mapping import check_inexact
 from ..indexing.picking import as_ints
 from ..reductions import norms
-from .batches import (
-    check_inexact,
-    check_kernel,
-    check_matrices,
-    identity_like,
-    matrices,
-    row_major_out,
-)
+from .batches import check_kernel, check_matrices, identity_like, matrices, row_major_out
 from .kernels import Triplet, singular_triplets
 
 _JACOBI_COST = 40

@@ -19,10 +19,10 @@ from ..._core import (
     operation,
     track,
 )
+from ..elementwise.mapping import check_inexact
 from ..moving.joining import cat
 from . import kernels
 from .batches import (
-    check_inexact,
     check_invertible,
     check_kernel,
     check_matrices,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from ..._core import Tensor, contiguous_format, named_result, operation, track, warn
 from ..autograd.fusing import fused
+from ..elementwise.mapping import check_inexact
 from . import kernels
 from .batches import (
-    check_inexact,
     check_invertible,
     check_kernel,
     check_square,

@@ -1,1 +1,1 @@
-"""Copies that put the same values in other places."""
+"""Joining, splitting and rearranging: the same values, in other places."""

@@ -16,8 +16,8 @@ from ..._core import (
     track,
 )
 from ..._scalars import complexes, floats, rounded
+from ..elementwise.mapping import check_inexact
 from ..indexing.picking import as_ints
-from ..matrices.batches import check_inexact
 from .lanes import Fold, Lane, Lanes, has_nan
 
 

@@ -26,8 +26,8 @@ from ..._core import (
     shape_of,
     track,
 )
-from ..._limits import finfo
 from ..._stream import Stream
+from ..._type_info import finfo
 from ...random import stream_of
 from ..creation.constants import empty_like
 from ..creation.factories import as_new, factory, factory_overload, or_default

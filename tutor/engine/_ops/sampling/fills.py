@@ -23,7 +23,7 @@ from ..._core import (
     write_values,
 )
 from ..._core.observer import no_origin
-from ..._limits import finfo, iinfo
+from ..._type_info import finfo, iinfo
 from ...random import stream_of
 from ..elementwise.mapping import check_floating, not_implemented, working_type
 

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from math import prod
+from operator import mul
 from typing import NamedTuple
 
-from .errors import check_elements
+from .._limits import check_elements
 from .shapes import Shape, ravel
 
 Strides = tuple[int, ...]
@@ -60,6 +61,10 @@ class Layout(NamedTuple):
     def steps(self) -> list[tuple[int, int]]:
         """The size and the stride of each dim."""
         return list(zip(self.shape, self.strides, strict=True))
+
+    def slot_at(self, index: Sequence[int]) -> int:
+        """The slot of the element at this index."""
+        return self.offset + sum(map(mul, index, self.strides))
 
     def slot(self, element: int) -> int:
         """The slot of the element that comes at this place in reading order."""

@@ -19,8 +19,8 @@ from ..._core import (
     view_of,
     wrap_dim,
 )
-from ..moving.joining import cat, stack
-from .views import slice_unchecked
+from ..memory.views import slice_unchecked
+from .joining import cat, stack
 
 Pieces = tuple[Tensor, ...]
 

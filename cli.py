@@ -40,7 +40,7 @@ _courses = click.option(
     help=_("A folder of further lessons."),
 )
 _FILE = click.Path(dir_okay=False, path_type=Path)
-_roster = click.option("--roster", type=_FILE, help=_("A CSV of the students."))
+_roster = click.option("--roster", type=_FILE, help=_("The students, as CSV or .xlsx."))
 
 
 @click.group(

@@ -10,17 +10,19 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from tensor_tutor.lessons.assignments import open_assignment, with_secret
 from tensor_tutor.tutor.homework import statistics
-from tensor_tutor.tutor.homework.batch import grade_all, with_roster
+from tensor_tutor.tutor.homework.batch import grade_all
 from tensor_tutor.tutor.homework.errors import HomeworkError
 from tensor_tutor.tutor.homework.gradebook import Gradebook
 from tensor_tutor.tutor.homework.grader import Grader
 from tensor_tutor.tutor.homework.grades import Grade, Status, number
 from tensor_tutor.tutor.homework.retrying_runner import require_confinement
 from tensor_tutor.tutor.homework.roster import load_roster
-from tensor_tutor.tutor.homework.submissions import open_submissions
+from tensor_tutor.tutor.homework.saving import where_kept
+from tensor_tutor.tutor.homework.submissions import open_submissions, unmatched_files, with_roster
 from tensor_tutor.tutor.homework.tables import read_limited
 from tensor_tutor.tutor.i18n import _, using_language
-from tensor_tutor.visual.reports.results import FEEDBACK, GRADEBOOK, GRADES, REPORT, Results
+from tensor_tutor.visual.reports.earlier import FEEDBACK, GRADEBOOK, GRADES, REPORT
+from tensor_tutor.visual.reports.results import Results
 
 _MOST_REVIEWS_LISTED = 20
 
@@ -37,10 +39,11 @@ def grade_class(
     trust: bool,
 ) -> None:
     assignment = with_secret(open_assignment(file, courses))
-    students = load_roster(roster, assignment.zone) if roster else ()
+    results = Results(assignment)
+    tell = results.roster_notes.append
+    students = load_roster(roster, assignment.zone, assignment.due, tell) if roster else ()
     given = [path for path in (file, roster, gradebook) if path]
     _require_apart(out, submissions, given)
-    results = Results(assignment)
     if gradebook:
         results.gradebook = Gradebook(read_limited(gradebook), str(gradebook), assignment, column)
     own_files = [out, *given, *(problem.exercise.path for problem in assignment.problems)]
@@ -50,10 +53,16 @@ def grade_class(
         require_confinement(grader.runner, trust)
         with open_submissions(submissions, names, own_files) as found:
             grader.require_working_solutions()
-            found = with_roster(found, students) if students else found
+            if students:
+                found = with_roster(found, students)
+                if strays := unmatched_files(found, students):
+                    text = _("Graded, but matched to nobody on the roster: {names}.")
+                    tell(text.format(names="; ".join(strays)))
             grades = grade_all(grader, found, students)
-            results.write(_with_progress(grades, len(found)), out)
+            kept = results.write(_with_progress(grades, len(found)), out)
     _summarise(results, out)
+    if kept:
+        print(where_kept(kept))
 
 
 def _require_apart(out: Path, submissions: Path, given: Sequence[Path]) -> None:
@@ -97,6 +106,7 @@ def _summarise(results: Results, out: Path) -> None:
     ]
     if duplicates := len(statistics.identical(grades)) + sum(bool(g.duplicates) for g in grades):
         lines.append(_("Duplicates, listed in the report: {count}.").format(count=duplicates))
+    lines += results.roster_notes
     lines += results.filled.notes if results.filled else ()
     for line in lines:
         # A file's name or an error's text could hold a terminal's control codes.

@@ -11,7 +11,7 @@ from tensor_tutor.tutor.homework.assignment import Assignment
 from tensor_tutor.tutor.homework.errors import HomeworkError
 from tensor_tutor.tutor.homework.gradescope import autograder_zip
 from tensor_tutor.tutor.homework.roster import Student, load_roster
-from tensor_tutor.tutor.homework.saving import FileNames, new_secret, save
+from tensor_tutor.tutor.homework.saving import EARLIER, FileNames, new_secret, save, save_keeping
 from tensor_tutor.tutor.i18n import SOURCE_LANGUAGE, _, current_language, using_language
 
 _FIRST_EXERCISES = ("column-view", "row-normalize")
@@ -76,10 +76,9 @@ def write_handouts(file: Path, out: Path, roster: Path | None, courses: Sequence
     with using_language(assignment.language):
         for student in students:
             name = names.take(student.id if student else file.stem)
-            files[out / f"{name}.py"] = handout.script(assignment, student)
-            files[out / f"{name}.ipynb"] = handout.notebook(assignment, student)
-    for path, data in files.items():
-        save(path, data)
+            files[f"{name}.py"] = handout.script(assignment, student)
+            files[f"{name}.ipynb"] = handout.notebook(assignment, student)
+    _save_beside(file, out, files, "handout")
     print(_("Wrote {count} files to {folder}.").format(count=len(files), folder=out))
 
 
@@ -87,14 +86,22 @@ def write_autograder(file: Path, out: Path, roster: Path | None, courses: Sequen
     assignment = with_secret(open_assignment(file, courses))
     _students(assignment, roster)
     out = out if out.suffix.lower() == ".zip" else out / "autograder.zip"
-    save(out, autograder_zip(assignment, file, roster))
+    _save_beside(
+        file, out.parent, {out.name: autograder_zip(assignment, file, roster)}, "autograder"
+    )
     text = _(
         "Wrote {path}. Upload it as the autograder, and set the assignment's points to {points}."
     )
     print(text.format(path=out, points=f"{assignment.points:g}"))
 
 
+def _save_beside(assignment: Path, folder: Path, files: dict[str, bytes], label: str) -> None:
+    """What these replace is kept beside the assignment, since students may be given `folder`."""
+    if note := save_keeping(folder, files, assignment.parent / EARLIER, label):
+        print(note)
+
+
 def _students(assignment: Assignment, roster: Path | None) -> tuple[Student, ...]:
     if assignment.quizzes and roster is None:
         raise HomeworkError(_("The questions differ by student, so this needs --roster."))
-    return load_roster(roster, assignment.zone) if roster else ()
+    return load_roster(roster, assignment.zone, assignment.due, print) if roster else ()

@@ -7,8 +7,9 @@ from pathlib import Path
 from tensor_tutor.hosts.terminal import terminal
 from tensor_tutor.lessons.catalog import load_course
 from tensor_tutor.lessons.talks.decks import DeckError, deck_of_file
-from tensor_tutor.lessons.talks.pages import exported_page
+from tensor_tutor.lessons.talks.pages import TITLE_END, exported_page
 from tensor_tutor.lessons.talks.slides import Deck, Figure
+from tensor_tutor.tutor.homework.saving import EARLIER, save_keeping
 from tensor_tutor.tutor.i18n import _, using_language
 from tensor_tutor.tutor.runner import Runner
 from tensor_tutor.tutor.trace.model import Trace
@@ -48,12 +49,21 @@ def export_talk(name: str, out: Path, courses: Sequence[Path], language: str) ->
             deck = deck_of_file(talk, run)
         except DeckError as error:
             raise terminal.WrongCall(str(error)) from error
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(exported_page(deck), encoding="utf-8", newline="\n")
+    _write_page(out, exported_page(deck).encode())
     _mention_failure(deck)
     size = f"{out.stat().st_size / 1e6:.1f}"
     terminal.say(_("Wrote {path} ({size} MB).").format(path=out, size=size))
     return terminal.SUCCESS
+
+
+def _write_page(out: Path, page: bytes) -> None:
+    """An earlier export is replaced. Any other file of that name is kept."""
+    if out.is_file() and out.stat().st_size and TITLE_END.encode() not in out.read_bytes():
+        if note := save_keeping(out.parent, {out.name: page}, out.parent / EARLIER, ""):
+            terminal.say(note)
+    else:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_bytes(page)
 
 
 def _mention_failure(deck: Deck) -> None:

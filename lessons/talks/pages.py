@@ -14,6 +14,7 @@ from tensor_tutor.visual.files import ICON, PLOTLY, browser_files, plotly_script
 from tensor_tutor.visual.reel import Json
 
 FORMAT = 1
+TITLE_END = " · Tensor Tutor</title>"
 
 _ENTRY = "talk/main.js"
 _SHEET = "talk/talk.css"
@@ -61,7 +62,7 @@ def html_page(title: str, head: str, body: str) -> str:
         f'<!doctype html>\n<html lang="{current_language()}"><head><meta charset="utf-8">'
         f'<meta name="viewport" content="width=device-width, initial-scale=1">{head}'
         f'<link rel="icon" href="data:image/svg+xml;base64,{icon}">'
-        f"<title>{escape(title)} · Tensor Tutor</title></head>\n<body>{body}</body></html>\n"
+        f"<title>{escape(title)}{TITLE_END}</head>\n<body>{body}</body></html>\n"
     )
 
 

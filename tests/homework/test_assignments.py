@@ -34,7 +34,11 @@ LATE += "late: {per_day: 10%, days: 3, grace_minutes: 15}\n"
         ("version: 2\n", 6, "a newer one may read"),
         ("title: Again\n", 6, "given twice"),
         ("\ndue: 2027-03-01 23:59\n", 7, "needs a time zone"),
-        ("due: 01/02/2027\ntimezone: UTC\n", 6, "with the year first"),
+        (
+            "due: 01/02/2027\ntimezone: UTC\n",
+            6,
+            "may be 2027-01-02 or 2027-02-01; write it with the year first",
+        ),
         ("due: 2027-02-30 10:00\ntimezone: UTC\n", 6, "is not a time"),
         ("timezone: Asia/Shangai\n", 6, "`Asia/Shanghai`"),
         ("late: {per_day: 10%}\n", 6, "needs a `due`"),
@@ -72,6 +76,10 @@ def test_a_teachers_own_exercise_is_found_beside_the_file(tmp_path):
         "2027-03-01T15:59:59Z",
         "2027-03-01\ntimezone: Asia/Shanghai",
         "2027/3/1 23:59:59\ntimezone: Asia/Shanghai",
+        "2027.3.1 23:59:59 +08",
+        "2027年3月1日23:59:59+0800",
+        "2027/03/01 15:59:59 UTC",
+        "March 1, 2027\ntimezone: Asia/Shanghai",
         "2027年3月1日\ntimezone: Asia/Shanghai",
     ],
 )

@@ -1,14 +1,19 @@
 """Rosters and gradebooks, as people save them."""
 
+import csv
+import io
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
+from openpyxl import Workbook
 
 from tensor_tutor.tutor.exercises import Verdict
 from tensor_tutor.tutor.homework.errors import HomeworkError
 from tensor_tutor.tutor.homework.gradebook import Gradebook
 from tensor_tutor.tutor.homework.grades import Grade, grades_csv, mark_of
-from tensor_tutor.tutor.homework.roster import Directory, Student, load_roster
+from tensor_tutor.tutor.homework.matching import Directory
+from tensor_tutor.tutor.homework.roster import Student, load_roster
 from tests.support.homework import assignment_with, rows_of, write
 
 ROSTER = 'id,name,email\n007,"Doe, Jane",jd@example.edu\n8,张三,zs@example.edu\n'
@@ -187,3 +192,89 @@ def test_names_stay_text_in_a_spreadsheet(assignment):
     assert data.startswith(b"\xef\xbb\xbf")
     assert list(rows_of(data)) == ["'=1+1", "'+a", "'-a", "'@a", "张三", 'a,"b"']
     assert all(row["name"] == id for id, row in rows_of(data).items())
+
+
+WORKSHEETS = {
+    "参与人": "识别符,全名,电邮,状态,小组,成绩,最高成绩,可改,修改（作业）,修改（得分）,反馈",
+    "Osallistuja ": "Tunniste,Koko nimi,Sposti,Tila,Ryhmä,Arvosana,Ylin,Muutettavissa,A,B,Palaute",
+    "Participant ": "Identifiant,Nom complet,Courriel,Statut,Groupe,Note,Maximum,M,A,B,Retour",
+}
+
+
+def worksheet(word, graded=",", note=""):
+    grade, when = graded.split(",", 1)
+    people = [(7, "Ann Lee", "Red"), (8, "Bo Li", "Team_B"), (9, "Cy Wu", "Team_B")]
+    rows = (
+        f'{word}{id},{name},{id}@example.edu,ok,{group},{grade},"100,00",y,-,{when or "-"},{note}\n'
+        for id, name, group in people
+    )
+    return f"{WORKSHEETS[word]}\n{''.join(rows)}".encode()
+
+
+def cells(filled, *columns):
+    rows = list(csv.reader(io.StringIO(filled.data.decode("utf-8-sig"))))[1:]
+    return [tuple(row[column] for column in columns) for row in rows]
+
+
+@pytest.mark.parametrize("word", WORKSHEETS)
+def test_a_worksheet_in_any_language_is_scaled_and_groups_go_to_members(assignment, word):
+    grades = [grade(assignment, Student("7", "Team B", "moodle"), "passed", "failed")]
+    grades += [grade(assignment, Student("7", "Gone", "moodle"), "passed", "passed")]
+    filled = Gradebook(worksheet(word), "m.csv", assignment).fill(grades)
+    assert cells(filled, 5, 9) == [("", "-"), ("40", "-"), ("40", "-")]
+    assert "2/2." in cells(filled, 10)[1][0]
+    assert filled.notes[-1] == "Handed in, but not in the gradebook: Gone (7)."
+
+    grades = [grade(assignment, Student("7", "Lee Ann", "moodle"), "passed", "passed")]
+    filled = Gradebook(worksheet(word), "m.csv", assignment).fill(grades)
+    assert cells(filled, 5) == [("100",), ("",), ("",)]
+
+
+@pytest.mark.parametrize(
+    ("graded", "again"), [('40,"2020年03月2日 星期一 10:00"', False), (",", True)]
+)
+def test_a_regrade_is_dated_so_that_moodle_takes_it(assignment, graded, again):
+    grades = [grade(assignment, Student("7", "Ann Lee", "moodle"), "passed", "passed")]
+    started = datetime.now(UTC).replace(second=0, microsecond=0)
+    data = worksheet("参与人", graded)
+    filled = Gradebook(data, "m.csv", assignment).fill(grades, again=again)
+    points, when = cells(filled, 5, 9)[0]
+    assert points == "100"
+    assert datetime.fromisoformat(when.replace(" UTC", "Z")) >= started
+    assert filled.data.splitlines()[2:] == data.splitlines()[2:]
+
+
+def test_a_teachers_own_words_are_kept(assignment):
+    ann = Student("7", "Ann Lee", "moodle")
+    data = worksheet("参与人", note="See me.")
+    for outcome in ("failed", "passed"):
+        grades = [grade(assignment, ann, "passed", outcome)]
+        filled = Gradebook(data, "m.csv", assignment).fill(grades)
+        data = filled.data
+    own, first, second = cells(filled, 10)[0][0].split("<br>")
+    assert (own, first[-4:], second[-4:]) == ("See me.", "2/2.", "3/3.")
+
+    grades = [grade(assignment, Student("ann"), "passed", "passed")]
+    filled = Gradebook(b"id,Note,Score\nann,ill,\n", "own.csv", assignment).fill(grades)
+    assert filled.data == b"id,Note,Score\nann,ill,5\n"
+    with pytest.raises(HomeworkError, match="--column"):
+        Gradebook(b"id,Note\nann,ill\n", "own.csv", assignment)
+
+
+def test_a_rosters_number_is_not_taken_for_someone_elses_in_canvas(assignment):
+    bob = grade(assignment, Student("123", "Bob Smith"), "passed", "passed")
+    filled = Gradebook(CANVAS.encode(), "c.csv", assignment).fill(
+        [replace(bob, filed_as=(Student("123"),))]
+    )
+    assert filled.data == CANVAS.encode()
+
+
+def test_a_gradebook_saved_as_a_workbook_is_filled_as_csv(assignment):
+    book, saved = Workbook(), io.BytesIO()
+    for row in csv.reader(io.StringIO(CANVAS)):
+        book.active.append([cell or None for cell in row])
+    book.save(saved)
+    grades = [grade(assignment, Student("poe"), "passed", "passed")]
+    filled = Gradebook(saved.getvalue(), "c.xlsx", assignment).fill(grades)
+    expected = CANVAS.replace("poe,Section 1,,", "poe,Section 1,,12.5").replace('"张三"', "张三")
+    assert filled.data.decode("utf-8-sig") == expected

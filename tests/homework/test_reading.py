@@ -138,10 +138,32 @@ def test_canvas(read, tmp_path):
         ("5", "roe", False),
         ("77", "张三", False),
     ]
-    assert [answer.text for answer in works["123"].answers["column-view"]] == [COLUMN]
-    assert "replaces" in works["123"].duplicates[0]
+    # The zip holds one attempt, so neither file replaces the other.
+    assert len(works["123"].answers["column-view"]) == 2
     assert sorted(works["77"].answers) == BOTH
     assert works["5"].doubts
+
+
+def test_canvas_keeps_a_file_whose_name_gained_a_number(read, tmp_path):
+    download = {"doe_1_10_answers.py": COLUMN, "doe_1_11_answers-2.py": ROWS}
+    (work,) = read(write(tmp_path / "submissions.zip", zipped(download))).values()
+    assert (sorted(work.answers), work.duplicates) == (BOTH, [])
+
+
+def test_canvas_with_anonymous_grading(read, tmp_path):
+    download = {
+        "anon_aB3xZ_10_a.py": COLUMN,
+        "anon_aB3xZ_11_b.py": ROWS,
+        "LATE_anon_ab3xz_12_a.py": RIGHT,
+        "anon_12345_13_a.py": RIGHT,
+    }
+    works = read(write(tmp_path / "submissions.zip", zipped(download)))
+    assert {id: (sorted(work.answers), work.late) for id, work in works.items()} == {
+        "aB3xZ": (BOTH, False),
+        "ab3xz": (BOTH, True),
+        "12345": (BOTH, False),
+    }
+    assert {work.student.origin for work in works.values()} == {"anonymous"}
 
 
 @pytest.mark.parametrize("form", ["{}_2027_1_hw", "hw_1_7_{}"])

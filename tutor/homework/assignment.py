@@ -3,9 +3,9 @@
 import hmac
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
-from math import ceil
 
 from tensor_tutor.tutor.exercises import Exercise
+from tensor_tutor.tutor.homework.times import When, days_late, last_moment
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.runner import BackendChoice
 
@@ -70,19 +70,17 @@ class LatePolicy:
     grace: timedelta = timedelta()
 
     def closes(self, due: datetime) -> datetime:
-        return due.astimezone(UTC) + max(self.grace, self.days * _DAY)
+        last_day = last_moment(due).astimezone(UTC) + self.days * _DAY
+        return max(last_day, due.astimezone(UTC) + self.grace)
 
-    def penalty(self, due: datetime | None, submitted: datetime | None) -> float:
+    def penalty(self, due: datetime | None, submitted: When | None) -> float:
         """From 0 to 1."""
         if due is None or submitted is None:
             return 0
-        # Two times in one zone would subtract by the wall clock, across a change to summer time.
-        lateness = submitted.astimezone(UTC) - due.astimezone(UTC)
-        if lateness <= self.grace:
+        if isinstance(submitted, datetime) and submitted <= due.astimezone(UTC) + self.grace:
             return 0
-        if submitted > self.closes(due):
-            return 1
-        return min(1, self.per_day * ceil(lateness / _DAY))
+        days = days_late(due, submitted)
+        return 1 if days > self.days else min(1, self.per_day * days)
 
 
 @dataclass(frozen=True)

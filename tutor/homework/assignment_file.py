@@ -18,7 +18,7 @@ from tensor_tutor.tutor.homework.assignment import Assignment, Item, LatePolicy,
 from tensor_tutor.tutor.homework.errors import HomeworkError, fault_at
 from tensor_tutor.tutor.homework.grades import COLUMNS
 from tensor_tutor.tutor.homework.questions import TYPED_TOPICS
-from tensor_tutor.tutor.homework.times import parse_time
+from tensor_tutor.tutor.homework.times import parse_deadline
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.runner import BackendChoice
 
@@ -135,7 +135,7 @@ class _Reader:
             items=self._items(),
             instructions=file.instructions,
             secret=file.secret or "",
-            due=due,
+            due=due and due.astimezone(zone or due.tzinfo),
             zone=zone or (due.tzinfo if due else None) or UTC,
             late=self._late(),
             attempts=file.attempts,
@@ -214,7 +214,7 @@ class _Reader:
 
     def _due(self, zone: tzinfo | None) -> datetime | None:
         try:
-            return parse_time(self._file.due, zone) if self._file.due else None
+            return parse_deadline(self._file.due, zone) if self._file.due else None
         except ValueError as error:
             raise self._fault(("due",), str(error)) from None
 

@@ -19,7 +19,8 @@ from tensor_tutor.tutor.homework.files import folder_entries
 from tensor_tutor.tutor.homework.grader import Grader
 from tensor_tutor.tutor.homework.grades import Grade, Mark, deductions
 from tensor_tutor.tutor.homework.gradescope import ASSIGNMENT, ROSTER
-from tensor_tutor.tutor.homework.roster import Directory, Student, load_roster
+from tensor_tutor.tutor.homework.matching import Directory
+from tensor_tutor.tutor.homework.roster import Student, load_roster
 from tensor_tutor.tutor.homework.saving import save
 from tensor_tutor.tutor.homework.submissions import Submission
 from tensor_tutor.tutor.homework.work import read_work
@@ -82,7 +83,8 @@ def _student(assignment: Assignment, metadata: _Metadata, roster: Path) -> Stude
     user = metadata.users[0] if metadata.users else _User()
     student = Student(user.email or "", user.name or "", aliases=(user.sid or "",))
     if roster.exists():
-        student = Directory(load_roster(roster, assignment.zone)).find(student) or student
+        listed = load_roster(roster, assignment.zone, assignment.due)
+        student = Directory(listed).find(student) or student
     return replace(student, submitted=metadata.created_at)
 
 

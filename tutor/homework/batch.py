@@ -6,28 +6,10 @@ from dataclasses import replace
 from tensor_tutor.tutor.homework.assignment import Assignment
 from tensor_tutor.tutor.homework.grader import Grader
 from tensor_tutor.tutor.homework.grades import Grade
-from tensor_tutor.tutor.homework.roster import Directory, Student
+from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.homework.submissions import Submission
 from tensor_tutor.tutor.homework.work import Work, read_work
 from tensor_tutor.tutor.i18n import _
-
-
-def with_roster(submissions: Sequence[Submission], roster: Sequence[Student]) -> list[Submission]:
-    """Each under its student's entry in the roster. Two that are one student's become one."""
-    directory = Directory(roster)
-    listed: dict[Student, Submission] = {}
-    for submission in submissions:
-        student = directory.find(submission.student)
-        if student is None:
-            student = submission.student
-            submission.notes.append(_("This student is not on the roster."))
-        merged = listed.setdefault(student, Submission(student))
-        merged.entries += submission.entries
-        merged.notes += submission.notes
-        merged.duplicates += submission.duplicates
-        merged.late |= submission.late
-        merged.filed_as += (submission.student,)
-    return list(listed.values())
 
 
 def grade_all(

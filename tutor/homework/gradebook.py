@@ -5,31 +5,20 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from html import escape
 
+from tensor_tutor.tutor.homework import moodle
 from tensor_tutor.tutor.homework.assignment import Assignment
 from tensor_tutor.tutor.homework.errors import HomeworkError, fault_at
 from tensor_tutor.tutor.homework.grades import Grade, number
-from tensor_tutor.tutor.homework.roster import (
-    Directory,
-    Student,
-    origin_of,
-    people_table,
-    students_in,
-)
+from tensor_tutor.tutor.homework.matching import Directory
+from tensor_tutor.tutor.homework.roster import People, Student, people_table
 from tensor_tutor.tutor.homework.tables import Row, as_text, heading_key
 from tensor_tutor.tutor.i18n import _
 
-_GRADE = ("Grade", "成绩", "成績", "评分", "Bewertung", "Note", "Calificación", "Nota", "Score")
-_COMMENTS = (
-    "Feedback comments",
-    "反馈评语",
-    "反馈意见",
-    "评语",
-    "回饋評語",
-    "Feedback als Kommentar",
-)
-_COMMENTS_ABROAD = ("Feedback par commentaires", "Comentarios de retroalimentación")
+# `Note` and `Nota` mean a grade in a worksheet alone; in a teacher's own table they hold remarks.
+_GRADE = (*moodle.GRADE, "Score")
 _CANVAS_COLUMN = re.compile(r"(.*\S)\s*[(（]\d+[)）]")
 _MOODLE_COLUMN = re.compile(r"[^:：]+[:：]\s*(.*\S)\s*[(（][^()（）]+[)）]")
 _DECIMAL = re.compile(r"\d+([.,])\d+")
@@ -60,10 +49,12 @@ class Gradebook:
             raise fault_at(name, 1, cause)
         self._table = table
         self._assignment = assignment
-        self._origin = origin_of(table)
-        self._rows = dict(students_in(table, assignment.zone))
+        people = People(table)
+        self._origin, self._worksheet, self._rows = people.origin, people.worksheet, people.rows
         self._column = self._find_column(column)
-        self._comments = table.column(*_COMMENTS, *_COMMENTS_ABROAD)
+        self._comments = table.column(*moodle.FEEDBACK)
+        if self._worksheet:
+            self._comments = self._worksheet.feedback
         self._out_of = self._maximum()
         scores = (cell.strip() for row in table.rows for cell in row.cells[self._column :])
         decimals = (found[1] for cell in scores if (found := _DECIMAL.fullmatch(cell)))
@@ -73,27 +64,49 @@ class Gradebook:
     def students(self) -> tuple[Student, ...]:
         return tuple(self._rows)
 
-    def fill(self, grades: Iterable[Grade]) -> Filled:
-        """A grade that awaits review, or that two submissions claim, leaves its cell alone."""
+    def fill(self, grades: Iterable[Grade], *, again: bool = False) -> Filled:
+        """A grade that awaits review, or that two submissions claim, leaves its cell alone.
+
+        `again` says that earlier grades for this assignment may have been imported.
+        """
         directory = Directory(self._rows)
         claims: dict[Student, list[Grade]] = defaultdict(list)
         strangers: list[Student] = []
         for grade in grades:
             if grade.status != "missing":
-                found = filter(None, map(directory.find, (*grade.filed_as, grade.student)))
-                if student := next(found, None):
+                owners = _owners(directory, grade)
+                for student in owners:
                     claims[student].append(grade)
-                else:
+                if not owners:
                     strangers.append(grade.student)
         left: dict[str, list[Student]] = defaultdict(list)
+        regrades = 0
         for student, row in self._rows.items():
+            is_regrade = again or bool(row.get(self._column))
             if reason := self._fill_row(row, claims[student]):
                 left[reason].append(student)
+            elif self._worksheet:
+                regrades += self._date_row(row, is_regrade)
         count = len(self._rows) - sum(map(len, left.values()))
         if strangers:
             left[_("Handed in, but not in the gradebook: {names}.")] = strangers
         notes = [text.format(names=_listed(students)) for text, students in left.items()]
+        if regrades:
+            notes.append(
+                _(
+                    "This is a regrade, so its rows are dated now. Moodle will take them over the "
+                    "grades that it has, including any that you changed there."
+                )
+            )
         return Filled(self._table.to_bytes(), count, (self._summary(count), *notes))
+
+    def _date_row(self, row: Row, is_regrade: bool) -> bool:
+        """Moodle skips a row that is older than its own grade, or whose date is not in English."""
+        column = self._worksheet.graded_at if self._worksheet else None
+        if column is None or not (is_regrade or re.search(r"\d", row.get(column))):
+            return False
+        row.put(column, f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC")
+        return True
 
     def _fill_row(self, row: Row, grades: list[Grade]) -> str | None:
         """Why the row was left as it is, if it was."""
@@ -111,7 +124,7 @@ class Gradebook:
             points *= self._out_of / self._assignment.points
         row.put(self._column, number(points).replace(".", self._decimal_mark))
         if self._comments is not None:
-            row.put(self._comments, as_text(_comment(grade)))
+            row.put(self._comments, _comment(grade, row.verbatim(self._comments)))
         return None
 
     def _summary(self, count: int) -> str:
@@ -139,6 +152,10 @@ class Gradebook:
         title = wanted or self._assignment.title
         named = [place for place, key in titles.items() if key == heading_key(title)]
         exact = table.column(title) if wanted else table.column(title, *_GRADE)
+        if self._worksheet and self._worksheet.grade is not None and not wanted:
+            return self._worksheet.grade
+        if not wanted and len(named) == 1 and table.column(title) is None:
+            return named[0]
         if exact is not None:
             return exact
         if len(named) == 1:
@@ -162,10 +179,9 @@ class Gradebook:
             first = min((row.line for row in self._rows.values()), default=0)
             name = table.column("Student", "LastName")
             rows = [row for row in table.rows if row.line < first and row.get(name)]
-        elif self._origin == "moodle":
-            # Whatever the language, the maximum follows the grade.
-            named = table.column("Maximum Grade")
-            rows, column = list(self._rows.values()), column + 1 if named is None else named
+        elif self._worksheet:
+            largest = self._worksheet.largest
+            rows, column = list(self._rows.values()), column + 1 if largest is None else largest
         else:
             return None
         for row in rows:
@@ -188,15 +204,28 @@ def _parse_number(text: str) -> float | None:
     return float(text.replace(",", "."))
 
 
-def _comment(grade: Grade) -> str:
-    """Moodle shows this as HTML."""
-    lines = []
+def _owners(directory: Directory, grade: Grade) -> list[Student]:
+    """The number that Canvas or Moodle filed the work under is surer than a roster's name."""
+    from_lms = [one for one in grade.filed_as if one.origin != "plain"]
+    others = [one for one in grade.filed_as if one.origin == "plain" and not one.id.isdigit()]
+    for wanted in (*from_lms, grade.student, *others):
+        if student := directory.find(wanted):
+            return [student]
+    return directory.owners(grade.student)
+
+
+def _comment(grade: Grade, earlier: str) -> str:
+    """Moodle shows this as HTML. What the teacher wrote stays, and earlier marks go."""
+    titles = "|".join(re.escape(escape(mark.item.title, quote=False)) for mark in grade.marks)
+    ours = re.compile(rf"(?:{titles}): [\d.]+/[\d.]+\.(?:(?!<br|</p>).)*(?:<br ?/?>)?")
+    theirs = re.sub(r"(?:<br ?/?>|\s)+$", "", ours.sub("", earlier))
+    lines = [theirs] if theirs else []
     for mark in grade.marks:
         line = f"{mark.item.title}: {number(mark.points)}/{number(mark.item.points)}."
         if mark.outcome != "passed":
             line += " " + " ".join(mark.verdict.feedback.split())
         lines.append(escape(line, quote=False))
-    return "<br>".join(lines)
+    return as_text("<br>".join(lines))
 
 
 def _listed(students: list[Student]) -> str:

@@ -1,6 +1,6 @@
 """Marks and grades, and the table that holds a class's."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -124,13 +124,19 @@ def deductions(mark: Mark) -> list[str]:
     return sentences
 
 
-def grades_csv(assignment: Assignment, grades: Iterable[Grade]) -> bytes:
+def grades_csv(
+    assignment: Assignment,
+    grades: Iterable[Grade],
+    own_columns: Sequence[tuple[str, Mapping[Student, str]]] = (),
+) -> bytes:
+    """`own_columns` are the teacher's, each a heading and its cells."""
     ids = [item.id for item in assignment.items]
-    rows = [[*COLUMNS[:4], *ids, *COLUMNS[4:]]]
+    rows = [[*COLUMNS[:4], *ids, *COLUMNS[4:], *(heading for heading, _cells in own_columns)]]
     for grade in grades:
         who = [grade.student.id, grade.student.name, number(grade.total), grade.status]
         points = [number(mark.points) for mark in grade.marks] or [""] * len(ids)
         twice = [_("Duplicate: {what}").format(what=what) for what in grade.duplicates]
         notes = " | ".join([*grade.reasons, *twice, *grade.notes])
-        rows.append([*who, *points, "late" if grade.late else "", notes])
+        own = [cells.get(grade.student, "") for _heading, cells in own_columns]
+        rows.append([*who, *points, "late" if grade.late else "", notes, *own])
     return spreadsheet(rows)

@@ -80,9 +80,13 @@ def histogram(assignment: Assignment, totals: Sequence[float]) -> list[tuple[flo
 
 
 def identical(grades: Sequence[Grade]) -> list[list[Student]]:
-    """Groups who handed in the same code, comments and all."""
-    groups: dict[str, list[Student]] = defaultdict(list)
+    """Groups who handed in the same code, comments and all, other than as one team."""
+    groups: dict[str, list[Grade]] = defaultdict(list)
     for grade in grades:
         if grade.digest:
-            groups[grade.digest].append(grade.student)
-    return [group for group in groups.values() if len(group) > 1]
+            groups[grade.digest].append(grade)
+    return [
+        [grade.student for grade in group]
+        for group in groups.values()
+        if len({grade.filed_as or grade.student for grade in group}) > 1
+    ]

@@ -1,8 +1,8 @@
 """Telling whose each file is, in a plain folder or in Canvas's or Moodle's download."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,15 +15,17 @@ from tensor_tutor.tutor.homework.files import (
     folder_entries,
     zip_entries,
 )
+from tensor_tutor.tutor.homework.matching import Directory
 from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.i18n import _
 
-_CANVAS = re.compile(
-    r"(?P<name>.*?)_(?:(?P<late>LATE|late)_)?(?P<id>\d+)_"
-    r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
+_UPLOAD = r"(?:\d+_.+|(?:text|link)\.html)"
+_CANVAS = re.compile(rf"(?P<name>.*?)_(?:(?P<late>LATE|late)_)?(?P<id>\d+)_{_UPLOAD}")
+_CANVAS_ANONYMOUS = re.compile(
+    rf"(?P<late>LATE_)?anon_(?P<after>LATE_)?(?P<id>[A-Za-z0-9]+)_{_UPLOAD}"
 )
-_MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?.*")
-_RESUBMITTED = re.compile(r"-\d{1,2}(?=\.\w+$)")
+# The folder of those who are in no group has no number.
+_MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_(?:file|onlinetext)_?.*")
 _EXTENSION = re.compile(r"(?:\.(?:py|ipynb|tar))*\.\w{1,8}$", re.IGNORECASE)
 _MOST_FILES_OF_ONE_STUDENT = 5
 _DEEPEST_WRAPPER = 4
@@ -36,7 +38,6 @@ class Submission:
     late: bool = False
     """As Canvas says."""
     notes: list[str] = field(default_factory=list)
-    duplicates: list[str] = field(default_factory=list)
     filed_as: tuple[Student, ...] = ()
     """Whom the files' names gave, before a roster was consulted."""
 
@@ -58,6 +59,37 @@ def open_submissions(
         if not submissions:
             raise HomeworkError(_("{path}: There are no submissions here.").format(path=path))
         yield submissions
+
+
+def with_roster(submissions: Sequence[Submission], roster: Sequence[Student]) -> list[Submission]:
+    """Each under its student's entry in the roster, and a group's under each member's.
+
+    Two that are one student's become one.
+    """
+    directory = Directory(roster)
+    listed: dict[Student, Submission] = {}
+    for submission in submissions:
+        owners = directory.owners(submission.student)
+        if not owners:
+            submission.notes.append(_("This student is not on the roster."))
+        for student in owners or [submission.student]:
+            merged = listed.setdefault(student, Submission(student))
+            merged.entries += submission.entries
+            merged.notes += submission.notes
+            merged.late |= submission.late
+            merged.filed_as += (submission.student,)
+    return list(listed.values())
+
+
+def unmatched_files(submissions: Sequence[Submission], roster: Sequence[Student]) -> list[str]:
+    """The files and folders that `with_roster` gave to nobody."""
+    listed = set(roster)
+    return [
+        name
+        for one in submissions
+        if one.student not in listed
+        for name in dict.fromkeys(entry.parts[0] for entry in one.entries) or [one.student.label]
+    ]
 
 
 def _unwrapped(entries: list[Entry], names: Collection[str], outer: str) -> list[Entry]:
@@ -83,7 +115,7 @@ def _below(entries: list[Entry]) -> list[Entry]:
 
 
 def _is_from_lms(name: str) -> bool:
-    return bool(_MOODLE.fullmatch(name) or _CANVAS.fullmatch(name))
+    return any(form.fullmatch(name) for form in (_MOODLE, _CANVAS, _CANVAS_ANONYMOUS))
 
 
 def _is_class(entries: list[Entry], names: Collection[str], named_as_one: bool) -> bool:
@@ -110,22 +142,30 @@ def _owner(entry: Entry) -> str:
 
 
 def _by_student(entries: list[Entry]) -> list[Submission]:
+    """Canvas's zip holds the current attempt alone, so `answers-2.py` replaces no `answers.py`."""
     from_canvas = _is_canvas({entry.parts[0] for entry in entries})
-    found: dict[tuple[str, str], Submission] = {}
+    found: dict[tuple[str, str, str], Submission] = {}
     for entry in entries:
-        student, late = Student(_owner(entry)), False
-        if moodle := _MOODLE.fullmatch(entry.parts[0]):
-            student = Student(moodle["id"], moodle["name"], "moodle")
-        elif from_canvas and (canvas := _CANVAS.fullmatch(entry.parts[0])):
-            student, late = Student(canvas["id"], canvas["name"], "canvas"), bool(canvas["late"])
-        submission = found.setdefault((student.origin, student.id), Submission(student))
+        student, late = _filed_under(entry, from_canvas)
+        # In Moodle, a group and a participant may have one number.
+        name = student.name if student.origin == "moodle" else ""
+        submission = found.setdefault((student.origin, student.id, name), Submission(student))
         submission.late |= late
         if entry.read is not None:
             submission.entries.append(entry)
-    for submission in found.values():
-        if submission.student.origin == "canvas":
-            _keep_latest_uploads(submission)
     return sorted(found.values(), key=lambda one: (one.student.label.casefold(), one.student.id))
+
+
+def _filed_under(entry: Entry, from_canvas: bool) -> tuple[Student, bool]:
+    """Who the name says that it is from, and whether it says that it is late."""
+    top = entry.parts[0]
+    if moodle := _MOODLE.fullmatch(top):
+        return Student(moodle["id"] or moodle["name"], moodle["name"], "moodle"), False
+    if hidden := _CANVAS_ANONYMOUS.fullmatch(top):
+        return Student(hidden["id"], origin="anonymous"), bool(hidden["late"] or hidden["after"])
+    if from_canvas and (canvas := _CANVAS.fullmatch(top)):
+        return Student(canvas["id"], canvas["name"], "canvas"), bool(canvas["late"])
+    return Student(_owner(entry)), False
 
 
 def _is_canvas(names: set[str]) -> bool:
@@ -135,24 +175,3 @@ def _is_canvas(names: set[str]) -> bool:
     ids = {id for id, _name in people}
     is_crowded = len(ids) == 1 and len(matches) > _MOST_FILES_OF_ONE_STUDENT
     return 2 * len(matches) > len(names) and len(people) == len(ids) and not is_crowded
-
-
-def _keep_latest_uploads(submission: Submission) -> None:
-    """Canvas numbers uploads as they come, and calls a file's second upload `name-1`."""
-    versions: dict[tuple[str, ...], list[tuple[int, Entry]]] = defaultdict(list)
-    for entry in submission.entries:
-        canvas = _CANVAS.fullmatch(entry.parts[0])
-        assert canvas is not None
-        name = _RESUBMITTED.sub("", canvas["file"] or entry.parts[0])
-        versions[name, *entry.parts[1:]].append((int(canvas["upload"] or 0), entry))
-    submission.entries = []
-    for uploads in versions.values():
-        *older, latest = (entry for _number, entry in sorted(uploads, key=lambda pair: pair[0]))
-        # `part-1.py` and `part-2.py` are two files: only a name without a number is an original.
-        if older and _RESUBMITTED.search(older[0].parts[0]):
-            submission.entries += older
-        elif older:
-            note = _("{latest} was uploaded after {older}, and replaces it.")
-            names = ", ".join(entry.parts[0] for entry in older)
-            submission.duplicates.append(note.format(latest=latest.parts[0], older=names))
-        submission.entries.append(latest)

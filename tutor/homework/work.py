@@ -49,7 +49,6 @@ def read_work(assignment: Assignment, submission: Submission) -> Work:
     """Whatever cannot be read ends up in the work's `doubts`."""
     work = Work(submission.student, late=submission.late)
     work.notes += submission.notes
-    work.duplicates += submission.duplicates
     sources = _Files(work).sources(submission.entries)
     functions: list[str] = []
     for file, source in sources.items():

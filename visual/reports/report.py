@@ -20,25 +20,34 @@ Links = Mapping[Student, str]
 
 
 def report_page(
-    assignment: Assignment, grades: Sequence[Grade], links: Links, notes: Sequence[str] = ()
+    assignment: Assignment,
+    grades: Sequence[Grade],
+    links: Links,
+    notes: Sequence[str] = (),
+    roster_notes: Sequence[str] = (),
 ) -> bytes:
     body = masthead(_("Class report"), assignment.title)
-    body += report_body(assignment, grades, links, notes)
+    body += report_body(assignment, grades, links, notes, roster_notes)
     return document(f"{assignment.title}: {_('Class report')}", body)
 
 
 def report_body(
-    assignment: Assignment, grades: Sequence[Grade], links: Links, notes: Sequence[str] = ()
+    assignment: Assignment,
+    grades: Sequence[Grade],
+    links: Links,
+    notes: Sequence[str] = (),
+    roster_notes: Sequence[str] = (),
 ) -> str:
     """It belongs inside an element of class `hw`. An empty section is left out."""
     totals = [grade.total for grade in grades if grade.total is not None]
     sections = {
         _("Needs your review"): _reviews(grades, links),
+        _("Roster"): _notes(roster_notes),
         _("Scores"): _histogram(assignment, totals),
         _("Exercises, hardest first"): _items(assignment, grades),
         _("Misconceptions"): _misconceptions(grades),
         _("Duplicates"): _duplicates(grades, links),
-        _("Gradebook"): _card(markup.sentences("\n\n".join(notes))) if notes else "",
+        _("Gradebook"): _notes(notes),
         _("Students"): _students(assignment, grades, links),
     }
     headed = (f"<h2>{escape(title)}</h2>{html}" for title, html in sections.items() if html)
@@ -162,6 +171,11 @@ def _who(student: Student, links: Links) -> str:
     if student.label.casefold() == student.id.casefold():
         return name
     return f'{name} <span class="hw-small">{escape(student.id)}</span>'
+
+
+def _notes(notes: Sequence[str]) -> str:
+    """They hold names of files, in which `_` and `*` are not Markdown."""
+    return _card("".join(f"<p>{escape(note)}</p>" for note in notes)) if notes else ""
 
 
 def _card(html: str, style: str = "") -> str:

@@ -8,26 +8,34 @@ from tensor_tutor.tutor.homework.assignment import Assignment
 from tensor_tutor.tutor.homework.gradebook import Filled, Gradebook
 from tensor_tutor.tutor.homework.grades import Grade, grades_csv
 from tensor_tutor.tutor.homework.roster import Student
-from tensor_tutor.tutor.homework.saving import FileNames, save
-from tensor_tutor.visual.reports.document import GENERATOR
+from tensor_tutor.tutor.homework.saving import EARLIER, FileNames, FileSet, require_writable
+from tensor_tutor.visual.reports.earlier import (
+    FEEDBACK,
+    GRADEBOOK,
+    GRADES,
+    REPORT,
+    Earlier,
+    earlier_in,
+)
 from tensor_tutor.visual.reports.feedback import feedback_page
 from tensor_tutor.visual.reports.report import report_page
-
-GRADES = "grades.csv"
-REPORT = "report.html"
-GRADEBOOK = "gradebook.csv"
-FEEDBACK = "feedback"
 
 
 @dataclass
 class Results:
     assignment: Assignment
     gradebook: Gradebook | None = None
+    roster_notes: list[str] = field(default_factory=list)
     grades: list[Grade] = field(default_factory=list)
     filled: Filled | None = None
 
-    def files(self, grades: Iterable[Grade]) -> Iterator[tuple[str, bytes]]:
-        """Each file's path and contents: a page as each grade comes, and the tables last."""
+    def files(
+        self, grades: Iterable[Grade], earlier: Earlier | None = None
+    ) -> Iterator[tuple[str, bytes]]:
+        """Each file's path and contents: a page as each grade comes, and the tables last.
+
+        `earlier` is an earlier grading of this same assignment.
+        """
         names = FileNames()
         links: dict[Student, str] = {}
         for grade in grades:
@@ -38,24 +46,22 @@ class Results:
                 links[student] = f"{FEEDBACK}/{name}.html"
                 yield links[student], feedback_page(self.assignment, grade)
         if self.gradebook is not None:
-            self.filled = self.gradebook.fill(self.grades)
+            self.filled = self.gradebook.fill(self.grades, again=earlier is not None)
         notes = self.filled.notes if self.filled else ()
-        yield REPORT, report_page(self.assignment, self.grades, links, notes)
-        yield GRADES, grades_csv(self.assignment, self.grades)
+        yield REPORT, report_page(self.assignment, self.grades, links, notes, self.roster_notes)
+        own = earlier.own_columns([grade.student for grade in self.grades]) if earlier else ()
+        yield GRADES, grades_csv(self.assignment, self.grades, own)
         if self.filled is not None:
             yield GRADEBOOK, self.filled.data
 
-    def write(self, grades: Iterable[Grade], folder: Path) -> None:
-        """Each file appears whole or not at all. Pages that an earlier run left are removed."""
-        pages = folder / FEEDBACK
-        pages.mkdir(parents=True, exist_ok=True)
-        written = set()
-        for name, data in self.files(grades):
-            save(folder / name, data)
-            written.add(name.casefold())
-        for page in pages.glob("*.html"):
-            is_stale = f"{FEEDBACK}/{page.name}".casefold() not in written
-            if is_stale and GENERATOR.encode() in page.read_bytes():
-                page.unlink()
-        for leftover in (*folder.glob(".*.unfinished"), *pages.glob(".*.unfinished")):
-            leftover.unlink()
+    def write(self, grades: Iterable[Grade], folder: Path) -> Path | None:
+        """The files appear together or not at all. Returns where those that they replaced are."""
+        earlier = earlier_in(folder)
+        # A file that is open in Excel is found before the wait, and not after it.
+        require_writable(folder / name for name in earlier.files)
+        items = {item.id for item in self.assignment.items}
+        is_same = earlier.title == self.assignment.title and not items.isdisjoint(earlier.items)
+        with FileSet(folder) as together:
+            for name, data in self.files(grades, earlier if is_same else None):
+                together.add(name, data)
+            return together.commit(folder / EARLIER, earlier.title, earlier.files)

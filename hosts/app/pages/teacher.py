@@ -86,7 +86,7 @@ def _offer_downloads() -> None:
             f"{_links('grades.csv', 'results.zip')}{markup.sentences(about)}"
             '<form class="page-form page-upload" method="post" action="teacher/results.zip" '
             f'enctype="multipart/form-data"><label>{escape(fill)}'
-            '<input type="file" name="gradebook" accept=".csv,.txt" required></label>'
+            '<input type="file" name="gradebook" accept=".csv,.txt,.xlsx" required></label>'
             f'<input name="column" aria-label="{column}" placeholder="{column}">'
             f"<button>{escape(_('Fill in and download'))}</button></form>",
             "page-small",

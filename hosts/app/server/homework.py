@@ -50,7 +50,7 @@ def open_hand_in(
     if 0 < len(secret) < _SHORTEST_SECRET:
         raise HomeworkError(_("TENSOR_TUTOR_TEACHER_SECRET needs at least 12 characters."))
     assignment = open_assignment(file, courses)
-    students = load_roster(roster, assignment.zone)
+    students = load_roster(roster, assignment.zone, assignment.due, print)
     hand_in = HandIn(assignment, students, store.homework(assignment.id), secret or None)
     with ExitStack() as on_failure:
         on_failure.callback(hand_in.close)

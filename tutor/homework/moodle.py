@@ -1,0 +1,92 @@
+"""Moodle's grading worksheet, told by its shape, since all its words are translated.
+
+Its columns are: `Participant 31`, who that is, the status, perhaps a group and a marker, the grade,
+the largest grade, when the work and when the grade last changed, and perhaps feedback.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tensor_tutor.tutor.homework.tables import Table, heading_key
+
+PARTICIPANT = re.compile(r"([^\W\d_]\D*?) ?(\d+)")
+
+IDENTIFIER = ("Identifier", "标识符", "识别码", "識別碼", "Identifiant", "Identificador")
+GRADE = ("Grade", "成绩", "成績", "评分", "Bewertung", "Calificación")
+FEEDBACK = (
+    *("Feedback comments", "反馈评语", "反馈意见", "评语", "回饋評語", "Feedback als Kommentar"),
+    *("Feedback par commentaires", "Comentarios de retroalimentación"),
+)
+_LARGEST = ("Maximum Grade", "最高成绩", "最高分")
+_GRADED_AT = ("Last modified (grade)", "最后修改（成绩）")
+_OWN_NOTES = ("note", "notes", "nota", "notas", "notiz", "remark", "remarks", "备注", "備註")
+KNOWN_WORD = re.compile(r"Part[ie]cipant|Teilnehmer|Deelnemer|[参參][与與加][者人]")
+_NUMBER = re.compile(r"\d[\d.,' ]*")
+_TIME_OR_DASH = re.compile(r"'?-|(?=.*\d:\d\d).*\d\d.*|.*20\d\d.*")
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    """Where its columns are."""
+
+    participant: int
+    grade: int | None = None
+    largest: int | None = None
+    submitted_at: int | None = None
+    graded_at: int | None = None
+    feedback: int | None = None
+
+
+def worksheet_in(table: Table) -> Worksheet | None:
+    """None for any other table, Moodle's own gradebook included: only this has participants."""
+    participant = table.column(*IDENTIFIER, "ID") or 0
+    if not PARTICIPANT.fullmatch(next((row.get(participant) for row in table.rows), "")):
+        participant = 0
+    people = [
+        (row, found[1])
+        for row in table.rows
+        if (found := PARTICIPANT.fullmatch(row.get(participant)))
+    ]
+    if not people or len({word for _row, word in people[:5]}) > 1:
+        return None
+    cells = [
+        [unicodedata.normalize("NFKC", row.get(column)) for row, _word in people]
+        for column in range(len(table.header.cells))
+    ]
+
+    def holding(test: Callable[[str], object], start: int) -> list[int]:
+        return [place for place in range(start, len(cells)) if all(map(test, cells[place]))]
+
+    grades = holding(lambda cell: not cell or _NUMBER.fullmatch(cell), participant + 2)
+    pairs = [one for one in holding(_NUMBER.fullmatch, 0) if one - 1 in grades]
+    largest = next((one for one in reversed(pairs) if len(set(cells[one])) == 1), None)
+    times = holding(_TIME_OR_DASH.fullmatch, largest + 1) if largest else []
+    is_named = table.column(*_LARGEST, *_GRADED_AT) is not None
+    # A list of ids such as `s1` has no word before its numbers.
+    has_shape = times and _is_word(people[0][1])
+    if not (has_shape or KNOWN_WORD.match(people[0][1]) or (is_named and _is_word(people[0][1]))):
+        return None
+
+    largest = _either(table.column(*_LARGEST), largest)
+    grade = table.column(*GRADE)
+    if grade is None and largest is not None:
+        grade = largest - 1
+    elif largest is None and grade is not None and grade + 1 < len(cells):
+        largest = grade + 1
+    graded_at = _either(table.column(*_GRADED_AT), times[:2][-1] if times else None)
+    feedback = table.column(*FEEDBACK)
+    if feedback is None and graded_at is not None and table.column("Maximum Grade") is None:
+        after = heading_key(table.header.get(graded_at + 1))
+        feedback = graded_at + 1 if after and after not in _OWN_NOTES else None
+    submitted_at = times[0] if len(times) > 1 and times[0] != graded_at else None
+    return Worksheet(participant, grade, largest, submitted_at, graded_at, feedback)
+
+
+def _is_word(text: str) -> bool:
+    return len(text) > 4 or not text.isascii()
+
+
+def _either(named: int | None, by_shape: int | None) -> int | None:
+    return by_shape if named is None else named

@@ -6,7 +6,7 @@ from functools import partial
 from benchmarks.measuring import Result, require, side_by_side, within
 from tensor_tutor.lessons.catalog import load_course
 from tensor_tutor.tutor.exercises import Exercise, check
-from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.runner import PoolRunner, Runner
 
 TARGET = 5
 
@@ -14,7 +14,7 @@ TARGET = 5
 def measure() -> Iterator[Result]:
     """The exercise's own code has run before, as it has for every learner but the first."""
     right, wrong = [], []
-    with Runner() as runner:
+    with PoolRunner() as runner:
         require(runner.confined, f"workers are not confined: {runner.why_unconfined}")
         for exercise in load_course().exercises:
             passing, failing, empty = side_by_side(

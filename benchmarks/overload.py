@@ -12,7 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
-from tensor_tutor.tutor.runner import Limits, Runner
+from tensor_tutor.tutor.runner import Limits, PoolRunner
 from tensor_tutor.tutor.runner.turns import on_behalf_of
 
 QUICK = "import torch\nprint(torch.arange(6).view(2, 3).t().sum().item())"
@@ -29,7 +29,7 @@ def waits(loops: int, *, fair: bool) -> list[float]:
             raise SystemExit(f"A quick run failed: {trace.error}")
         return time.perf_counter() - start
 
-    with ThreadPoolExecutor(loops + QUICK_RUNS) as threads, Runner(Limits(workers=4)) as runner:
+    with ThreadPoolExecutor(loops + QUICK_RUNS) as threads, PoolRunner(Limits(workers=4)) as runner:
         runner.run(QUICK)
         for number in range(loops):
             threads.submit(timed, f"loop {number}", "while True: pass")

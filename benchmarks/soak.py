@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.measuring import MB, Result, family, memory_of, require
-from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.runner import PoolRunner, Runner
 
 RUNS, SETTLING = 10_000, 500
 # The allocator keeps and returns whole arenas, so resident memory wanders a little.
@@ -30,7 +30,7 @@ def measure() -> Iterator[Result]:
     with (
         tempfile.TemporaryDirectory() as scratch,
         patch.object(tempfile, "tempdir", scratch),
-        Runner() as runner,
+        PoolRunner() as runner,
     ):
         require(runner.confined, f"workers are not confined: {runner.why_unconfined}")
         before = _after(range(SETTLING), runner, Path(scratch))

@@ -21,7 +21,7 @@ from tensor_tutor.lessons.links import LinkError, pack, step_in, unpack
 from tensor_tutor.tutor.exercises import ExerciseError, load_exercise
 from tensor_tutor.tutor.runner import Limits
 from tensor_tutor.tutor.runner.replies import to_trace
-from tensor_tutor.tutor.runner.supervise import Transcript
+from tensor_tutor.tutor.runner.transcript import Transcript
 from tensor_tutor.tutor.source import SourceError, read_bytes, repair
 from tensor_tutor.visual.reel import reel_of
 from tests.support.homework import notebook

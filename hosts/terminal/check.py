@@ -8,7 +8,7 @@ from tensor_tutor.hosts.terminal import terminal
 from tensor_tutor.lessons.catalog import load_course
 from tensor_tutor.tutor.exercises import Exercise, ExerciseError, check, load_exercise
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner import BackendChoice, Runner
+from tensor_tutor.tutor.runner import BackendChoice, PoolRunner
 
 _STATUSES = {
     "passed": terminal.SUCCESS,
@@ -25,7 +25,7 @@ def check_file(
     *,
     as_json: bool,
 ) -> int:
-    with Runner() as runner:
+    with PoolRunner() as runner:
         runner.warm_up(backend)
         exercise = _find(name, courses)
         source = terminal.read_program(file, runner.limits)

@@ -2,12 +2,12 @@
 
 from tensor_tutor.hosts.terminal import terminal
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.runner import PoolRunner
 from tensor_tutor.tutor.runner.compare import compare
 
 
 def compare_file(file: str) -> int:
-    with Runner(once=True) as runner:
+    with PoolRunner(once=True) as runner:
         source = terminal.read_program(file, runner.limits).text
         on_torch = runner.run(source, backend="torch")
         terminal.require_that_it_ran(on_torch)

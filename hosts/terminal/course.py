@@ -16,7 +16,7 @@ from tensor_tutor.lessons.catalog.course import (
 )
 from tensor_tutor.tutor.exercises import Exercise, example, verify
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner import BackendChoice, Runner
+from tensor_tutor.tutor.runner import BackendChoice, PoolRunner, Runner
 
 
 def list_lessons(courses: Sequence[Path], *, as_json: bool) -> int:
@@ -46,7 +46,7 @@ def _entry(lesson: Lesson) -> dict[str, object]:
 
 
 def verify_folder(folder: Path | None, backend: BackendChoice) -> int:
-    with Runner() as runner, ThreadPoolExecutor(runner.limits.workers) as pool:
+    with PoolRunner() as runner, ThreadPoolExecutor(runner.limits.workers) as pool:
         runner.warm_up(backend)
         course = load_folder(folder or BUILT_IN)
         if not lesson_folders(folder or BUILT_IN):

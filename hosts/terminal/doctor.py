@@ -10,7 +10,7 @@ from rich.cells import set_cell_size
 from tensor_tutor.hosts.terminal import terminal
 from tensor_tutor.tutor.data_folder import default_data_folder
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.runner import PoolRunner, Runner
 from tensor_tutor.tutor.runner.messages import INSTALL_TORCH
 
 _TRIAL = "import torch\nassert torch.arange(6).view(2, 3).t().stride() == (1, 3)"
@@ -22,7 +22,7 @@ def examine() -> int:
     for package in ("Streamlit", "Plotly", "NumPy"):
         _row(package, _version(package))
     # Devices are listed as `run` sees them.
-    with Runner(trust=True, once=True) as runner:
+    with PoolRunner(trust=True, once=True) as runner:
         healthy = _try_backend(runner, "engine", _("Engine"), _("built in"))
         if "torch" in runner.backends:
             healthy &= _try_backend(runner, "torch", "PyTorch", _version("torch"))

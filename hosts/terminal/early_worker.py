@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tensor_tutor.tutor.runner import Runner
+    from tensor_tutor.tutor.runner import PoolRunner
 
-_started: list["Runner"] = []
+_started: list["PoolRunner"] = []
 
 
 def begin(arguments: Sequence[str]) -> None:
@@ -20,8 +20,8 @@ def begin(arguments: Sequence[str]) -> None:
             _started.append(runner)
 
 
-def runner_for_own_code() -> "Runner":
+def runner_for_own_code() -> "PoolRunner":
     """The code is the user's own, on their own machine, so it may use an unconfined GPU worker."""
-    from tensor_tutor.tutor.runner import Runner
+    from tensor_tutor.tutor.runner import PoolRunner
 
-    return _started.pop() if _started else Runner(trust=True, once=True)
+    return _started.pop() if _started else PoolRunner(trust=True, once=True)

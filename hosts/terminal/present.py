@@ -11,7 +11,7 @@ from tensor_tutor.lessons.talks.pages import TITLE_END, exported_page
 from tensor_tutor.lessons.talks.slides import Deck, Figure
 from tensor_tutor.tutor.homework.saving import EARLIER, save_keeping
 from tensor_tutor.tutor.i18n import _, using_language
-from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.runner import PoolRunner
 from tensor_tutor.tutor.trace.model import Trace
 
 _NOT_FOR_OUTPUT = (".py", ".md", ".markdown", ".ipynb", ".yaml")
@@ -37,7 +37,7 @@ def export_talk(name: str, out: Path, courses: Sequence[Path], language: str) ->
     if out.suffix.lower() in _NOT_FOR_OUTPUT or (out.exists() and out.samefile(talk)):
         message = _("{path} is no place for a web page. Give a name that ends in .html.")
         raise terminal.WrongCall(message.format(path=out))
-    with Runner() as runner, using_language(language):
+    with PoolRunner() as runner, using_language(language):
 
         @cache
         def run(source: str) -> Trace:

@@ -14,7 +14,7 @@ from tensor_tutor.tutor.homework.questions import question_for
 from tensor_tutor.tutor.homework.retrying_runner import PatientRunner
 from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.practice import describe, find_result
-from tensor_tutor.tutor.runner import Limits, Reply, Runner
+from tensor_tutor.tutor.runner import Limits, PoolRunner, Reply, Runner
 from tensor_tutor.tutor.trace.model import Failure
 from tensor_tutor.visual.reports import results
 from tests.support.exercises import SMALL
@@ -266,7 +266,7 @@ def test_a_time_out_is_tried_again_alone(monkeypatch):
         events.append(name)
         return Reply("engine", value=name)
 
-    monkeypatch.setattr(Runner, "call", call)
+    monkeypatch.setattr(PoolRunner, "call", call)
     with PatientRunner() as runner, ThreadPoolExecutor(2) as pool:
         replies = list(pool.map(lambda name: runner.call(name, None), ["first", "second"]))
     assert [reply.value for reply in replies] == ["first", "second"]

@@ -7,11 +7,27 @@ import pytest
 from msgspec import to_builtins
 
 from tensor_tutor.lessons.catalog import load_course
-from tensor_tutor.tutor.runner import Runner, simulates_gpu
+from tensor_tutor.tutor.runner import Limits, Runner, simulates_gpu
 from tensor_tutor.tutor.runner.compare import compare
 
 PROGRAMS = Path(__file__).parents[1] / "data" / "programs.jsonl"
 EXAMPLES = [json.loads(line) for line in PROGRAMS.read_text(encoding="utf-8").splitlines()]
+PICTURED = [
+    "x.t().reshape(6); x.permute(1, 0).contiguous(); x.T[1:, ::2]",
+    "x.sum(0, keepdim=True) * x; x.max(dim=1); x.cumsum(-1); x.sort(descending=True)",
+    "x[[1, 0], [0, 0]]; x[x > 2] = 0; x[0] += 1; x[:, 1].mul_(1)",
+    "torch.cat([x, x], dim=1).chunk(2); x @ x.t(); torch.add(x, 1, out=x)",
+    "torch.nn.functional.pad(x, (1, 0)); torch.nn.functional.softmax(x, dim=1)",
+    "2 / x; 2 - x; 2**x; x %= 4; x /= 2; -x; ~(x == 1); x // 2; reversed(x)",
+    "torch.nn.Parameter(x); torch.linalg.norm(x); torch.einsum('ij->ji', x); x.split(1)",
+    "x.scatter_(1, torch.tensor([[0]]), 0.); torch.testing.assert_close(x, x); repr(x)",
+    "x.set_(torch.ones(2))",
+    "for row in x: row.is_contiguous()",
+    "y = torch.empty(4); y[1:3] = 7",
+    "torch.Tensor(2, 3); torch.LongTensor([1]); torch.from_numpy(x.numpy())",
+    "torch.zeros(3, 40, 40).permute(1, 2, 0)[::2]",
+    "x.requires_grad_(); y = x * 2; ((y + x).sum() * 3).backward()",
+]
 
 
 @pytest.fixture
@@ -55,25 +71,7 @@ def test_both_back_ends_record_the_same_steps_in_lessons(runner, lesson):
         assert [pair.differences for pair in comparison.steps if pair.differences] == [], figure.id
 
 
-@pytest.mark.parametrize(
-    "code",
-    [
-        "x.t().reshape(6); x.permute(1, 0).contiguous(); x.T[1:, ::2]",
-        "x.sum(0, keepdim=True) * x; x.max(dim=1); x.cumsum(-1); x.sort(descending=True)",
-        "x[[1, 0], [0, 0]]; x[x > 2] = 0; x[0] += 1; x[:, 1].mul_(1)",
-        "torch.cat([x, x], dim=1).chunk(2); x @ x.t(); torch.add(x, 1, out=x)",
-        "torch.nn.functional.pad(x, (1, 0)); torch.nn.functional.softmax(x, dim=1)",
-        "2 / x; 2 - x; 2**x; x %= 4; x /= 2; -x; ~(x == 1); x // 2; reversed(x)",
-        "torch.nn.Parameter(x); torch.linalg.norm(x); torch.einsum('ij->ji', x); x.split(1)",
-        "x.scatter_(1, torch.tensor([[0]]), 0.); torch.testing.assert_close(x, x); repr(x)",
-        "x.set_(torch.ones(2))",
-        "for row in x: row.is_contiguous()",
-        "y = torch.empty(4); y[1:3] = 7",
-        "torch.Tensor(2, 3); torch.LongTensor([1]); torch.from_numpy(x.numpy())",
-        "torch.zeros(3, 40, 40).permute(1, 2, 0)[::2]",
-        "x.requires_grad_(); y = x * 2; ((y + x).sum() * 3).backward()",
-    ],
-)
+@pytest.mark.parametrize("code", PICTURED)
 def test_pictures_have_all_that_they_need_from_pytorch(runner, code):
     ours, theirs = both(runner, f"import torch\nx = torch.arange(6.).view(2, 3)\n{code}")
     assert ours.error is None
@@ -175,10 +173,43 @@ def test_pytorch_is_held_to_the_limits(runner):
     assert (trace.error.kind, trace.error.line, trace.steps[0].op) == ("input", 2, "ones")
 
 
-def test_portable_workers_record_pytorch_too(runner):
-    program = "import torch\nx = torch.arange(6).view(2, 3)\nprint(x.t().reshape(-1))"
-    with Runner(worker="portable", once=True) as portable:
-        assert portable.run(program, backend="torch") == runner.run(program, backend="torch")
+TRAINING = """
+torch.manual_seed(0)
+for kind in vars(torch.optim).values():
+    if isinstance(kind, type) and kind.__name__ not in ("Optimizer", "SparseAdam"):
+        layer = torch.nn.Linear(2, 2, bias=False)
+        optimizer = kind(layer.parameters(), lr=0.5)
+        def loss():
+            optimizer.zero_grad()
+            total = layer(torch.ones(2)).square().sum()
+            total.backward()
+            return total
+        optimizer.step(loss)
+        print(kind.__name__, layer.weight.tolist())
+"""
+
+
+def test_a_portable_worker_records_and_trains_as_a_forked_one_does(runner):
+    """Each portable run loads PyTorch anew, so this one does it all. See `make test-portable`."""
+    pictured = [f"x = torch.arange(6.).view(2, 3)\n{code}" for code in PICTURED]
+    program = "\n".join(["import torch", *pictured, TRAINING, "x.view(7)"])
+    with Runner(runner.limits._replace(seconds=60), worker="portable", once=True) as portable:
+        trace = portable.run(program, backend="torch")
+    assert trace.error.message == "shape '[7]' is invalid for input of size 6"
+    assert {"SGD", "Adam", "AdamW", "RMSprop", "LBFGS"} <= set(trace.stdout.split())
+    assert "addcdiv_" in {step.op for step in trace.steps}
+    assert trace == runner.run(program, backend="torch")
+
+
+def test_a_portable_worker_loads_what_optimizers_need_outside_the_limits():
+    program = (
+        "import torch\nw = torch.ones(1, requires_grad=True)\nw.sum().backward()\n"
+        "torch.optim.SGD([w], lr=0.25).step()\nprint(w.item())\n"
+        "hog = []\nwhile True: hog.append(torch.ones(2**20))"
+    )
+    with Runner(Limits(memory_mb=32, slack=10), worker="portable", once=True) as portable:
+        trace = portable.run(program, backend="torch")
+    assert (trace.stdout, trace.error.type) == ("0.75\n", "MemoryLimit")
 
 
 SWALLOWED = """import torch

@@ -1,8 +1,11 @@
 """GPUs: who may use them, what is said when they are missing, and runs on those that exist."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.runner import Runner, gpus
+from tensor_tutor.tutor.runner.transcript import Transcript
 
 
 @pytest.fixture(scope="module")
@@ -63,3 +66,48 @@ def test_running_out_of_gpu_memory(trusted, gpu):
         pytest.skip("mps rejects a huge buffer before it tries to allocate it")
     error = trusted.run("import torch\ntorch.empty(2**40)", device=gpu).error
     assert error.message.startswith("The GPU ran out of memory.")
+
+
+@pytest.mark.parametrize(
+    ("code", "found", "backend"),
+    [
+        ("x.to('mps')", "mps", "torch"),
+        ("print(torch.backends.mps.is_available())", "mps", "torch"),
+        ("torch.accelerator.is_available()", "mps", "torch"),
+        ("x.cuda()", "cuda:1", "torch"),
+        ("x.cuda()", "mps", "engine"),
+        ("x.to('mps')", "cpu", "engine"),
+        ("  # Later, try mps.\nlamps = 2", "mps", "engine"),
+        ("# simulate: cuda\nx.cuda()", "cuda", "engine"),
+    ],
+)
+def test_auto_gives_pytorch_a_program_that_names_a_gpu_it_has(monkeypatch, code, found, backend):
+    """No worker starts: the test is of the choice, on a made-up computer."""
+    monkeypatch.setattr(gpus, "kinds_built_into", lambda folder: {"cuda", "mps"})
+    with Runner(worker="portable") as runner:
+        monkeypatch.setattr(runner, "devices", lambda: ("cpu", found))
+        monkeypatch.setattr(runner, "_attempt", lambda *job: Transcript())
+        assert runner.run(code).backend == backend
+        assert runner.run(code, backend="engine").backend == "engine"
+
+
+@pytest.mark.parametrize(
+    ("system", "library", "kinds"),
+    [
+        ("darwin", "libc10.dylib", {"mps"}),
+        ("win32", "c10.dll", set()),
+        ("win32", "c10_cuda.dll", {"cuda"}),
+        ("linux", "libc10_hip.so", {"cuda"}),
+    ],
+)
+def test_a_build_tells_which_gpus_to_look_for(monkeypatch, tmp_path, system, library, kinds):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / library).touch()
+    monkeypatch.setattr(gpus, "sys", SimpleNamespace(platform=system))
+    assert gpus.kinds_built_into(str(tmp_path)) == kinds
+
+
+def test_auto_reaches_a_real_gpu(gpu):
+    program = f"import torch\nprint(torch.ones(2).to('{gpu}').device.type)"
+    with Runner(worker="portable", once=True) as runner:
+        assert runner.run(program).stdout == f"{gpu}\n"

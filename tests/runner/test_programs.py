@@ -1,7 +1,10 @@
 """Programs that behave, and programs that do not, on both kinds of worker."""
 
+import itertools
 import sys
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from tensor_tutor.tutor.runner import Limits, Runner, SettingError
@@ -204,3 +207,15 @@ def test_a_bad_setting_is_named(monkeypatch, name, value):
 def test_a_wrong_call_is_the_callers_error(runner, wrong):
     with pytest.raises(ValueError, match="must be"):
         runner.run("", **wrong)
+
+
+def test_memory_is_not_read_from_the_field_that_wine_leaves_uninitialised(monkeypatch):
+    readings = itertools.count(step=2**30)
+
+    def as_under_wine(process):
+        return SimpleNamespace(rss=2**24, pagefile=2**23, private=2**20 + next(readings))
+
+    monkeypatch.setattr(psutil.Process, "memory_info", as_under_wine)
+    with Runner(worker="portable", once=True) as runner:
+        assert runner.run("import time; time.sleep(0.3)").error is None
+    assert next(readings) > 2**30, "the memory was never measured during the run"

@@ -21,7 +21,7 @@ COLUMN = "def column(x, j):\n    return x[:, j]\n"
 def tutor(runner, tmp_path, monkeypatch, capsys):
     """Runs a command line in this process, on the shared runner, with `code` in p.py."""
     for command in (check, compare):
-        monkeypatch.setattr(command, "Runner", lambda **options: nullcontext(runner))
+        monkeypatch.setattr(command, "PoolRunner", lambda **options: nullcontext(runner))
     monkeypatch.setattr(run, "runner_for_own_code", lambda: nullcontext(runner))
     monkeypatch.chdir(tmp_path)
 

@@ -17,7 +17,7 @@ LESSON = Path("mine", "01-my-first-lesson")
 @pytest.fixture
 def tutor(runner, tmp_path, monkeypatch):
     """Runs `course ...` beside a new course, `mine`. One lesson stands for the built-in ones."""
-    monkeypatch.setattr(course, "Runner", lambda: nullcontext(runner))
+    monkeypatch.setattr(course, "PoolRunner", lambda: nullcontext(runner))
     monkeypatch.setattr(catalog, "BUILT_IN", catalog.BUILT_IN / "10-broadcasting")
     monkeypatch.chdir(tmp_path)
 

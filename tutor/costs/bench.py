@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from tensor_tutor.tutor.costs.experiments import EXPERIMENTS, SIDES, Experiment
 from tensor_tutor.tutor.costs.results import ENGINE, Platform, Point, Result
-from tensor_tutor.tutor.runner import Limits, Runner, Task
+from tensor_tutor.tutor.runner import Limits, PoolRunner, Runner, Task
 
 _MEASURE = Task("tensor_tutor.tutor.costs.timing", "measure")
 _LIMITS = Limits(seconds=60, memory_mb=1024)
@@ -40,7 +40,7 @@ class Bench:
                 return False
             # Only our own programs run here, so they may use a GPU. A spare worker that loaded
             # in the background would slow them down.
-            self._runner = Runner(_LIMITS, trust=True, once=True)
+            self._runner = PoolRunner(_LIMITS, trust=True, once=True)
             self.status = Status(measuring=True)
             self._thread = threading.Thread(target=self._work, args=(self._runner,), daemon=True)
             self._thread.start()

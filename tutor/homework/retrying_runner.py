@@ -8,13 +8,13 @@ from contextlib import contextmanager
 
 from tensor_tutor.tutor.homework.errors import HomeworkError
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner import Limits, Reply, Runner, Task
+from tensor_tutor.tutor.runner import Limits, PoolRunner, Reply, Runner, Task
 
 _SLACK = 3
 _MAYBE_NOT_THEIR_FAULT = ("TimeLimit", "Crash", "NoWorker", "Busy")
 
 
-class PatientRunner(Runner):
+class PatientRunner(PoolRunner):
     """Its limit counts processor time, and a run that is stopped is tried again, alone."""
 
     def __init__(self, seconds: float | None = None) -> None:

@@ -14,6 +14,7 @@ from tensor_tutor.tutor.runner.jobs import (
 from tensor_tutor.tutor.runner.limits import Limits, SettingError
 
 if TYPE_CHECKING:
+    from tensor_tutor.tutor.runner.pool_runner import PoolRunner
     from tensor_tutor.tutor.runner.runner import Runner
     from tensor_tutor.tutor.runner.stopping import Stopped, stoppable
 
@@ -21,6 +22,7 @@ __all__ = [
     "BackendChoice",
     "BackendName",
     "Limits",
+    "PoolRunner",
     "Reply",
     "Runner",
     "SettingError",
@@ -31,7 +33,12 @@ __all__ = [
     "stoppable",
 ]
 
-_LOADED_LATE = {"Runner": "runner", "Stopped": "stopping", "stoppable": "stopping"}
+_LOADED_LATE = {
+    "PoolRunner": "pool_runner",
+    "Runner": "runner",
+    "Stopped": "stopping",
+    "stoppable": "stopping",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -21,20 +21,20 @@ from tensor_tutor.tutor.runner.processes import (
     load_error,
     start_python,
 )
-from tensor_tutor.tutor.runner.wire import BadFrame, read_frame
+from tensor_tutor.tutor.runner.wire import BadFrame, Kind, encode, frame, read_frame
 
 _LOAD_SECONDS = 180
 """How long a worker may take to load: PyTorch loads slowly from a cold disk."""
 
 
 class PortableWorker:
-    def __init__(self, backend: str, device: str) -> None:
+    def __init__(self, backend: str, device: str, preload: list[str]) -> None:
         self.scratch = tempfile.mkdtemp(prefix="tensor-tutor-")
         self._lock = threading.Lock()
         self._ended = False
         self._child = start_python(
             "single",
-            {"backend": backend, "device": device},
+            {"backend": backend, "device": device, "preload": preload},
             self.scratch,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -42,15 +42,16 @@ class PortableWorker:
         self._writer = cast(IO[bytes], self._child.stdin)
         self.reader = cast(IO[bytes], self._child.stdout)
 
-    def wait_until_ready(self) -> None:
+    def wait_until_ready(self, preload: list[str]) -> None:
         deadline = threading.Timer(_LOAD_SECONDS, self.kill)
         deadline.daemon = True
         deadline.start()
         try:
+            self.send(frame(Kind.PRELOAD, encode(preload)))
             # On Windows the child is a launcher, and the worker is that launcher's child.
             self._process = psutil.Process(json.loads(read_frame(self.reader)[1])["pid"])
             self._own_memory = self._memory()
-        except (EOFError, BadFrame, psutil.Error) as error:
+        except (EOFError, OSError, BadFrame, psutil.Error) as error:
             self.kill()
             raise CannotStart(load_error(self._child)) from error
         finally:
@@ -61,7 +62,8 @@ class PortableWorker:
     def _memory(self) -> int:
         used = self._process.memory_info()
         # Windows counts memory as it is promised; other systems, as it is first touched.
-        return int(getattr(used, "private", used.rss))
+        # On Windows `private` is the same number, but Wine leaves that field uninitialised.
+        return int(getattr(used, "pagefile", used.rss))
 
     def send(self, data: bytes) -> None:
         self._writer.write(data)
@@ -114,33 +116,34 @@ class PortablePool:
         self._lock = threading.Lock()
         self._closed = False
         self._taken: weakref.WeakSet[PortableWorker] = weakref.WeakSet()
-        self._spares = deque([PortableWorker(backend, device)])
+        self._spares = deque([self._new([])])
 
     def take(self, preload: list[str]) -> PortableWorker:
         # Any of the spares may have been killed while it waited.
         for _attempt in range(len(self._spares)):
             with suppress(CannotStart):
-                return self._next()
-        return self._next()
+                return self._next(preload)
+        return self._next(preload)
 
-    def _next(self) -> PortableWorker:
+    def _next(self, preload: list[str]) -> PortableWorker:
         with self._lock:
             if self._closed:
                 raise CannotStart("the runner is closed")
-            worker = self._spares.popleft() if self._spares else self._new()
+            worker = self._spares.popleft() if self._spares else self._new(preload)
             self._taken.add(worker)
         try:
-            worker.wait_until_ready()
+            worker.wait_until_ready(preload)
             with self._lock:
                 while len(self._spares) < self._wanted and not self._closed:
-                    self._spares.append(self._new())
+                    # The next run is likely to need what this one does.
+                    self._spares.append(self._new(preload))
         except BaseException:
             worker.close()
             raise
         return worker
 
-    def _new(self) -> PortableWorker:
-        return PortableWorker(self._backend, self._device)
+    def _new(self, preload: list[str]) -> PortableWorker:
+        return PortableWorker(self._backend, self._device, preload)
 
     def close(self) -> None:
         with self._lock:

@@ -12,7 +12,7 @@ from tensor_tutor.tutor.runner.consistency import is_consistent, is_within
 from tensor_tutor.tutor.runner.jobs import BackendName, Reply, simulates_gpu
 from tensor_tutor.tutor.runner.limits import Limits
 from tensor_tutor.tutor.runner.messages import describe_status, stop_failure, with_remedy
-from tensor_tutor.tutor.runner.supervise import Transcript
+from tensor_tutor.tutor.runner.transcript import Transcript
 from tensor_tutor.tutor.trace.model import Binding, Failure, Record, Span, Step, Trace
 
 _LONGEST_TEXT = 20_000

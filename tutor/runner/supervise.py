@@ -4,34 +4,15 @@ import threading
 import time
 
 from tensor_tutor.tutor.runner import scratch
-from tensor_tutor.tutor.runner.limits import KB, MB, Limits
+from tensor_tutor.tutor.runner.limits import MB, Limits
 from tensor_tutor.tutor.runner.processes import Worker
 from tensor_tutor.tutor.runner.stopping import raise_if_stopped, stop_events
-from tensor_tutor.tutor.runner.wire import BadFrame, Kind, frame, read_frame
+from tensor_tutor.tutor.runner.transcript import Transcript
+from tensor_tutor.tutor.runner.wire import BadFrame, Kind, frame
 
 _GRACE_SECONDS = 1.0
 """Seconds past the time limit in which a worker may still stop itself and name the line."""
 _POLL_SECONDS = 0.02
-_MOST_NOTES = 10_000
-
-
-class Transcript:
-    """A worker's reply: bounded in size, but not yet checked."""
-
-    def __init__(self, stopped: str | None = None, detail: str = "") -> None:
-        self.stdout = bytearray()
-        self.stderr = bytearray()
-        self.steps: list[bytes] = []
-        self.aftermaths: dict[int, bytes] = {}
-        """By the number of the step. A worker that died leaves its last step without one."""
-        self.progress: list[bytes] = []
-        self.refusal: bytes | None = None
-        self.end: bytes | None = None
-        self.stopped = stopped
-        """Why the parent cut the run short: a key of `messages.STOPS`."""
-        self.detail = detail
-        self.status: int | None = None
-        """The exit status of a worker that died."""
 
 
 def supervise(
@@ -45,7 +26,7 @@ def supervise(
     watch.start()
     try:
         worker.send(frame(Kind.JOB, job))
-        _collect(worker, limits, transcript)
+        transcript.read(worker.reader, limits)
     except BadFrame:
         transcript.stopped = transcript.stopped or "reply"
     except (EOFError, OSError):
@@ -83,34 +64,3 @@ def _watch(
             transcript.stopped = passed
             worker.kill()
             return
-
-
-def _collect(worker: Worker, limits: Limits, transcript: Transcript) -> None:
-    output_left = limits.output_kb * KB
-    reply_left = limits.reply_mb * MB
-    while True:
-        kind, payload = read_frame(worker.reader, max(output_left, reply_left))
-        if kind in (Kind.STDOUT, Kind.STDERR):
-            output = transcript.stdout if kind is Kind.STDOUT else transcript.stderr
-            output += payload[:output_left]
-            output_left -= len(payload)
-            if output_left < 0:
-                transcript.stopped = "output"
-                return
-            continue
-        reply_left -= len(payload)
-        if reply_left < 0:
-            raise BadFrame
-        if kind is Kind.END:
-            transcript.end = payload
-            return
-        if kind is Kind.STEP and len(transcript.steps) < limits.steps:
-            transcript.steps.append(payload)
-        elif kind is Kind.AFTERMATH:
-            transcript.aftermaths[len(transcript.steps) - 1] = payload
-        elif kind is Kind.PROGRESS and len(transcript.progress) < _MOST_NOTES:
-            transcript.progress.append(payload)
-        elif kind is Kind.REFUSAL and transcript.refusal is None:
-            transcript.refusal = payload
-        else:
-            raise BadFrame

@@ -19,6 +19,8 @@ class Kind(IntEnum):
     PROGRESS = 7
     REFUSAL = 8
     END = 9
+    PRELOAD = 10
+    """The modules that a portable worker should import before it says that it is ready."""
 
 
 class BadFrame(Exception):
@@ -40,7 +42,7 @@ def read_frame(stream: IO[bytes], largest: int = 2**32) -> tuple[Kind, bytes]:
     if len(header) < _HEADER.size:
         raise EOFError
     kind, size = _HEADER.unpack(header)
-    if not 0 < size <= largest or not Kind.READY <= kind <= Kind.END:
+    if not 0 < size <= largest or not Kind.READY <= kind <= Kind.PRELOAD:
         raise BadFrame
     payload = stream.read(size)
     if len(payload) < size:

@@ -29,7 +29,7 @@ from tensor_tutor.lessons.talks.decks import DeckError, deck_of_file
 from tensor_tutor.tutor.data_folder import default_data_folder
 from tensor_tutor.tutor.homework.errors import HomeworkError
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner import Runner, SettingError
+from tensor_tutor.tutor.runner import PoolRunner, SettingError
 from tensor_tutor.tutor.store import Store, StoreError
 
 _STREAMLIT_SETTINGS = Path(__file__).parents[3] / ".streamlit" / "config.toml"
@@ -104,7 +104,7 @@ def _open_site(
             folder = (data or default_data_folder()).expanduser()
             store = Store(url) if url else Store.in_folder(folder)
             on_failure.callback(store.close)
-            runner = on_failure.enter_context(Runner(trust=trust))
+            runner = on_failure.enter_context(PoolRunner(trust=trust))
         except (StoreError, SettingError) as error:
             raise LaunchError(str(error)) from error
         if not (runner.confined or trust or is_loopback(host)):

@@ -1,12 +1,11 @@
 """Loads a back end as `torch`, and hides how the two differ from the rest of the worker."""
 
 import importlib
-import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from tensor_tutor.tutor.runner.worker import devices
+from tensor_tutor.tutor.trace.patches import Patches
 from tensor_tutor.tutor.trace.recorder import Recorder
 
 _REHEARSAL = """
@@ -20,12 +19,18 @@ repr(layer.weight)
 """
 
 
-def extend_path(parents: list[str]) -> tuple[list[str], list[str]]:
-    """Find packages where the parent does. Gives the standard folders, and those it added."""
-    standard = sys.path[:]
-    installed = [folder for folder in parents if folder not in sys.path]
-    sys.path += installed
-    return standard, installed
+def devices_of(torch: Any) -> list[str]:
+    found = ["cpu"]
+    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    found += ["cuda"] if count == 1 else [f"cuda:{index}" for index in range(count)]
+    if torch.backends.mps.is_available():
+        found.append("mps")
+    return found
+
+
+def _has_device(torch: Any, device: str) -> bool:
+    """`cuda` and `cuda:0` are the same device."""
+    return device.removesuffix(":0") in [name.removesuffix(":0") for name in devices_of(torch)]
 
 
 class LoadedBackend:
@@ -39,8 +44,8 @@ class LoadedBackend:
         self.problem = problem
         """Why no job can run: a reason to stop, and its detail."""
 
-    def begin(self, on_refusal: Callable[[BaseException], None]) -> None:
-        """Get ready for the one job of this process."""
+    def begin(self, patches: Patches, on_refusal: Callable[[BaseException], None]) -> None:
+        """Get ready for one job. Closing `patches` undoes that."""
 
     def simulate_gpu(self) -> None:
         """Only the engine pretends. To PyTorch, the request is a comment like any other."""
@@ -57,7 +62,7 @@ class _Engine(LoadedBackend):
         super().__init__()
         from tensor_tutor.tutor.engine._core import Refusal
         from tensor_tutor.tutor.engine._core.devices import gpu
-        from tensor_tutor.tutor.engine.install import install, load_everything
+        from tensor_tutor.tutor.engine.install import install, load_everything, reset
         from tensor_tutor.tutor.trace.engine_feed import recording
 
         self.torch = install()
@@ -66,10 +71,10 @@ class _Engine(LoadedBackend):
         self.recording = recording
         self._refusal = Refusal
         self._gpu = gpu
+        self._reset = reset
 
-    def begin(self, on_refusal: Callable[[BaseException], None]) -> None:
-        # Every fork would otherwise draw the same "random" numbers.
-        self.torch.seed()
+    def begin(self, patches: Patches, on_refusal: Callable[[BaseException], None]) -> None:
+        patches.callback(self._reset)
         self._refusal.raised = _Announcing(on_refusal)
 
     def simulate_gpu(self) -> None:
@@ -100,15 +105,12 @@ class _PyTorch(LoadedBackend):
             # The first backward pass, optimizer and `repr` each import a great deal.
             exec(_REHEARSAL, {})
         if device != "cpu":
-            if devices.exists(self.torch, device):
+            if _has_device(self.torch, device):
                 self.torch.set_default_device(device)
                 # The driver's own start-up should count against no limit.
                 self.torch.zeros(1)
             else:
                 self.problem = ("no-device", device)
-
-    def begin(self, on_refusal: Callable[[BaseException], None]) -> None:
-        self.torch.seed()
 
     def memory_ran_out(self, error: BaseException) -> str | None:
         if isinstance(error, self.torch.OutOfMemoryError):

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from tensor_tutor.tutor.trace.errors import message_of
+from tensor_tutor.tutor.trace.patches import Patches
 
 FILENAME = "<program>"
 
@@ -26,11 +27,11 @@ class Script:
         self._parts: list[types.CodeType] = []
         self.namespace = self._module.__dict__
 
-    def compile(self, *, show_last: bool = False) -> None:
+    def compile(self, patches: Patches, *, show_last: bool = False) -> None:
         # `inspect`, `warnings`, `pickle` and `dataclasses` look for a program in these two places.
         lines = [f"{line}\n" for line in self._lines]
-        linecache.cache[FILENAME] = (len(self._source), None, lines, FILENAME)
-        sys.modules[self._module.__name__] = self._module
+        patches.set_item(linecache.cache, FILENAME, (len(self._source), None, lines, FILENAME))
+        patches.set_item(sys.modules, self._module.__name__, self._module)
 
         tree = ast.parse(self._source, FILENAME)
         last = []

@@ -1,7 +1,7 @@
-"""One job in a worker, from its start to its last word.
+"""One job, from its start to its last word.
 
-A limit does not raise an exception, which a program could catch. It ends the process, once the
-steps and output so far have been sent.
+In a worker a limit raises no exception, which a program could catch. It ends the process, once
+the steps and output so far have been sent. In a process that lives on, it has to be an exception.
 """
 
 import builtins
@@ -21,41 +21,58 @@ from tensor_tutor.tutor.runner.limits import KB, MB, Limits
 from tensor_tutor.tutor.runner.wire import Kind, encode
 from tensor_tutor.tutor.runner.worker.backends import LoadedBackend
 from tensor_tutor.tutor.runner.worker.program import FILENAME, CallSite, Script, running, unwound
-from tensor_tutor.tutor.runner.worker.streams import Allowance, Channel, NoInput, Output
+from tensor_tutor.tutor.runner.worker.streams import Allowance, Channel, NoInput, Output, Write
+from tensor_tutor.tutor.trace.patches import Patches
 from tensor_tutor.tutor.trace.recorder import Recorder
 
 _ROOM_FOR_ENDING = 64 * KB
 _LONGEST_DETAIL = 500
 
 
+Ending = dict[str, Any]
+"""What the last frame of a reply holds."""
+
+
+class _CutShort(BaseException):
+    """Unwinds a program that must stop, in a process that lives on."""
+
+
 class Session:
-    """A task may use `torch`, `backend`, `execute`, `describe` and `progress`."""
+    """Does a job, and gives the frames of its reply to `write`.
+
+    A `disposable` process ends with the job. Any other is left as it was found.
+    A task may use `torch`, `backend`, `execute`, `describe` and `progress`.
+    """
 
     def __init__(
-        self, job: dict[str, Any], backend: LoadedBackend, channel: int, folder: str
+        self, job: dict[str, Any], backend: LoadedBackend, write: Write, *, disposable: bool = False
     ) -> None:
         self.torch = backend.torch
         self.backend = backend.name
         self._job = job
         self._backend = backend
+        self._disposable = disposable
         self._limits = Limits(**job["limits"])
-        self._channel = Channel(channel)
+        self._channel = Channel(write)
+        allowance = Allowance(self._limits.output_kb * KB, lambda: self._stop("output"))
+        self._stdout = Output(self._channel, Kind.STDOUT, allowance)
+        self._stderr = Output(self._channel, Kind.STDERR, allowance)
         self._program = Script("")
+        self._patches = Patches()
         self._recorder: Recorder | None = None
         self._recording = ExitStack()
         self._reply_left = self._limits.reply_mb * MB
         self._unsent_steps = 0
         self._refused = False
-        self._ending = False
+        self._is_ending = False
+        self._early_ending: Ending | None = None
         # Given back at the end, so that a program that used up its memory can still be reported.
         self._reserve = mmap.mmap(-1, 16 * MB)
-        self._take_streams()
-        _move_into(folder)
 
     def execute(self, source: str, name: str = "__main__") -> dict[str, Any]:
         """Run a learner's source and give its globals. Raises whatever the source raises."""
         self._program = Script(source, name)
-        self._program.compile()
+        self._program.compile(self._patches)
         self._program.execute()
         return self._program.namespace
 
@@ -70,35 +87,45 @@ class Session:
             self._stop("result")
         self._channel.send(Kind.PROGRESS, payload)
 
-    def work(self) -> NoReturn:
-        if self._backend.problem:
-            self._stop(*self._backend.problem)
-        value = None
-        try:
-            self._backend.begin(self._on_refusal)
-            if "task" in self._job:
-                module, function = self._job["task"]
-                task = getattr(importlib.import_module(module), function)
-                value = task(self._job["payload"], self)
-                if not self._spend(encode(value)):
-                    self._stop("result")
+    def work(self) -> None:
+        with self._reserve, self._patches, self._recording:
+            self._patch_python()
+            try:
+                ending = {"value": self._do_job()}
+                # The program may have put a buffer of its own in front of ours.
+                _flush_standard_output()
+            except BaseException as error:
+                self._reserve.close()
+                with suppress(_CutShort):
+                    _flush_standard_output()
+                self._end(self._early_ending or self._ending_after(error), error)
             else:
-                self._trace(self._job["source"])
-        except BaseException as error:
-            self._reserve.close()
-            self._fail(error)
-        self._end({"value": value})
+                self._end(self._early_ending or ending)
 
     def on_time_limit(self, _signal: int, frame: FrameType | None) -> None:
         """A signal handler. It is called again and again, until it finds a good moment."""
-        if not self._ending and not self._channel.busy:
-            self._stop("time", places=running(frame))
+        if not self._is_ending and not self._channel.busy:
+            self._stop("time", calls=running(frame))
+
+    def _do_job(self) -> object:
+        if self._backend.problem:
+            self._stop(*self._backend.problem)
+        self._backend.begin(self._patches, self._on_refusal)
+        if "task" not in self._job:
+            self._trace(self._job["source"])
+            return None
+        module, function = self._job["task"]
+        task = getattr(importlib.import_module(module), function)
+        value = task(self._job["payload"], self)
+        if not self._spend(encode(value)):
+            self._stop("result")
+        return value
 
     def _trace(self, source: str) -> None:
         if simulates_gpu(source):
             self._backend.simulate_gpu()
         self._program = Script(source)
-        self._program.compile(show_last=self._job["show_last"])
+        self._program.compile(self._patches, show_last=self._job["show_last"])
         self._recorder = Recorder(
             self.torch,
             source,
@@ -111,17 +138,23 @@ class Session:
         self._recording.enter_context(self._backend.recording(self._recorder))
         self._program.execute()
 
-    def _take_streams(self) -> None:
-        allowance = Allowance(self._limits.output_kb * KB, lambda: self._stop("output"))
-        self._stdout = Output(self._channel, Kind.STDOUT, allowance)
-        self._stderr = Output(self._channel, Kind.STDERR, allowance)
-        sys.stdout = self._stdout.as_text("strict")
-        sys.stderr = self._stderr.as_text("backslashreplace")
-        sys.stdin = NoInput(lambda: self._stop("input")).as_text()
-        vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr, __stdin__=sys.stdin)
-        vars(warnings).update(showwarning=self._show_warning)
+    def _patch_python(self) -> None:
+        streams = {
+            "stdout": self._stdout.as_text("strict"),
+            "stderr": self._stderr.as_text("backslashreplace"),
+            "stdin": NoInput(lambda: self._stop("input")).as_text(),
+        }
+        for name, stream in streams.items():
+            self._patches.set(sys, name, stream)
+            self._patches.set(sys, f"__{name}__", stream)
+        self._patches.set(sys, "argv", [FILENAME])
+        self._patches.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+        # This also makes Python forget which warnings an earlier job has shown.
+        self._patches.enter_context(warnings.catch_warnings())
+        self._patches.set(warnings, "showwarning", self._show_warning)
         # Python's `site` module, which a worker skips, would have added these.
-        vars(builtins).update(exit=sys.exit, quit=sys.exit, help=_help)
+        for name, function in {"exit": sys.exit, "quit": sys.exit, "help": _help}.items():
+            self._patches.set(builtins, name, function)
 
     def _show_warning(
         self, message: Warning | str, category: type[Warning], filename: str, line: int, *_rest: Any
@@ -158,40 +191,46 @@ class Session:
         span = self._program.span(running(sys._getframe()))
         failure = {"kind": "refusal", "type": "Refusal", "message": str(refusal), "span": span}
         self._channel.send(Kind.REFUSAL, encode(failure))
-        if self._job["stop_at_refusal"]:
-            self._end({})
+        if self._job.get("stop_at_refusal"):
+            self._cut_short({"value": None})
 
-    def _fail(self, error: BaseException) -> NoReturn:
+    def _ending_after(self, error: BaseException) -> Ending:
         if isinstance(error, SystemExit):
             if error.code is None or error.code == 0:
-                self._stop("exit", places=unwound(error))
-            self._stop("exit-status", repr(error.code), unwound(error))
+                return self._stopped("exit", "", unwound(error))
+            return self._stopped("exit-status", repr(error.code), unwound(error))
         if reason := self._backend.memory_ran_out(error):
-            self._stop(reason, str(error), unwound(error))
+            return self._stopped(reason, str(error), unwound(error))
         if isinstance(error, OSError) and error.errno == errno.EFBIG:
-            self._stop("files", places=unwound(error))
+            return self._stopped("files", "", unwound(error))
         failure = self.describe(error)
         if self._recorder and failure["span"]:
             # The recorder marks the same stretch of source as it did for the step that failed.
             with suppress(Exception):
                 failure["span"] = self._recorder.failure(error)["span"]
-        self._end({"error": failure}, error)
+        return {"error": failure}
 
-    def _stop(self, reason: str, detail: str = "", places: Iterable[CallSite] = ()) -> NoReturn:
-        self._ending = True
+    def _stopped(self, reason: str, detail: str, calls: Iterable[CallSite]) -> Ending:
+        span = self._program.span(calls)
+        return {"stop": {"reason": reason, "detail": detail[:_LONGEST_DETAIL], "span": span}}
+
+    def _stop(self, reason: str, detail: str = "", calls: Iterable[CallSite] = ()) -> NoReturn:
+        self._is_ending = True
         self._reserve.close()
         # The program may be at the very limit of recursion.
         sys.setrecursionlimit(sys.getrecursionlimit() + 100)
-        span = self._program.span(places or running(sys._getframe()))
-        self._end({"stop": {"reason": reason, "detail": detail[:_LONGEST_DETAIL], "span": span}})
+        self._cut_short(self._stopped(reason, detail, calls or running(sys._getframe())))
 
-    def _end(self, ending: dict[str, Any], error: BaseException | None = None) -> NoReturn:
-        self._ending = True
+    def _cut_short(self, ending: Ending) -> NoReturn:
+        """End the job while the program is still running."""
+        if self._disposable:
+            self._end(ending)
+        self._early_ending = self._early_ending or ending
+        raise _CutShort
+
+    def _end(self, ending: Ending, error: BaseException | None = None) -> None:
+        self._is_ending = True
         try:
-            if "stop" not in ending:
-                # The program may have put a buffer of its own in front of ours.
-                with suppress(Exception):
-                    sys.stdout.flush()
             self._stdout.flush()
             self._stderr.flush()
             if self._recorder:
@@ -201,19 +240,13 @@ class Session:
                 ending["unrecorded"] = self._recorder.unrecorded + self._unsent_steps
             self._channel.send(Kind.END, encode(ending))
         finally:
-            os._exit(0)
+            if self._disposable:
+                os._exit(0)
 
 
-def _move_into(folder: str) -> None:
-    """Look like a program that was started in its own empty folder."""
-    os.chdir(folder)
-    os.environ.update(dict.fromkeys(("HOME", "TMPDIR"), folder))
-    sys.argv[:] = [FILENAME]
-    # A fork remembers the warm process's temporary folder and NumPy's random state.
-    if "tempfile" in sys.modules:
-        vars(sys.modules["tempfile"])["tempdir"] = None
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed()
+def _flush_standard_output() -> None:
+    with suppress(Exception):
+        sys.stdout.flush()
 
 
 def _help(*topics: object) -> None:

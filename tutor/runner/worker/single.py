@@ -9,11 +9,12 @@ import signal
 import sys
 import threading
 import time
+from functools import partial
 from typing import IO, NoReturn
 
 from tensor_tutor.tutor.runner import scratch
 from tensor_tutor.tutor.runner.wire import Kind, encode, frame, read_frame
-from tensor_tutor.tutor.runner.worker import backends
+from tensor_tutor.tutor.runner.worker import backends, process
 from tensor_tutor.tutor.runner.worker.session import Session
 
 
@@ -27,19 +28,22 @@ def main() -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
 
-    backends.extend_path(settings["paths"])
+    process.extend_path(settings["paths"])
     backend = backends.load(settings["backend"], settings["device"])
-    gc.freeze()
-    gc.enable()
     os.dup2(nowhere, 2)
+    process.preload(settings["preload"])
     try:
+        process.preload(json.loads(read_frame(requests)[1]))
+        gc.freeze()
+        gc.enable()
         os.write(channel, frame(Kind.READY, encode({"pid": os.getpid()})))
         job = json.loads(read_frame(requests)[1])
     except (EOFError, OSError):
         _leave(folder)
 
     seconds, slack = job["limits"]["seconds"], job["limits"]["slack"]
-    session = Session(job, backend, channel, folder)
+    process.start_afresh(folder, backend)
+    session = Session(job, backend, partial(os.write, channel), disposable=True)
     signal.signal(signal.SIGINT, session.on_time_limit)
     threading.Thread(target=_interrupt_after, args=(seconds, slack), daemon=True).start()
     threading.Thread(target=_follow_parent, args=(requests, folder), daemon=True).start()

@@ -3,18 +3,20 @@
 import _thread
 import codecs
 import io
-import os
 from collections.abc import Callable
 from typing import Any, NoReturn
 
 from tensor_tutor.tutor.runner.wire import Kind, frame
 
-_LONGEST_WAIT = 8192
+Write = Callable[[memoryview], int]
+"""Sends the first of these bytes, and says how many."""
+
+_MOST_BUFFERED = 8192
 
 
 class Channel:
-    def __init__(self, descriptor: int) -> None:
-        self._descriptor = descriptor
+    def __init__(self, write: Write) -> None:
+        self._write = write
         self._lock = _thread.allocate_lock()
 
     @property
@@ -26,7 +28,7 @@ class Channel:
         rest = memoryview(frame(kind, payload))
         with self._lock:
             while rest:
-                rest = rest[os.write(self._descriptor, rest) :]
+                rest = rest[self._write(rest) :]
 
 
 class Allowance:
@@ -63,7 +65,7 @@ class Output(io.RawIOBase):
         self.characters += len(self._decoder.decode(kept))
         if len(kept) < len(data):
             self._allowance.when_spent()
-        if b"\n" in kept or len(self._waiting) > _LONGEST_WAIT:
+        if b"\n" in kept or len(self._waiting) > _MOST_BUFFERED:
             self.flush()
         return len(data)
 

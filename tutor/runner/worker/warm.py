@@ -4,14 +4,13 @@ It never sees a job. Each worker reads its own after the fork, so none can find 
 """
 
 import gc
-import importlib
 import json
 import os
 import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -19,19 +18,19 @@ from typing import Any
 from tensor_tutor.tutor.runner import scratch
 from tensor_tutor.tutor.runner.limits import Limits
 from tensor_tutor.tutor.runner.wire import encode, read_frame
-from tensor_tutor.tutor.runner.worker import backends
+from tensor_tutor.tutor.runner.worker import backends, process
 from tensor_tutor.tutor.runner.worker.confine import Confinement, find_holes, unavailable
 from tensor_tutor.tutor.runner.worker.libc import PR_SET_PDEATHSIG, prctl
 from tensor_tutor.tutor.runner.worker.libraries import Libraries
 from tensor_tutor.tutor.runner.worker.session import Session
 
 
-class _Warm:
+class _WarmProcess:
     def __init__(self, settings: dict[str, Any]) -> None:
         self.folder: str = settings["folder"]
         self.control = socket.socket(fileno=os.dup(0))
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        standard, installed = backends.extend_path(settings["paths"])
+        standard, installed = process.extend_path(settings["paths"])
         self.libraries = Libraries(settings["backend"], standard, installed)
         self.workers: set[int] = set()
         self.forks = 0
@@ -83,10 +82,7 @@ class _Warm:
         os.remove(canary)
 
     def start_worker(self, preload: list[str], channel: int) -> dict[str, Any]:
-        for module in preload:
-            # A worker that needs the module meets the same fault, and reports it.
-            with suppress(Exception):
-                importlib.import_module(module)
+        process.preload(preload)
         try:
             pid, folder = self.fork(partial(self.work, channel), keep=channel)
         except OSError as error:
@@ -98,7 +94,8 @@ class _Warm:
     def work(self, channel: int, folder: str) -> None:
         with open(channel, "rb", closefd=False) as stream:
             job = json.loads(read_frame(stream)[1])
-        session = Session(job, self.backend, channel, folder)
+        process.start_afresh(folder, self.backend)
+        session = Session(job, self.backend, partial(os.write, channel), disposable=True)
         self.confinement.enter(folder, Limits(**job["limits"]))
         seconds, slack = job["limits"]["seconds"], job["limits"]["slack"]
         signal.signal(signal.SIGALRM, session.on_time_limit)
@@ -138,7 +135,7 @@ class _Warm:
 
 def main() -> None:
     settings = json.loads(sys.argv[2])
-    warm = _Warm(settings)
+    warm = _WarmProcess(settings)
     try:
         warm.serve(settings["backend"])
     finally:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from threading import get_ident
 from types import FrameType
 from typing import Any
 
@@ -11,6 +12,7 @@ from torch.overrides import TorchFunctionMode
 
 from tensor_tutor.tutor.trace.arguments import tensors_in
 from tensor_tutor.tutor.trace.effects import Sources
+from tensor_tutor.tutor.trace.patches import Patches
 from tensor_tutor.tutor.trace.pytorch import hidden_calls
 from tensor_tutor.tutor.trace.pytorch.graph import GraphWatch
 from tensor_tutor.tutor.trace.pytorch.names import Counterpart, counterpart
@@ -28,23 +30,36 @@ _INDEXING_BY_TENSOR = {"getitem": "gather", "setitem": "scatter"}
 
 @contextmanager
 def recording(recorder: Recorder) -> Iterator[None]:
-    """Record the calls that the learner's code makes inside the block."""
+    """Record the calls that the learner's code makes inside the block, on this thread.
+
+    However the block ends, PyTorch is left as it was.
+    """
     feed = _Feed(recorder)
-    hidden_calls.report_to(feed.watch)
-    # A limit may end the block from inside a call, when the mode cannot be left. It falls silent.
-    feed.__enter__()
-    try:
+    with Patches() as patches:
+        patches.callback(feed.close)
+        patches.enter_context(hidden_calls.reported_to(feed.watch))
+        feed.__enter__()
         yield
-    finally:
-        feed.busy = True
 
 
 class _Feed(TorchFunctionMode):  # type: ignore[misc]
     def __init__(self, recorder: Recorder) -> None:
         super().__init__()
         self._recorder = recorder
-        self.busy = False
+        self._thread: int | None = get_ident()
+        """The thread that is recorded, until the recording ends."""
+        self._busy = False
         """Whether a call is running. The calls inside it are not steps."""
+
+    def close(self) -> None:
+        self._thread = None
+        # The program may have entered modes of its own and not left them, so ours need not be on
+        # top. Nor is it on the stack at all when a limit ends a worker from inside a call.
+        stack = torch._C._len_torch_function_stack()
+        modes = [torch._C._pop_torch_function_stack() for _ in range(stack)]
+        for mode in reversed(modes):
+            if mode is not self:
+                torch._C._push_on_torch_function_stack(mode)
 
     def __torch_function__(
         self,
@@ -53,7 +68,7 @@ class _Feed(TorchFunctionMode):  # type: ignore[misc]
         args: tuple[Any, ...] = (),
         kwargs: dict[str, Any] | None = None,
     ) -> Any:
-        if self.busy:
+        if self._busy:
             return function(*args, **(kwargs or {}))
         return self.watch(counterpart(function), function, args, kwargs or {})
 
@@ -64,10 +79,10 @@ class _Feed(TorchFunctionMode):  # type: ignore[misc]
         args: tuple[Any, ...],
         kwargs: dict[str, Any],
     ) -> Any:
-        if self.busy:
+        if self._busy or self._thread != get_ident():
             return function(*args, **kwargs)
-        self.busy = True
         try:
+            self._busy = True
             if known is None or not _is_the_learners(sys._getframe(), self._recorder.filename):
                 return function(*args, **kwargs)
             step = _Step(self._recorder, known, args, kwargs)
@@ -76,12 +91,14 @@ class _Feed(TorchFunctionMode):  # type: ignore[misc]
             except Exception as error:
                 step.failed(error)
                 raise
+            finally:
+                step.remove_hooks()
             # As in the recorder, a fault in describing a call must not stop the program.
             with suppress(Exception):
                 step.returned(result)
             return result
         finally:
-            self.busy = False
+            self._busy = False
 
 
 class _Step:
@@ -115,9 +132,11 @@ class _Step:
             with suppress(Exception):
                 self._graph = GraphWatch(_tensors(args[:1]))
 
-    def failed(self, error: Exception) -> None:
+    def remove_hooks(self) -> None:
         if self._graph:
             self._graph.close()
+
+    def failed(self, error: Exception) -> None:
         if self._call:
             self._recorder.failed(self._call, error)
 
@@ -126,7 +145,6 @@ class _Step:
         if call is None or result is NotImplemented:
             return
         if self._graph:
-            self._graph.close()
             visits = self._graph.visits([*call.named.values(), *call.inputs])
             self._recorder.after(call, result, graph=visits)
             return

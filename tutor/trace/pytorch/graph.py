@@ -1,6 +1,7 @@
 """Watches a backward pass go through PyTorch's autograd graph."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
@@ -16,7 +17,6 @@ class GraphWatch:
 
     def __init__(self, roots: Iterable[torch.Tensor]) -> None:
         self._reached: dict[Any, torch.Tensor | None] = {}
-        self._hooks = []
         pending = [
             torch.autograd.graph.get_gradient_edge(root).node
             for root in roots
@@ -26,10 +26,13 @@ class GraphWatch:
         self._nodes = set(pending)
         while pending:
             node = pending.pop()
-            self._hooks.append(node.register_prehook(partial(self._reach, node)))
             following = set(_following(node)) - self._nodes
             self._nodes |= following
             pending += following
+        with ExitStack() as hooks:
+            for node in self._nodes:
+                hooks.enter_context(node.register_prehook(partial(self._reach, node)))
+            self._hooks = hooks.pop_all()
 
     def _reach(self, node: Any, gradients: Sequence[torch.Tensor | None]) -> None:
         gradient = gradients[0] if gradients and len(self._reached) < _MOST_GRADIENTS else None
@@ -37,8 +40,7 @@ class GraphWatch:
         self._reached[node] = None if gradient is None else gradient.detach().clone()
 
     def close(self) -> None:
-        for hook in self._hooks:
-            hook.remove()
+        self._hooks.close()
 
     def visits(self, known: Iterable[torch.Tensor]) -> list[Visit]:
         """The nodes in the order that they ran. `known` holds tensors that they may have made."""

@@ -1,12 +1,16 @@
 """Reports the calls that PyTorch does not show to a `TorchFunctionMode`."""
 
-from collections.abc import Callable
+import builtins
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial, wraps
+from threading import get_ident
 from typing import Any
 
 import torch
 
 from tensor_tutor.tutor import engine
+from tensor_tutor.tutor.trace.patches import Patches
 from tensor_tutor.tutor.trace.pytorch.names import Counterpart, counterpart
 
 Watch = Callable[[Counterpart | None, Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
@@ -15,8 +19,47 @@ Watch = Callable[[Counterpart | None, Callable[..., Any], tuple[Any, ...], dict[
 _TYPED = ("Float", "Double", "Half", "BFloat16", "Long", "Int", "Short", "Char", "Byte", "Bool")
 
 
-def report_to(watch: Watch) -> None:
-    """Patch PyTorch, for the rest of this worker's life."""
+@contextmanager
+def reported_to(watch: Watch) -> Iterator[None]:
+    """Patch PyTorch inside the block, except while a module is being imported.
+
+    A module would keep what it found for good. PyTorch's own compiler, which the first optimizer
+    imports, builds tables of the very functions that are patched here.
+    """
+    replacements = list(_replacements(watch))
+    real_import, thread = builtins.__import__, get_ident()
+    applied = Patches()
+    is_applied = False
+
+    def apply() -> None:
+        nonlocal is_applied
+        for replacement in replacements:
+            applied.set(*replacement)
+        is_applied = True
+
+    def lift() -> None:
+        nonlocal is_applied
+        is_applied = False
+        applied.close()
+
+    def import_unpatched(*args: Any, **kwargs: Any) -> Any:
+        if not is_applied or get_ident() != thread:
+            return real_import(*args, **kwargs)
+        try:
+            lift()
+            return real_import(*args, **kwargs)
+        finally:
+            apply()
+
+    with Patches() as patches:
+        patches.callback(lift)
+        patches.set(builtins, "__import__", import_unpatched)
+        apply()
+        yield
+
+
+def _replacements(watch: Watch) -> Iterator[tuple[object, str, object]]:
+    """Each owner, the name of one of its attributes, and what takes that attribute's place."""
 
     def watched(function: Callable[..., Any], known: Counterpart | None) -> Any:
         @wraps(function, updated=())
@@ -25,25 +68,29 @@ def report_to(watch: Watch) -> None:
 
         return call
 
-    def watch_new(kind: Any, known: Counterpart) -> None:
-        new = kind.__new__
-        exactly = watched(partial(new, kind), known)
-        kind.__new__ = lambda cls, *args, **kwargs: (
-            exactly(*args, **kwargs) if cls is kind else new(cls, *args, **kwargs)
-        )
+    def watched_new(kind: Any, known: Counterpart) -> Any:
+        real = kind.__new__
+        exactly = watched(partial(real, kind), known)
 
-    torch.from_numpy = watched(torch.from_numpy, counterpart(torch.from_numpy))
-    torch.Tensor.set_ = watched(torch.Tensor.set_, counterpart(torch.Tensor.set_))
-    watch_new(torch.Tensor, _constructor("Tensor"))
-    watch_new(torch.nn.Parameter, Counterpart("Parameter", engine.nn.Parameter, {}))
+        @wraps(real, updated=())
+        def new(cls: type, /, *args: Any, **kwargs: Any) -> Any:
+            return exactly(*args, **kwargs) if cls is kind else real(cls, *args, **kwargs)
+
+        return staticmethod(new)
+
+    yield torch, "from_numpy", watched(torch.from_numpy, counterpart(torch.from_numpy))
+    yield torch.Tensor, "set_", watched(torch.Tensor.set_, counterpart(torch.Tensor.set_))
+    yield torch.Tensor, "__new__", watched_new(torch.Tensor, _constructor("Tensor"))
+    parameter = Counterpart("Parameter", engine.nn.Parameter, {})
+    yield torch.nn.Parameter, "__new__", watched_new(torch.nn.Parameter, parameter)
 
     for name in (f"{prefix}Tensor" for prefix in _TYPED):
         real = getattr(torch, name)
         members = {"_real": real, "_construct": watched(real, _constructor(name))}
         # `x.type(torch.FloatTensor)` goes by this dotted name.
-        setattr(torch, name, _StandIn(f"torch.{name}", (), members))
-    set_default = torch._C._set_default_tensor_type
-    torch._C._set_default_tensor_type = lambda kind: set_default(getattr(kind, "_real", kind))
+        yield torch, name, _StandIn(f"torch.{name}", (), members)
+    set_type = torch._C._set_default_tensor_type
+    yield torch._C, "_set_default_tensor_type", lambda kind: set_type(getattr(kind, "_real", kind))
 
 
 def _constructor(name: str) -> Counterpart:

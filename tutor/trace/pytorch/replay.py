@@ -14,6 +14,7 @@ import torch
 
 from tensor_tutor.tutor import engine
 from tensor_tutor.tutor.engine._core import Call, Layout, Refusal, Storage, Tensor, set_observer
+from tensor_tutor.tutor.trace.patches import Patches
 from tensor_tutor.tutor.trace.tolerance import are_close
 
 _LARGEST_STORAGE = 2**20
@@ -86,15 +87,14 @@ class Replay:
 
     def _listen(self, *, let_run: bool) -> Call | None:
         listener = _Listener(let_run=let_run)
-        set_observer(listener)
-        # Any error or warning that the learner should see comes from PyTorch.
-        show, warnings.showwarning = warnings.showwarning, lambda *warning: None
-        try:
-            with suppress(Exception, Refusal, _Bound):
-                self._function(*self._args, **self._kwargs)
-        finally:
-            warnings.showwarning = show
-            set_observer(None)
+        with Patches() as patches, suppress(Exception, Refusal, _Bound):
+            # Any error or warning that the learner should see comes from PyTorch.
+            patches.set(warnings, "showwarning", lambda *warning: None)
+            # A refusal that was remembered would keep the learner's tensors alive.
+            patches.set(Refusal, "raised", [])
+            patches.callback(set_observer, None)
+            set_observer(listener)
+            self._function(*self._args, **self._kwargs)
         return listener.call
 
     def _to_engine(self, value: Any) -> Any:

@@ -179,7 +179,7 @@ def test_run_writes_utf8_whatever_the_code_page_and_loads_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.decode().splitlines()}
     assert "click" in imported
     assert imported.isdisjoint(
-        {"torch", "streamlit", "numpy", "plotly", "tensor_tutor.tutor.engine"}
+        {"torch", "streamlit", "numpy", "plotly", "tensor_tutor.tutor.engine._core"}
     )
 
 

@@ -278,3 +278,13 @@ def test_a_gradebook_saved_as_a_workbook_is_filled_as_csv(assignment):
     filled = Gradebook(saved.getvalue(), "c.xlsx", assignment).fill(grades)
     expected = CANVAS.replace("poe,Section 1,,", "poe,Section 1,,12.5").replace('"张三"', "张三")
     assert filled.data.decode("utf-8-sig") == expected
+
+
+@pytest.mark.parametrize("above", ["", "Viikko 1,,,,,,,,,,\n", "Viikko 1\n\n"])
+def test_a_worksheets_header_is_found_without_knowing_its_words(assignment, above):
+    data = above.encode() + worksheet("Osallistuja ")
+    grades = [grade(assignment, Student("7", "Ann Lee", "moodle"), "passed", "passed")]
+    filled = Gradebook(data, "m.csv", assignment).fill(grades)
+    assert "“Arvosana”: 1, scaled" in filled.notes[0]
+    with pytest.raises(HomeworkError, match="not a gradebook"):
+        Gradebook(data.replace(b'"100,00"', b"n/a", 1), "m.csv", assignment)

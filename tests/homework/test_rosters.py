@@ -234,3 +234,9 @@ def test_a_column_of_canvas_ids_decides(roster):
 def test_ids_that_differ_only_in_zeros_stay_apart():
     find = Directory([Student("007"), Student("7")]).find
     assert [find(Student(id)) for id in ("007", "7", "07")] == [Student("007"), Student("7"), None]
+
+
+def test_a_participants_number_names_a_handout_but_means_nothing_to_canvas():
+    ann = Student("31", "张三", "moodle")
+    find = Directory([ann]).find
+    assert (find(Student("31")), find(Student("31", "smithbob", "canvas"))) == (ann, None)

@@ -175,10 +175,11 @@ class Gradebook:
     def _maximum(self) -> float | None:
         table, column = self._table, self._column
         if self._origin == "canvas":
-            # `Points Possible` is the one row above the students that has a name.
+            # `Points Possible` is the one row above the students that has a name, or a number.
             first = min((row.line for row in self._rows.values()), default=0)
             name = table.column("Student", "LastName")
-            rows = [row for row in table.rows if row.line < first and row.get(name)]
+            above = (row for row in table.rows if row.line < first)
+            rows = [row for row in above if row.get(name) or row.get(column)[:1].isdigit()]
         elif self._worksheet:
             largest = self._worksheet.largest
             rows, column = list(self._rows.values()), column + 1 if largest is None else largest

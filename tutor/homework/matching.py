@@ -79,9 +79,7 @@ class Directory:
             if key.isdigit():
                 # Two systems may each give this number to someone, so the name has a say.
                 found = {one for one in found if _may_be_one(wanted, one)}
-                if self._origins == {"moodle"}:
-                    found = {one for one in found if _key([one.id]) != key or one in namesakes}
-                if wanted.origin == "canvas" and namesakes:
+                if wanted.origin == "canvas" and (namesakes or self._origins == {"moodle"}):
                     found &= namesakes
             elif not found:
                 found = self._by_name.get(key, set())

@@ -23,8 +23,8 @@ _LARGEST = ("Maximum Grade", "最高成绩", "最高分")
 _GRADED_AT = ("Last modified (grade)", "最后修改（成绩）")
 _OWN_NOTES = ("note", "notes", "nota", "notas", "notiz", "remark", "remarks", "备注", "備註")
 KNOWN_WORD = re.compile(r"Part[ie]cipant|Teilnehmer|Deelnemer|[参參][与與加][者人]")
-_NUMBER = re.compile(r"\d[\d.,' ]*")
-_TIME_OR_DASH = re.compile(r"'?-|(?=.*\d:\d\d).*\d\d.*|.*20\d\d.*")
+_NUMBER = re.compile(r"\d[\d.,' ]*(?:[eE][-+]?\d+)?")
+_TIME_OR_DASH = re.compile(r"'?-|(?=.*\d:\d\d).*\d\d.*|.*20\d\d.*|[3-7]\d{4}(?:[.,]\d+)?")
 
 
 @dataclass(frozen=True)
@@ -61,12 +61,15 @@ def worksheet_in(table: Table) -> Worksheet | None:
 
     grades = holding(lambda cell: not cell or _NUMBER.fullmatch(cell), participant + 2)
     pairs = [one for one in holding(_NUMBER.fullmatch, 0) if one - 1 in grades]
-    largest = next((one for one in reversed(pairs) if len(set(cells[one])) == 1), None)
-    times = holding(_TIME_OR_DASH.fullmatch, largest + 1) if largest else []
+    times = holding(_TIME_OR_DASH.fullmatch, participant + 2)
+    steady = [one for one in pairs if len(set(cells[one])) == 1]
+    largest = max((one for one in steady if not times or one < times[-1]), default=None)
+    times = [one for one in times if largest and one > largest]
     is_named = table.column(*_LARGEST, *_GRADED_AT) is not None
+    word = people[0][1]
     # A list of ids such as `s1` has no word before its numbers.
-    has_shape = times and _is_word(people[0][1])
-    if not (has_shape or KNOWN_WORD.match(people[0][1]) or (is_named and _is_word(people[0][1]))):
+    is_word = len(word) > 4 or not word.isascii()
+    if not (KNOWN_WORD.match(word) or (is_word and (is_named or times))):
         return None
 
     largest = _either(table.column(*_LARGEST), largest)
@@ -84,8 +87,15 @@ def worksheet_in(table: Table) -> Worksheet | None:
     return Worksheet(participant, grade, largest, submitted_at, graded_at, feedback)
 
 
-def _is_word(text: str) -> bool:
-    return len(text) > 4 or not text.isascii()
+def heads_a_worksheet(table: Table) -> bool:
+    """Whether its header is a worksheet's own: not a title above that, nor a participant."""
+    sheet = worksheet_in(table)
+    if sheet is None or sheet.largest is None:
+        return False
+    heading, below = table.header.get(sheet.largest), table.rows[0].get(sheet.largest)
+    return not PARTICIPANT.fullmatch(table.header.get(sheet.participant)) and bool(
+        heading and not _NUMBER.fullmatch(heading) and re.search(r"\d", below)
+    )
 
 
 def _either(named: int | None, by_shape: int | None) -> int | None:

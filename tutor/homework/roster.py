@@ -108,9 +108,7 @@ def load_roster(
 
 def people_table(data: bytes, name: str) -> Table | None:
     def score(table: Table) -> int:
-        known = len(_HEADINGS.intersection(table.headings))
-        sheet = moodle.worksheet_in(table)
-        return known + (sheet is not None and sheet.largest is not None)
+        return len(_HEADINGS.intersection(table.headings)) + moodle.heads_a_worksheet(table)
 
     return read_table(data, name, score)
 

@@ -13,6 +13,7 @@ from tensor_tutor.lessons.catalog import load_course, verify_lesson
 from tensor_tutor.lessons.labs import LABS
 from tensor_tutor.lessons.links import step_in, unpack
 from tensor_tutor.tutor.exercises import check, load_exercise
+from tensor_tutor.tutor.homework.continuity import with_stored_id
 from tensor_tutor.tutor.homework.hand_in import HandIn
 from tensor_tutor.tutor.homework.roster import load_roster
 from tensor_tutor.tutor.store import ExerciseRecord, PredictionRecord, Store, read_archive
@@ -89,9 +90,24 @@ def test_a_database(tmp_path):
         assert store.preference("ann", "language") == "zh"
         with closing(HandIn(assignment, roster, store.homework("week-1"))) as homework:
             assert homework.access.person(homework.access.sign_in("SHW2-AR26-332T", "")) == ann
-            assert homework.last_answer(ann, assignment.items[0]).receipt.code == "TJH4-78CD-KEFE"
+            assert homework.standing(ann, assignment.items[0]).last.receipt.code == "TJH4-78CD-KEFE"
             homework.grade_waiting()
             assert homework.grade_of(ann).total == 2
+
+
+def test_a_database_with_a_release_and_an_attempt_given_back(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "progress.sqlite3")) as database:
+        database.executescript(sample("database-0004.sql"))
+    with closing(Store.in_folder(tmp_path)) as store:
+        assert_holds_anns_progress(store)
+        assignment = with_stored_id(open_assignment(ASSIGNMENT), ASSIGNMENT, store)
+        ann, _bo = roster = load_roster(ROSTER, assignment.zone)
+        with closing(HandIn(assignment, roster, store.homework(assignment.id))) as homework:
+            standing = homework.standing(ann, assignment.items[0])
+            assert (len(standing.answers), standing.attempts_left) == (2, 2)
+            assert homework.released
+            homework.grade_waiting()
+            assert [mark.points for mark in homework.grade_of(ann).marks] == [2, 0, 1]
 
 
 def test_a_stored_verdict_and_its_picture(tmp_path):
@@ -104,7 +120,7 @@ def test_a_stored_verdict_and_its_picture(tmp_path):
         closing(HandIn(assignment, roster, store.homework("week-1"))) as homework,
     ):
         # As if the exercise had not been edited since, which would have it graded again.
-        homework._rules["column-view"] = homework.last_answer(ann, assignment.items[0]).rules
+        homework._rules["column-view"] = homework.standing(ann, assignment.items[0]).last.rules
         verdict = homework.grade_of(ann).marks[0].verdict
     assert (verdict.status, verdict.misconception) == ("failed", "dims-mixed-up")
     picture = verdict.counterexample

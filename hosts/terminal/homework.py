@@ -9,7 +9,7 @@ from tensor_tutor.lessons.assignments import exercise_files, open_assignment, wi
 from tensor_tutor.tutor.homework import handout
 from tensor_tutor.tutor.homework.assignment import Assignment
 from tensor_tutor.tutor.homework.errors import HomeworkError
-from tensor_tutor.tutor.homework.gradescope import autograder_zip
+from tensor_tutor.tutor.homework.gradescope import autograder_zip, require_passing_solutions
 from tensor_tutor.tutor.homework.roster import Student, load_roster
 from tensor_tutor.tutor.homework.saving import EARLIER, FileNames, new_secret, save, save_keeping
 from tensor_tutor.tutor.i18n import SOURCE_LANGUAGE, _, current_language, using_language
@@ -84,11 +84,10 @@ def write_handouts(file: Path, out: Path, roster: Path | None, courses: Sequence
 
 def write_autograder(file: Path, out: Path, roster: Path | None, courses: Sequence[Path]) -> None:
     assignment = with_secret(open_assignment(file, courses))
-    _students(assignment, roster)
+    packed = autograder_zip(assignment, file, _students(assignment, roster))
+    require_passing_solutions(assignment, packed)
     out = out if out.suffix.lower() == ".zip" else out / "autograder.zip"
-    _save_beside(
-        file, out.parent, {out.name: autograder_zip(assignment, file, roster)}, "autograder"
-    )
+    _save_beside(file, out.parent, {out.name: packed}, "autograder")
     text = _(
         "Wrote {path}. Upload it as the autograder, and set the assignment's points to {points}."
     )

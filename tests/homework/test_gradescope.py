@@ -1,20 +1,34 @@
 """The autograder's zip, set up and run in Gradescope's folder layout under a temporary root."""
 
+import ast
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import zipfile
+from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 
 import pytest
+import yaml
 from packaging.requirements import Requirement
 
+from tensor_tutor.tutor.homework import autograder
 from tensor_tutor.tutor.homework.gradescope import REQUIREMENTS, autograder_zip
-from tests.support.homework import COLUMN, RIGHT, ROWS_NO_KEEPDIM, assignment_with, write, write_all
+from tensor_tutor.tutor.homework.roster import Student
+from tests.support.homework import (
+    COLUMN,
+    EXAMPLE,
+    RIGHT,
+    ROWS_NO_KEEPDIM,
+    assignment_with,
+    write,
+    write_all,
+)
 from tests.support.server import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope's machines run Linux")
@@ -57,7 +71,9 @@ def root():
         root = Path(folder)
         root.chmod(0o755)
         assignment = assignment_with(root / "teacher", RULES)
-        path = write(root / "a.zip", autograder_zip(assignment, root / "teacher" / "homework.yaml"))
+        roster = [Student("bo", aliases=("bo@b.c",), due=datetime(2027, 3, 3, 12, tzinfo=UTC))]
+        packed = autograder_zip(assignment, root / "teacher" / "homework.yaml", roster)
+        path = write(root / "a.zip", packed)
         shutil.rmtree(root / "teacher")
         with zipfile.ZipFile(path) as archive:
             for member in archive.infolist():
@@ -105,6 +121,33 @@ def test_a_late_submission_is_scored_without_pytorch(root):
     assert (refused["score"], "all 2 attempts" in refused["output"]) == (1.6, True)
 
 
+def dated(day):
+    return {"assignment": {"due_date": f"2027-03-0{day}T04:00:00.000000-08:00"}}
+
+
+def test_an_extension_in_gradescope_costs_no_points(root):
+    about = {"created_at": "2027-03-04T03:59:00-08:00", **dated(1), "users": [dated(4)]}
+    assert results(root, {"hw.py": COLUMN}, about)["score"] == 2
+
+
+@pytest.mark.parametrize(
+    ("about", "day"),
+    [
+        ({"users": [{}, dated(4)], **dated(1)}, 4),
+        ({"users": [{}], **dated(2)}, 2),
+        ({"users": [{"email": "bo@b.c", **dated(1)}]}, 3),
+        ({"users": [{"email": "bo@b.c", **dated(5)}]}, 5),
+        ({"users": [{"email": "bo@b.c", "assignment": {"due_date": "soon"}}]}, 3),
+        ({"users": [{"assignment": None}], "assignment": {"due_date": None}}, 1),
+    ],
+)
+def test_the_latest_deadline_is_the_students(root, tmp_path, about, day):
+    metadata = autograder._Metadata.model_validate_json(json.dumps(about))
+    roster = root / "autograder" / "source" / autograder.ROSTER
+    student = autograder._student(assignment_with(tmp_path, RULES), metadata, roster)
+    assert student.due == datetime(2027, 3, day, 12, tzinfo=UTC)
+
+
 def test_an_unreadable_file_says_that_it_needs_review(root):
     got = results(root, {"hw.pdf": b"%PDF-1.4"})
     assert "NEEDS REVIEW" in got["output"]
@@ -123,6 +166,51 @@ def test_without_landlock_a_student_is_still_kept_out(root):
     assert not list((root / "opt").rglob("*.yaml"))
 
 
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can change user")
+def test_without_landlock_no_two_runs_share_a_user(root):
+    """The solution and the answer each leave a file, whose owner tells who ran them."""
+    (signs := root / "signs").mkdir()
+    signs.chmod(0o777)
+    sign = f'open("{signs}/WHO-%d" % __import__("os").getpid(), "w").close()'
+    exercise = root / "autograder/source/assignment/exercises/column-view.yaml"
+    before = exercise.read_bytes()
+    answer = f"def column(x, j):\n    {sign}\n    return x[:, j]\n"
+    data = yaml.safe_load(before) | {"solution": answer.replace("WHO", "solution")}
+    try:
+        write(exercise, yaml.safe_dump(data, sort_keys=False))
+        files = {"hw.py": answer.replace("WHO", "answer")}
+        assert results(root, files, TENSOR_TUTOR_WORKER="portable")["score"] == 2
+    finally:
+        write(exercise, before)
+    assert {path.name.split("-")[0] for path in signs.iterdir()} == {"solution", "answer"}
+    owners = [path.stat().st_uid for path in signs.iterdir()]
+    assert len(set(owners) - {0}) == len(owners)
+
+
+def test_its_requirements_cover_all_that_it_can_import(root):
+    """Imports inside functions count too: an unusual submission may be the first to need one."""
+    package = root / "opt" / "tensor-tutor"
+    provided = {path.name.partition(".")[0] for path in (root / "libraries").iterdir()}
+    provided |= {*sys.stdlib_module_names, "tensor_tutor", "torch"}
+    waiting, seen, missing = [autograder.__name__], set(), set()
+    while waiting:
+        name = waiting.pop()
+        path = package.joinpath(*name.split("."))
+        file = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+        if name in seen or not file.exists():
+            continue
+        seen.add(name)
+        waiting += [name.rpartition(".")[0]] if name.count(".") > 1 else []
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            if isinstance(node, ast.ImportFrom) and not node.level:
+                names = [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+            waiting += [one for one in names if one.startswith("tensor_tutor.")]
+            missing |= {(name, one) for one in names if one.partition(".")[0] not in provided}
+    assert "tensor_tutor.tutor.homework.grader" in seen
+    assert not missing
+
+
 def test_its_requirements_are_the_projects_own():
     assert set(REQUIREMENTS) <= set((ROOT / "requirements.txt").read_text("utf-8").splitlines())
 
@@ -133,3 +221,26 @@ def test_the_command_writes_the_zip_or_says_why_not(command, tmp_path):
     assert {"setup.sh", "run_autograder"} < set(zipfile.ZipFile("autograder.zip").namelist())
     assignment_with(tmp_path, "backend: torch\n")
     assert "has no PyTorch" in command("homework", "gradescope", "homework.yaml").err
+
+
+def test_no_zip_is_written_that_cannot_pass_its_solutions(command, tmp_path, monkeypatch):
+    monkeypatch.setenv("TENSOR_TUTOR_LIMIT_MEMORY_MB", "2000")
+    exercise = (EXAMPLE / "last-rows.yaml").read_text(encoding="utf-8")
+    needs = {
+        "fourier": "import torch; torch.fft.fft(x.float())",
+        "library": "import sqlalchemy",
+        "memory": 'b"x" * 450_000_000',
+        "fine": "import math, numpy",
+    }
+    for name, line in needs.items():
+        text = exercise.replace("return x[-n:]", f"{line}; return x[-n:]")
+        write(tmp_path / f"{name}.yaml", text.replace("last_rows", name))
+    files = ", ".join(f"{name}.yaml" for name in needs)
+    write(tmp_path / "homework.yaml", f"title: Mine\nexercises: [{files}]\n")
+    write(tmp_path / "autograder.zip", "the last one")
+    refused = command("homework", "gradescope", "homework.yaml")
+    assert refused.status != 0
+    named = re.findall(r"(\w+)\.yaml:\d+: the solution does not pass", refused.err)
+    assert named == ["fourier", "library", "memory"]
+    assert "imports `sqlalchemy`" in refused.err
+    assert (tmp_path / "autograder.zip").read_bytes() == b"the last one"

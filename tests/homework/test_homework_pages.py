@@ -54,14 +54,28 @@ def test_from_access_codes_to_released_marks(browser, server):
         with student.expect_request(re.compile("/drafts/homework/")) as saving:
             editor(card).fill(COLUMN_COPIED + "# Ann's own")
         submit(card, COLUMN_COPIED + "# Ann's own", "Hand in")
-        expect(card).to_contain_text(re.compile(r"Attempt 1 of 2, at .* Receipt \w{4}-\w{4}-\w{4}"))
+        expect(card).to_contain_text(re.compile(r"Attempt 1, at .* Receipt \w{4}-\w{4}-\w{4}"))
         quiz = part(student, "card-homework-question-1")
         quiz.get_by_text("A view", exact=True).click()
-        press(quiz, "Hand in")
-        expect(quiz).to_contain_text("Attempt 1 of 2")
+        expect(quiz).to_contain_text("2 attempts left")
+        quiz.get_by_role("button", name="Hand in").dblclick()
+        expect(quiz).to_contain_text("1 attempt left")
+
+        press(teacher, "Receipts")
+        receipts = teacher.get_by_role("dialog")
+        receipts.get_by_role("combobox").click()
+        teacher.get_by_role("option", name="Ann (ann)").click()
+        expect(receipts.locator(".hw-receipt")).to_have_count(2)
+        expect(card).to_contain_text(receipts.locator("summary code").first.inner_text())
+        receipts.get_by_role("button", name="Give back an attempt").first.click()
+        expect(receipts.locator(".hw-receipt").first).to_contain_text("given back")
+        teacher.keyboard.press("Escape")
+        student.reload()
+        expect(card).to_contain_text("2 attempts left")
+        assert "The right answer" not in student.content()
 
         expect(teacher.get_by_text("indexing-always-views")).to_be_visible()
-        for path in ("codes.csv", "grades.csv", "results.zip", "feedback/0"):
+        for path in ("codes.csv", "grades.csv", "receipts.csv", "results.zip", "feedback/0"):
             assert student.request.get(f"{server.url}/teacher/{path}").status == 403
             assert teacher.request.get(f"{server.url}/teacher/{path}").status == 200
 
@@ -85,6 +99,7 @@ def test_from_access_codes_to_released_marks(browser, server):
         expect(teacher.get_by_text("Marks and solutions are released")).to_be_visible()
         student.goto(f"{server.url}/homework")
         expect(card).to_contain_text("return x[:, j]")
+        expect(quiz.locator(".page-help")).to_contain_text(re.compile(r"The right answerAn? \w+"))
         expect(student.locator(".page-editor")).to_have_count(0)
 
         book = {"name": "g.csv", "mimeType": "text/csv", "buffer": b"id,grade\nann,\nbo,\n"}

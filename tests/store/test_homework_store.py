@@ -48,11 +48,43 @@ def test_two_apps_racing_cannot_pass_the_attempt_limit(url, homework):
     with closing(Store(url)) as other, ThreadPoolExecutor(8) as pool:
         apps = [homework, other.homework("week 1")]
         receipts = pool.map(
-            lambda n: apps[n % 2].submit("ann", "a", "", NOON, f"R{n}", 3), range(16)
+            lambda n: apps[n % 2].submit("ann", "a", str(n), NOON, f"R{n}", 3), range(16)
         )
         given = sorted(filter(None, receipts), key=lambda receipt: receipt.attempt)
     assert [receipt.attempt for receipt in given] == [1, 2, 3]
-    assert homework.receipts("ann", "a") == given
+    assert [one.receipt for one in homework.history("ann", "a")] == given
+
+
+def test_one_answer_sent_many_times_at_once_is_one_attempt(homework):
+    with ThreadPoolExecutor(8) as pool:
+        receipts = list(
+            pool.map(lambda n: homework.submit("ann", "a", "x", NOON, f"R{n}", 1), range(8))
+        )
+    (stored,) = homework.history()
+    assert receipts == [stored.receipt] * 8
+
+
+def test_a_late_answer_leaves_the_earlier_one_in_the_running(homework):
+    for hours, answer in enumerate("abcd", start=-1):
+        homework.submit("ann", "a", answer, NOON + timedelta(hours=hours), answer, None)
+    due = NOON.astimezone(timezone(timedelta(hours=8)))
+    assert [one.answer for one in homework.latest(due=due)] == ["b", "c", "d"]
+    assert [one.answer for one in homework.ungraded({"a": "v1"}, due)] == ["b", "c", "d"]
+
+
+def test_upgrading_gives_back_the_attempts_that_double_clicks_took(url):
+    with closing(Store(url)) as store:
+        for number, answer in enumerate("aaba"):
+            store.homework("a").submit(
+                "ann", "a", answer, NOON, f"R{number}", None, same=lambda *_: False
+            )
+        with store._engine.begin() as connection:
+            connection.exec_driver_sql("DROP TABLE draft_history")
+            connection.exec_driver_sql("ALTER TABLE homework_submissions DROP COLUMN given_back")
+            connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0003'")
+    with closing(Store(url)) as store:
+        given_back = [one.receipt.given_back for one in store.homework("a").history()]
+    assert given_back == [False, True, False, False]
 
 
 def test_apps_that_start_together_agree_on_codes_and_sessions(url):

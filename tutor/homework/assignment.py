@@ -1,7 +1,7 @@
 """An assignment: what is asked, what it is worth, and by when."""
 
 import hmac
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from tensor_tutor.tutor.exercises import Exercise
@@ -43,6 +43,8 @@ class Quiz:
     topic: str
     points: float
     partial_credit: float = 0
+    secret: str = field(default="", repr=False)
+    """The one that it was answered under, which outlasts a change to the assignment's."""
 
     @property
     def id(self) -> str:
@@ -73,11 +75,17 @@ class LatePolicy:
         last_day = last_moment(due).astimezone(UTC) + self.days * _DAY
         return max(last_day, due.astimezone(UTC) + self.grace)
 
+    def is_late(self, due: datetime | None, submitted: When | None) -> bool:
+        """Whether or not that costs anything."""
+        if due is None or submitted is None:
+            return False
+        if isinstance(submitted, datetime) and submitted <= due.astimezone(UTC) + self.grace:
+            return False
+        return days_late(due, submitted) > 0
+
     def penalty(self, due: datetime | None, submitted: When | None) -> float:
         """From 0 to 1."""
-        if due is None or submitted is None:
-            return 0
-        if isinstance(submitted, datetime) and submitted <= due.astimezone(UTC) + self.grace:
+        if due is None or submitted is None or not self.is_late(due, submitted):
             return 0
         days = days_late(due, submitted)
         return 1 if days > self.days else min(1, self.per_day * days)
@@ -99,6 +107,8 @@ class Assignment:
     backend: BackendChoice = "auto"
     seconds: float | None = None
     language: str = "en"
+    id_is_title: bool = False
+    """Whether the file gives no id."""
 
     @property
     def points(self) -> float:

@@ -142,6 +142,7 @@ class _Reader:
             backend=file.backend,
             seconds=file.seconds,
             language=file.language,
+            id_is_title=file.id is None,
         )
 
     def _fault(self, place: KeyPath, cause: str) -> HomeworkError:

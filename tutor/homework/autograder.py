@@ -1,6 +1,7 @@
 """Runs on Gradescope: grades one submission, and writes results.json."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -10,7 +11,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import (
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
 
 from tensor_tutor.tutor.exercises import Verdict
 from tensor_tutor.tutor.homework.assignment import Assignment, Problem
@@ -18,9 +26,9 @@ from tensor_tutor.tutor.homework.assignment_file import load_assignment
 from tensor_tutor.tutor.homework.files import folder_entries
 from tensor_tutor.tutor.homework.grader import Grader
 from tensor_tutor.tutor.homework.grades import Grade, Mark, deductions
-from tensor_tutor.tutor.homework.gradescope import ASSIGNMENT, ROSTER
+from tensor_tutor.tutor.homework.gradescope import ASSIGNMENT, REHEARSE, ROSTER, STUDENTS
 from tensor_tutor.tutor.homework.matching import Directory
-from tensor_tutor.tutor.homework.roster import Student, load_roster
+from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.homework.saving import save
 from tensor_tutor.tutor.homework.submissions import Submission
 from tensor_tutor.tutor.homework.work import read_work
@@ -29,12 +37,30 @@ from tensor_tutor.tutor.i18n import _, using_language
 Json = dict[str, Any]
 
 
+# One worker at a time, of this size, keeps within the smallest container's 768 MB.
+_LIMITS = {"TENSOR_TUTOR_LIMIT_WORKERS": "1", "TENSOR_TUTOR_LIMIT_MEMORY_MB": "384"}
+
+
+class _Dates(BaseModel):
+    due_date: AwareDatetime | None = None
+
+    @field_validator("due_date", mode="wrap")
+    @classmethod
+    def _if_readable(cls, value: object, read: ValidatorFunctionWrapHandler) -> object:
+        """A student's own date is not documented, so an odd one must not void all the rest."""
+        with suppress(ValidationError):
+            return read(value)
+        return None
+
+
 class _User(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     email: str | None = None
     name: str | None = None
     sid: str | None = None
+    assignment: _Dates | None = None
+    """With any extension."""
 
 
 class _Earlier(BaseModel):
@@ -45,6 +71,7 @@ class _Earlier(BaseModel):
 
 class _Metadata(BaseModel):
     created_at: datetime | None = None
+    assignment: _Dates | None = None
     users: list[_User] = []
     previous_submissions: list[_Earlier] = []
 
@@ -67,6 +94,17 @@ def main(folder: Path) -> None:
     save(folder / "results" / "results.json", json.dumps(results, indent=2).encode())
 
 
+def rehearse(folder: Path) -> None:
+    """Prints, as JSON, why each solution that does not pass here fails."""
+    assignment = load_assignment(folder / "source" / ASSIGNMENT, {})
+    with Grader(assignment) as grader:
+        verdicts = {
+            problem.id: grader.verdict(problem, problem.exercise.solution, Student("")).result()
+            for problem in assignment.problems
+        }
+    print(json.dumps({id: one.feedback for id, one in verdicts.items() if not one.passed}))
+
+
 def _out_of_attempts(assignment: Assignment, metadata: _Metadata) -> Json | None:
     """The last results that counted. A run that failed used up no attempt."""
     counted = [one for one in metadata.previous_submissions if (one.results or {}).get("tests")]
@@ -83,9 +121,14 @@ def _student(assignment: Assignment, metadata: _Metadata, roster: Path) -> Stude
     user = metadata.users[0] if metadata.users else _User()
     student = Student(user.email or "", user.name or "", aliases=(user.sid or "",))
     if roster.exists():
-        listed = load_roster(roster, assignment.zone, assignment.due)
-        student = Directory(listed).find(student) or student
-    return replace(student, submitted=metadata.created_at)
+        students = STUDENTS.validate_json(roster.read_bytes())
+        student = Directory(students).find(student) or student
+    due = student.due or assignment.due
+    if due is not None:
+        # What Gradescope shows as on time is never late.
+        dates = [metadata.assignment, *(one.assignment for one in metadata.users)]
+        due = max([due, *(one.due_date for one in dates if one and one.due_date)])
+    return replace(student, due=due, submitted=metadata.created_at)
 
 
 def _graded(assignment: Assignment, metadata: _Metadata, folder: Path) -> Json:
@@ -156,4 +199,5 @@ def _overview(grade: Grade) -> str:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    os.environ.update(_LIMITS)
+    (rehearse if REHEARSE in sys.argv else main)(Path(sys.argv[1]))

@@ -1,18 +1,31 @@
 """Builds the zip that Gradescope takes as an autograder."""
 
+import ast
 import io
 import json
+import os
+import re
 import stat
+import subprocess
+import sys
+import tempfile
 import zipfile
+from collections.abc import Iterator, Sequence
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from tensor_tutor.tutor.exercises.reader import read_mapping
-from tensor_tutor.tutor.homework.assignment import Assignment
+from tensor_tutor.tutor.homework.assignment import Assignment, Problem
 from tensor_tutor.tutor.homework.errors import HomeworkError
+from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.i18n import _
 
 ASSIGNMENT = "assignment/assignment.yaml"
-ROSTER = "assignment/roster.csv"
+ROSTER = "assignment/roster.json"
+STUDENTS = TypeAdapter(list[Student])
+REHEARSE = "--rehearse"
 
 # What `autograder` imports, at the versions in the project's own requirements.txt.
 REQUIREMENTS = (
@@ -34,16 +47,17 @@ _SCRIPTS = Path(__file__).with_name("scripts")
 _LIBRARY_FILES = (".py", ".json", ".po")
 
 
-def autograder_zip(assignment: Assignment, file: Path, roster: Path | None = None) -> bytes:
+def autograder_zip(assignment: Assignment, file: Path, roster: Sequence[Student] = ()) -> bytes:
     """`assignment` was read from `file`, and has a secret. The zip needs nothing outside itself."""
     if assignment.backend == "torch":
         raise HomeworkError(_("The autograder has no PyTorch. Use `backend: auto` or `engine`."))
     files = {
         "requirements.txt": "".join(f"{line}\n" for line in REQUIREMENTS).encode(),
+        "python-version.txt": f"{sys.version_info.major}.{sys.version_info.minor}\n".encode(),
         ASSIGNMENT: _self_contained(assignment, file),
     }
-    if roster is not None:
-        files[ROSTER] = roster.read_bytes()
+    if roster:
+        files[ROSTER] = STUDENTS.dump_json(list(roster))
     for problem in assignment.problems:
         files[f"assignment/exercises/{problem.id}.yaml"] = problem.exercise.path.read_bytes()
     package = _TUTOR.parent
@@ -63,6 +77,70 @@ def autograder_zip(assignment: Assignment, file: Path, roster: Path | None = Non
             member.external_attr = (stat.S_IFREG | (0o755 if name in scripts else 0o644)) << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
+
+
+def require_passing_solutions(assignment: Assignment, packed: bytes) -> None:
+    """Raises `HomeworkError` unless the autograder in this zip passes every solution."""
+    failures = _rehearse(packed)
+    faults = []
+    for problem in assignment.problems:
+        reason = failures.get(problem.id)
+        if library := _missing_library(problem):
+            reason = _("It imports `{library}`, which the autograder lacks.").format(
+                library=library
+            )
+        if reason:
+            cause = _("the solution does not pass on the autograder: {reason}").format(
+                reason=reason
+            )
+            faults.append(str(problem.exercise.fault(("solution",), cause)))
+    if faults:
+        advice = _(
+            "No zip was written. The autograder has the engine and NumPy, and no PyTorch. Change "
+            "these solutions, or grade the files with `tensor-tutor grade`."
+        )
+        raise HomeworkError("\n\n".join([*faults, advice]))
+
+
+def _rehearse(packed: bytes) -> dict[str, str]:
+    """By exercise, why its solution fails: with the zip's own code, and none of our limits."""
+    environment = {
+        name: value for name, value in os.environ.items() if "TENSOR_TUTOR_LIMIT_" not in name
+    }
+    with tempfile.TemporaryDirectory(prefix="tensor-tutor-") as folder:
+        source = Path(folder, "source")
+        zipfile.ZipFile(io.BytesIO(packed)).extractall(source)
+        module = "tensor_tutor.tutor.homework.autograder"
+        command = [sys.executable, "-X", "utf8", "-m", module, folder, REHEARSE]
+        run = subprocess.run(command, cwd=source, env=environment, capture_output=True)
+    if run.returncode:
+        reason = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        problem = _("No zip was written, because the autograder does not start: {reason}")
+        raise HomeworkError(problem.format(reason=reason))
+    failures: dict[str, str] = json.loads(run.stdout)
+    return failures
+
+
+def _missing_library(problem: Problem) -> str | None:
+    """A rehearsal would find whatever is installed on this computer."""
+    imported = set(_imports(ast.parse(problem.exercise.solution)))
+    wanted = sorted(imported - sys.stdlib_module_names - {"torch", "numpy"})
+    listed = {re.split(r"[<>=]", line)[0] for line in REQUIREMENTS}
+    owners = packages_distributions() if wanted else {}
+    return next(
+        (one for one in wanted if not listed & {*map(str.lower, owners.get(one, ()))}), None
+    )
+
+
+def _imports(node: ast.AST) -> Iterator[str]:
+    """The libraries that code needs. One that is imported under `try` may be absent."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name.partition(".")[0] for alias in node.names)
+    elif isinstance(node, ast.ImportFrom) and node.module:
+        yield node.module.partition(".")[0]
+    elif not isinstance(node, ast.Try):
+        for child in ast.iter_child_nodes(node):
+            yield from _imports(child)
 
 
 def _self_contained(assignment: Assignment, file: Path) -> bytes:

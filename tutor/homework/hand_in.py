@@ -6,22 +6,37 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import lru_cache, partial
 
 import msgspec
 
 from tensor_tutor.tutor.exercises import Counterexample, Verdict
 from tensor_tutor.tutor.homework.access import Access, new_code
-from tensor_tutor.tutor.homework.assignment import Assignment, Item, Problem
+from tensor_tutor.tutor.homework.assignment import Assignment, Item, Problem, Quiz
+from tensor_tutor.tutor.homework.continuity import with_stored_questions
 from tensor_tutor.tutor.homework.grader import Grader
 from tensor_tutor.tutor.homework.grades import Grade, Mark, for_review, mark_of, unanswered
 from tensor_tutor.tutor.homework.questions import question_for
+from tensor_tutor.tutor.homework.releases import Releases
 from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.homework.saving import new_secret
+from tensor_tutor.tutor.homework.standing import Standing
+from tensor_tutor.tutor.homework.tables import spreadsheet
 from tensor_tutor.tutor.homework.times import show_time
 from tensor_tutor.tutor.homework.work import is_attempt
 from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.practice import (
+    Question,
+    Result,
+    UnanswerableError,
+    UnreadableAnswerError,
+    describe,
+    find_result,
+)
+from tensor_tutor.tutor.practice.answers import read_answer
 from tensor_tutor.tutor.store import StoreError
 from tensor_tutor.tutor.store.homework import HomeworkStore, Receipt, Submitted
 
@@ -29,6 +44,7 @@ _RESULT_VERSION = 1
 _SECONDS_BETWEEN_LOOKS = 15
 """For work that another process took in, and did not live to grade."""
 _AT_A_TIME = 32
+_RIGHT_ANSWERS_KEPT = 4096
 
 
 class Refused(Exception):
@@ -46,12 +62,17 @@ class HandIn:
         teacher_secret: str | None = None,
     ) -> None:
         secret = assignment.secret or store.keep_first("secret", new_secret())
-        self.assignment = replace(assignment, secret=secret)
+        self.assignment = with_stored_questions(replace(assignment, secret=secret), store)
         self.roster = tuple(roster)
         self.access = Access(store, roster, teacher_secret)
         self.grader = Grader(self.assignment)
         self._store = store
-        self._rules = {item.id: self._fingerprint(item) for item in assignment.items}
+        self._releases = Releases(self.assignment, roster, store)
+        self._rules = {item.id: self._fingerprint(item) for item in self.assignment.items}
+        dues = (assignment.due, *(student.due for student in roster))
+        self._first_due = min(filter(None, dues), default=None)
+        """No answer until then is late, so the store need not bring those that it replaced."""
+        self._result_of = lru_cache(_RIGHT_ANSWERS_KEPT)(self._find_result)
         self._grading = threading.Lock()
         self._wake = threading.Event()
         self._closed = False
@@ -70,13 +91,14 @@ class HandIn:
     @property
     def released(self) -> bool:
         """Whether students see their marks and the solutions, and so can hand in no more."""
-        return self._store.setting("released") == "yes"
+        return self._releases.cover_all()
 
     def release(self, released: bool) -> None:
-        self._store.set_setting("released", "yes" if released else "no")
+        self._releases.set(released)
 
-    def why_closed(self, student: Student, now: datetime) -> str | None:
-        if self.released:
+    def why_closed(self, student: Student, now: datetime, item: Item | None = None) -> str | None:
+        """Why no answer is taken: to this item, or to any."""
+        if self.released if item is None else self._releases.cover(item):
             return _("The solutions have been released, so no more answers are taken.")
         due = student.due or self.assignment.due
         if due is not None and now > (closes := self.assignment.late.closes(due)):
@@ -84,29 +106,71 @@ class HandIn:
             return text.format(time=show_time(closes, self.assignment.zone))
         return None
 
-    def penalty(self, student: Student, submitted: datetime) -> float:
-        return self.assignment.late.penalty(student.due or self.assignment.due, submitted)
-
     def submit(self, student: Student, item: Item, answer: str, now: datetime) -> Receipt:
-        """The receipt exists only once the answer is in the database. Raises `Refused`."""
-        if reason := self.why_closed(student, now):
-            raise Refused(reason)
+        """The receipt exists only once the answer is in the database. Raises `Refused`.
+
+        The answer that was handed in last gets its receipt again, even after the deadline.
+        """
         if not is_attempt(item, answer):
             raise Refused(_("There is no answer here yet, so no attempt was used."))
+        try:
+            meaning = self._meaning(student, item, answer)
+        except UnreadableAnswerError as error:
+            raise Refused(str(error)) from None
+
+        def same(earlier: str, _answer: str) -> bool:
+            with suppress(UnreadableAnswerError):
+                return self._meaning(student, item, earlier) == meaning
+            return False
+
         attempts = self.assignment.attempts
         try:
-            receipt = self._store.submit(student.id, item.id, answer, now, new_code(), attempts)
+            closed = self.why_closed(student, now, item)
+            most = 0 if closed else attempts
+            receipt = self._store.submit(student.id, item.id, answer, now, new_code(), most, same)
         except StoreError as error:
             text = _("Your answer could not be stored. Try again, and tell your teacher.")
             raise Refused(f"{text} {error}") from error
         if receipt is None:
-            raise Refused(_("You have used all {count} attempts.").format(count=attempts))
+            raise Refused(closed or _("You have used all {count} attempts.").format(count=attempts))
         self._wake.set()
         return receipt
 
-    def last_answer(self, student: Student, item: Item) -> Submitted | None:
-        """The one that counts."""
-        return next((one for one in self._store.latest(student.id) if one.item == item.id), None)
+    def _meaning(self, student: Student, item: Item, answer: str) -> object:
+        """Equal for two answers that differ only in how they were typed."""
+        if isinstance(item, Quiz):
+            return repr(read_answer(question_for(self.assignment, item, student).kind, answer))
+        return answer.replace("\r\n", "\n").rstrip()
+
+    def standing(self, student: Student, item: Item) -> Standing:
+        return Standing(self.assignment, student, tuple(self._store.history(student.id, item.id)))
+
+    def give_back(self, receipt: str) -> None:
+        """Its student gets one more attempt at its item, however often this is called."""
+        self._store.give_back(receipt)
+
+    def receipts_csv(self) -> bytes:
+        rows = [["student", "name", "item", "attempt", "time", "receipt", "late", "given_back"]]
+        for student, standings in self._standings(self.roster, self._store.history()):
+            for item, standing in standings.items():
+                for receipt in (one.receipt for one in standing.answers):
+                    time = receipt.time.astimezone(self.assignment.zone).isoformat(" ", "seconds")
+                    row = [student.id, student.name, item, str(receipt.attempt), time, receipt.code]
+                    row.append("late" if standing.is_late(receipt) else "")
+                    rows.append([*row, "yes" if receipt.given_back else ""])
+        return spreadsheet(rows)
+
+    def right_answer(self, student: Student, quiz: Quiz) -> str | None:
+        """As one would write it. None before the release, or if the question's code did not run."""
+        if self.released:
+            question = question_for(self.assignment, quiz, student)
+            with suppress(UnanswerableError):
+                return describe(question.kind, self._result_of(question).answer)
+        return None
+
+    def _find_result(self, question: Question) -> Result:
+        run = partial(self.grader.runner.run, backend=self.assignment.backend)
+        return find_result(question, run)
 
     def regrade(self) -> None:
         with self._grading:
@@ -135,40 +199,55 @@ class HandIn:
 
     def grades(self, *, pictures: bool = False) -> Iterator[Grade]:
         """The whole roster's. An answer that has yet to be graded is one to review."""
-        latest: dict[str, dict[str, Submitted]] = defaultdict(dict)
-        for one in self._store.latest(pictures=pictures):
-            latest[one.student][one.item] = one
-        return (self._grade(student, latest[student.id]) for student in self.roster)
+        latest = self._store.latest(due=self._first_due, pictures=pictures)
+        return (self._grade(*each) for each in self._standings(self.roster, latest))
 
     def grade_of(self, student: Student) -> Grade:
-        latest = self._store.latest(student.id, pictures=True)
-        return self._grade(student, {one.item: one for one in latest})
+        latest = self._store.latest(student.id, due=self._first_due, pictures=True)
+        return self._grade(*next(self._standings([student], latest)))
 
-    def _grade(self, student: Student, latest: dict[str, Submitted]) -> Grade:
-        if not latest.keys() & self._rules.keys():
+    def _standings(
+        self, students: Sequence[Student], answers: list[Submitted]
+    ) -> Iterator[tuple[Student, dict[str, Standing]]]:
+        """These answers by student, and then by item."""
+        found = defaultdict(list)
+        for one in answers:
+            found[one.student, one.item].append(one)
+        for student in students:
+            of = partial(Standing, self.assignment, student)
+            yield student, {item: of(tuple(found[student.id, item])) for item in self._rules}
+
+    def _grade(self, student: Student, standings: dict[str, Standing]) -> Grade:
+        if not any(standing.answers for standing in standings.values()):
             return Grade(student, ())
-        marks = [self._mark(student, item, latest.get(item.id)) for item in self.assignment.items]
-        due = student.due or self.assignment.due
-        late = due is not None and any(
-            one.receipt.time > due + self.assignment.late.grace for one in latest.values()
-        )
-        return Grade(student, tuple(marks), late=late)
+        counted = [self._counted(item, standings[item.id]) for item in self.assignment.items]
+        marks = tuple(mark for mark, _late in counted)
+        return Grade(student, marks, late=any(late for _mark, late in counted))
 
-    def _mark(self, student: Student, item: Item, one: Submitted | None) -> Mark:
-        if one is None:
-            return unanswered(item)
+    def _counted(self, item: Item, standing: Standing) -> tuple[Mark, bool]:
+        """The mark that counts, and whether its answer was late. Lateness never lowers a mark."""
+        marks = [
+            (self._mark(item, standing, one), standing.is_late(one.receipt))
+            for one in standing.contenders
+        ]
+        return max(marks, key=lambda each: _rank(each[0]), default=(unanswered(item), False))
+
+    def _mark(self, item: Item, standing: Standing, one: Submitted) -> Mark:
+        student, penalty = standing.student, standing.penalty(one.receipt)
         answer = self.grader.listing(item, one.answer, student)
         if one.result is None or one.rules != self._rules[item.id]:
-            return for_review(item, _("This is still being checked."), answer)
+            mark = for_review(item, _("This is still being checked."), answer)
+            return replace(mark, penalty=penalty)
         verdict = msgspec.json.decode(one.result, type=Verdict)
         if one.picture is not None:
             picture = msgspec.json.decode(one.picture, type=Counterexample)
             verdict = msgspec.structs.replace(verdict, counterexample=picture)
-        return mark_of(item, verdict, answer, self.penalty(student, one.receipt.time))
+        return mark_of(item, verdict, answer, penalty)
 
     def _ungraded(self) -> list[Submitted]:
         students = {student.id for student in self.roster}
-        return [one for one in self._store.ungraded(self._rules) if one.student in students]
+        ungraded = self._store.ungraded(self._rules, self._first_due)
+        return [one for one in ungraded if one.student in students]
 
     def _keep_result(self, one: Submitted, verdict: Verdict) -> None:
         # Closing ends the workers, and what they were checking then looks like a crash.
@@ -203,6 +282,13 @@ class HandIn:
         settings = (assignment.seed("rules"), assignment.backend, assignment.seconds)
         text = f"{_RESULT_VERSION} {settings} {assignment.language} {asked}"
         return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _rank(mark: Mark) -> float:
+    """An answer that awaits review counts if it might earn the most."""
+    if mark.points is None:
+        return round(mark.item.points * (1 - mark.penalty), 2)
+    return mark.points
 
 
 def now() -> datetime:

@@ -1,5 +1,6 @@
 """Generated questions, which differ by student and can be made again from the secret."""
 
+from dataclasses import replace
 from itertools import count
 
 from tensor_tutor.tutor.exercises import Verdict
@@ -26,7 +27,8 @@ TYPED_TOPICS = tuple(id for id in TOPICS if id not in ("indexing-always-views", 
 
 
 def question_for(assignment: Assignment, quiz: Quiz, student: Student) -> Question:
-    seed = assignment.seed("question", quiz.id, student.id)
+    as_asked = replace(assignment, secret=quiz.secret or assignment.secret)
+    seed = as_asked.seed("question", quiz.id, student.id)
     questions = (generate(quiz.topic, seed + turn) for turn in count())
     return next(question for question in questions if question.kind != "cells")
 

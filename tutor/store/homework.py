@@ -1,7 +1,8 @@
 """Reads and writes one assignment's codes, sessions and submissions."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -23,6 +24,10 @@ class Receipt:
     attempt: int
     """From 1."""
     time: datetime
+    given_back: bool = False
+    """Whether the attempt is left out of the count. Its answer stands all the same."""
+    repeated: bool = field(default=False, compare=False)
+    """Whether `submit` found the answer stored already."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +50,14 @@ class Session:
     started: datetime
 
 
+def stored_assignments(engine: Engine) -> list[str]:
+    query = select(_settings.c.assignment).union(select(_codes.c.assignment))
+    with engine.connect() as connection:
+        return sorted(connection.scalars(query))
+
+
 class HomeworkStore:
-    """Threads and processes may use one assignment at once. A submission is never changed."""
+    """Threads and processes may use one assignment at once. An answer is never changed."""
 
     def __init__(self, engine: Engine, assignment: str) -> None:
         self._engine = engine
@@ -116,17 +127,30 @@ class HomeworkStore:
         self._execute(_guesses.delete().filter_by(id=id))
 
     def submit(
-        self, student: str, item: str, answer: str, now: datetime, code: str, most: int | None
+        self,
+        student: str,
+        item: str,
+        answer: str,
+        now: datetime,
+        code: str,
+        most: int | None,
+        same: Callable[[str, str], bool] = operator.eq,
     ) -> Receipt | None:
-        """None if `most` attempts have been made. Raises `StoreError` if nothing was stored."""
+        """An answer that is the `same` as the last gets that one's receipt, and uses no attempt.
+
+        None if `most` attempts have been used. Raises `StoreError` if nothing was stored.
+        """
         time = now.astimezone(UTC)
         insert = _submissions.insert().values(
             assignment=self._assignment, student=student, item=item, answer=answer
         )
         for _race in range(_MOST_RACES):
-            attempt = len(self.receipts(student, item)) + 1
-            if most is not None and attempt > most:
+            earlier = self.history(student, item)
+            if earlier and same(earlier[-1].answer, answer):
+                return replace(earlier[-1].receipt, repeated=True)
+            if most is not None and sum(not one.receipt.given_back for one in earlier) >= most:
                 return None
+            attempt = len(earlier) + 1
             try:
                 self._execute(insert.values(receipt=code, attempt=attempt, submitted_at=time))
             except IntegrityError:
@@ -134,26 +158,40 @@ class HomeworkStore:
             return Receipt(code, attempt, time)
         raise StoreError("too many submissions at once")
 
-    def receipts(self, student: str, item: str) -> list[Receipt]:
-        columns = _submissions.c
-        query = select(columns.receipt, columns.attempt, columns.submitted_at)
-        query = query.filter_by(assignment=self._assignment, student=student, item=item)
+    def give_back(self, receipt: str) -> None:
+        update = _submissions.update().filter_by(assignment=self._assignment, receipt=receipt)
+        self._execute(update.values(given_back=True))
+
+    def history(self, student: str | None = None, item: str | None = None) -> list[Submitted]:
+        """Every answer, without its picture: of all students and items, unless one is named."""
+        wanted = {"student": student, "item": item}.items()
+        return self._answers(
+            *(_submissions.c[key] == one for key, one in wanted if one is not None)
+        )
+
+    def answered_items(self) -> set[str]:
+        query = select(_submissions.c.item).filter_by(assignment=self._assignment).distinct()
         with self._engine.connect() as connection:
-            return [_receipt(row) for row in connection.execute(query.order_by(columns.attempt))]
+            return set(connection.scalars(query))
 
-    def latest(self, student: str | None = None, *, pictures: bool = False) -> list[Submitted]:
-        """The last answer to each item: of one student, or of all."""
+    def latest(
+        self, student: str | None = None, *, due: datetime | None = None, pictures: bool = False
+    ) -> list[Submitted]:
+        """The last answer to each item: of one student, or of all.
+
+        An answer that came after `due` replaces none.
+        """
         whose = [] if student is None else [_submissions.c.student == student]
-        return self._latest(*whose, pictures=pictures)
+        return self._answers(~_replaced(due), *whose, pictures=pictures)
 
-    def ungraded(self, rules: Mapping[str, str]) -> list[Submitted]:
-        """The last answers to these items that have no result under the item's rules."""
+    def ungraded(self, rules: Mapping[str, str], due: datetime | None = None) -> list[Submitted]:
+        """Those of the `latest` answers to these items that have no result under its rules."""
         columns = _submissions.c
         stale = (
             (columns.item == item) & columns.rules.is_distinct_from(current)
             for item, current in rules.items()
         )
-        return self._latest(or_(*stale), pictures=False)
+        return self._answers(~_replaced(due), or_(*stale))
 
     def set_result(self, receipt: str, rules: str, result: str, picture: str | None) -> None:
         update = _submissions.update().filter_by(receipt=receipt)
@@ -163,14 +201,13 @@ class HomeworkStore:
         update = _submissions.update().filter_by(assignment=self._assignment)
         self._execute(update.values(rules=None))
 
-    def _latest(self, *conditions: ColumnElement[bool], pictures: bool) -> list[Submitted]:
-        this, other = _submissions.c, _submissions.alias().c
-        alike = (other[name] == this[name] for name in ("assignment", "student", "item"))
-        replaced = exists().where(*alike, other.attempt > this.attempt)
+    def _answers(self, *conditions: ColumnElement[bool], pictures: bool = False) -> list[Submitted]:
+        """In the order of their attempts, which two servers' clocks cannot upset."""
+        this = _submissions.c
         query = select(*(column for column in this if pictures or column is not this.picture))
-        query = query.where(this.assignment == self._assignment, ~replaced, *conditions)
+        query = query.where(this.assignment == self._assignment, *conditions)
         with self._engine.connect() as connection:
-            rows = connection.execute(query.order_by(this.submitted_at)).all()
+            rows = connection.execute(query.order_by(this.attempt, this.submitted_at)).all()
         return [
             Submitted(
                 *(row.student, row.item, row.answer, _receipt(row), row.rules, row.result),
@@ -192,8 +229,15 @@ class HomeworkStore:
             connection.execute(statement)
 
 
+def _replaced(due: datetime | None) -> ColumnElement[bool]:
+    this, other = _submissions.c, _submissions.alias().c
+    alike = (other[name] == this[name] for name in ("assignment", "student", "item"))
+    in_time = [] if due is None else [other.submitted_at <= due.astimezone(UTC)]
+    return exists().where(*alike, other.attempt > this.attempt, *in_time)
+
+
 def _receipt(row: Any) -> Receipt:
-    return Receipt(row.receipt, row.attempt, _aware(row.submitted_at))
+    return Receipt(row.receipt, row.attempt, _aware(row.submitted_at), row.given_back)
 
 
 def _aware(time: datetime) -> datetime:

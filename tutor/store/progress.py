@@ -11,7 +11,7 @@ from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.store import schema, transfer
 from tensor_tutor.tutor.store.archive import Archive
 from tensor_tutor.tutor.store.database import StoreError, connect, insert_into
-from tensor_tutor.tutor.store.homework import HomeworkStore
+from tensor_tutor.tutor.store.homework import HomeworkStore, stored_assignments
 
 _FILE_NAME = "progress.sqlite3"
 
@@ -71,6 +71,10 @@ class Store:
     def homework(self, assignment: str) -> HomeworkStore:
         """The part of the database that belongs to the assignment with this id."""
         return HomeworkStore(self._engine, assignment)
+
+    def assignments(self) -> list[str]:
+        """The ids of those that have been served."""
+        return stored_assignments(self._engine)
 
     def draft(self, learner: str, place: str) -> str | None:
         """What the learner last typed in the editor called `place`."""

@@ -21,12 +21,12 @@ from tensor_tutor.tutor.homework.hand_in import Refused, now
 from tensor_tutor.tutor.homework.handout import terms, worth
 from tensor_tutor.tutor.homework.questions import question_for, what_to_type
 from tensor_tutor.tutor.homework.roster import Student
-from tensor_tutor.tutor.homework.times import show_time
 from tensor_tutor.tutor.i18n import _, paragraph
-from tensor_tutor.tutor.practice import UnreadableAnswerError
-from tensor_tutor.tutor.practice.answers import CHOICES, LONGEST_ANSWER, read_answer
+from tensor_tutor.tutor.practice import Question
+from tensor_tutor.tutor.practice.answers import CHOICES, LONGEST_ANSWER
 from tensor_tutor.visual import markup
 from tensor_tutor.visual.reports.document import pill, style_sheet
+from tensor_tutor.visual.reports.receipts import attempts_left, last_receipt
 
 
 def show_homework() -> None:
@@ -51,6 +51,8 @@ def show_homework() -> None:
 def _terms(student: Student) -> str:
     assignment = hand_in().assignment
     sentences = [*terms(assignment, student), _("The last answer that you hand in counts.")]
+    if assignment.late.days:
+        sentences.append(_("A late answer replaces an earlier one only if it earns more."))
     rules = f'<p class="page-small">{escape(paragraph(sentences))}</p>'
     return rules + markup.markdown(assignment.instructions)
 
@@ -71,11 +73,12 @@ def _show_item(place: int, item: Item) -> None:
         else:
             _show_quiz(student, item)
         # Drawn last, because an answer may just have been handed in.
-        receipts = _receipts(student, item)
-        prose(receipts or escape(_("Not handed in yet.")), "page-small page-receipts")
-        style, state = ("hw-handed", f"{_('Handed in')} · ") if receipts else ("hw-missing", "")
+        standing = hand_in().standing(student, item)
+        prose(last_receipt(hand_in().assignment, standing), "page-small page-receipts")
+        style, state = ("hw-handed", _("Handed in")) if standing.last else ("hw-missing", "")
+        facts = (state, _("worth {points}").format(points=worth(item.points)))
+        text = escape(" · ".join(filter(None, [*facts, attempts_left(standing)])))
         with heading:
-            text = escape(state + _("worth {points}").format(points=worth(item.points)))
             _heading(place, item, f'<span class="hw-pill {style}">{text}</span>')
 
 
@@ -139,9 +142,13 @@ def _show_call(item: Item, legend: str, case: Counterexample | None) -> None:
         show_counterexample(case, key=f"homework-call-{item.id}")
 
 
+def _show_question(question: Question) -> None:
+    prose(markup.code(question.source) + markup.sentences(question.text))
+
+
 def _show_quiz(student: Student, quiz: Quiz) -> None:
     question = question_for(hand_in().assignment, quiz, student)
-    prose(markup.code(question.source) + markup.sentences(question.text))
+    _show_question(question)
     with st.form(f"form-{quiz.id}", border=False):
         if choices := CHOICES.get(question.kind):
             labels = {choice: _(label) for choice, label in choices.items()}
@@ -152,12 +159,7 @@ def _show_quiz(student: Student, quiz: Quiz) -> None:
             typed = st.text_input(label, max_chars=LONGEST_ANSWER, autocomplete="off")
         pressed = st.form_submit_button(_("Hand in"), type="primary")
     if pressed:
-        try:
-            read_answer(question.kind, typed or "")
-        except UnreadableAnswerError as error:
-            notice("warning", _("Not handed in"), markup.sentences(str(error)))
-        else:
-            _submit(student, quiz, typed or "")
+        _submit(student, quiz, typed or "")
 
 
 def _submit(student: Student, item: Item, answer: str) -> None:
@@ -166,28 +168,10 @@ def _submit(student: Student, item: Item, answer: str) -> None:
     except Refused as refusal:
         notice("warning", _("Not handed in"), markup.sentences(str(refusal)))
     else:
-        text = _("Your answer is stored. Its receipt is `{receipt}`.").format(receipt=receipt.code)
-        notice("right", _("Handed in"), markup.sentences(text))
-
-
-def _receipts(student: Student, item: Item) -> str:
-    homework = hand_in()
-    assignment, submitted = homework.assignment, homework.last_answer(student, item)
-    if submitted is None:
-        return ""
-    last = submitted.receipt
-    text = _("Attempt {attempt}, at {time}. Receipt `{receipt}`.")
-    if assignment.attempts is not None:
-        text = _("Attempt {attempt} of {most}, at {time}. Receipt `{receipt}`.")
-    time = show_time(last.time, assignment.zone)
-    text = text.format(attempt=last.attempt, most=assignment.attempts, time=time, receipt=last.code)
-    if penalty := homework.penalty(student, last.time):
-        text += " " + _("It was late, which costs {percent}%.").format(
-            percent=number(100 * penalty)
-        )
-    summary = escape(_("What you handed in"))
-    answer = markup.code(submitted.answer)
-    return f"{markup.sentences(text)}<details><summary>{summary}</summary>{answer}</details>"
+        text = _("Your answer is stored. Its receipt is `{receipt}`.")
+        if receipt.repeated:
+            text = _("This answer is stored already, with the receipt `{receipt}`.")
+        notice("right", _("Handed in"), markup.sentences(text.format(receipt=receipt.code)))
 
 
 def _show_results(student: Student) -> None:
@@ -199,13 +183,15 @@ def _show_results(student: Student) -> None:
     for place, mark in enumerate(grade.marks or map(unanswered, items), start=1):
         with st.container(key=f"card-homework-{mark.item.id}"):
             _heading(place, mark.item, pill(mark))
-            _show_mark(mark)
+            _show_mark(student, mark)
 
 
-def _show_mark(mark: Mark) -> None:
+def _show_mark(student: Student, mark: Mark) -> None:
     item = mark.item
     if isinstance(item, Problem):
         show_prompt(item.exercise)
+    elif not mark.answer:
+        _show_question(question_for(hand_in().assignment, item, student))
     says = markup.sentences("\n\n".join([mark.verdict.feedback, *deductions(mark)]))
     answer = markup.code(mark.answer) if mark.answer else ""
     prose(f'{answer}<div class="hw hw-says hw-{mark.outcome}">{says}</div>')
@@ -213,3 +199,5 @@ def _show_mark(mark: Mark) -> None:
     if isinstance(item, Problem):
         solution = markup.code(item.exercise.solution) + markup.markdown(item.exercise.explanation)
         prose(eyebrow(_("One solution")) + solution, "page-help")
+    elif (right := hand_in().right_answer(student, item)) is not None:
+        prose(f"{eyebrow(_('The right answer'))}<p><b>{escape(right)}</b></p>", "page-help")

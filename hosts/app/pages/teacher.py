@@ -8,10 +8,13 @@ from tensor_tutor.hosts.app.pages import visitor
 from tensor_tutor.hosts.app.pages.parts import notice, prose
 from tensor_tutor.hosts.app.pages.sign_in import hand_in, masthead, show_sign_in, signed_in
 from tensor_tutor.tutor.homework.access import TEACHER
+from tensor_tutor.tutor.homework.assignment import Item
 from tensor_tutor.tutor.homework.handout import terms
+from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.i18n import _, paragraph, using_language
 from tensor_tutor.visual import markup
 from tensor_tutor.visual.reports.document import style_sheet
+from tensor_tutor.visual.reports.receipts import attempts_left, every_receipt
 from tensor_tutor.visual.reports.report import report_body
 
 _SECONDS_BETWEEN_UPDATES = 5
@@ -27,6 +30,8 @@ def show_teacher() -> None:
         opening = st.container()
         with st.container(key="teacher-tools", horizontal=True, vertical_alignment="center"):
             _offer_codes()
+            if st.button(_("Receipts"), icon=":material/receipt_long:"):
+                _show_receipts()
             _offer_downloads()
             _offer_release()
             if st.button(_("Regrade"), icon=":material/refresh:"):
@@ -68,7 +73,7 @@ def _offer_codes() -> None:
             _("Replace a lost or shared code"),
             homework.roster,
             index=None,
-            format_func=lambda one: f"{one.name} ({one.id})" if one.name else one.id,
+            format_func=_name_and_id,
             placeholder=_("Choose a student"),
         )
         if st.button(_("Make a new code"), disabled=student is None) and student is not None:
@@ -77,13 +82,57 @@ def _offer_codes() -> None:
             notice("plain", student.label, markup.sentences(text.format(code=code)))
 
 
+def _show_receipts() -> None:
+    st.dialog(_("Receipts"), width="medium")(_choose_receipts)()
+
+
+def _choose_receipts() -> None:
+    if signed_in() != TEACHER:
+        st.rerun()
+    homework = hand_in()
+    with using_language(visitor.language()), st.container(key="teacher-receipts"):
+        student = st.selectbox(
+            _("Student"),
+            homework.roster,
+            index=None,
+            format_func=_name_and_id,
+            placeholder=_("Choose a student"),
+        )
+        if student is not None:
+            for place, item in enumerate(homework.assignment.items, start=1):
+                _show_attempts(student, place, item)
+            text = _("Times are in {zone}.").format(zone=homework.assignment.zone)
+            prose(escape(text), "page-small")
+
+
+def _show_attempts(student: Student, place: int, item: Item) -> None:
+    homework = hand_in()
+    standing = homework.standing(student, item)
+    left = attempts_left(standing)
+    beside = f'<span class="hw-pill hw-missing">{escape(left)}</span>' if left else ""
+    st.html(
+        f'<div class="hw"><div class="hw-head"><h3>{place}. {escape(item.title)}</h3>{beside}</div>'
+        f"{every_receipt(homework.assignment, standing)}</div>"
+    )
+    if left and standing.last:
+        receipt, label = standing.to_give_back, _("Give back an attempt")
+        key = f"give-back-{standing.last.receipt.code}"
+        if st.button(label, key, icon=":material/undo:", disabled=not receipt) and receipt:
+            homework.give_back(receipt.code)
+            st.rerun(scope="fragment")
+
+
+def _name_and_id(student: Student) -> str:
+    return f"{student.name} ({student.id})" if student.name else student.id
+
+
 def _offer_downloads() -> None:
     with st.popover(_("Download"), icon=":material/download:"):
         about = _("The zip holds the grades, the class report and each student's feedback page.")
         fill = _("To have a Canvas or Moodle gradebook filled in too, choose its CSV:")
         column = escape(_("Its column, if not named as the assignment"))
         prose(
-            f"{_links('grades.csv', 'results.zip')}{markup.sentences(about)}"
+            f"{_links('grades.csv', 'receipts.csv', 'results.zip')}{markup.sentences(about)}"
             '<form class="page-form page-upload" method="post" action="teacher/results.zip" '
             f'enctype="multipart/form-data"><label>{escape(fill)}'
             '<input type="file" name="gradebook" accept=".csv,.txt,.xlsx" required></label>'

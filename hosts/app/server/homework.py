@@ -19,6 +19,7 @@ from tensor_tutor.hosts.app.addresses import under_prefix
 from tensor_tutor.lessons.assignments import open_assignment
 from tensor_tutor.tutor.homework.access import TEACHER, Person, TooManyGuesses
 from tensor_tutor.tutor.homework.assignment import Item
+from tensor_tutor.tutor.homework.continuity import with_stored_id
 from tensor_tutor.tutor.homework.errors import HomeworkError
 from tensor_tutor.tutor.homework.gradebook import Gradebook
 from tensor_tutor.tutor.homework.grades import grades_csv
@@ -51,6 +52,7 @@ def open_hand_in(
         raise HomeworkError(_("TENSOR_TUTOR_TEACHER_SECRET needs at least 12 characters."))
     assignment = open_assignment(file, courses)
     students = load_roster(roster, assignment.zone, assignment.due, print)
+    assignment = with_stored_id(assignment, file, store)
     hand_in = HandIn(assignment, students, store.homework(assignment.id), secret or None)
     with ExitStack() as on_failure:
         on_failure.callback(hand_in.close)
@@ -112,6 +114,7 @@ def routes(hand_in: HandIn) -> list[BaseRoute]:
         Route(under_prefix("/homework/sign-out"), handlers.sign_out, methods=["POST"]),
         Route(under_prefix("/teacher/codes.csv"), private(handlers.codes)),
         Route(under_prefix("/teacher/grades.csv"), private(handlers.grades)),
+        Route(under_prefix("/teacher/receipts.csv"), private(handlers.receipts)),
         Route(
             under_prefix("/teacher/results.zip"), private(handlers.results), methods=["GET", "POST"]
         ),
@@ -174,6 +177,9 @@ class _Handlers:
 
     async def codes(self, _request: Request) -> Response:
         return _download("codes.csv", await run_in_threadpool(self._access.codes_csv))
+
+    async def receipts(self, _request: Request) -> Response:
+        return _download("receipts.csv", await run_in_threadpool(self._hand_in.receipts_csv))
 
     async def grades(self, _request: Request) -> Response:
         def table() -> bytes:

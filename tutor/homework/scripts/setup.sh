@@ -4,7 +4,7 @@ set -euo pipefail
 source="${AUTOGRADER_ROOT:-}/autograder/source"
 home="${AUTOGRADER_ROOT:-}/opt/tensor-tutor"
 
-# Students' code runs as `nobody`, who may read the library but not the assignment.
+# Students' code runs as unprivileged users, who may read the library but not the assignment.
 umask 022
 chmod 700 "$source"
 mkdir -p "$home"
@@ -12,10 +12,11 @@ cp -R "$source/tensor_tutor" "$home/"
 
 as_nobody=()
 ((EUID != 0)) || as_nobody=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
-suits='import sys, venv; sys.exit(sys.version_info < (3, 11))'
+# The solutions were tried on this version when the zip was built.
+version=$(<"$source/python-version.txt")
 python=
-for candidate in $(type -ap python3.13 python3.12 python3.11 python3); do
-    if "${as_nobody[@]}" env "$candidate" -c "$suits" 2>/dev/null; then
+for candidate in $(type -ap "python$version"); do
+    if "${as_nobody[@]}" env "$candidate" -c 'import venv' 2>/dev/null; then
         python=$candidate
         break
     fi
@@ -32,7 +33,7 @@ fi
 
 # The image's own Python is usually too old. Then uv fetches one.
 export UV_PYTHON_INSTALL_DIR="$home/python"
-uv venv --quiet --python "${python:-3.12}" "$home/venv"
+uv venv --quiet --python "${python:-$version}" "$home/venv"
 uv pip install --quiet --compile-bytecode --link-mode copy --python "$home/venv/bin/python" \
     -r "$source/requirements.txt"
 "$home/venv/bin/python" -m compileall -q "$home/tensor_tutor"

@@ -45,7 +45,7 @@ _MEASURE = """() => {
     ...all(".tt-plot text").filter((node) => leaves(node, node.closest(".tt-room")))
       .map((node) => node.textContent),
   ];
-  const label = (pattern) => smallest(".tracelabels text", pattern);
+  const label = (pattern) => smallest(".tt-labels text", pattern);
   return {
     place: `#${Number(slide.dataset.slide) + 1}.${Number(slide.dataset.beat) + 1}`,
     kind: slide.dataset.kind,
@@ -53,7 +53,7 @@ _MEASURE = """() => {
     faults,
     prose: smallest(".talk-slide :is(.talk-idea :is(p, li, td), .talk-remark p, .tt-caption)"),
     code: smallest(".talk-slide :is(.tt-text, pre)"),
-    values: smallest("[class*=tracecells] text"),
+    values: smallest(".tt-values text"),
     shapes: label(/^(shape|stride) /),
     indices: label(/^\\d+$/),
   };

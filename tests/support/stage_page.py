@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 STAGE = Path(__file__).parents[2] / "visual" / "web" / "stage"
 
 PAGE = """<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="stage.css">
+<meta name="viewport" content="width=device-width, initial-scale=1">
 <body style="margin: 0; padding: 12px"><script src="plotly.min.js"></script>
 <script type="module">
 import * as module from "./stage.js";
@@ -35,9 +36,9 @@ def open_stage(browser, width=1280, height=800, **options):
     return page
 
 
-def show(page, reel, start=-1, autoplay=False, theme="light"):
+def show(page, reel, start=-1, autoplay=False, theme="light", code=True):
     start %= max(len(reel["frames"]), 1)
-    options = {"start": start, "autoplay": autoplay, "loop": False, "showCode": True}
+    options = {"start": start, "autoplay": autoplay, "loop": False, "showCode": code}
     page.evaluate(
         """([reel, options, theme]) => {
             window.asked = [];

@@ -7,7 +7,7 @@ from tensor_tutor.visual.reel import reel_of
 from tests.support.gallery import GALLERY, SMALL, program
 from tests.support.stage_page import centre, open_stage, scrub, show
 
-POSES = """() => [...document.querySelectorAll('.tt-plot :is(path, .textpoint)')]
+POSES = """() => [...document.querySelectorAll('.tt-plot :is(path, text)')]
     .map((node) => node.getAttribute('transform') + node.style.cssText)"""
 
 STRAYS = """() => {
@@ -141,7 +141,7 @@ def test_a_wrong_reshape_scrambles_the_image(page, play):
     play(program("scramble"))
     page.click(".tt-view-image")
     expect(page.locator(".tt-other image")).to_have_count(2)
-    pictures = page.evaluate("document.querySelector('.tt-other').data.map((trace) => trace.z)")
+    pictures = page.evaluate("document.querySelector('.tt-other > *').data.map((trace) => trace.z)")
     assert pictures[0][0][23] == [255, 0, 0]
     assert pictures[1] != pictures[0]
 

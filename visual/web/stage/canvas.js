@@ -5,6 +5,7 @@ import { CELL, curve } from "./figure.js";
 import { fitScene } from "./fit.js";
 import { Picture, placeOf } from "./picture.js";
 import { describe } from "./readout.js";
+import { reveal } from "./scrolling.js";
 
 /** @import {Plotly, Scene, Spot, Words} from "./types.js" */
 
@@ -50,13 +51,15 @@ export class Canvas {
     this.node.addEventListener("pointerleave", (event) => {
       if (event.pointerType !== "touch") this.#light(null);
     });
+    // A finger that scrolls the page is not pointing.
+    this.node.addEventListener("pointercancel", () => this.#light(null));
     this.node.addEventListener("blur", () => this.#light(null));
     this.node.addEventListener("click", (event) => {
       this.#light(this.#under(event));
       choose(this.#current);
     });
     this.node.addEventListener("keydown", (event) => {
-      if (event.key in ARROWS) this.#light(this.#towards(ARROWS[event.key]));
+      if (event.key in ARROWS) this.#walk(ARROWS[event.key]);
       else if (event.key === "Escape") choose(null);
       else if (["Enter", " "].includes(event.key) && this.#current !== null) choose(this.#current);
       else return;
@@ -79,10 +82,11 @@ export class Canvas {
     this.spoken.textContent = scene.description;
     this.#current = null;
     this.#explain();
+    return this.picture;
   }
 
   clear() {
-    this.plotly.purge(this.#plot);
+    this.#plot.replaceChildren();
     this.picture = null;
     this.#spots = [];
     this.#current = null;
@@ -107,6 +111,15 @@ export class Canvas {
       (s) => Math.max(Math.abs(s.x - x), Math.abs(s.y - y)) <= reach,
     );
     return found < 0 ? null : found;
+  }
+
+  /** @param {Spot} way */
+  #walk(way) {
+    this.#light(this.#towards(way));
+    const room = this.node.parentElement;
+    if (this.#current === null || !this.picture || !room) return;
+    const [{ y }, { unit }] = [this.#spots[this.#current], this.picture.fit];
+    reveal(room, [y - unit, y + unit]);
   }
 
   /**
@@ -137,7 +150,9 @@ export class Canvas {
     this.node.classList.toggle("tt-pointing", number !== null);
     this.#threads.replaceChildren();
     if (number === null || !this.picture) {
-      for (const name of ["tt-lit", "tt-source"]) this.flag(name, () => false);
+      for (const lit of this.#plot.querySelectorAll(".tt-lit, .tt-source")) {
+        lit.classList.remove("tt-lit", "tt-source");
+      }
       this.readout.replaceChildren(element("span", "tt-hint", this.hint));
       return;
     }

@@ -1,8 +1,8 @@
-// A scene at rest as a Plotly figure, on axes that count pixels.
+// A scene's squares and lines at rest as a Plotly figure, on axes that count pixels.
 
-import { plotlyText } from "./dom.js";
+import { element } from "./dom.js";
 
-/** @import {Label, Line, Spot} from "./types.js" */
+/** @import {Line, Plotly, Spot} from "./types.js" */
 /** @import {Fit} from "./fit.js" */
 /** @import {Sprite} from "./motion.js" */
 /** @typedef {(name: string) => string} Theme */
@@ -18,49 +18,15 @@ export function cellTrace(sprites, fit, theme) {
   const cells = sprites.map((sprite) => sprite.cell);
   return {
     type: "scatter",
-    mode: "markers+text",
+    mode: "markers",
     x: sprites.map((sprite) => sprite.home.x),
     y: sprites.map((sprite) => sprite.home.y),
-    text: cells.map((cell) => plotlyText(cell.text || " ").replace("\n", "<br>")),
-    textfont: {
-      family: theme("mono"),
-      size: cells.map((cell) => Math.max(1, cell.font * fit.unit)),
-      color: cells.map((cell) => theme(cell.look === "ghost" ? "muted" : "text")),
-    },
     marker: {
       symbol: "square",
       size: CELL * fit.unit,
       opacity: 1,
       color: cells.map((cell) => theme(`tone${cell.tone}`)),
       line: { width: 1, color: cells.map((cell) => theme(`edge${cell.tone}`)) },
-    },
-  };
-}
-
-/**
- * @param {Label[]} labels
- * @param {Fit} fit
- * @param {Theme} theme
- */
-export function labelTrace(labels, fit, theme) {
-  const spots = labels.map((label) => fit.spot(label.at));
-  /** @param {Label} label */
-  const markup = (label) =>
-    label.runs.map(([text, ink]) => {
-      const bold = !["text", "muted"].includes(ink);
-      const inner = bold ? `<b>${plotlyText(text)}</b>` : plotlyText(text);
-      return `<span style="color:${theme(ink)}">${inner}</span>`;
-    });
-  return {
-    type: "scatter",
-    mode: "text",
-    x: spots.map((spot) => spot.x),
-    y: spots.map((spot) => spot.y),
-    text: labels.map((label) => markup(label).join("")),
-    textposition: labels.map((label) => (label.centred ? "middle center" : "middle right")),
-    textfont: {
-      family: labels.map((label) => theme(label.prose ? "sans" : "mono")),
-      size: labels.map((label) => Math.max(1, label.font * fit.unit)),
     },
   };
 }
@@ -142,6 +108,22 @@ export function roundedBox({ x: left, y: top }, { x: right, y: bottom }, r) {
     `L${at(left + r, bottom)}Q${at(left, bottom)} ${at(left, bottom - r)}` +
     `L${at(left, top + r)}Q${at(left, top)} ${at(left + r, top)}Z`
   );
+}
+
+/**
+ * Draw a figure in place of whatever `parent` holds.
+ *
+ * Each gets a new element. A static plot listens to nothing, so the old one needs no `purge`,
+ * which takes time and fails while the plot's promise is pending.
+ * @param {Plotly} plotly
+ * @param {HTMLElement} parent
+ * @param {object[]} traces
+ * @param {object} layout
+ */
+export function plot(plotly, parent, traces, layout) {
+  const node = element("div", "");
+  parent.replaceChildren(node);
+  plotly.newPlot(node, traces, layout, { staticPlot: true });
 }
 
 /**

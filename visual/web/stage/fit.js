@@ -5,8 +5,8 @@
 const LARGEST_UNIT = 48;
 // When it fills a screen, a small picture stops at a cell of this share of width plus height.
 const LARGEST_SHARE = 1 / 18;
-// Below this many pixels a cell, a picture grows taller instead of smaller.
-const COMFORTABLE_UNIT = 38;
+// Below this many pixels a cell, a tall picture scrolls instead of shrinking.
+const LEGIBLE_UNIT = 30;
 
 /**
  * @typedef {object} Fit
@@ -20,7 +20,7 @@ const COMFORTABLE_UNIT = 38;
 /**
  * @param {Scene} scene
  * @param {number} width
- * @param {number} height The height to stay within, if the cells can stay comfortable.
+ * @param {number} height The height to stay within, if the cells can stay legible.
  * @param {boolean} [filling] Be as large as the room allows, and never larger.
  * @returns {Fit}
  */
@@ -29,10 +29,14 @@ export function fitScene(scene, width, height, filling = false) {
   const unitOf = ([across, down]) =>
     filling
       ? Math.min(width / across, height / down, (width + height) * LARGEST_SHARE)
-      : Math.min(LARGEST_UNIT, width / across, Math.max(height / down, COMFORTABLE_UNIT));
+      : Math.min(LARGEST_UNIT, width / across, Math.max(height / down, LEGIBLE_UNIT));
   /** Large cells come first, but slightly smaller ones are worth a much shorter picture.
    * @param {Arrangement} arrangement */
-  const worth = (arrangement) => unitOf(arrangement) / arrangement[1] ** (filling ? 0.05 : 0.55);
+  const worth = (arrangement) => {
+    const [unit, down] = [unitOf(arrangement), arrangement[1]];
+    if (filling) return unit / down ** 0.05;
+    return (unit * Math.min(1, unit / LEGIBLE_UNIT) ** 2) / down ** 0.55;
+  };
   const best = scene.arrangements.reduce((a, b) => (worth(b) > worth(a) ? b : a));
   const unit = unitOf(best);
   const [across, down, origins] = best;
@@ -41,7 +45,7 @@ export function fitScene(scene, width, height, filling = false) {
     unit,
     width,
     left,
-    height: Math.max(Math.ceil(down * unit), 10),
+    height: Math.max(Math.ceil(down * unit - 0.01), 10),
     spot: ([piece, x, y]) => ({
       x: left + (origins[piece][0] + x) * unit,
       y: (origins[piece][1] + y) * unit,

@@ -1,12 +1,12 @@
 // Image-shaped tensors as pictures, side by side, so that a wrong reshape shows as a scramble.
 
 import { plotlyText, themeOf } from "./dom.js";
-import { bareLayout } from "./figure.js";
+import { bareLayout, plot } from "./figure.js";
 
 /** @import {Pixels, Plotly} from "./types.js" */
 
 const GAP = 24;
-const HEIGHT = 376;
+export const IMAGE_HEIGHT = 376;
 const TITLE_SHARE = 0.15;
 
 /**
@@ -14,9 +14,9 @@ const TITLE_SHARE = 0.15;
  * @param {HTMLElement} node
  * @param {Pixels[]} images
  * @param {number} width
- * @param {number} [height] The height to fill, if the page sets one.
+ * @param {number} height
  */
-export function drawImages(plotly, node, images, width, height = HEIGHT) {
+export function drawImages(plotly, node, images, width, height) {
   const title = Math.round(height * TITLE_SHARE);
   const theme = themeOf(node);
   const side = Math.min(height - title, (width - GAP * (images.length - 1)) / images.length);
@@ -35,7 +35,7 @@ export function drawImages(plotly, node, images, width, height = HEIGHT) {
     showarrow: false,
   }));
   const layout = { ...bareLayout(width, title + side), annotations };
-  plotly.newPlot(node, traces, layout, { staticPlot: true });
+  plot(plotly, node, traces, layout);
 }
 
 /**

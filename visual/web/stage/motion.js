@@ -3,7 +3,7 @@
 /** @import {Cell, Scene, Spot, Stretch} from "./types.js" */
 /** @import {Fit} from "./fit.js" */
 
-const CHANGE_SECONDS = 0.3;
+export const CHANGE_SECONDS = 0.3;
 
 /** @typedef {{x: number, y: number, scale: number, opacity: number}} Pose */
 
@@ -41,6 +41,7 @@ function ease(part) {
  * @returns {Spot}
  */
 function glide(from, to, part, unit) {
+  if (part === 1) return to;
   const along = ease(part);
   const bow = Math.min(Math.abs(to.x - from.x) * 0.14, unit * 0.9) * Math.sin(Math.PI * along);
   return { x: from.x + (to.x - from.x) * along, y: from.y + (to.y - from.y) * along - bow };

@@ -4,7 +4,8 @@
 // and `Plotly.restyle` is a hundred times slower than setting an attribute.
 
 import { themeOf } from "./dom.js";
-import { CELL, bareLayout, cellTrace, labelTrace, lineShapes, roundedBox } from "./figure.js";
+import { CELL, bareLayout, cellTrace, lineShapes, plot, roundedBox } from "./figure.js";
+import { cellText, labelText, textLayer } from "./lettering.js";
 import { progress, spritesOf } from "./motion.js";
 
 /** @import {Cell, Line, Plotly, Scene} from "./types.js" */
@@ -47,26 +48,35 @@ export class Picture {
     // Travellers get a trace of their own, so that they pass over the text of cells at rest.
     const layers = [sprites.filter((s) => !s.travels), sprites.filter((s) => s.travels)];
     const shapes = scene.lines.map((line) => lineShapes(line, fit, theme));
-    const traces = [
-      { ...labelTrace(scene.labels, fit, theme), uid: "labels" },
-      ...layers.map((layer, n) => ({ ...cellTrace(layer, fit, theme), uid: `cells${n}` })),
-    ];
+    const traces = layers.map((layer, n) => ({
+      ...cellTrace(layer, fit, theme),
+      uid: `cells${n}`,
+    }));
     const layout = { ...bareLayout(fit.width, fit.height), shapes: shapes.flat() };
-    plotly.newPlot(node, traces, layout, { staticPlot: true });
+    plot(plotly, node, traces, layout);
 
     /** @param {string} selector */
     const all = (selector) => /** @type {SVGElement[]} */ ([...node.querySelectorAll(selector)]);
+    const half = (CELL * fit.unit) / 2;
+    const outline = roundedBox({ x: -half, y: -half }, { x: half, y: half }, half * 0.3);
     layers.forEach((layer, n) => {
-      const [squares, texts] = [all(`.tracecells${n} .point`), all(`.tracecells${n} .textpoint`)];
+      const squares = all(`.tracecells${n} .point`);
+      const texts = layer.map((sprite) => cellText(sprite, fit));
+      for (const square of squares) square.setAttribute("d", outline);
       layer.forEach((sprite, count) => this.#adopt(sprite, squares[count], texts[count]));
+      node.querySelector(`.tracecells${n}`)?.append(textLayer("tt-values", texts));
     });
-    all(".tracelabels .textpoint").forEach((text, count) => {
-      const { enter } = scene.labels[count];
-      if (enter) this.painters.push((time) => fade(text, progress(enter, time)));
+    const labels = scene.labels.map((label) => {
+      const text = labelText(label, fit);
+      if (label.enter) this.painters.push((time) => fade(text, progress(label.enter, time)));
+      return text;
     });
+    node.querySelector(".cartesianlayer")?.before(textLayer("tt-labels", labels));
+    const drawn = all(".shapelayer path");
+    const byIndex = new Map(drawn.map((path) => [Number(path.dataset.index), path]));
     let count = 0;
     scene.lines.forEach((line, number) => {
-      const paths = shapes[number].map(() => all(`.shapelayer path[data-index="${count++}"]`)[0]);
+      const paths = shapes[number].map(() => /** @type {SVGElement} */ (byIndex.get(count++)));
       if (line.enter) this.painters.push(linePainter(line, paths[0], paths[1]));
     });
   }
@@ -83,9 +93,7 @@ export class Picture {
    */
   #adopt(sprite, square, text) {
     const { cell, home, number } = sprite;
-    const half = (CELL * this.fit.unit) / 2;
-    square.setAttribute("d", roundedBox({ x: -half, y: -half }, { x: half, y: half }, half * 0.3));
-    for (const part of [square, text]) part.classList.add(`tt-${cell.look ?? "solid"}`);
+    if (cell.look) square.classList.add(`tt-${cell.look}`);
     if (number !== null) {
       this.squares[number] = square;
       square.classList.add("tt-cell");
@@ -93,17 +101,17 @@ export class Picture {
       square.dataset.place = placeOf(cell);
     }
     if (number !== null && !cell.enter && !cell.earlier && !cell.glows) return;
-    const settled = text.getAttribute("transform") ?? "";
-    let painted = "";
+    // Plotly has drawn it at rest.
+    let painted = `${home.x} ${home.y} 1 1 false`;
     this.painters.push((time) => {
       const { x, y, scale, opacity } = sprite.pose(time);
       const glowing = cell.glows?.some(([start, end]) => start <= time && time < end) ?? false;
-      const move = `translate(${x.toFixed(2)},${y.toFixed(2)}) scale(${scale.toFixed(3)})`;
-      const state = `${move} ${opacity} ${glowing}`;
+      const state = `${x} ${y} ${scale} ${opacity} ${glowing}`;
       if (state === painted) return;
       painted = state;
+      const move = `translate(${x.toFixed(2)},${y.toFixed(2)}) scale(${scale.toFixed(3)})`;
       square.setAttribute("transform", move);
-      text.setAttribute("transform", `${move} translate(${-home.x},${-home.y}) ${settled}`);
+      text.setAttribute("transform", `${move} translate(${-home.x},${-home.y})`);
       square.classList.toggle("tt-glow", glowing);
       fade(square, opacity);
       fade(text, opacity);

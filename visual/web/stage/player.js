@@ -3,16 +3,18 @@
 import { Canvas } from "./canvas.js";
 import { Clock } from "./clock.js";
 import { Controls } from "./controls.js";
-import { button, element, withCode } from "./dom.js";
+import { button, element } from "./dom.js";
 import { fitScene } from "./fit.js";
-import { drawImages } from "./images.js";
+import { Header } from "./header.js";
+import { IMAGE_HEIGHT, drawImages } from "./images.js";
 import { lineage } from "./lineage.js";
 import { Program } from "./program.js";
 import { savePicture } from "./save.js";
-import { solidGrids, solids } from "./solid.js";
+import { Camera } from "./scrolling.js";
+import { solids } from "./solid.js";
 
 /** @import {Stop} from "./lineage.js" */
-/** @import {Frame, Plotly, Reel, Scene} from "./types.js" */
+/** @import {Frame, Plotly, Reel} from "./types.js" */
 
 /**
  * @typedef {object} Options
@@ -27,9 +29,6 @@ import { solidGrids, solids } from "./solid.js";
  */
 
 const MOST_STOPS = 8;
-// The bar and the caption take about this much of the window's height.
-const CHROME = 270;
-const TALLEST = 560;
 
 export class Player {
   /** What is on screen: a step, a kind of view and a width. Empty when it must be drawn again. */
@@ -38,9 +37,8 @@ export class Player {
   #view = "grid";
   /** @type {Stop[]} */
   #stops = [];
-  #badge = element("span", "tt-badge");
-  #caption = element("p", "tt-caption");
-  #views = element("div", "tt-views");
+  /** The most that a picture can have without scrolling. */
+  #space = { width: 0, height: 0 };
   #other = element("div", "tt-other");
   #trail = element("div", "tt-trail");
 
@@ -57,21 +55,29 @@ export class Player {
     if (options.asImage) this.#view = "image";
     this.clock = new Clock(frames, options.loop, () => this.#refresh());
     this.controls = new Controls(reel, this.clock, (format) => this.save(format));
-    this.program = new Program(reel, (step) => this.clock.start(step));
+    this.program = new Program(reel, (step) => this.clock.start(step), options.showCode);
     this.canvas = new Canvas(plotly, words, words.hint, (cell) => this.#follow(cell));
-    this.#views.setAttribute("role", "group");
-    this.#views.setAttribute("aria-label", words.views);
+    this.header = new Header(words, (view) => {
+      this.#view = view;
+      this.clock.rest(this.clock.step);
+    });
     this.room = element("div", "tt-room", this.canvas.node, this.#other);
-    const header = element("div", "tt-header", this.#badge, this.#caption, this.#views);
-    const notes = element("div", "tt-notes", this.canvas.readout, this.#trail);
-    const main = element("div", "tt-main", header, this.room, notes);
-    const side = options.showCode
-      ? [this.program.code, this.program.results]
-      : [this.program.names];
-    this.node = element("div", "tt-player", ...side, main, this.controls.node);
+    this.camera = new Camera(this.room);
+    const notes = element("div", "tt-notes", this.#trail, this.canvas.readout);
+    const main = element("div", "tt-main", this.header.node, this.room, notes);
+    const code = options.showCode ? [this.program.code] : [];
+    this.node = element(
+      "div",
+      "tt-player",
+      ...code,
+      this.program.results,
+      main,
+      this.controls.node,
+    );
     this.node.classList.toggle("tt-with-code", options.showCode);
+    this.node.classList.toggle("tt-fitted", !options.filling);
     this.node.addEventListener("keydown", (event) => this.#press(event));
-    for (const name of ["pointermove", "pointerleave"]) {
+    for (const name of ["pointermove", "pointerleave", "pointercancel"]) {
       this.canvas.node.addEventListener(name, () => {
         this.clock.hold("pointing", this.canvas.node.classList.contains("tt-pointing"));
       });
@@ -95,25 +101,18 @@ export class Player {
     this.clock.hold("off screen", !visible);
   }
 
-  /** Lay out again, after a change of width or theme. */
+  /** Lay out again, after a change of size or theme. */
   redraw() {
-    const [width, height] = this.#size();
-    if (!width) return;
+    if (!this.options.filling) this.#reserve();
     // The code can scroll to its running line only once it has a size.
     this.program.show(this.program.step);
-    // One height for every step, so that the page holds still while the stage plays.
-    const scenes = this.reel.frames.flatMap(({ scene }) => scene ?? []);
-    const tallest = Math.max(...scenes.map((scene) => fitScene(scene, width, height).height));
-    if (!this.options.filling) this.room.style.minHeight = `${Math.min(tallest, TALLEST)}px`;
     this.#drawn = "";
     this.#refresh();
   }
 
   /** Show the next kind of view that this step has. */
   nextView() {
-    const buttons = [...this.#views.querySelectorAll("button")];
-    const shown = buttons.findIndex((node) => node.getAttribute("aria-pressed") === "true");
-    buttons[(shown + 1) % buttons.length]?.click();
+    this.header.nextView();
   }
 
   /**
@@ -129,16 +128,26 @@ export class Player {
 
   close() {
     this.clock.stop();
-    this.canvas.clear();
-    this.plotly.purge(this.#other);
   }
 
-  #size() {
-    if (this.options.filling) return [this.room.clientWidth, this.room.clientHeight];
-    // A page may ask for room on the same screen for what stands above the stage.
-    const above = parseFloat(getComputedStyle(this.room).getPropertyValue("--tt-above")) || 0;
-    const height = innerHeight - CHROME - above;
-    return [this.room.clientWidth, Math.min(Math.max(height, 320), TALLEST)];
+  /** Give each part the height that it needs at its fullest, so that none moves between steps. */
+  #reserve() {
+    const { frames } = this.reel;
+    /** @type {(part: string, pixels: number) => void} */
+    const reserve = (part, pixels) => this.node.style.setProperty(`--tt-${part}`, `${pixels}px`);
+    this.room.style.removeProperty("height");
+    this.program.showFullest();
+    const [header, results] = [this.header.tallest(frames), this.program.resultsHeight()];
+    reserve("header", header);
+    reserve("results", results);
+    const [width, height] = [this.room.clientWidth, this.room.clientHeight];
+    this.#space = { width, height };
+    if (!width) return;
+    const heights = frames.map(({ scene, images }) => {
+      if (!scene) return height;
+      return Math.max(fitScene(scene, width, height).height, images?.length ? IMAGE_HEIGHT : 0);
+    });
+    this.room.style.height = `${Math.max(...heights)}px`;
   }
 
   #refresh() {
@@ -146,10 +155,15 @@ export class Player {
     const frame = this.reel.frames[step];
     if (step !== this.program.step) this.#announce(step, frame);
     const wanted = `${step} ${this.#view}`;
-    if (this.#visible && wanted !== this.#drawn && this.room.clientWidth) {
-      this.#drawn = wanted;
-      this.#draw(step, frame);
+    if (this.#visible && wanted !== this.#drawn) {
+      const { room, options } = this;
+      if (options.filling) this.#space = { width: room.clientWidth, height: room.clientHeight };
+      if (this.#space.width) {
+        this.#drawn = wanted;
+        this.#draw(step, frame);
+      }
     }
+    this.camera.follow(time, this.clock.running && !this.clock.calm.matches);
     this.canvas.picture?.paint(atRest ? Infinity : time);
     this.controls.refresh();
     const state = !frame.scene || wanted !== this.#drawn ? "waiting" : atRest ? "rest" : "moving";
@@ -163,10 +177,7 @@ export class Player {
    */
   #announce(step, frame) {
     this.program.show(step);
-    this.#badge.textContent = frame.badge;
-    this.#badge.dataset.effect = frame.effect;
-    this.#caption.setAttribute("aria-live", this.clock.running ? "off" : "polite");
-    this.#caption.replaceChildren(...withCode(frame.caption));
+    this.header.announce(frame, !this.clock.running);
     this.options.onStep?.(step);
   }
 
@@ -174,17 +185,20 @@ export class Player {
    * @param {number} step
    * @param {Frame} frame
    */
-  #draw(step, { scene, images = [] }) {
+  #draw(step, frame) {
+    const { scene, images = [] } = frame;
     const { words } = this.reel;
-    const [width, height] = this.#size();
-    const view = this.#offerViews(scene, images.length > 0);
-    this.plotly.purge(this.#other);
+    const { filling } = this.options;
+    const { width, height } = this.#space;
+    const view = this.header.offerViews(frame, this.#view);
     this.#other.replaceChildren();
+    this.camera.release();
     this.canvas.node.hidden = view !== "grid";
     this.#other.hidden = view === "grid";
     if (scene && view === "grid") {
-      this.canvas.show(scene, width, height, this.options.filling);
+      const { fit } = this.canvas.show(scene, width, height, filling);
       this.#showTrail();
+      if (!filling && fit.height > height) this.camera.watch(scene, fit, this.clock.atRest);
       return;
     }
     this.canvas.clear();
@@ -193,43 +207,13 @@ export class Player {
       hint = words.loading;
       this.options.onMissing?.(step);
     } else if (view === "solid") {
-      this.#other.append(solids(scene, words, width, height, this.options.filling));
+      this.#other.append(solids(scene, words, width, this.room.clientHeight, filling));
       hint = words.turn;
-    } else
-      drawImages(
-        this.plotly,
-        this.#other,
-        images,
-        width,
-        this.options.filling ? height : undefined,
-      );
+    } else {
+      const tall = filling ? height : Math.min(height, IMAGE_HEIGHT);
+      drawImages(this.plotly, this.#other, images, width, tall);
+    }
     this.canvas.readout.replaceChildren(element("span", "tt-hint", hint));
-  }
-
-  /**
-   * Offer the kinds of view that this step has.
-   * @param {Scene | undefined} scene
-   * @param {boolean} hasImages
-   * @returns {string} The one to show.
-   */
-  #offerViews(scene, hasImages) {
-    const views = ["grid"];
-    if (scene && solidGrids(scene).length) views.push("solid");
-    if (hasImages) views.push("image");
-    const shown = views.includes(this.#view) ? this.#view : "grid";
-    const hadFocus = this.#views.contains(document.activeElement);
-    const buttons = views.map((view) => {
-      const choose = () => {
-        this.#view = view;
-        this.clock.rest(this.clock.step);
-      };
-      const node = button(`tt-view-${view}`, choose, this.reel.words[view]);
-      node.setAttribute("aria-pressed", String(view === shown));
-      return node;
-    });
-    this.#views.replaceChildren(...(views.length > 1 ? buttons : []));
-    if (hadFocus) buttons[views.indexOf(shown)].focus();
-    return shown;
   }
 
   /** @param {number | null} cell */

@@ -1,15 +1,21 @@
 // The pane beside the picture: the code, the names in scope, the output and the error.
 
 import { button, element, fill } from "./dom.js";
+import { reveal } from "./scrolling.js";
 
 /** @import {Failure, Frame, Reel} from "./types.js" */
+
+// In pixels: how much of the end of a name or of the output is kept in view, and the gap under it.
+const LAST_LINE = 36;
+const MARGIN = 6;
 
 export class Program {
   /**
    * @param {Reel} reel
    * @param {(step: number) => void} visit
+   * @param {boolean} [withOutput] Otherwise the page shows the output and the error.
    */
-  constructor(reel, visit) {
+  constructor(reel, visit, withOutput = true) {
     this.reel = reel;
     this.printed = [...reel.output];
     this.step = -1;
@@ -33,9 +39,12 @@ export class Program {
     this.output.setAttribute("aria-label", reel.words.output);
     this.failure = element("div", "tt-failure");
     this.visitEnd = () => visit(reel.frames.length - 1);
-    this.results = element("div", "tt-results", this.names);
-    if (reel.output) this.results.append(heading(reel.words.output), this.output);
-    this.results.append(this.failure);
+    this.results = scrolling(element("div", "tt-results", this.names));
+    this.results.setAttribute("aria-label", reel.words.names);
+    if (withOutput) this.results.prepend(this.failure);
+    if (withOutput && reel.output) {
+      this.results.append(element("div", "tt-printed", heading(reel.words.output), this.output));
+    }
     this.#showFailure(reel.error, true);
   }
 
@@ -47,9 +56,47 @@ export class Program {
     this.#mark(frame);
     this.#showNames(frame);
     const count = isLast ? this.printed.length : frame.printed;
+    const earlier = element("span", "", this.printed.slice(0, count).join(""));
     const later = element("span", "tt-later", this.printed.slice(count).join(""));
-    this.output.replaceChildren(this.printed.slice(0, count).join(""), later);
-    this.#showFailure(frame.error ?? this.reel.error, isLast || frame.error !== null);
+    this.output.replaceChildren(earlier, later);
+    const failure = frame.error ?? this.reel.error;
+    const reached = isLast || frame.error !== null;
+    this.#showFailure(failure, reached);
+
+    const line = this.lines[frame.span[0] - 1]?.line;
+    if (line) {
+      const spare = Math.max(this.code.clientHeight - line.offsetHeight, 0);
+      this.code.scrollTop = line.offsetTop - spare / 2;
+    }
+    const hasPrinted = count > (this.reel.frames[step - 1]?.printed ?? 0) && earlier.isConnected;
+    const changed = [...this.names.querySelectorAll("li")].findLast((name) => name.className);
+    this.results.scrollTop = 0;
+    if (!(failure && reached)) this.#revealEndOf(hasPrinted ? earlier : changed);
+  }
+
+  /** Fill the results as the step with most to say does, until the next `show`. */
+  showFullest() {
+    const { frames, error } = this.reel;
+    /** @param {Frame} frame */
+    const bulk = ({ names }) =>
+      names.reduce((sum, { name, shape, change }) => sum + (name + shape + change).length + 6, 0);
+    const sizes = frames.map(bulk);
+    this.#showNames(frames[sizes.indexOf(Math.max(...sizes))]);
+    this.#showFailure(error ?? frames.find((frame) => frame.error)?.error ?? null, true);
+  }
+
+  /** The height at which the results would not scroll. */
+  resultsHeight() {
+    const last = /** @type {HTMLElement} */ (this.results.lastElementChild);
+    const padding = parseFloat(getComputedStyle(this.results).paddingBottom) || 0;
+    return last.offsetTop + last.offsetHeight + padding + 2;
+  }
+
+  /** @param {HTMLElement | undefined} part */
+  #revealEndOf(part) {
+    if (!part) return;
+    const end = part.offsetTop + part.offsetHeight + MARGIN;
+    reveal(this.results, [end - LAST_LINE, end]);
   }
 
   /** @param {Frame} frame */
@@ -60,9 +107,6 @@ export class Program {
       const from = number === first - 1 ? column : 0;
       this.#setLine(number, from, number === last - 1 ? endColumn : Infinity);
     }
-    const line = this.lines[first - 1]?.line;
-    if (line)
-      this.code.scrollTop = line.offsetTop - (this.code.clientHeight - line.offsetHeight) / 2;
   }
 
   /**

@@ -12,6 +12,7 @@ const HALF = 0.45;
 // Layers stand apart, so that those behind can be read.
 const LAYER_PITCH = 2.4;
 const LARGEST_UNIT = 52;
+const NAME_HEIGHT = 28;
 const SIDE_BY_SIDE = 520;
 /** @type {[across: Vector, down: Vector][]} Each face's own axes, as seen from outside. */
 // prettier-ignore
@@ -50,7 +51,7 @@ export function solids(scene, words, width, height, filling = false) {
     filling ? Infinity : LARGEST_UNIT,
     (width - 1) / span,
     // Each block's name stands above it.
-    ...sizes.map(([, down]) => (filling ? 0.9 * height : height) / down),
+    ...sizes.map(([, down]) => Math.min(0.9 * height, height - NAME_HEIGHT) / down),
   );
   const draw = () => {
     const figures = blocks.map((cells, count) => {

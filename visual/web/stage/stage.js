@@ -17,8 +17,6 @@ import { Program } from "./program.js";
  * @property {() => void} [close]
  */
 
-const STILL_HEIGHT = 480;
-
 /**
  * @param {Plotly} plotly
  * @param {Reel} reel
@@ -52,29 +50,39 @@ export function still(plotly, { scene, words }, picking) {
     picking.onChange([...chosen].map((each) => indices[each]));
   });
   const room = element("div", "tt-room", canvas.node);
+  const notes = element("div", "tt-notes", canvas.readout);
   return {
-    node: element("div", "tt-main", room, element("div", "tt-notes", canvas.readout)),
+    node: element("div", "tt-fitted tt-still", element("div", "tt-main", room, notes)),
     redraw() {
+      room.style.removeProperty("height");
       if (!room.clientWidth) return;
-      canvas.show(scene, room.clientWidth, STILL_HEIGHT);
+      const { fit } = canvas.show(scene, room.clientWidth, room.clientHeight);
+      room.style.height = `${fit.height}px`;
       mark();
     },
-    close: () => canvas.clear(),
   };
 }
 
-/** The card that holds some content, and tells it of its width, its theme and being on screen. */
+/**
+ * The card that holds some content, and tells it of its size, its theme and being on screen.
+ *
+ * It is never taller than the length `--tt-stage-height`, which an ancestor may set. In a parent
+ * of class `tt-fill` it is exactly that tall.
+ */
 export class Stage {
   /** @type {Content | null} */
   content = null;
   node = element("div", "tt-stage");
-  #width = 0;
+  /** As wide as the card, and as tall as the card may be. */
+  #gauge = element("div", "tt-gauge");
+  #laidOutFor = "";
   #visible = false;
-  #resizes = new ResizeObserver(() => {
-    if (this.node.clientWidth === this.#width) return;
-    this.#width = this.node.clientWidth;
-    requestAnimationFrame(() => this.content?.redraw?.());
-  });
+  #request = 0;
+  #later = () => {
+    cancelAnimationFrame(this.#request);
+    this.#request = requestAnimationFrame(() => this.#layOut());
+  };
+  #resizes = new ResizeObserver(() => this.#size() === this.#laidOutFor || this.#later());
   #sightings = new IntersectionObserver((entries) => {
     this.#visible = entries.at(-1)?.isIntersecting ?? false;
     this.content?.setVisible?.(this.#visible);
@@ -83,17 +91,20 @@ export class Stage {
   /** @param {Element | ShadowRoot} parent */
   constructor(parent) {
     parent.append(this.node);
-    this.#resizes.observe(this.node);
+    this.node.append(this.#gauge);
+    this.#resizes.observe(this.#gauge);
+    document.fonts.addEventListener("loadingdone", this.#later);
     this.#sightings.observe(this.node);
   }
 
   /** @param {Content} content */
   show(content) {
+    this.content?.node.remove();
     this.content?.close?.();
     this.content = content;
     for (const name of ["step", "kind", "state"]) delete this.node.dataset[name];
-    this.node.replaceChildren(content.node);
-    content.redraw?.();
+    this.node.append(content.node);
+    this.#layOut();
     content.setVisible?.(this.#visible);
   }
 
@@ -105,10 +116,21 @@ export class Stage {
   }
 
   close() {
+    cancelAnimationFrame(this.#request);
+    document.fonts.removeEventListener("loadingdone", this.#later);
     this.#resizes.disconnect();
     this.#sightings.disconnect();
     this.content?.close?.();
     this.content = null;
     this.node.remove();
+  }
+
+  #size() {
+    return `${this.#gauge.offsetWidth} ${this.#gauge.offsetHeight}`;
+  }
+
+  #layOut() {
+    this.content?.redraw?.();
+    this.#laidOutFor = this.#size();
   }
 }

@@ -103,7 +103,6 @@
 /**
  * @typedef {object} Plotly The part of plotly.js that the stage uses.
  * @property {(node: HTMLElement, data: object[], layout: object, config: object) => unknown} newPlot
- * @property {(node: HTMLElement) => void} purge
  */
 
 export {};

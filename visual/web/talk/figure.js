@@ -47,7 +47,7 @@ export function figureView({ reel, first, note, source, asImage }, { plotly, onB
   }
 
   const { code, results } = player.program;
-  const header = /** @type {HTMLElement} */ (player.node.querySelector(".tt-header"));
+  const header = player.header.node;
   const story = element("div", "talk-story", element("div", "talk-said", header, remark), results);
   const text = element("div", "talk-words", code, story);
   player.node.prepend(text);

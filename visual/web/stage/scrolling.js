@@ -6,6 +6,7 @@ import { CHANGE_SECONDS } from "./motion.js";
 /** @import {Scene, Stretch} from "./types.js" */
 
 /** @typedef {[top: number, bottom: number]} Band In pixels, from the top of what is scrolled. */
+/** @typedef {{when: Stretch, y: number}} Move */
 
 // In cells: a tensor's heading and indices stand above it, and a slot's number below.
 const ABOVE = 3;
@@ -33,7 +34,7 @@ export function reveal(pane, band) {
 
 /** Keeps the moving part of a tall picture in view, until the reader scrolls it themselves. */
 export class Camera {
-  /** @type {{when: Stretch, y: number}[]} In order of their start. */
+  /** @type {Move[][]} What travels, and then what changes where it stands: each by its start. */
   #moves = [];
   #unit = 0;
   #height = 0;
@@ -58,10 +59,10 @@ export class Camera {
    * @param {boolean} atRest
    */
   watch(scene, fit, atRest) {
-    /** @type {(cell: number, when: Stretch) => {when: Stretch, y: number}} */
+    /** @type {(cell: number, when: Stretch) => Move} */
     const move = (cell, when) => ({ when, y: fit.spot(scene.cells[cell].at).y });
-    const changes = scene.cells.flatMap(({ enter, earlier, glows = [] }, cell) => [
-      ...(enter ? [move(cell, enter)] : []),
+    const entries = scene.cells.flatMap(({ enter }, cell) => (enter ? move(cell, enter) : []));
+    const changes = scene.cells.flatMap(({ earlier, glows = [] }, cell) => [
       ...(earlier ? [move(cell, [earlier[0], earlier[0] + CHANGE_SECONDS])] : []),
       ...glows.map((glow) => move(cell, glow)),
     ]);
@@ -69,7 +70,8 @@ export class Camera {
     const lines = scene.lines.flatMap(({ enter, end }) =>
       enter ? { when: enter, y: fit.spot(end).y } : [],
     );
-    this.#moves = [...changes, ...flights, ...lines].sort((a, b) => a.when[0] - b.when[0]);
+    this.#moves = [[...entries, ...flights, ...lines], changes];
+    for (const moves of this.#moves) moves.sort((a, b) => a.when[0] - b.when[0]);
     this.#unit = fit.unit;
     this.#height = this.room.clientHeight;
     const result = scene.cells.filter((cell) => cell.enter && cell.grid !== undefined);
@@ -83,8 +85,12 @@ export class Camera {
    * @param {boolean} smoothly
    */
   follow(time, smoothly) {
-    const moving = this.#moves.filter(({ when }) => when[0] - LEAD <= time && time < when[1]);
-    if (!moving.length) return;
+    /** @type {(moves: Move[], lead: number) => Move[]} */
+    const underWay = (moves, lead) =>
+      moves.filter(({ when }) => when[0] - lead <= time && time < when[1]);
+    const kinds = this.#moves.flatMap((moves) => [underWay(moves, 0), underWay(moves, LEAD)]);
+    const moving = kinds.find((moves) => moves.length);
+    if (!moving) return;
     const ys = moving.map(({ y }) => y);
     const whole = this.#around(ys);
     // If not all of it fits, the part that set off last is the news.

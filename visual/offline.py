@@ -1,0 +1,90 @@
+"""Our modules and style sheets inside one page, which then needs no server and no folder.
+
+The browser links the modules itself, by an import map. A module in a `data:` address has no
+folder, so each of its relative imports is given as a path in `web`, which the map knows.
+"""
+
+import base64
+import json
+import posixpath
+from collections.abc import Iterator
+from functools import cache
+
+from pygments.lexers.css import CssLexer
+from pygments.lexers.javascript import JavascriptLexer
+from pygments.token import Comment, Keyword, String
+
+from .files import browser_files, plotly_script
+
+
+@cache
+def scripts(entry: str) -> str:
+    """The elements that run plotly.js, and then the module at this path in `web`."""
+    addresses: dict[str, str] = {}
+    pending = [entry]
+    while pending:
+        name = pending.pop()
+        if name not in addresses:
+            source, imported = _with_mapped_imports(name)
+            addresses[name] = _address(source.encode())
+            pending += imported
+    # Neither text can then end its element. In plotly.js both stand only inside strings.
+    plotly = (
+        plotly_script().decode().replace("</script", r"\x3C/script").replace("<!--", r"\x3C!--")
+    )
+    return (
+        f"<script>{plotly}</script>"
+        f'<script type="importmap">{json.dumps({"imports": addresses})}</script>'
+        f'<script type="module">import "{entry}";</script>'
+    )
+
+
+@cache
+def style(sheet: str) -> str:
+    """The element that holds the sheet at this path in `web`, with those that it imports."""
+    return f"<style>{''.join(_rules(sheet))}</style>"
+
+
+def _with_mapped_imports(name: str) -> tuple[str, list[str]]:
+    parts: list[str] = []
+    imported: list[str] = []
+    before = ["", ""]
+    for _at, kind, text in JavascriptLexer().get_tokens_unprocessed(_source(name)):
+        is_import = before[-1] in ("from", "import") or before[-2:] == ["import", "("]
+        if is_import and kind in (String.Double, String.Single):
+            imported.append(_beside(name, text))
+            parts.append(f'"{imported[-1]}"')
+        else:
+            parts.append(text)
+        if text.strip() and kind not in Comment:
+            before = [before[-1], text]
+    return "".join(parts), imported
+
+
+def _rules(name: str) -> Iterator[str]:
+    tokens = CssLexer().get_tokens_unprocessed(_source(name))
+    for _at, _kind, text in tokens:
+        if text != "@":
+            yield text
+            continue
+        _at, kind, word = next(tokens)
+        if kind in Keyword and word == "import":
+            for _at, kind, part in tokens:
+                if kind in String:
+                    yield from _rules(_beside(name, part))
+                elif part == ";":
+                    break
+        else:
+            yield text + word
+
+
+def _source(name: str) -> str:
+    return browser_files()[name].decode()
+
+
+def _beside(name: str, quoted: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(name), quoted.strip("\"'")))
+
+
+def _address(script: bytes) -> str:
+    return "data:text/javascript;base64," + base64.b64encode(script).decode()

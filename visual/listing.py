@@ -1,7 +1,9 @@
 """Source text as coloured tokens, for the pane beside the picture."""
 
+from functools import cache
+
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 
 _KINDS = (
     (Comment, "comment"),
@@ -17,7 +19,7 @@ def listing(source: str) -> list[list[tuple[str, str]]]:
     """For each line, its tokens and their kinds. Joined up, the tokens are the line exactly."""
     lines: list[list[tuple[str, str]]] = [[]]
     for _start, token, text in PythonLexer().get_tokens_unprocessed(source.rstrip()):
-        kind = next((kind for family, kind in _KINDS if is_token_subtype(token, family)), "")
+        kind = _kind_of(token)
         for count, part in enumerate(text.split("\n")):
             if count:
                 lines.append([])
@@ -27,3 +29,8 @@ def listing(source: str) -> list[list[tuple[str, str]]]:
             elif part:
                 line.append((part, kind))
     return lines
+
+
+@cache
+def _kind_of(token: _TokenType) -> str:
+    return next((kind for family, kind in _KINDS if token in family), "")

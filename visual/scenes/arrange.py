@@ -1,8 +1,11 @@
 """Flow pieces into lines, as words flow into a paragraph."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from math import inf
+
+from msgspec import Struct, field, msgpack
 
 from .model import Arrangement
 
@@ -18,8 +21,7 @@ Size = tuple[float, float]
 _Corners = dict[int, tuple[float, float]]
 
 
-@dataclass
-class Group:
+class Group(Struct, array_like=True):
     """A heading over pieces that wrap, such as a tensor's blocks or a stretch of slots."""
 
     head: int | None = None
@@ -46,8 +48,15 @@ class _Block:
     gap_before: float = 0.0
 
 
-def arrangements(bands: Sequence[Band], sizes: Sequence[Size]) -> list[Arrangement]:
+def arrangements(bands: Sequence[Band], sizes: Iterable[Size]) -> list[Arrangement]:
     """Each different way in which the bands fall at the widths tried."""
+    return list(_arrangements(msgpack.encode(bands), tuple(sizes)))
+
+
+@lru_cache(maxsize=1024)
+def _arrangements(packed: bytes, sizes: tuple[Size, ...]) -> list[Arrangement]:
+    """The bands come packed, which makes them a key for the cache."""
+    bands = msgpack.decode(packed, type=list[Band])
     found: list[Arrangement] = []
     for limit in reversed(WIDTHS):
         # Lines that are short enough already would break in the same places.

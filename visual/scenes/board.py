@@ -1,14 +1,14 @@
 """One step's tensors and storages on a sketch, linked as the trace says."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from tensor_tutor.tutor.engine.geometry.shapes import unravel
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.trace.model import Source, Step, TensorState
-from tensor_tutor.tutor.trace.window import kept_elements
 
 from .grid import Grid, draw_scalar, draw_tensor
-from .memory import Index, place_of
+from .memory import Index, kept_by_count, place_of
 from .model import Cell, Earlier, Run, StorageSlot, Window
 from .sketch import Sketch
 from .strip import Strip, draw_storage
@@ -19,7 +19,8 @@ MOST_TENSORS = 6
 """On either side of a step."""
 
 
-def stagger(count: int, start: float, length: float = 0.7, spread: float = 1.1) -> list[Window]:
+@lru_cache(maxsize=512)
+def stagger(count: int, start: float, length: float = 0.7, spread: float = 1.1) -> Sequence[Window]:
     """Windows of one length that open one after another, all within `spread` of `start`."""
     gap = min(0.16, spread / max(count - 1, 1))
     return [Window(start + n * gap, start + n * gap + length) for n in range(count)]
@@ -32,7 +33,7 @@ def in_turn(count: int, start: float, each: float, total: float) -> list[Window]
 
 
 def end_of(windows: Sequence[Window], otherwise: float) -> float:
-    return max((window.end for window in windows), default=otherwise)
+    return max([window.end for window in windows], default=otherwise)
 
 
 class Board(Sketch):
@@ -83,7 +84,7 @@ class Board(Sketch):
             if key in states:
                 over = [grid for grid in self.drawn if grid.tensor.storage == key]
                 smallest = min(over, key=lambda grid: len(grid.cells))
-                wanted = [cell.place[1] for cell in self.cells_of(smallest) if cell.place]
+                wanted = (cell.place[1] for cell in self.cells_of(smallest) if cell.place)
                 new = key not in old
                 self.storages[key] = draw_storage(self, states[key], wanted, new=new, room=room)
 
@@ -106,7 +107,7 @@ class Board(Sketch):
         """Each drawn element of an output: its index, its cell and its recorded sources."""
         grid = self.outputs[output]
         known = self.step.sources[output] if output < len(self.step.sources) else None
-        sources = dict(zip(kept_elements(grid.tensor.shape), known or (), strict=False))
+        sources = dict(zip(kept_by_count(grid.tensor.shape).values(), known or (), strict=False))
         for index, cell in grid.cells.items():
             yield index, cell, sources.get(index, ())
 
@@ -114,7 +115,8 @@ class Board(Sketch):
         grid = self.inputs.get(source[0])
         if grid is None or not grid.cells:
             return None
-        return grid.cells.get(unravel(source[1], grid.tensor.shape))
+        index = kept_by_count(grid.tensor.shape).get(source[1])
+        return None if index is None else grid.cells.get(index)
 
     def source_place(self, source: Source) -> StorageSlot:
         tensor = self.step.inputs[source[0]]
@@ -135,11 +137,12 @@ class Board(Sketch):
 
     def reveal(self, things: Iterable[Grid | Strip], start: float) -> None:
         """Fade in the headings and indices of what the step makes."""
+        window = Window(start, start + 0.4)
         for thing in things:
             for label in thing.labels:
-                label.enter = Window(start, start + 0.4)
+                label.enter = window
             for line in thing.lines if isinstance(thing, Grid) else ():
-                line.enter = Window(start, start + 0.4)
+                line.enter = window
 
     def new_strips(self) -> list[Strip]:
         old = {tensor.storage for tensor in self.step.inputs}

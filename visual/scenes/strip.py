@@ -1,6 +1,6 @@
 """Draw a storage: one flat strip of numbered slots."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from tensor_tutor.tutor.i18n import _, ngettext
@@ -8,14 +8,16 @@ from tensor_tutor.tutor.trace.model import StorageState
 
 from .arrange import Group
 from .model import Cell, Label, Point, Run
+from .sheet import Sheet, stencil
 from .sketch import Sketch
-from .text import SMALL, cell_font, cell_value, storage_name, whole_value, width_of
+from .text import SMALL, cell_font, storage_name, value_texts, width_of
 
 _WHOLE = 96
 _EDGE = 4
 _MOST_WANTED = 24
 _CHUNK = 4
 _ELISION = 0.6
+_DOT = Run(" · ", "muted")
 
 
 @dataclass
@@ -30,7 +32,7 @@ class Strip:
 def draw_storage(
     sketch: Sketch,
     storage: StorageState,
-    wanted: Collection[int],
+    wanted: Iterable[int],
     *,
     new: bool = False,
     room: float = 0.0,
@@ -41,54 +43,67 @@ def draw_storage(
     """
     strip = Strip()
     first_label = len(sketch.labels)
-    group = Group(head=_heading(sketch, storage, new), starts_line=sketch.stacks_strips)
-    slots = _shown_slots(storage, wanted)
-    font = cell_font(cell_value(storage.values[slot]) for slot in slots)
+    head = _heading(sketch, _title(storage, new))
+    slots = tuple(_shown_slots(storage, wanted))
+    pieces, spots = _numbered(sketch, slots, room)
+    texts = value_texts(map(storage.values.__getitem__, slots))
+    font = cell_font([short for short, _whole in texts])
+    for slot, at, (short, whole) in zip(slots, spots, texts, strict=True):
+        place = (storage.id, slot)
+        strip.cells[slot] = len(sketch.cells)
+        sketch.cells.append(Cell(at, short, font, sketch.tones.of(place), "solid", whole, place))
+    strip.labels = sketch.labels[first_label:]
+    sketch.strips.append(Group(head, list(pieces), starts_line=sketch.stacks_strips))
+    return strip
+
+
+@stencil
+def _numbered(
+    sheet: Sheet, slots: tuple[int, ...], room: float
+) -> tuple[tuple[int, ...], tuple[Point, ...]]:
+    """Draw the slots' numbers. Gives the pieces, and the centre of each slot."""
+    pieces, spots = [], []
     # Arcs are hard to follow from one line to the next, so a strip that has them wraps late.
     chunk = 3 * _CHUNK if room else _CHUNK
     for first in range(0, len(slots), chunk):
-        piece, left = sketch.piece(), 0.0
-        group.body.append(piece)
+        piece, left = sheet.piece(), 0.0
+        pieces.append(piece)
         for count in range(first, min(first + chunk, len(slots))):
             slot, y = slots[count], room + 0.5
             if slot != (slots[count - 1] + 1 if count else 0):
                 at = Point(piece, left + _ELISION / 2, y)
-                sketch.label(at, [Run("⋯", "muted")], SMALL, centred=True)
+                sheet.label(at, [Run("⋯", "muted")], SMALL, centred=True)
                 left += _ELISION
-            value, place = storage.values[slot], (storage.id, slot)
-            cell = Cell(
-                Point(piece, left + 0.5, y), cell_value(value), font, sketch.tones.of(place)
-            )
-            cell.value, cell.place = whole_value(value), place
-            strip.cells[slot] = sketch.cell(cell)
+            spots.append(Point(piece, left + 0.5, y))
             fit = min(SMALL, SMALL * 0.9 / width_of(str(slot), SMALL))
             number = [Run(str(slot), "muted")]
-            sketch.label(Point(piece, left + 0.5, y + 0.68), number, fit, centred=True)
+            sheet.label(Point(piece, left + 0.5, y + 0.68), number, fit, centred=True)
             left += 1.0
-        sketch.reach(piece, left, 1.45 + 2 * room)
-    strip.labels = sketch.labels[first_label:]
-    sketch.strips.append(group)
-    return strip
+        sheet.reach(piece, left, 1.45 + 2 * room)
+    return tuple(pieces), tuple(spots)
 
 
-def _heading(sketch: Sketch, storage: StorageState, new: bool) -> int:
+def _title(storage: StorageState, new: bool) -> tuple[Run, ...]:
     name = _("storage {name}").format(name=storage_name(storage.id))
     size = ngettext("{count} byte", "{count} bytes", storage.nbytes)
-    facts = [storage.dtype, size.format(count=f"{storage.nbytes:,}")]
-    runs = [Run(name, "strong"), Run("".join(f" · {fact}" for fact in facts), "muted")]
+    facts = f" · {storage.dtype} · {size.format(count=f'{storage.nbytes:,}')}"
     device = storage.device
     if storage.simulated:
         device = _("{device} (simulated)").format(device=device)
-    runs += [Run(" · ", "muted"), Run(device, "muted" if storage.device == "cpu" else "good")]
-    if new:
-        runs += [Run(" · ", "muted"), Run(_("new"), "accent")]
-    head = sketch.piece()
-    sketch.write(head, runs, SMALL, prose=True)
-    sketch.pad(head, 0.05)
+    where = Run(device, "muted" if storage.device == "cpu" else "good")
+    runs = (Run(name, "strong"), Run(facts, "muted"), _DOT, where)
+    return (*runs, _DOT, Run(_("new"), "accent")) if new else runs
+
+
+@stencil
+def _heading(sheet: Sheet, title: tuple[Run, ...]) -> int:
+    head = sheet.piece()
+    sheet.write(head, title, SMALL, prose=True)
+    sheet.pad(head, 0.05)
     return head
 
 
-def _shown_slots(storage: StorageState, wanted: Collection[int]) -> list[int]:
+def _shown_slots(storage: StorageState, wanted: Iterable[int]) -> list[int]:
     known = sorted(storage.values)
     if storage.size <= _WHOLE:
         return known

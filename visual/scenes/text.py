@@ -31,7 +31,7 @@ def width_of(text: str, font: float, prose: bool = False) -> float:
 
 def cell_font(texts: Iterable[str]) -> float:
     """The one font size at which all of `texts` fit their cells."""
-    widest = max((len(line) for text in texts for line in text.split("\n")), default=1)
+    widest = max(map(len, "\n".join(texts).split("\n")))
     padding = 0.26 if widest < 4 else 0.12
     return round(min(_CELL_FONT, (CELL - padding) / (_CHARACTER_WIDTH * max(widest, 1))), 3)
 
@@ -53,6 +53,19 @@ def whole_value(value: Value) -> str:
         text = f"{value:.6g}"
         return text + "." if text.lstrip("-").isdigit() else text
     return str(value)
+
+
+def value_texts(values: Iterable[Value]) -> list[tuple[str, str]]:
+    """For each value, its `cell_value` and its `whole_value`."""
+    # To a cache, 0.0 and -0.0 are one.
+    return [_remembered_texts(value) if value else _texts(value) for value in values]
+
+
+def _texts(value: Value) -> tuple[str, str]:
+    return cell_value(value), whole_value(value)
+
+
+_remembered_texts = lru_cache(maxsize=4096, typed=True)(_texts)
 
 
 def cell_value(value: Value) -> str:

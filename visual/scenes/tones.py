@@ -1,11 +1,13 @@
 """Which colour each slot has, so that an element keeps its colour wherever it goes."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
+from tensor_tutor.tutor.engine.geometry.layout import Layout
 from tensor_tutor.tutor.engine.geometry.shapes import unravel
 from tensor_tutor.tutor.trace.model import Step, TensorState
-from tensor_tutor.tutor.trace.window import kept_elements
 
+from .memory import kept_slots
 from .model import StorageSlot
 
 TONES = 8
@@ -37,10 +39,10 @@ class Tones:
         if place in self._of_slot:
             return self._of_slot[place]
         first, table = self._of_storage.get(place[0], 0), self._tables.get(place[0])
-        count = table.layout.element_at(place[1]) if table else None
-        if table is None or count is None:
+        row = _row_at(table.layout, place[1]) if table else None
+        if row is None:
             return first
-        self._of_slot[place] = (first + unravel(count, table.shape)[_row_dim(table)]) % TONES
+        self._of_slot[place] = (first + row) % TONES
         return self._of_slot[place]
 
     def adopt(self, tensor: TensorState, table: TensorState | None = None) -> None:
@@ -50,7 +52,7 @@ class Tones:
         self._of_storage[tensor.storage] = self._next % TONES
         if table and _is_table(table):
             self._tables[tensor.storage] = table
-            self._next += min(table.shape[_row_dim(table)], TONES - 1)
+            self._next += min(table.shape[_row_dim(table.shape)], TONES - 1)
         else:
             self._next += 1
 
@@ -64,9 +66,9 @@ class Tones:
     def _inherit(self, step: Step, number: int) -> bool:
         output = step.outputs[number]
         sources = step.sources[number] if number < len(step.sources) else None
-        elements = kept_elements(output.shape)
+        slots = kept_slots(output.layout).values()
         if step.family == "reduce":
-            tones = [count % TONES for count in range(len(elements))]
+            tones = [count % TONES for count in range(len(slots))]
         elif sources and (step.family in _MOVERS or all(len(each) == 1 for each in sources)):
             tones = []
             for each in sources:
@@ -78,8 +80,8 @@ class Tones:
         else:
             return False
         self._of_storage[output.storage] = tones[0] if tones else 0
-        for index, tone in zip(elements, tones, strict=False):
-            self._of_slot[output.storage, output.slot(index)] = tone
+        for slot, tone in zip(slots, tones, strict=False):
+            self._of_slot[output.storage, slot] = tone
         return True
 
 
@@ -89,8 +91,14 @@ def _is_table(tensor: TensorState) -> bool:
     return len(strides) > 1 and all(strides)
 
 
-def _row_dim(table: TensorState) -> int:
-    return next(dim for dim, size in enumerate(table.shape) if size > 1)
+def _row_dim(shape: Sequence[int]) -> int:
+    return next(dim for dim, size in enumerate(shape) if size > 1)
+
+
+@lru_cache(maxsize=8192)
+def _row_at(table: Layout, slot: int) -> int | None:
+    count = table.element_at(slot)
+    return None if count is None else unravel(count, table.shape)[_row_dim(table.shape)]
 
 
 def _first_tables(steps: Sequence[Step]) -> dict[int, TensorState]:

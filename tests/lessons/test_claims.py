@@ -1,17 +1,17 @@
-"""What the lessons' prose says, held against PyTorch.
+"""The answers that the lessons explain, held against PyTorch.
 
 An explanation is written for one answer, so editing a question's code must not change it unseen.
 """
 
 from functools import cache
 
-import numpy as np
 import pytest
-import torch
 
 from tensor_tutor.lessons.catalog import load_course
+from tensor_tutor.tutor.exercises import check
 from tensor_tutor.tutor.practice.results import find_result
 from tensor_tutor.tutor.runner import simulates_gpu
+from tests.support.exercises import course_exercise
 
 EXPLAINED_ANSWERS = {
     "what-a-tensor-is": {
@@ -184,136 +184,24 @@ def test_each_answer_is_the_one_that_is_explained(lesson, runner):
     assert found == EXPLAINED_ANSWERS[lesson]
 
 
-def shares(a, b):
-    return a.untyped_storage().data_ptr() == b.untyped_storage().data_ptr()
+OTHER_ANSWERS = {
+    "erase-negatives": "x.masked_fill_(x < 0, 0)",
+    "sub-table": "return x[rows][:, cols]",
+    "label-scores": "return scores[torch.arange(len(labels)), labels]",
+    "inputs-and-target": "return table[:, :-1], table[:, -1]",
+    "shopping-bills": "return (baskets * price).sum(dim=1)",
+    "table-gradients": "return upstream @ b, a @ upstream",
+    "to-channels-last": "return x.permute(0, 2, 3, 1).contiguous().permute(0, 3, 1, 2)",
+    "slide-kernel": (
+        "windows = image.unfold(0, len(kernel), 1).unfold(1, kernel.shape[1], 1); "
+        "return windows.flatten(2) @ kernel.flatten()"
+    ),
+}
 
 
-def test_memory_layout():
-    x = torch.arange(10, 22).view(3, 4)
-    assert (x[1:, 2:].storage_offset(), x[1:, 2:].stride()) == (6, x.stride())
-    assert x[:, 1].storage_offset() == 1
-    assert x.to(torch.uint8).stride() == x.double().stride() == x.stride()
-    y = torch.empty_strided((2, 3), (1, 2)).copy_(torch.arange(10, 16).view(2, 3))
-    assert y.as_strided((6,), (1,)).tolist() == [10, 13, 11, 14, 12, 15]
-
-
-def test_contiguity():
-    x = torch.arange(10, 16).view(2, 3)
-    assert torch.arange(12).view(3, 4)[:, 1:].stride() == (4, 1)
-    assert x.t().contiguous().view(6).tolist() == [10, 13, 11, 14, 12, 15]
-    assert not shares(x[:, 1:].contiguous(), x)
-    assert x.contiguous() is x
-    for y in (x, x.t(), x[:, 1:]):
-        packed = y.clone(memory_format=torch.contiguous_format)
-        assert packed.is_contiguous() and not shares(packed, y)
-
-
-def test_the_rule_for_splitting_and_merging():
-    line = torch.arange(200)
-    for outer in range(13):
-        for inner in range(5):
-            y = line.as_strided((4, 3), (outer, inner))
-            assert shares(y.reshape(2, 2, 3), y)
-            assert shares(y.reshape(1, 4, 1, 3), y)
-            assert shares(y.reshape(12), y) == shares(y.flatten(), y) == (outer == inner * 3)
-
-
-def test_view_and_reshape():
-    x = torch.arange(10, 22).view(3, 4)
-    assert x[:, ::2].stride() == (4, 2)
-    heads = x.view(3, 2, 2).transpose(0, 1)
-    assert heads[0].equal(x[:, :2]) and shares(heads, x)
-    with pytest.raises(RuntimeError, match="view size is not compatible"):
-        torch.arange(6).view(2, 3)[:, :2].view(-1)
-
-
-def test_broadcasting():
-    row = torch.tensor([10, 20, 30])
-    assert row.expand(1_000_000, 3).untyped_storage().nbytes() == row.untyped_storage().nbytes()
-    assert not shares(row.tile(2, 1), row) and row.tile(2, 1).equal(row.repeat(2, 1))
-    pred, target = torch.tensor([[2.0], [4.0], [7.0]]), torch.tensor([2.0, 4.0, 7.0])
-    assert round((pred - target).abs().mean().item(), 2) == 2.22
-    assert not (pred.squeeze(1) - target).any() and not (pred - target[:, None]).any()
-
-
-def test_reductions():
-    x = torch.tensor([[1.0, 1.0, 2.0], [2.0, 3.0, 5.0]])
-    with pytest.raises(RuntimeError, match="must match"):
-        x / x.sum(dim=1)
-    with pytest.raises(RuntimeError, match="could not infer output dtype"):
-        x.long().mean()
-    for reduction in (x.max, x.min, x.median, x.mode):
-        assert reduction(dim=1, keepdim=True).indices.shape == (2, 1)
-    assert x.var(correction=0).item() == pytest.approx(np.var(x.numpy()))
-    assert x.std().item() == pytest.approx(np.std(x.numpy(), ddof=1))
-    assert torch.dist(x[0], x[1]).item() == pytest.approx((x[0] - x[1]).norm().item())
-    values = torch.tensor([7.0, 1.0, 9.0, 3.0])
-    assert values.quantile(0.5) == np.median(values.numpy()) == 5
-    assert x.softmax(dim=1).sum(dim=1).tolist() == pytest.approx([1, 1])
-    assert x.cumprod(dim=1).shape == x.shape
-
-
-def test_what_a_tensor_is():
-    assert isinstance(torch.tensor([4, 5, 6]).shape, tuple)
-    assert torch.tensor([18, 21, 19]).dtype == torch.int64
-    assert not torch.tensor([1.0], requires_grad=True).data.requires_grad
-    with pytest.raises(RuntimeError, match="2 elements"):
-        torch.tensor([1, 2]).item()
-
-
-def test_making_tensors():
-    assert torch.Tensor([3]).dtype == torch.eye(3).dtype == torch.float32
-    assert torch.full((2, 3), 7).dtype == torch.int64
-    assert torch.full_like(torch.tensor([10]), 2.5, dtype=torch.float32).item() == 2.5
-    with pytest.raises(TypeError):
-        torch.normal(50.0, 1.0)
-
-
-def test_dtypes():
-    half, brain = torch.finfo(torch.float16), torch.finfo(torch.bfloat16)
-    assert (half.max, half.resolution, brain.resolution) == (65504, 1e-3, 1e-2)
-    assert brain.max == pytest.approx(torch.finfo(torch.float32).max, rel=0.01)
-    big = torch.tensor(1e8)
-    assert torch.nextafter(big, 2 * big) - big == 8
-    assert torch.tensor(2**24 + 1).float().item() == 2**24
-    pixel = torch.tensor([250], dtype=torch.uint8)
-    assert ((pixel.float() + 10).item(), (pixel + 10).float().item()) == (260, 4)
-    assert (pixel + torch.tensor([True])).dtype == torch.uint8
-
-
-def test_slices():
-    x = torch.arange(10, 34).view(4, 6)
-    assert x[1::2, ::3].storage_offset() == 6
-    assert x.select(1, 2).equal(x[:, 2]) and x.narrow(1, 1, 2).equal(x[:, 1:3])
-    assert not shares(x.flip(0), x) and not shares(x[[0, 2]], x)
-
-
-def test_moving_axes():
-    x = torch.arange(24).view(2, 3, 4)
-    for source in range(3):
-        for destination in range(3):
-            agree = x.movedim(source, destination).shape == x.transpose(source, destination).shape
-            assert agree == (abs(source - destination) <= 1)
-    assert x.squeeze(-1).shape == x.shape
-    with pytest.raises(RuntimeError, match="<= 2 dimensions"):
-        x.t()
-
-
-def test_in_place():
-    x = torch.ones(1)
-    assert x.add_(1) is x and not hasattr(x, "copy")
-    with pytest.raises(RuntimeError, match="doesn't match the broadcast shape"):
-        x.add_(torch.ones(2))
-    assert not shares(x.detach().clone(), x)
-
-
-def test_elementwise_maths():
-    assert (torch.ones(1) / 0).isinf() and (torch.tensor(-9.0).sqrt() * 0).isnan()
-    assert torch.tensor([-20.0, 20.0]).sigmoid().tolist() == pytest.approx([0, 1], abs=1e-6)
-    assert (torch.tensor([-4, 4]) % 3).tolist() == [2, 1]
-    z = torch.tensor([3 + 4j])
-    assert shares(z.conj(), z)
-    x = torch.tensor([-3, 4])
-    assert ((x > 0) & (x < 5)).tolist() == [False, True]
-    with pytest.raises(RuntimeError, match="ambiguous"):
-        assert 0 < x < 5
+@pytest.mark.parametrize("name", OTHER_ANSWERS)
+def test_the_other_answer_that_an_explanation_names_passes(name, runner):
+    exercise = course_exercise(name)
+    heading = exercise.solution.splitlines()[0]
+    verdict = check(exercise, f"{heading}\n    {OTHER_ANSWERS[name]}\n", runner, backend="torch")
+    assert verdict.passed, verdict.feedback

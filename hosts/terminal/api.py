@@ -7,7 +7,15 @@ from tensor_tutor.hosts.terminal import terminal
 from tensor_tutor.lessons.catalog import Lesson, load_course
 from tensor_tutor.lessons.catalog.api_lessons import teaching_lessons
 from tensor_tutor.tutor.i18n import _, paragraph
-from tensor_tutor.tutor.reference.entries import MEMORY, Entry, entries, lookalikes, named, search
+from tensor_tutor.tutor.reference.entries import (
+    MEMORY,
+    Entry,
+    entries,
+    is_other_function,
+    lookalikes,
+    named,
+    search,
+)
 from tensor_tutor.tutor.reference.ports import CREDIT, PORTS, STATUSES, support
 
 
@@ -31,9 +39,14 @@ def show_api(typed: str | None, *, as_json: bool) -> int:
 
 def _unknown(typed: str) -> str:
     problem = _("Nothing in the reference of Tensor's names matches “{name}”.").format(name=typed)
+    said = [problem]
+    if is_other_function(typed):
+        said.append(
+            _("The reference covers `Tensor`'s own names, and not functions such as `torch.cat`.")
+        )
     if close := lookalikes(typed):
-        return paragraph([problem, _("Similar names: {names}.").format(names=", ".join(close))])
-    return problem
+        said.append(_("Similar names: {names}.").format(names=", ".join(close)))
+    return paragraph(said)
 
 
 def _summary(entry: Entry, lesson: Lesson | None) -> dict[str, object]:

@@ -113,6 +113,26 @@ def test_a_name_is_found_however_it_is_typed(typed, name):
     assert named(typed).name == search(typed, entries().values())[0].name == name
 
 
+@pytest.mark.parametrize(
+    "typed", ["torch.cat", "cat", "torch.cat([a, b])", "torch.zeros", "`torch.rand`", "F.linear"]
+)
+def test_a_function_that_is_no_method_opens_no_other_name(typed):
+    assert search(typed, entries().values()) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("sum", "cumsum"),
+        ("x.resh", "reshape"),
+        ("scatter", "diagonal_scatter"),
+        ("zeros", "new_zeros"),
+    ],
+)
+def test_a_search_finds_unfinished_and_related_names(typed, name):
+    assert name in [entry.name for entry in search(typed, entries().values())]
+
+
 def test_a_search_reads_the_sentences():
     assert [entry.name for entry in search("sliding WINDOWS", entries().values())] == ["unfold"]
     with using_language("zh"):

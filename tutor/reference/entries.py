@@ -105,16 +105,30 @@ def named(typed: str) -> Entry | None:
 def search(typed: str, among: Iterable[Entry]) -> list[Entry]:
     """Those whose name or sentence has each word, with the best names first."""
     query, exact = bare_name(typed).lower(), named(typed)
+    if is_other_function(typed):
+        return []
+    # A word may be unfinished, but never starts inside another: "cat" is not in "scatter".
+    words = [re.compile(f"(?<![a-z]){re.escape(word)}") for word in query.split()]
 
     def matches(entry: Entry) -> bool:
         text = f"{entry.name} {entry.writing.sentence}".lower()
-        return entry is exact or all(word in text for word in query.split())
+        # `cumsum` is a kind of `sum`, and `argmax` of `max`.
+        is_kin = (
+            exact is not None and len(query) > 2 and entry.name.rstrip("_").endswith(exact.name)
+        )
+        return entry is exact or is_kin or all(word.search(text) for word in words)
 
     def rank(entry: Entry) -> tuple[bool, ...]:
         return entry is not exact, not entry.name.startswith(query), query not in entry.name
 
     found = list(filter(matches, among))
     return sorted(found, key=rank) if query else found
+
+
+def is_other_function(typed: str) -> bool:
+    """Whether it names a library's function that is no method too, as `torch.cat` does."""
+    module = re.match(r"[\s`]*(torch|nn|F|np|numpy)\.(?!Tensor\.)\w", typed)
+    return module is not None and named(typed) is None
 
 
 def lookalikes(typed: str) -> list[str]:

@@ -3,15 +3,14 @@
 from tensor_tutor.hosts.terminal import terminal
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.runner import PoolRunner
-from tensor_tutor.tutor.runner.compare import compare
+from tensor_tutor.tutor.runner.compare import run_on_both
 
 
 def compare_file(file: str) -> int:
     with PoolRunner(once=True) as runner:
         source = terminal.read_program(file, runner.limits).text
-        on_torch = runner.run(source, backend="torch")
-        terminal.require_that_it_ran(on_torch)
-        comparison = compare(runner.run(source, backend="engine"), on_torch)
+        _on_engine, on_torch, comparison = run_on_both(runner, source)
+    terminal.require_that_it_ran(on_torch)
     if comparison.lacks_gpu and not comparison.agree:
         raise terminal.WrongCall(
             _("This program uses the simulated GPU, and PyTorch has no GPU here to compare with.")
@@ -26,7 +25,7 @@ def compare_file(file: str) -> int:
     for difference in comparison.ending:
         print(difference.text)
     if not comparison.values_compared:
-        print(_("The program draws random numbers with no seed, so values were not compared."))
+        print(_("The program's values change from run to run, so they were not compared."))
     if comparison.agree:
         print(_("The engine and PyTorch agree."))
         return terminal.SUCCESS

@@ -52,9 +52,7 @@ def verdict(comparison: Comparison, engine: Trace, torch: Trace) -> tuple[str, s
         said = [difference.text for difference in differences]
         said.append(_("The engine's comes first."))
     if not comparison.values_compared:
-        said.append(
-            _("The program draws random numbers with no seed, so values were not compared.")
-        )
+        said.append(_("The program's values change from run to run, so they were not compared."))
     if unrecorded := max(engine.unrecorded, torch.unrecorded):
         said.append(_("{count} more steps ran unrecorded").format(count=unrecorded))
     return title, "\n\n".join(said)

@@ -3,13 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tensor_tutor.tutor.i18n import N_, _
 from tensor_tutor.tutor.trace.model import Failure, Step, TensorState, Trace, Value
 from tensor_tutor.tutor.trace.tolerance import are_close
 
-__all__ = ["Comparison", "Difference", "StepPair", "compare"]
+if TYPE_CHECKING:
+    from tensor_tutor.tutor.runner.runner import Runner
+
+__all__ = ["BothRuns", "Comparison", "Difference", "StepPair", "compare", "run_on_both"]
+
+_SEED = 0
+_RETRIES = 2
 
 Aspect = Literal[
     "step",
@@ -67,7 +73,7 @@ class Comparison:
     ending: tuple[Difference, ...]
     """In what was printed, and in the error that stopped the program."""
     values_compared: bool
-    """False for a program that draws random numbers with no seed."""
+    """False for a program whose values change from run to run."""
     lacks_gpu: bool = False
     """One run had the pretend GPU and the other used no real one, so they need not agree."""
 
@@ -76,11 +82,41 @@ class Comparison:
         return not self.ending and not any(pair.differences for pair in self.steps)
 
 
-def compare(first: Trace, second: Trace) -> Comparison:
-    """Floats may differ in their last bits, and uninitialised cells in any way."""
+class BothRuns(NamedTuple):
+    engine: Trace
+    torch: Trace
+    comparison: Comparison
+
+
+def run_on_both(runner: "Runner", source: str, *, show_last: bool = False) -> BothRuns:
+    """Run a program on the engine and on PyTorch, from the same seed, and compare the runs.
+
+    They then draw the same numbers, so even shapes and branches that hang on chance agree.
+    """
+
+    def run(backend: str) -> Trace:
+        return runner.run(source, backend=backend, show_last=show_last, seed=_SEED)
+
+    torch, engine = run("torch"), run("engine")
+    comparison = compare(engine, torch, repeatable=True)
+    if comparison.agree or (engine.error and engine.error.kind == "refusal"):
+        return BothRuns(engine, torch, comparison)
+    # No seed holds the clock, an `id` or a generator that the system seeds.
+    if not all(compare(engine, run("engine"), repeatable=True).agree for _try in range(_RETRIES)):
+        comparison = compare(engine, torch, repeatable=False)
+    return BothRuns(engine, torch, comparison)
+
+
+def compare(first: Trace, second: Trace, *, repeatable: bool | None = None) -> Comparison:
+    """Floats may differ in their last bits, and uninitialised cells in any way.
+
+    Values and output count only if the program is `repeatable`. By default it is, unless one of
+    its steps draws random numbers and it sets no seed.
+    """
     steps = (*first.steps, *second.steps)
-    draws = any(step.op.removesuffix("_").removesuffix("_like") in _RANDOM for step in steps)
-    repeatable = not draws or "manual_seed" in first.source
+    if repeatable is None:
+        draws = any(step.op.removesuffix("_").removesuffix("_like") in _RANDOM for step in steps)
+        repeatable = not draws or "manual_seed" in first.source
     storages: tuple[dict[int, int], dict[int, int]] = ({}, {})
     pairs = []
     for one, other in zip_longest(first.steps, second.steps):

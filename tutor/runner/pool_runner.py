@@ -114,7 +114,13 @@ class PoolRunner:
                 self._pools.start(backend)
 
     def run(
-        self, source: str, *, backend: str = "auto", device: str = "cpu", show_last: bool = False
+        self,
+        source: str,
+        *,
+        backend: str = "auto",
+        device: str = "cpu",
+        show_last: bool = False,
+        seed: int | None = None,
     ) -> "Trace":
         encoded = source.encode("utf-8", "replace")
         source = encoded.decode("utf-8")
@@ -129,7 +135,7 @@ class PoolRunner:
             used = "torch" if backend == "torch" else "engine"
             transcript = Transcript(stopped="source")
         else:
-            job = {"source": source, "show_last": show_last}
+            job = {"source": source, "show_last": show_last, "seed": seed}
             preload = ["numpy"] if "numpy" in source else []
             used, transcript = self._submit(job, preload, backend, device)
 

@@ -47,11 +47,18 @@ class Runner(Protocol):
         """Begin loading a back end, without waiting for it."""
 
     def run(
-        self, source: str, *, backend: str = "auto", device: str = "cpu", show_last: bool = False
+        self,
+        source: str,
+        *,
+        backend: str = "auto",
+        device: str = "cpu",
+        show_last: bool = False,
+        seed: int | None = None,
     ) -> "Trace":
         """Run a program and record it. Whatever goes wrong is in the trace's `error`.
 
-        `show_last` prints the value of a last bare expression, as a notebook does.
+        `show_last` prints the value of a last bare expression, as a notebook does. With a `seed`,
+        the global random numbers of `torch`, `random` and NumPy are the same on every run.
         """
 
     def call(

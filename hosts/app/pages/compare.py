@@ -15,7 +15,7 @@ from tensor_tutor.hosts.app.server.site import COMPARE, current_site
 from tensor_tutor.lessons.activities.agreement import first_to_show, steps_table, verdict
 from tensor_tutor.lessons.examples.starters import PARTING, STARTERS
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.runner.compare import Comparison, compare
+from tensor_tutor.tutor.runner.compare import Comparison, run_on_both
 from tensor_tutor.tutor.trace.model import Trace
 from tensor_tutor.visual import markup
 
@@ -24,6 +24,7 @@ from tensor_tutor.visual import markup
 class _Runs:
     engine: Trace
     torch: Trace
+    comparison: Comparison
     number: int
     """Each comparison gets controls of its own, so that none starts at another's step."""
 
@@ -64,8 +65,7 @@ def show_compare() -> None:
             if runs is None:
                 prose(markup.sentences(_("Press Run, and the steps appear here.")), "page-empty")
                 return
-            comparison = compare(runs.engine, runs.torch)
-            step = _show_steps(runs, comparison)
+            step = _show_steps(runs, runs.comparison)
         _show_pictures(runs, step)
 
 
@@ -73,11 +73,9 @@ def _run_both(editor: Editor, earlier: _Runs | None) -> _Runs | None:
     source = source_to_run(editor)
     if source is None:
         return earlier
-    run = current_site().runner.run
     with waiting_for("torch"):
-        on_torch = run(source, backend="torch", show_last=True)
-        on_engine = run(source, backend="engine", show_last=True)
-    return _Runs(on_engine, on_torch, earlier.number + 1 if earlier else 0)
+        both = run_on_both(current_site().runner, source, show_last=True)
+    return _Runs(*both, earlier.number + 1 if earlier else 0)
 
 
 def _show_steps(runs: _Runs, comparison: Comparison) -> int:

@@ -124,6 +124,8 @@ class Session:
     def _trace(self, source: str) -> None:
         if simulates_gpu(source):
             self._backend.simulate_gpu()
+        if (seed := self._job.get("seed")) is not None:
+            self._seed(seed, source)
         self._program = Script(source)
         self._program.compile(self._patches, show_last=self._job["show_last"])
         self._recorder = Recorder(
@@ -137,6 +139,13 @@ class Session:
         )
         self._recording.enter_context(self._backend.recording(self._recorder))
         self._program.execute()
+
+    def _seed(self, seed: int, source: str) -> None:
+        self.torch.manual_seed(seed)
+        # Each of these takes time to import, which only a program that names it should pay.
+        for name in ("random", "numpy.random"):
+            if all(part in source for part in name.split(".")):
+                importlib.import_module(name).seed(seed)
 
     def _patch_python(self) -> None:
         streams = {

@@ -7,8 +7,10 @@ from pathlib import Path
 from tensor_tutor.hosts.terminal import terminal
 from tensor_tutor.lessons.catalog import load_course
 from tensor_tutor.tutor.exercises import Exercise, ExerciseError, check, load_exercise
+from tensor_tutor.tutor.exercises.helper_files import with_helper_files
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.runner import BackendChoice, PoolRunner
+from tensor_tutor.tutor.source import Source, SourceError, read_source
 
 _STATUSES = {
     "passed": terminal.SUCCESS,
@@ -29,7 +31,7 @@ def check_file(
         runner.warm_up(backend)
         exercise = _find(name, courses)
         source = terminal.read_program(file, runner.limits)
-        verdict = check(exercise, source.text, runner, backend=backend)
+        verdict = check(exercise, _with_helpers(source, file), runner, backend=backend)
     if as_json:
         terminal.print_json(
             {
@@ -54,6 +56,20 @@ def check_file(
         print(headlines[verdict.status].format(exercise=exercise.id))
         print(f"\n{verdict.feedback}")
     return _STATUSES[verdict.status]
+
+
+def _with_helpers(source: Source, file: str) -> str:
+    """The program may import the files beside it."""
+
+    def beside(module: str) -> Source | None:
+        paths = (Path(file).with_name(module + suffix) for suffix in (".py", ".ipynb"))
+        path = next((path for path in paths if path.is_file() and path != Path(file)), None)
+        return read_source(path) if path and file != "-" else None
+
+    try:
+        return with_helper_files(source, beside)
+    except SourceError as error:
+        raise terminal.WrongCall(str(error)) from error
 
 
 def _find(name: str, courses: Sequence[Path]) -> Exercise:

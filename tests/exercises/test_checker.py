@@ -75,8 +75,8 @@ def test_a_loop_in_test_code_does_not_break_the_no_loops_rule(runner):
     ("source", "words", "line"),
     [
         ("", "Begin your answer with `def column(x, j):`", None),
-        (COLUMN.replace("column", "colum"), "Rename `colum` to `column`", None),
-        (COLUMN + "column = 3", "another value after its `def`", None),
+        ("def colum(x, j):\n    return x[j]", "Rename `colum` to `column`", 2),
+        ("@bool\n" + COLUMN, "another value after its `def`", None),
         ("def column(x, j):\n    x[:, j]", "returns `None`. End it with `return`", None),
         ("def column(x, j):\n    print(x[:, j])", "prints, but returns `None`", None),
         ("import torch\n\ndef column(x, j)\n    return x", "Line 3: Python cannot read", 3),
@@ -179,7 +179,7 @@ def test_workers_are_kept_apart_and_references_are_remembered(runner, tmp_path):
     assert check(exercise, wrong, spy, seed=987654321).misconception == "squares"
     sources = [payload["source"] for payload in spy.payloads]
     assert sources == [wrong, exercise.solution, exercise.mistakes[0].code]
-    assert set(spy.payloads[0]) == {"source", "function", "watch", "cases"}
+    assert set(spy.payloads[0]) == {"source", "function", "watch", "cases", "reading"}
     assert "987654321" not in json.dumps(spy.payloads)
     check(exercise, wrong, spy, seed=987654321)
     assert len(spy.payloads) == 4

@@ -11,7 +11,7 @@ import pytest
 
 from tensor_tutor.tutor.homework import grader
 from tensor_tutor.tutor.homework.questions import question_for
-from tensor_tutor.tutor.homework.retrying_runner import PatientRunner
+from tensor_tutor.tutor.homework.retrying_runner import RetryingRunner
 from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.practice import describe, find_result
 from tensor_tutor.tutor.runner import Limits, PoolRunner, Reply, Runner
@@ -169,6 +169,8 @@ def test_partial_credit_lateness_duplicates_and_a_second_run(grade, tmp_path):
     assert rows["di"]["status"] == "review"
     assert "not on the roster" in rows["di"]["notes"]
     assert (rows["absent"]["status"], rows["absent"]["total"]) == ("missing", "")
+    assert rows["gone"]["total"] == "5"
+    assert "`colum` was taken for `column`" in rows["gone"]["notes"]
     assert "Rename <code>colum</code>" in page("feedback/gone")
 
     first = everything_written()
@@ -267,7 +269,7 @@ def test_a_time_out_is_tried_again_alone(monkeypatch):
         return Reply("engine", value=name)
 
     monkeypatch.setattr(PoolRunner, "call", call)
-    with PatientRunner() as runner, ThreadPoolExecutor(2) as pool:
+    with RetryingRunner() as runner, ThreadPoolExecutor(2) as pool:
         replies = list(pool.map(lambda name: runner.call(name, None), ["first", "second"]))
     assert [reply.value for reply in replies] == ["first", "second"]
     assert events == ["second", "first"]

@@ -7,7 +7,7 @@ import pytest
 
 from tensor_tutor.tutor.homework import files
 from tensor_tutor.tutor.homework.errors import HomeworkError
-from tensor_tutor.tutor.homework.excerpts import Script, is_starter
+from tensor_tutor.tutor.homework.excerpts import Excerpt, Script, is_starter
 from tensor_tutor.tutor.homework.saving import FileNames, save
 from tensor_tutor.tutor.homework.submissions import open_submissions
 from tensor_tutor.tutor.homework.work import read_work
@@ -57,7 +57,7 @@ def read(tmp_path):
     ids=lambda text: text[:30],
 )
 def test_an_answer_is_found_whatever_is_around_it(text):
-    assert Script(repair(text)).answer("column", STUB) == COLUMN
+    assert Script(repair(text)).answers("column", STUB) == [Excerpt(COLUMN)]
 
 
 def test_an_answer_keeps_what_it_needs():
@@ -66,8 +66,8 @@ def test_an_answer_keeps_what_it_needs():
     )
     answer = "def column(x, j):\n    return x.select(dim(), j)\n"
     script = Script(repair(f"import os\n{needs}def broken(:\n{answer}unused = 1\n"))
-    assert script.answer("column").split() == (needs + answer).split()
-    assert script.answer("row_normalize") is None
+    assert script.answers("column")[0].text.split() == (needs + answer).split()
+    assert script.answers("row_normalize") == []
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_any_change_that_matters_makes_an_attempt(code, untouched):
 
 def test_a_broken_answer_is_preferred_to_the_starter():
     broken = "def column(x, j):\n    return x[:, j\n"
-    assert Script(repair(STUB + broken + ROWS)).answer("column", STUB) == broken
+    assert Script(repair(STUB + broken + ROWS)).answers("column", STUB) == [Excerpt(broken)]
 
 
 @pytest.mark.parametrize("wrapper", ["", "week 1/", "a/b/"])

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from tensor_tutor.tutor.exercises.cases import Case, make_cases
 from tensor_tutor.tutor.exercises.drawing import call_text, draw
+from tensor_tutor.tutor.exercises.fairness import fair_verdict, for_want_of_something, unchecked
 from tensor_tutor.tutor.exercises.marking import Marked, likeness, mark
 from tensor_tutor.tutor.exercises.model import Exercise, Mistake
 from tensor_tutor.tutor.exercises.observation import (
@@ -19,13 +20,12 @@ from tensor_tutor.tutor.exercises.observation import (
 )
 from tensor_tutor.tutor.exercises.reference import flaw_in, observe_reference
 from tensor_tutor.tutor.exercises.verdict import Counterexample, Verdict
+from tensor_tutor.tutor.exercises.worker.readings import Reading
 from tensor_tutor.tutor.i18n import _, paragraph
 from tensor_tutor.tutor.runner import BackendChoice, BackendName, Runner
 from tensor_tutor.tutor.trace.model import Failure
 
 _ALIKE_ENOUGH = 0.5
-_MISSING_MODULE = "ModuleNotFoundError"
-_QUEUE_FULL = "Busy"
 
 
 def check(
@@ -38,12 +38,17 @@ def check(
 ) -> Verdict:
     """Check the answer in `source`. The same seed always gives the same inputs."""
     cases = smallest_first(exercise, seed)
-    answer, used = observe(exercise, source, cases, runner, backend)
-    if backend == "auto" and used == "engine" and _never_called(exercise, answer) is None:
-        solution = observe_reference(exercise, exercise.solution, cases, runner, used)
-        if _needs_pytorch(solution, runner):
-            answer, used = observe(exercise, source, cases, runner, "torch")
-    return judge(exercise, cases, answer, runner, used)
+
+    def attempt(code: str, function: str, reading: Reading) -> tuple[Verdict, Report | Stopped]:
+        named = exercise.model_copy(update={"function": function})
+        answer, used = observe(named, code, cases, runner, backend, reading)
+        if backend == "auto" and used == "engine" and _never_called(exercise, answer) is None:
+            solution = observe_reference(exercise, exercise.solution, cases, runner, used)
+            if _needs_pytorch(solution, runner):
+                answer, used = observe(named, code, cases, runner, "torch", reading)
+        return judge(exercise, cases, answer, runner, used), answer
+
+    return fair_verdict(source, exercise.function, attempt)
 
 
 def judge(
@@ -68,7 +73,7 @@ def _compare(
     solution = observe_reference(exercise, exercise.solution, cases, runner, backend)
     if flaw := flaw_in(solution):
         text = _("The exercise's own solution did not run: {reason}")
-        return _unchecked(text.format(reason=flaw.message))
+        return unchecked(text.format(reason=flaw.message))
     assert isinstance(solution, Report)
     if isinstance(answer, Stopped):
         return _interrupted(exercise, cases, answer, solution)
@@ -125,14 +130,14 @@ def _needs_pytorch(solution: Report | Stopped, runner: Runner) -> bool:
 def _never_called(exercise: Exercise, answer: Report | Stopped) -> Verdict | None:
     """The verdict on an answer that there is no point in comparing with anything."""
     if isinstance(answer, Stopped):
-        if answer.failure.kind in ("refusal", "crash") or answer.failure.type == _QUEUE_FULL:
-            return _unchecked(answer.failure.message, answer.failure.line)
-        return _stopped(answer.failure) if answer.case is None else None
-    errors = [call.error for call in answer.calls if call.error]
-    if answer.load_error and (errors or not answer.found):
-        errors.insert(0, answer.load_error)
-    if errors and errors[0].type == _MISSING_MODULE:
-        return _unchecked(errors[0].message, errors[0].line)
+        failure = answer.failure
+        if failure.kind == "syntax":
+            return _stopped(failure)
+        if answer.case is None or failure.kind in ("refusal", "crash"):
+            return unchecked(failure.message, failure.line)
+        return None
+    if verdict := for_want_of_something(answer):
+        return verdict
     if answer.found:
         return None
     if answer.load_error:
@@ -148,19 +153,12 @@ def _never_called(exercise: Exercise, answer: Report | Stopped) -> Verdict | Non
     return Verdict(status="failed", feedback=text)
 
 
-def _unchecked(reason: str, line: int | None = None) -> Verdict:
-    text = _("Your answer could not be checked, so it counts as neither right nor wrong.")
-    return Verdict(status="unchecked", feedback=f"{text}\n\n{reason}", line=line)
-
-
 def _stopped(failure: Failure) -> Verdict:
     if failure.kind == "syntax":
         text = _("Python cannot read your code: {message}").format(message=failure.message)
-    elif failure.kind == "exception":
+    else:
         text = _("Your code raised `{type}` before the function could be called: {message}")
         text = text.format(type=failure.type, message=failure.message)
-    else:
-        text = failure.message
     return Verdict(status="failed", feedback=_at_line(text, failure.line), line=failure.line)
 
 

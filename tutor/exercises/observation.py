@@ -15,6 +15,7 @@ from tensor_tutor.tutor.exercises.worker.observing import (
     LARGEST_RESULT,
     LONGEST_SEQUENCE,
 )
+from tensor_tutor.tutor.exercises.worker.readings import Reading
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.runner import BackendChoice, BackendName, Runner, Task
 from tensor_tutor.tutor.trace.model import Failure, Record
@@ -153,10 +154,16 @@ def payload_for(exercise: Exercise, source: str, cases: Sequence[Case]) -> dict[
 
 
 def observe(
-    exercise: Exercise, source: str, cases: Sequence[Case], runner: Runner, backend: BackendChoice
+    exercise: Exercise,
+    source: str,
+    cases: Sequence[Case],
+    runner: Runner,
+    backend: BackendChoice,
+    reading: Reading = "defined",
 ) -> tuple[Report | Stopped, BackendName]:
     """Call the function in `source` on every case, in one fresh worker."""
-    reply = runner.call(_RUN_FUNCTION, payload_for(exercise, source, cases), backend=backend)
+    payload = payload_for(exercise, source, cases) | {"reading": reading}
+    reply = runner.call(_RUN_FUNCTION, payload, backend=backend)
     if reply.failure is not None:
         last = reply.progress[-1] if reply.progress else None
         case = last if type(last) is int and 0 <= last < len(cases) else None

@@ -2,140 +2,103 @@
 
 import ast
 import re
-import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 
+from tensor_tutor.tutor.exercises.helper_files import Finder, helper_pieces, own_pieces
 from tensor_tutor.tutor.exercises.worker.loading import AnswerCode
-from tensor_tutor.tutor.homework.files import Unreadable
-from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.source import Source
+from tensor_tutor.tutor.source.pieces import COMPILING, TOO_DEEP, Piece, too_tangled
 
-_STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
-_STILL_OPEN = re.compile("never closed|unexpected EOF|unterminated string")
-_TRIPLE_QUOTE = re.compile("'{3}|\"{3}")
-_DEFINITION = re.compile(r"^(?:async def|def|class) ", re.MULTILINE)
-_FUTURE = re.compile(r"from __future__ import annotations\b")
-_MOST_WORK = 5_000_000
-"""Characters that may be compiled in search of the statements of one file."""
-_WORK_OF_STARTING = 1000
-_TOO_DEEP = (ValueError, RecursionError, MemoryError, OverflowError)
-
-# The warning filters belong to the whole process.
-_COMPILING = threading.Lock()
+_BINDING = re.compile(r"(?:^(?:def|class)\s+|\A(?=\w+\s*=))(\w+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class _Piece:
+class Excerpt:
     text: str
-    error: str | None
+    is_own: bool = True
+    """False if the file only imports the name, or assigns it what may not be a function."""
+    cell: int | None = None
+    """The number in `In [7]`, for a version that was run after the one at the bottom."""
 
 
 class Script:
     """A student's file, as top-level pieces of which some may not be valid Python."""
 
-    def __init__(self, source: Source) -> None:
-        self._work_left = _MOST_WORK
-        cells = source.cells or (source.text,)
-        pieces = [piece for cell in cells for piece in self._pieces(cell.split("\n"))]
-        self._lazy_annotations = any(_FUTURE.match(piece.text) for piece in pieces)
-        self._pieces_in_order = [
-            one for one in pieces if not one.text.startswith("from __future__")
-        ]
+    def __init__(self, source: Source, find: Finder = lambda _module: None) -> None:
+        cells = own_pieces(source)
+        self._pieces = [piece for cell in cells for piece in cell]
+        self._helpers = helper_pieces(source, self._pieces, find)
+        numbered = zip(cells, source.run_numbers or (None,), strict=False)
+        self._run_numbers = [number for cell, number in numbered for _piece in cell]
 
     @property
     def broken_lines(self) -> list[str]:
         """The first line of each piece that Python cannot read."""
-        return [piece.text.split("\n")[0] for piece in self._pieces_in_order if piece.error]
+        return [piece.text.split("\n")[0] for piece in self._pieces if piece.error]
 
-    def answer(self, name: str, starter: str = "") -> str | None:
-        """The code that `name` needs; its broken `def`; the untouched starter; or else None.
+    def answers(self, name: str, starter: str = "") -> list[Excerpt]:
+        """The code that `name` needs; or its broken `def`; or the untouched starter.
 
         A later `def` replaces an earlier one, as in Python, unless it is a copy of the starter.
+        If a notebook ran an earlier one last, that is a second version.
         """
-        defines = re.compile(rf"^def\s+{re.escape(name)}\b", re.MULTILINE)
-        drafts = [piece for piece in self._pieces_in_order if defines.search(piece.text)]
-        untouched = [
-            piece for piece in drafts if not piece.error and is_starter(piece.text, starter)
-        ]
-        attempts = [piece for piece in drafts if piece not in untouched]
-        if attempts and all(piece.error for piece in attempts):
-            return attempts[-1].text.strip() + "\n"
-        left_out = set(untouched if attempts else ())
-        kept = [one.text for one in self._pieces_in_order if not one.error and one not in left_out]
+        drafts = {place: one for place, one in enumerate(self._pieces) if one.defines(name)}
+        untouched = {
+            place
+            for place, piece in drafts.items()
+            if not piece.error and is_starter(piece.text, starter)
+        }
+        attempts = [place for place in drafts if place not in untouched]
+        valid = [place for place in attempts if not drafts[place].error]
+        if attempts and (not valid or drafts[attempts[-1]].may_be_newer):
+            return [Excerpt(drafts[attempts[-1]].text.strip() + "\n")]
+        found = [self._excerpt(name, untouched if attempts else ())]
+        if valid and self._run_numbers[valid[-1]]:
+            latest = max(valid, key=lambda place: (self._run_numbers[place] or 0, place))
+            if latest != valid[-1] and (other := self._excerpt(name, drafts.keys() - {latest})):
+                found.append(Excerpt(other.text, cell=self._run_numbers[latest]))
+        return [one for one in found if one]
+
+    def _excerpt(self, name: str, left_out: Collection[int]) -> Excerpt | None:
+        kept = [piece for place, piece in enumerate(self._pieces) if place not in left_out]
+        kept += self._helpers
+        if not any(name in piece.text for piece in kept):
+            return None
         # A backslash at the end of one piece must not join it to the next.
-        lines = "\n\n".join(kept).split("\n")
+        lines = "\n\n".join(piece.text for piece in kept if not piece.error).split("\n")
         try:
-            with _COMPILING:
-                needed = AnswerCode("\n".join(lines), name).lines
-        except (SyntaxError, *_TOO_DEEP):
-            raise _too_tangled() from None
-        excerpt = "".join(
+            with COMPILING:
+                code = AnswerCode("\n".join(lines), name)
+            needed = code.lines
+        except (SyntaxError, *TOO_DEEP):
+            raise too_tangled() from None
+        if not code.is_bound:
+            return None
+        text = "".join(
             ("\n" if place and number != needed[place - 1] + 1 else "") + lines[number - 1] + "\n"
             for place, number in enumerate(needed)
         )
-        if not re.search(rf"\b{re.escape(name)}\b", excerpt):
-            return None
-        return ("from __future__ import annotations\n" if self._lazy_annotations else "") + excerpt
+        return Excerpt(text + _broken_helpers(text, kept), code.is_defined)
 
     def typed(self, name: str) -> str | None:
         """What the last line that fills in `name` gives it, in quotes or not. None if none does."""
         assigns = re.compile(rf"{re.escape(name)}\s*=(?!=)(.*)", re.DOTALL)
-        found = (assigns.match(piece.text) for piece in self._pieces_in_order)
+        found = (assigns.match(piece.text) for piece in self._pieces)
         values = [" ".join(re.sub("#.*", "", one[1]).split()).strip("\"' ") for one in found if one]
         return next(filter(None, reversed(values)), "") if values else None
 
     def function_names(self) -> list[str]:
-        text = "\n".join(piece.text for piece in self._pieces_in_order)
+        text = "\n".join(piece.text for piece in self._pieces)
         return re.findall(r"^def\s+(\w+)", text, re.MULTILINE)
 
-    def _pieces(self, lines: list[str]) -> Iterator[_Piece]:
-        """A line that starts at the margin begins a piece, unless something is still open."""
-        starts = [
-            number
-            for number, line in enumerate(lines)
-            if number == 0 or _STATEMENT_START.match(line)
-        ]
-        ends = [*starts[1:], len(lines)]
-        runs = ["\n".join(lines[start:end]) for start, end in zip(starts, ends, strict=True)]
-        place = 0
-        while place < len(runs):
-            first = self._compiled(runs[place])
-            piece, last = first, place
-            while (end := _next_end(piece, runs, last)) is not None:
-                piece, last = self._compiled("\n".join(runs[place : end + 1])), end
-            if piece.error:
-                piece, last = first, place
-            yield piece
-            place = last + 1
 
-    def _compiled(self, text: str) -> _Piece:
-        """Compiling runs nothing, and finds what parsing misses, such as a stray `return`."""
-        self._work_left -= len(text) + _WORK_OF_STARTING
-        if self._work_left < 0:
-            raise _too_tangled()
-        try:
-            with _COMPILING, warnings.catch_warnings(action="ignore"):
-                compile(text, "answer", "exec", dont_inherit=True)
-        except SyntaxError as error:
-            return _Piece(text, error.msg)
-        except _TOO_DEEP as error:
-            return _Piece(text, type(error).__name__)
-        return _Piece(text, None)
-
-
-def _next_end(piece: _Piece, runs: list[str], last: int) -> int | None:
-    """The run after `last` with which an unfinished piece might be whole, if there is one."""
-    if piece.error is None or last + 1 == len(runs):
-        return None
-    if "unterminated triple" in piece.error:
-        later = range(last + 1, len(runs))
-        return next((place for place in later if _TRIPLE_QUOTE.search(runs[place])), None)
-    if piece.text.startswith("@") and not _DEFINITION.search(piece.text):
-        return last + 1
-    goes_on = _STILL_OPEN.search(piece.error) and not _DEFINITION.match(runs[last + 1])
-    return last + 1 if goes_on else None
+def _broken_helpers(excerpt: str, pieces: list[Piece]) -> str:
+    """The unreadable pieces that may hold what it lacks, so that the verdict names the cause."""
+    lacking = set(re.findall(r"\w+", excerpt)) - set(_BINDING.findall(excerpt))
+    broken = (one for one in pieces if one.error and lacking & set(_BINDING.findall(one.text)))
+    return "".join(f"\n{piece.text.strip()}\n" for piece in broken)
 
 
 def is_starter(code: str, starter: str) -> bool:
@@ -147,7 +110,7 @@ def is_starter(code: str, starter: str) -> bool:
 def _deeds(code: str) -> set[str]:
     """Each statement as text, which is empty for a function that does nothing."""
     try:
-        with _COMPILING, warnings.catch_warnings(action="ignore"):
+        with COMPILING, warnings.catch_warnings(action="ignore"):
             tree = ast.parse(code)
         deeds = set()
         for node in tree.body:
@@ -157,14 +120,10 @@ def _deeds(code: str) -> set[str]:
             elif not (_is_filler(node) or isinstance(node, ast.Import | ast.ImportFrom)):
                 deeds.add(ast.dump(node))
         return deeds
-    except (SyntaxError, *_TOO_DEEP):
+    except (SyntaxError, *TOO_DEEP):
         return set()
 
 
 def _is_filler(statement: ast.stmt) -> bool:
     is_constant = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
     return is_constant or isinstance(statement, ast.Pass)
-
-
-def _too_tangled() -> Unreadable:
-    return Unreadable(_("The code is too tangled to find the answers in it."))

@@ -14,7 +14,7 @@ from tensor_tutor.tutor.homework.assignment import Assignment, Item, Problem, Qu
 from tensor_tutor.tutor.homework.errors import HomeworkError
 from tensor_tutor.tutor.homework.grades import Grade, Mark, for_review, mark_of, unanswered
 from tensor_tutor.tutor.homework.questions import judge, question_for, with_answer
-from tensor_tutor.tutor.homework.retrying_runner import PatientRunner
+from tensor_tutor.tutor.homework.retrying_runner import RetryingRunner
 from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.homework.work import Answer, Work, is_attempt
 from tensor_tutor.tutor.i18n import _, using_language
@@ -30,7 +30,7 @@ class Grader:
 
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
-        self.runner = PatientRunner(assignment.seconds)
+        self.runner = RetryingRunner(assignment.seconds)
         self._threads = ThreadPoolExecutor(self.runner.threads)
         self._lock = threading.Lock()
         self._verdicts: OrderedDict[tuple[str, str], Future[Verdict]] = OrderedDict()
@@ -126,7 +126,7 @@ class Grader:
         return {
             item.id: [
                 (answer, self.verdict(item, answer.text, work.student))
-                for answer in work.answers.get(item.id, ())
+                for answer in (*work.answers.get(item.id, ()), *work.guesses.get(item.id, ()))
                 if is_attempt(item, answer.text)
             ]
             for item in self.assignment.items
@@ -149,18 +149,24 @@ class Grader:
         )
 
     def _mark(self, work: Work, item: Item, pending: _Pending) -> Mark:
-        versions = pending[item.id]
-        marks = [
-            mark_of(item, future.result(), self.listing(item, answer.text, work.student))
-            for answer, future in versions
-        ]
+        marks = {
+            answer: mark_of(item, future.result(), self.listing(item, answer.text, work.student))
+            for answer, future in pending[item.id]
+        }
+        guesses = {
+            answer: marks.pop(answer) for answer in work.guesses.get(item.id, ()) if answer in marks
+        }
         if not marks:
-            return _without_answer(work, item)
-        if len({mark.points for mark in marks}) > 1:
+            to_review = (mark for mark in guesses.values() if mark.outcome != "failed")
+            return next(to_review, None) or _without_answer(work, item)
+        if all(mark.outcome != "passed" for mark in marks.values()):
+            marks = {one: mark for one, mark in guesses.items() if mark.outcome == "passed"} | marks
+        *_others, last = marks.values()
+        if len({mark.points for mark in marks.values()}) > 1:
             reason = _("The versions of `{name}` in {files} earn different marks. Which counts?")
-            files = ", ".join(answer.file for answer, _future in versions)
-            return for_review(item, reason.format(name=item.name, files=files), marks[-1].answer)
-        return marks[-1]
+            files = ", ".join(answer.file for answer in marks)
+            return for_review(item, reason.format(name=item.name, files=files), last.answer)
+        return last
 
 
 def _is_done(pending: _Pending) -> bool:
@@ -168,13 +174,16 @@ def _is_done(pending: _Pending) -> bool:
 
 
 def _without_answer(work: Work, item: Item) -> Mark:
+    if file := work.out_of_reach.get(item.id):
+        text = _(
+            "{file}: `{name}` is defined inside a class, a function, a comment or a text cell, "
+            "where it cannot be called."
+        )
+        return for_review(item, text.format(file=file, name=item.name))
     if work.doubts:
         return for_review(item, " ".join(work.doubts))
     if item.id in work.answers:
         return unanswered(item, _("`{name}` is as it was in the handout.").format(name=item.name))
     if isinstance(item, Quiz):
         return unanswered(item)
-    text = _("There is no function called `{name}`.")
-    if item.id in work.misnamed:
-        text = _("There is no function called `{name}`. Rename `{other}` to `{name}`.")
-    return unanswered(item, text.format(name=item.name, other=work.misnamed.get(item.id)))
+    return unanswered(item, _("There is no function called `{name}`.").format(name=item.name))

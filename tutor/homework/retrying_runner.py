@@ -14,7 +14,7 @@ _SLACK = 3
 _MAYBE_NOT_THEIR_FAULT = ("TimeLimit", "Crash", "NoWorker", "Busy")
 
 
-class PatientRunner(PoolRunner):
+class RetryingRunner(PoolRunner):
     """Its limit counts processor time, and a run that is stopped is tried again, alone."""
 
     def __init__(self, seconds: float | None = None) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from typing import Any, NamedTuple
 
 from ..i18n import _
 from .errors import SourceError
@@ -9,7 +10,9 @@ from .scanner import line_starts
 
 _NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
 _OPTIONAL = {"nbformat": 4, "metadata": {}}
-_PYTHON_CELL_MAGIC = re.compile(r"\s*%%(?:time|timeit|capture|prun)\b")
+_PYTHON_CELL_MAGIC = re.compile(
+    r"\s*%%(?:(?:time|timeit|capture|prun|python3?)\b|(?:writefile|file) .*\.py\b)"
+)
 _TIMED = re.compile(r"(\s*)%time(?:it)?\s+(?:-[nr]\s*\d+\s+|-[oq]\s+)*(?=\S)")
 _MAGIC = re.compile(r"\s*(?:%%?[A-Za-z]|![^=]|\?{1,2}[\w.]+\s*$|[\w.]+\?{1,2}\s*$|pip3? install )")
 _NOTEBOOK_ONLY = re.compile(
@@ -19,12 +22,18 @@ _MOUNT = re.compile(r"\s*drive\.mount\(.*\)\s*$")
 _COLAB_NOTICE = "# Commented out IPython magic"
 
 
+class Cell(NamedTuple):
+    code: str
+    run_number: int | None
+    """The number in `In [7]`; None if the cell was not run."""
+
+
 def is_notebook(text: str) -> bool:
     return _NOTEBOOK.match(text) is not None
 
 
-def code_cells(text: str) -> list[str]:
-    """The code cells, from top to bottom."""
+def read(text: str) -> tuple[list[Cell], str]:
+    """The code cells, from top to bottom, and the text of the others."""
     # Slow to import, and a script does not need it.
     import nbformat.reader
 
@@ -33,8 +42,9 @@ def code_cells(text: str) -> list[str]:
         notebook = nbformat.reader.reads(text, strict=False, object_hook=_OPTIONAL.__or__)
         # Before format 4, cells sat in worksheets and called their code "input".
         sheets = notebook.get("worksheets") or [notebook]
-        cells = [cell for sheet in sheets for cell in sheet.cells if cell.cell_type == "code"]
-        return ["".join(cell.get("source") or cell.get("input") or "") for cell in cells]
+        cells = [cell for sheet in sheets for cell in sheet.cells]
+        code = [Cell(_text(cell), _run_number(cell)) for cell in cells if cell.cell_type == "code"]
+        return code, "\n".join(_text(cell) for cell in cells if cell.cell_type != "code")
     except (
         nbformat.ValidationError,
         AttributeError,
@@ -47,6 +57,15 @@ def code_cells(text: str) -> list[str]:
             raise _not_a_notebook() from None
         cause = _("This notebook is damaged at line {line} of the file. Download or save it again.")
         raise SourceError(cause.format(line=error.__cause__.lineno)) from None
+
+
+def _text(cell: dict[str, Any]) -> str:
+    return "".join(cell.get("source") or cell.get("input") or "")
+
+
+def _run_number(cell: dict[str, Any]) -> int | None:
+    number = cell.get("execution_count")
+    return number if isinstance(number, int) else None
 
 
 def _not_a_notebook() -> SourceError:
@@ -104,7 +123,7 @@ def _skipped(line: str) -> str:
 
 
 def restore_timed_cells(text: str) -> str:
-    """Colab's .py export comments out the whole of a `%%time` cell."""
+    """Colab's .py export comments out the whole of a `%%time` or `%%writefile` cell."""
     if _COLAB_NOTICE not in text:
         return text
     lines = text.split("\n")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..i18n import N_, _, ngettext
 from ..trace.syntax import parse
-from . import characters, notebooks, wrapping
+from . import characters, newer_python, notebooks, wrapping
 from .decoding import decode
 from .errors import SourceError
 
@@ -30,6 +30,10 @@ class Source:
     """A sentence for each kind of change."""
     cells: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """The same text, cell by cell, if it came from a notebook."""
+    run_numbers: tuple[int | None, ...] = field(default=(), compare=False, repr=False)
+    """For each cell, the number in its `In [7]`."""
+    prose: str = field(default="", compare=False, repr=False)
+    """The text of a notebook's other cells."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,7 @@ _REPAIRS = (
     _Repair(wrapping.remove_prompts, N_("Removed prompts and their output ({lines}).")),
     _Repair(wrapping.expand_tabs, N_("Turned tabs into spaces ({lines}).")),
     _Repair(notebooks.skip_magics, _SKIPPED),
+    _Repair(newer_python.rewrite, N_("Rewrote syntax from a newer Python ({lines}).")),
     _Repair(characters.straighten_quotes, N_("Straightened curly quotes ({lines}).")),
     _Repair(
         characters.narrow_punctuation,
@@ -100,8 +105,8 @@ def repair(text: str, *, limit: int = MAX_SOURCE_BYTES) -> Source:
         raise _file_too_large()
     text = text.lstrip("\ufeff")
     notebook = notebooks.is_notebook(text)
-    cells = notebooks.code_cells(text) if notebook else [text]
-    cells = [re.sub(r"\r\r\n|\r\n?", "\n", cell) for cell in cells]
+    found, prose = notebooks.read(text) if notebook else ([notebooks.Cell(text, None)], "")
+    cells = [re.sub(r"\r\r\n|\r\n?", "\n", cell.code) for cell in found]
     _check("\n".join(cells), limit)
 
     changed: dict[str, set[int]] = {}
@@ -119,7 +124,8 @@ def repair(text: str, *, limit: int = MAX_SOURCE_BYTES) -> Source:
         len(cells),
     )
     repairs.insert(0, joined.format(count=len(cells)))
-    return Source("\n".join(repaired) + "\n", tuple(repairs), tuple(repaired))
+    numbers = tuple(cell.run_number for cell in found)
+    return Source("\n".join(repaired) + "\n", tuple(repairs), tuple(repaired), numbers, prose)
 
 
 def _repair_cell(text: str, notebook: bool, first_line: int, changed: dict[str, set[int]]) -> str:

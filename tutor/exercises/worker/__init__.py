@@ -33,7 +33,7 @@ def run_function(payload: Data, session: "Session") -> Data:
     """An `observation.Report` on `payload["function"]`, as `payload["source"]` defines it."""
     name = payload["function"]
     try:
-        program = AnswerCode(payload["source"], name)
+        program = AnswerCode(payload["source"], name, payload["reading"])
     except SyntaxError:
         # The session meets the same error before anything runs, and can place it in the source.
         session.execute(payload["source"])

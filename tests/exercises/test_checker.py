@@ -75,7 +75,7 @@ def test_a_loop_in_test_code_does_not_break_the_no_loops_rule(runner):
     ("source", "words", "line"),
     [
         ("", "Begin your answer with `def column(x, j):`", None),
-        ("def colum(x, j):\n    return x[j]", "Rename `colum` to `column`", 2),
+        ("def colum(x, j):\n    return x[j]", "Rename `colum` to `column`", None),
         ("@bool\n" + COLUMN, "another value after its `def`", None),
         ("def column(x, j):\n    x[:, j]", "returns `None`. End it with `return`", None),
         ("def column(x, j):\n    print(x[:, j])", "prints, but returns `None`", None),

@@ -108,6 +108,8 @@ RIGHT = {
     "quotes in an f-string": ROWS.replace("return", 'print(f"{"shape"}: {x.shape}"); return'),
     "except without brackets": "def row_normalize(x):\n    try:\n"
     "        return x / x.sum(1, True)\n    except TypeError, ValueError:\n        pass\n",
+    "a notebook's display": ROWS.replace("return", "display(x); return"),
+    "starter copied below": ROWS + STARTER,
     "syntax error elsewhere": f"{ROWS}print(row_normalize(x)\n",
     "camel case": ROWS.replace("row_normalize", "rowNormalize"),
     "British spelling": f"dim = 1\n{BY_DIM.replace('ize', 'ise')}dim = 0\n",
@@ -148,6 +150,7 @@ WRONG_ANYHOW = {
     "compiled": ("@torch.compile\n" + WRONG, "the columns"),
     "misspelt": (WRONG.replace("row_normalize", "rowNormalize"), "Rename `rowNormalize`"),
     "beside an absent library": ("from absent import *\n" + rows("x.view(-1, abs(7))"), "Runtime"),
+    "beside a broken line": (f"{WRONG}x = torch.ones(\n", "the columns"),
     "by a broken helper": (helper(1).replace(")\n", "\n") + BY_HELPER, "Python cannot read"),
     "with only other functions": (helper(1), "There is no function called"),
 }

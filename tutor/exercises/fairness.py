@@ -94,7 +94,7 @@ def _past_syntax_error(
     if broken and not any(piece.defines(name) for piece in broken):
         rest = "\n".join(piece.if_valid for piece in pieces)
         other = _second_look(rest, name, attempt, *attempt(rest, name, "defined"))
-        if other.status != "failed":
+        if other.status != "failed" or other.cases_passed:
             note = _("Python cannot read line {line}, which the answer does not need: {message}")
             return _with_note(other, note.format(line=error.line or 1, message=error.message))
     if any(piece.may_be_newer for piece in broken):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from tensor_tutor.tutor.exercises.helper_files import Finder, helper_pieces, own_pieces
 from tensor_tutor.tutor.exercises.worker.loading import AnswerCode
+from tensor_tutor.tutor.exercises.worker.statements import is_filler
 from tensor_tutor.tutor.source import Source
 from tensor_tutor.tutor.source.pieces import COMPILING, TOO_DEEP, Piece, too_tangled
 
@@ -71,7 +72,7 @@ class Script:
         try:
             with COMPILING:
                 code = AnswerCode("\n".join(lines), name)
-            needed = code.lines
+            needed, unbound = code.lines, code.unbound
         except (SyntaxError, *TOO_DEEP):
             raise too_tangled() from None
         if not code.is_bound:
@@ -80,7 +81,7 @@ class Script:
             ("\n" if place and number != needed[place - 1] + 1 else "") + lines[number - 1] + "\n"
             for place, number in enumerate(needed)
         )
-        return Excerpt(text + _broken_helpers(text, kept), code.is_defined)
+        return Excerpt(text + _broken_helpers(unbound, kept), code.is_defined)
 
     def typed(self, name: str) -> str | None:
         """What the last line that fills in `name` gives it, in quotes or not. None if none does."""
@@ -94,10 +95,9 @@ class Script:
         return re.findall(r"^def\s+(\w+)", text, re.MULTILINE)
 
 
-def _broken_helpers(excerpt: str, pieces: list[Piece]) -> str:
-    """The unreadable pieces that may hold what it lacks, so that the verdict names the cause."""
-    lacking = set(re.findall(r"\w+", excerpt)) - set(_BINDING.findall(excerpt))
-    broken = (one for one in pieces if one.error and lacking & set(_BINDING.findall(one.text)))
+def _broken_helpers(unbound: set[str], pieces: list[Piece]) -> str:
+    """The unreadable pieces that would define these names, so that the verdict names the cause."""
+    broken = (one for one in pieces if one.error and unbound & set(_BINDING.findall(one.text)))
     return "".join(f"\n{piece.text.strip()}\n" for piece in broken)
 
 
@@ -115,15 +115,10 @@ def _deeds(code: str) -> set[str]:
         deeds = set()
         for node in tree.body:
             if isinstance(node, ast.FunctionDef):
-                node.body = [step for step in node.body if not _is_filler(step)]
+                node.body = [step for step in node.body if not is_filler(step)]
                 deeds.add(ast.dump(node) if node.body else "")
-            elif not (_is_filler(node) or isinstance(node, ast.Import | ast.ImportFrom)):
+            elif not (is_filler(node) or isinstance(node, ast.Import | ast.ImportFrom)):
                 deeds.add(ast.dump(node))
         return deeds
     except (SyntaxError, *TOO_DEEP):
         return set()
-
-
-def _is_filler(statement: ast.stmt) -> bool:
-    is_constant = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-    return is_constant or isinstance(statement, ast.Pass)

@@ -39,7 +39,9 @@ def read(text: str) -> tuple[list[Cell], str]:
 
     try:
         # Read without validation: only the code matters, and many tools leave out `metadata`.
-        notebook = nbformat.reader.reads(text, strict=False, object_hook=_OPTIONAL.__or__)
+        notebook = nbformat.reader.reads(  # type: ignore[no-untyped-call]
+            text, strict=False, object_hook=lambda fields: _OPTIONAL | fields
+        )
         # Before format 4, cells sat in worksheets and called their code "input".
         sheets = notebook.get("worksheets") or [notebook]
         cells = [cell for sheet in sheets for cell in sheet.cells]

@@ -71,6 +71,14 @@ class AnswerCode:
         )
 
     @property
+    def unbound(self) -> set[str]:
+        """The names that the needed code uses, and that are defined nowhere."""
+        names = self._main.unbound(self._selection)
+        for module, selection in self._imported(self._selection.places).items():
+            names |= self._helpers[module].unbound(selection)
+        return names
+
+    @property
     def rivals(self) -> list[Rival]:
         return self._main.rivals()
 
@@ -85,6 +93,8 @@ class AnswerCode:
 
     def run_into(self, namespace: Namespace) -> list[BaseException]:
         """Run the needed statements, carrying on past any that raise, and return those errors."""
+        # Notebooks have `display` without an import.
+        vars(builtins).setdefault("display", print)
         selections = self._imported(self._selection.places)
         folder = _Folder({name: (self._helpers[name], one) for name, one in selections.items()})
         if selections:

@@ -17,7 +17,7 @@ Reading = Literal["defined", "final", "unshadowed"]
 """Names as they stood at the function's `def`; as they stand at the end of the file; or as at the
 `def`, but with no variable hiding an import, a function or a built-in."""
 
-_GIVEN = {*vars(builtins), "torch"}
+_GIVEN = {*vars(builtins), "display", "torch"}
 _REACH_ANY_NAME = {"eval", "exec", "globals"}
 _PROMPTS = {"input", "exit", "quit", "breakpoint"}
 _MOST_STEPS = 500_000
@@ -82,7 +82,7 @@ class Names:
 
     def _reaching(self, names: set[str]) -> set[str]:
         """The names, and those of the functions that lead to a call of one."""
-        callers = defaultdict(set)
+        callers: dict[str, set[str]] = defaultdict(set)
         for one in self.statements:
             for called in one.reads_later:
                 callers[called] |= one.binds
@@ -105,7 +105,7 @@ class Names:
                 and self._answer not in one.reads_now
             ):
                 possible.append(place)
-        return sure, possible
+        return [place for place in sure if not self.statements[place].is_stub] or sure, possible
 
     def _defines(self, node: ast.stmt, value: ast.expr | None) -> bool:
         match value:
@@ -117,6 +117,12 @@ class Names:
                 return wrapped == self._answer and wrapped in self._functions
         functions = (one for one in running_at_once(node) if isinstance(one, ast.FunctionDef))
         return any(one.name == self._answer for one in functions)
+
+    def unbound(self, selection: Selection) -> set[str]:
+        """The names that these statements read, and that nothing gives a value."""
+        chosen = (self.statements[place] for place in selection.places)
+        read = set().union(*(one.reads_now | one.reads_later for one in chosen))
+        return read - self._binders.keys() - _GIVEN
 
     def for_answer(self, reading: Reading) -> Selection:
         """Empty if nothing here could define the answer, unless `import *` does."""

@@ -63,6 +63,10 @@ class Statement:
         return value is not None and all(isinstance(one, parts) for one in ast.walk(value))
 
     @property
+    def is_stub(self) -> bool:
+        return isinstance(self.node, ast.FunctionDef) and all(map(is_filler, self.node.body))
+
+    @property
     def replaces(self) -> bool:
         """Whether what it binds owes nothing to earlier values, unless it reads them."""
         if isinstance(self.node, ast.Import):
@@ -170,6 +174,12 @@ def _root(node: ast.AST) -> list[str]:
 
 def _call_for_effect(node: ast.AST) -> ast.Call | None:
     return node.value if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) else None
+
+
+def is_filler(statement: ast.stmt) -> bool:
+    """`pass`, `...` or a docstring."""
+    is_constant = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return is_constant or isinstance(statement, ast.Pass)
 
 
 def running_at_once(node: ast.AST) -> Iterator[ast.AST]:

@@ -79,7 +79,7 @@ _LATER = {
     ".": "autograd linalg nn random testing",
     "._hardware": "accelerator backends cuda mps version xpu",
     ".nn.functional": "conv1d conv2d cosine_similarity pairwise_distance pixel_shuffle "
-    "pixel_unshuffle",
+    "pixel_unshuffle bilinear conv_transpose1d conv_transpose2d prelu",
 }
 
 __all__ = ["__version__", *(name for name in dir() if not name.startswith("_"))]  # noqa: PLE0604

@@ -17,6 +17,7 @@ _BUILT_IN_FUNCTIONAL = frozenset(
     {"avg_pool1d", "avg_pool2d", "conv1d", "conv2d", "cosine_similarity", "gelu", "hardshrink"}
     | {"linear", "logsigmoid", "one_hot", "pairwise_distance", "pixel_shuffle", "pixel_unshuffle"}
     | {"scaled_dot_product_attention", "softplus", "softshrink"}
+    | {"adaptive_avg_pool1d", "bilinear", "conv_transpose1d", "conv_transpose2d", "prelu"}
 )
 _RENAMED = {name: f"_{name}" for name in ("max_pool1d", "max_pool2d")} | {
     "unique": "_return_output",

@@ -1,4 +1,4 @@
-"""The activation functions of `torch.nn.functional`, and dropout."""
+"""The activation functions of `torch.nn.functional`."""
 
 from __future__ import annotations
 
@@ -19,7 +19,6 @@ from .._core import (
     elementwise_strides,
     note_broadcast_sources,
     note_dims,
-    note_sources,
     operation,
     overwrite,
     preserved_strides,
@@ -28,14 +27,13 @@ from .._core import (
     warn,
     wrap_dim,
 )
-from .._core.observer import no_origin
 from .._ops.autograd.fusing import fused
 from .._ops.elementwise.mapping import check_floating
 from .._scalars import floats
 from .._type_info import finfo
 
-_SELU_ALPHA = 1.6732632423543772
-_SELU_SCALE = 1.0507009873554805
+SELU_ALPHA = 1.6732632423543772
+SELU_SCALE = 1.0507009873554805
 _GELU_CUBIC = 0.044715
 _GELU_SCALE = math.sqrt(2 / math.pi)
 
@@ -139,6 +137,34 @@ def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = Fals
     )
 
 
+@operation("elementwise", namespace="nn.functional")
+def prelu(input: Tensor, weight: Tensor) -> Tensor:
+    """`leaky_relu` with a learned slope: one for all, or one for each channel."""
+    if input.dtype is not weight.dtype:
+        raise RuntimeError(
+            f"prelu: Type promoting not supported. Got {input.dtype.scalar_name} and "
+            f"{weight.dtype.scalar_name}"
+        )
+    slopes, channels = weight.numel(), input.shape[1] if input.ndim > 1 else 1
+    if slopes != 1 and input.ndim == 0:
+        raise RuntimeError("Not allow zero-dim input tensor.")
+    if slopes not in (1, channels):
+        raise RuntimeError(
+            "Mismatch of parameter numbers and input channel size. Found parameter numbers = "
+            f"{slopes} and channel size = {channels}."
+        )
+    if weight.ndim > 1:
+        raise RuntimeError(
+            f"prelu: Expected `weight` to be a scalar or 1D tensor, but got: ndim = {weight.ndim}"
+        )
+    check_floating("prelu_cpu", input)
+    slope = weight.reshape([slopes if dim == 1 else 1 for dim in range(input.ndim)])
+    strides = elementwise_strides(input.shape, [input._layout, slope._layout])
+    return fused(
+        "PreluKernelBackward0", lambda x, a: x.where(x > 0, a * x), input, slope, layout=strides
+    )
+
+
 def _exponential_unit(
     input: Tensor, name: str, alpha: float, scale: float, rate: float, inplace: bool
 ) -> Tensor:
@@ -161,7 +187,7 @@ def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
 @operation("elementwise", namespace="nn.functional")
 def selu(input: Tensor, inplace: bool = False) -> Tensor:
     """`elu`, with constants that keep a mean of 0 and a variance of 1."""
-    return _exponential_unit(input, "Elu", _SELU_ALPHA, _SELU_SCALE, 1, inplace)
+    return _exponential_unit(input, "Elu", SELU_ALPHA, SELU_SCALE, 1, inplace)
 
 
 @operation("elementwise", namespace="nn.functional")
@@ -361,16 +387,17 @@ def softmin(
     return (-input).softmax(_softmax_dim("softmin", input, dim), dtype=dtype)
 
 
-@operation("elementwise", namespace="nn.functional")
-def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
-    """While training, zeroes each element with chance `p` and scales up the rest."""
-    if not 0 <= p <= 1:
-        raise ValueError(f"dropout probability has to be between 0 and 1, but got {p:g}")
-    if p == 0 or not training or input.numel() == 0:
-        return input
-    if p == 1:
-        noise = input.new_zeros(())
-    else:
-        noise = input.detach().clone().bernoulli_(1 - p).div_(1 - p)
-        note_sources(noise, (), no_origin)
-    return input.mul_(noise) if inplace else input * noise
+@operation("other", namespace="nn.functional")
+def gumbel_softmax(
+    logits: Tensor, tau: Any = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1
+) -> Tensor:
+    """Draws a class from `logits` in a way that has a gradient. `hard` makes it one-hot."""
+    if eps != 1e-10:
+        warn("`eps` parameter is deprecated and has no effect.")
+    noise = -logits.new_empty(logits.shape).exponential_().log()
+    soft = ((logits + noise) / tau).softmax(dim)
+    if not hard:
+        return soft
+    winner = logits.new_zeros(logits.shape).scatter_(dim, soft.argmax(dim, keepdim=True), 1.0)
+    # The value is the winner's, and the gradient is the soft choice's.
+    return winner - soft.detach() + soft

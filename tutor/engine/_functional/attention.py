@@ -12,7 +12,7 @@ from .._core import (
     preserved_strides,
 )
 from .._ops.autograd.fusing import fused
-from .activations import dropout
+from .dropout import dropout
 
 
 def _check_attention(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None) -> None:

@@ -43,6 +43,31 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 
 
 @operation("other", namespace="nn.functional")
+def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`input1 @ weight[k] @ input2 + bias[k]`, for each output feature k."""
+    given = {"input1": input1, "input2": input2, "weight": weight, "bias": bias}
+    found = {name: tensor.dtype.c_name for name, tensor in given.items() if tensor is not None}
+    if len(set(found.values())) > 1:
+        listed = ", ".join(f"{name}: {dtype}" for name, dtype in found.items())
+        raise RuntimeError(f"All tensors must have the same dtype, got {listed}")
+
+    def check(what: str, got: int, word: str, wanted: int) -> None:
+        if got != wanted:
+            raise RuntimeError(f"bilinear(): {what}: got {got} {word} {wanted}")
+
+    check("input dimensions do not match", input1.ndim, "and", input2.ndim)
+    for dim, (one, other) in enumerate(zip(input1.shape[:-1], input2.shape[:-1], strict=True)):
+        check(f"input batch dimensions do not match at dim {dim}", one, "and", other)
+    for name, dim, weight_dim in (("input1", -1, 1), ("input2", -1, 2), ("bias", 0, 0)):
+        if (tensor := given[name]) is not None:
+            what = f"{name} size does not match weight size"
+            check(what, tensor.size(dim), "but expected", weight.size(weight_dim))
+    pairs = (input1.unsqueeze(-1) * input2.unsqueeze(-2)).flatten(-2)
+    result = (pairs @ weight.flatten(1).t()).view(*pairs.shape[:-1], len(weight))
+    return result if bias is None else result + bias
+
+
+@operation("other", namespace="nn.functional")
 def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
     """Turns each class number into a vector of zeros with a 1 at that position."""
     if input.dtype is not dtypes.int64:

@@ -23,7 +23,7 @@ _LOWEST_LOG = -100
 """Binary cross-entropy stops its logs here, so that a confident mistake is not infinite."""
 
 
-def _reduction(size_average: object, reduce: object, reduction: str) -> str:
+def named_reduction(size_average: object, reduce: object, reduction: str) -> str:
     """The reduction that is asked for, by its name or by the two old flags."""
     if size_average is not None or reduce is not None:
         reduction = "mean" if size_average is None or size_average else "sum"
@@ -32,12 +32,17 @@ def _reduction(size_average: object, reduce: object, reduction: str) -> str:
             "size_average and reduce args will be deprecated, "
             f"please use reduction='{reduction}' instead."
         )
+    return reduction
+
+
+def chosen_reduction(size_average: object, reduce: object, reduction: str) -> str:
+    reduction = named_reduction(size_average, reduce, reduction)
     if reduction not in ("none", "mean", "sum"):
         raise ValueError(f"{reduction} is not a valid value for reduction")
     return reduction
 
 
-def _reduced(losses: Tensor, reduction: str) -> Tensor:
+def reduced(losses: Tensor, reduction: str) -> Tensor:
     if reduction == "none":
         return losses
     return losses.mean() if reduction == "mean" else losses.sum()
@@ -66,14 +71,14 @@ def _of_errors(
     """A loss that depends only on `input - target`."""
     input, target = _paired(input, target)
     check_floating(kernel, input.new_zeros((), dtype=result_type(input, target)))
-    return fused(grad_fn, lambda x, y: _reduced(penalty(x - y), reduction), input, target)
+    return fused(grad_fn, lambda x, y: reduced(penalty(x - y), reduction), input, target)
 
 
 def _weighted(losses: Tensor, weight: Tensor, reduction: str) -> Tensor:
     if weight.shape != losses.shape:
         raise ValueError("Weights and input must have the same size.")
     weighted = losses * weight
-    return weighted.sum() / weight.sum() if reduction == "mean" else _reduced(weighted, reduction)
+    return weighted.sum() / weight.sum() if reduction == "mean" else reduced(weighted, reduction)
 
 
 @operation("other", namespace="nn.functional")
@@ -86,7 +91,7 @@ def mse_loss(
     weight: Tensor | None = None,
 ) -> Tensor:
     """The mean of the squared errors."""
-    reduction = _reduction(size_average, reduce, reduction)
+    reduction = chosen_reduction(size_average, reduce, reduction)
     if weight is not None:
         return _weighted(mse_loss(input, target, reduction="none"), weight, reduction)
     return _of_errors("MseLossBackward0", "mse_cpu", lambda e: e * e, input, target, reduction)
@@ -102,10 +107,10 @@ def l1_loss(
     weight: Tensor | None = None,
 ) -> Tensor:
     """The mean of the absolute errors."""
-    reduction = _reduction(size_average, reduce, reduction)
+    reduction = chosen_reduction(size_average, reduce, reduction)
     input, target = _paired(input, target)
     losses = (input - target).abs()
-    return _reduced(losses, reduction) if weight is None else _weighted(losses, weight, reduction)
+    return reduced(losses, reduction) if weight is None else _weighted(losses, weight, reduction)
 
 
 def _huber(errors: Tensor, delta: float) -> Tensor:
@@ -123,7 +128,7 @@ def smooth_l1_loss(
     beta: float = 1.0,
 ) -> Tensor:
     """Like `l1_loss`, rounded off into a parabola for errors below `beta`."""
-    reduction = _reduction(size_average, reduce, reduction)
+    reduction = chosen_reduction(size_average, reduce, reduction)
     if beta < 0:
         raise RuntimeError("smooth_l1_loss does not support negative values for beta.")
     if beta == 0:
@@ -147,11 +152,11 @@ def huber_loss(
     weight: Tensor | None = None,
 ) -> Tensor:
     """Half the squared error up to `delta`, and a straight line beyond."""
-    reduction = _reduction(None, None, reduction)
+    reduction = chosen_reduction(None, None, reduction)
     if delta <= 0:
         raise RuntimeError("huber_loss does not support non-positive values for delta.")
     if weight is not None:
-        return _reduced(
+        return reduced(
             _weighted(huber_loss(input, target, "none", delta), weight, "none"), reduction
         )
     return _of_errors(
@@ -232,7 +237,7 @@ def nll_loss(
     reduction: str = "mean",
 ) -> Tensor:
     """Minus the log-probability that `input` gives to each target's class."""
-    reduction = _reduction(size_average, reduce, reduction)
+    reduction = chosen_reduction(size_average, reduce, reduction)
     _check_targets(input, target)
     _class_weights(input, weight)
     check_floating("nll_loss_out_frame", input)
@@ -249,7 +254,7 @@ def nll_loss(
         chosen = scores.gather(dim, labels.masked_fill(skipped, 0).unsqueeze(dim)).squeeze(dim)
         weights = _counted_weights(scores, labels, weight, ignore_index).to(scores.dtype)
         losses = (-chosen * weights).masked_fill(skipped, 0)
-        return losses.sum() / weights.sum() if reduction == "mean" else _reduced(losses, reduction)
+        return losses.sum() / weights.sum() if reduction == "mean" else reduced(losses, reduction)
 
     name = "NllLossBackward0" if input.ndim <= 2 else "NllLoss2DBackward0"
     result = fused(name, formula, input, layout=contiguous_format)
@@ -270,7 +275,7 @@ def cross_entropy(
     label_smoothing: float = 0.0,
 ) -> Tensor:
     """`log_softmax` of raw scores, then `nll_loss`. Targets are classes or probabilities."""
-    reduction = _reduction(size_average, reduce, reduction)
+    reduction = chosen_reduction(size_average, reduce, reduction)
     if label_smoothing > 1:
         raise RuntimeError(f"label_smoothing must be between 0.0 and 1.0. Got: {label_smoothing:g}")
     smoothing, dim = max(label_smoothing, 0), _class_dim(input)
@@ -284,7 +289,7 @@ def cross_entropy(
     if reduction == "mean":
         spread = spread.sum() / _counted_weights(input, target.long(), weight, ignore_index).sum()
     else:
-        spread = _reduced(spread, reduction)
+        spread = reduced(spread, reduction)
     return (1 - smoothing) * hard + spread * (smoothing / input.shape[dim])
 
 
@@ -329,7 +334,7 @@ def binary_cross_entropy(
     reduction: str = "mean",
 ) -> Tensor:
     """The cross-entropy of probabilities against targets between 0 and 1."""
-    reduction = _reduction(size_average, reduce, reduction)
+    reduction = chosen_reduction(size_average, reduce, reduction)
     if input.shape != target.shape:
         raise ValueError(
             f"Using a target size ({target.shape}) that is different to the input size "
@@ -353,7 +358,7 @@ def binary_cross_entropy(
             (p, lambda grad: grad * (p - y) / (p * (1 - p)).clamp(min=1e-12), p, y),
             (y, lambda grad: -grad * p.logit(), p),
         )
-        return _reduced(losses if weight is None else losses.mul_(weight), reduction)
+        return reduced(losses if weight is None else losses.mul_(weight), reduction)
 
     return fused("BinaryCrossEntropyBackward0", formula, input, target)
 
@@ -369,7 +374,7 @@ def binary_cross_entropy_with_logits(
     pos_weight: Tensor | None = None,
 ) -> Tensor:
     """`binary_cross_entropy` of the sigmoid of raw scores, computed without overflow."""
-    reduction = _reduction(size_average, reduce, reduction)
+    reduction = chosen_reduction(size_average, reduce, reduction)
     if input.shape != target.shape:
         raise ValueError(
             f"Target size ({target.shape}) must be the same as input size ({input.shape})"
@@ -380,7 +385,7 @@ def binary_cross_entropy_with_logits(
         if pos_weight is not None:
             logs = logs.mul_((pos_weight - 1) * y + 1)
         losses = (1 - y).mul_(x).sub_(logs)
-        return _reduced(losses if weight is None else losses.mul_(weight), reduction)
+        return reduced(losses if weight is None else losses.mul_(weight), reduction)
 
     return fused("BinaryCrossEntropyWithLogitsBackward0", formula, input, target)
 
@@ -396,7 +401,7 @@ def kl_div(
 ) -> Tensor:
     """How far log-probabilities `input` are from the distribution `target`."""
     by_batch = reduction == "batchmean"
-    reduction = _reduction(size_average, reduce, "sum" if by_batch else reduction)
+    reduction = chosen_reduction(size_average, reduce, "sum" if by_batch else reduction)
     if reduction == "mean":
         warn(
             "reduction: 'mean' divides the total loss by both the batch size and the support size."
@@ -408,5 +413,5 @@ def kl_div(
         kind = "Complex" if input.dtype.is_complex or target.dtype.is_complex else "Integral"
         raise RuntimeError(f"kl_div: {kind} inputs not supported.")
     terms = target.exp() * (target - input) if log_target else target.xlogy(target) - target * input
-    total = _reduced(terms, reduction)
+    total = reduced(terms, reduction)
     return total / input.shape[0] if by_batch and input.ndim else total

@@ -40,7 +40,7 @@ def _check_normalized(
     return tuple(range(-len(shape), 0))
 
 
-def _check_parameter_dtypes(input: Tensor, *parameters: Tensor | None) -> None:
+def check_parameter_dtypes(input: Tensor, *parameters: Tensor | None) -> None:
     """Half-precision input may come with float32 parameters; no other mixture may."""
     for parameter in parameters:
         if parameter is None or parameter.dtype is input.dtype:
@@ -51,12 +51,12 @@ def _check_parameter_dtypes(input: Tensor, *parameters: Tensor | None) -> None:
             raise RuntimeError("mixed dtype (CPU): all inputs must share same datatype.")
 
 
-def _standardized(input: Tensor, dims: tuple[int, ...], eps: float) -> Tensor:
+def standardized(input: Tensor, dims: tuple[int, ...], eps: float) -> Tensor:
     centred = input - input.mean(dims, keepdim=True)
     return centred * ((centred * centred).mean(dims, keepdim=True) + eps).rsqrt()
 
 
-def _affine(input: Tensor, weight: Tensor | None, bias: Tensor | None, shape: Shape) -> Tensor:
+def affine(input: Tensor, weight: Tensor | None, bias: Tensor | None, shape: Shape) -> Tensor:
     scaled = input if weight is None else input * weight.reshape(shape)
     return (scaled if bias is None else scaled + bias.reshape(shape)).to(input.dtype)
 
@@ -70,12 +70,12 @@ def layer_norm(
     eps: float = 1e-5,
 ) -> Tensor:
     """Gives the last dims a mean of 0 and a variance of 1, then scales and shifts them."""
-    _check_parameter_dtypes(input, weight, bias)
+    check_parameter_dtypes(input, weight, bias)
     dims = _check_normalized(input, normalized_shape, ", ", weight=weight, bias=bias)
     check_floating("LayerNormKernelImpl", input)
 
     def formula(x: Tensor, weight: Tensor | None, bias: Tensor | None) -> Tensor:
-        return _affine(_standardized(x, dims, eps), weight, bias, normalized_shape)
+        return affine(standardized(x, dims, eps), weight, bias, normalized_shape)
 
     return fused("NativeLayerNormBackward0", formula, input, weight, bias, layout=contiguous_format)
 
@@ -114,7 +114,8 @@ def batch_norm(
             f"Expected more than 1 value per channel when training, got input size {input.shape}"
         )
     if eps < 0 or (training and eps == 0):
-        raise Refusal("batch_norm with an eps that is not positive")
+        rule = "positive during training" if training else "non-negative"
+        raise ValueError(f"batch_norm eps must be {rule}, but got {eps}")
     given = {
         "running_mean": running_mean,
         "running_var": running_var,
@@ -129,13 +130,13 @@ def batch_norm(
     if (running_mean is None) != (running_var is None):
         raise ValueError("running_mean and running_var must either both be None or neither be None")
     check_floating("batch_norm", input)
-    _check_parameter_dtypes(input, *given.values())
+    check_parameter_dtypes(input, *given.values())
 
     def formula(x: Tensor, weight: Tensor | None, bias: Tensor | None) -> Tensor:
         if training or running_mean is None or running_var is None:
-            return _affine(_standardized(x, dims, eps), weight, bias, shape)
+            return affine(standardized(x, dims, eps), weight, bias, shape)
         spread = (running_var.reshape(shape).to(x.dtype) + eps).sqrt()
-        return _affine((x - running_mean.reshape(shape).to(x.dtype)) / spread, weight, bias, shape)
+        return affine((x - running_mean.reshape(shape).to(x.dtype)) / spread, weight, bias, shape)
 
     if training and running_mean is not None and running_var is not None:
         with no_grad():

@@ -17,7 +17,6 @@ from .._core import (
 from .._ops.autograd.fusing import fused
 from .._ops.elementwise.mapping import not_implemented
 from .._ops.indexing.picking import FILL, pick
-from .._ops.moving.joining import stack
 from .._ops.moving.rearranging import like_input
 from .windows import Window, for_each_dim, patch_elements
 
@@ -62,6 +61,14 @@ def _windows(
     if input.dtype is dtypes.bool_ or input.dtype.is_complex:
         raise Refusal("Pooling a bool or complex tensor")
     return windows
+
+
+def check_signal(name: str, input: Tensor) -> None:
+    if input.ndim not in (2, 3):
+        raise RuntimeError(
+            f"Expected 2 to 3 dimensions, but got {input.ndim}-dimensional tensor for argument #1 "
+            f"'self' (while checking arguments for {name})"
+        )
 
 
 def _in_one_row(given: Ints, height: int) -> tuple[int, ...]:
@@ -111,6 +118,8 @@ def max_pool1d(
     return_indices: bool = False,
 ) -> Any:
     """The largest element of each window of a signal."""
+    if return_indices:
+        check_signal("max_pool1d", input)
     if input.ndim not in (2, 3):
         raise RuntimeError(
             "max_pool1d: Expected 2D or 3D (batch mode) tensor with optional 0 dim batch size for "
@@ -175,34 +184,8 @@ def avg_pool1d(
 ) -> Tensor:
     """The mean of each window of a signal."""
     kernel, step = _in_one_row(kernel_size, 1), _in_one_row(stride or kernel_size, 1)
-    if input.ndim not in (2, 3):
-        raise RuntimeError(
-            f"Expected 2 to 3 dimensions, but got {input.ndim}-dimensional tensor for argument #1 "
-            "'self' (while checking arguments for avg_pool1d)"
-        )
+    check_signal("avg_pool1d", input)
     image = input.unsqueeze(-2)
     return avg_pool2d(
         image, kernel, step, _in_one_row(padding, 0), ceil_mode, count_include_pad
     ).squeeze(-2)
-
-
-@operation("other", namespace="nn.functional")
-def adaptive_avg_pool2d(input: Tensor, output_size: Any) -> Tensor:
-    """Cuts an image into a grid of the given size, and takes the mean of each part."""
-    given = output_size if isinstance(output_size, list | tuple) else (output_size,) * 2
-    if input.ndim not in (3, 4) or len(given) != 2 or not input.dtype.is_floating_point:
-        raise Refusal("adaptive_avg_pool2d of anything but floating-point images, to two sizes")
-    counts = [old if new is None else new for old, new in zip(input.shape[-2:], given, strict=True)]
-    if min(*counts, *input.shape[-2:]) < 1:
-        raise Refusal("adaptive_avg_pool2d from or to an empty image")
-    memory_format = suggest_memory_format(input._layout)
-
-    def formula(image: Tensor) -> Tensor:
-        for dim, count in zip((-2, -1), counts, strict=True):
-            size = image.shape[dim]
-            bounds = [(n * size // count, -(-(n + 1) * size // count)) for n in range(count)]
-            image = stack([image.narrow(dim, a, b - a).mean(dim) for a, b in bounds], dim)
-        return image
-
-    name = "MeanBackward1" if counts == [1, 1] else "AdaptiveAvgPool2DBackward0"
-    return fused(name, formula, input, layout=memory_format)

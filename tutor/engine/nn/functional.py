@@ -1,127 +1,41 @@
 """`torch.nn.functional`: activations, layers and losses as plain functions."""
 
 from .._core import FUNCTIONS
-from .._functional.activations import (
-    celu,
-    dropout,
-    elu,
-    gelu,
-    glu,
-    hardshrink,
-    hardsigmoid,
-    hardswish,
-    hardtanh,
-    leaky_relu,
-    log_softmax,
-    logsigmoid,
-    mish,
-    relu,
-    relu6,
-    selu,
-    sigmoid,
-    silu,
-    softmax,
-    softmin,
-    softplus,
-    softshrink,
-    softsign,
-    tanh,
-    tanhshrink,
-    threshold,
-)
-from .._functional.attention import scaled_dot_product_attention
-from .._functional.convolution import conv1d, conv2d
-from .._functional.images import interpolate, pad, pixel_shuffle, pixel_unshuffle
-from .._functional.layers import (
-    cosine_similarity,
-    embedding,
-    linear,
-    normalize,
-    one_hot,
-    pairwise_distance,
-)
-from .._functional.losses import (
-    binary_cross_entropy,
-    binary_cross_entropy_with_logits,
-    cross_entropy,
-    huber_loss,
-    kl_div,
-    l1_loss,
-    mse_loss,
-    nll_loss,
-    smooth_l1_loss,
-)
-from .._functional.normalization import batch_norm, layer_norm, rms_norm
-from .._functional.pooling import (
-    adaptive_avg_pool2d,
-    avg_pool1d,
-    avg_pool2d,
-    max_pool1d,
-    max_pool2d,
-)
-from .._functional.windows import fold, unfold
-from .._missing import missing_from
+from .._lazy import names_in, on_demand
 
-__all__ = [
-    "adaptive_avg_pool2d",
-    "avg_pool1d",
-    "avg_pool2d",
-    "batch_norm",
-    "binary_cross_entropy",
-    "binary_cross_entropy_with_logits",
-    "celu",
-    "conv1d",
-    "conv2d",
-    "cosine_similarity",
-    "cross_entropy",
-    "dropout",
-    "elu",
-    "embedding",
-    "fold",
-    "gelu",
-    "glu",
-    "hardshrink",
-    "hardsigmoid",
-    "hardswish",
-    "hardtanh",
-    "huber_loss",
-    "interpolate",
-    "kl_div",
-    "l1_loss",
-    "layer_norm",
-    "leaky_relu",
-    "linear",
-    "log_softmax",
-    "logsigmoid",
-    "max_pool1d",
-    "max_pool2d",
-    "mish",
-    "mse_loss",
-    "nll_loss",
-    "normalize",
-    "one_hot",
-    "pad",
-    "pairwise_distance",
-    "pixel_shuffle",
-    "pixel_unshuffle",
-    "relu",
-    "relu6",
-    "relu_",
-    "rms_norm",
-    "scaled_dot_product_attention",
-    "selu",
-    "sigmoid",
-    "silu",
-    "smooth_l1_loss",
-    "softmax",
-    "softmin",
-    "softplus",
-    "softshrink",
-    "softsign",
-    "tanh",
-    "tanhshrink",
-    "threshold",
-    "unfold",
-]
+_FAMILIES = {
+    "activations": """
+        celu elu gelu glu gumbel_softmax hardshrink hardsigmoid hardswish hardtanh leaky_relu
+        log_softmax logsigmoid mish prelu relu relu6 selu sigmoid silu softmax softmin softplus
+        softshrink softsign tanh tanhshrink threshold
+    """,
+    "adaptive_pooling": """
+        adaptive_avg_pool1d adaptive_avg_pool2d adaptive_max_pool1d adaptive_max_pool2d
+    """,
+    "attention": "scaled_dot_product_attention",
+    "convolution": "conv1d conv2d",
+    "dropout": "alpha_dropout dropout dropout1d dropout2d dropout3d",
+    "group_normalization": "group_norm instance_norm local_response_norm",
+    "images": "interpolate pad pixel_shuffle pixel_unshuffle",
+    "layers": "bilinear cosine_similarity embedding linear normalize one_hot pairwise_distance",
+    "likelihoods": "gaussian_nll_loss poisson_nll_loss",
+    "losses": """
+        binary_cross_entropy binary_cross_entropy_with_logits cross_entropy huber_loss kl_div
+        l1_loss mse_loss nll_loss smooth_l1_loss
+    """,
+    "margins": """
+        cosine_embedding_loss hinge_embedding_loss margin_ranking_loss multilabel_soft_margin_loss
+        soft_margin_loss triplet_margin_loss
+    """,
+    "multihead": "multi_head_attention_forward",
+    "normalization": "batch_norm layer_norm rms_norm",
+    "pooling": "avg_pool1d avg_pool2d max_pool1d max_pool2d",
+    "transposed_convolution": "conv_transpose1d conv_transpose2d",
+    "windows": "fold unfold",
+}
+_LATER = {f".._functional.{family}": names for family, names in _FAMILIES.items()}
+
 relu_ = FUNCTIONS["relu_"]
-__getattr__ = missing_from("torch.nn.functional")
+
+__all__ = ["relu_", *names_in(_LATER)]  # noqa: PLE0604
+__getattr__ = on_demand(__name__, _LATER)

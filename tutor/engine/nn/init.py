@@ -11,10 +11,13 @@ from ..random import Generator
 __all__ = [
     "calculate_gain",
     "constant_",
+    "eye_",
     "kaiming_normal_",
     "kaiming_uniform_",
     "normal_",
     "ones_",
+    "orthogonal_",
+    "trunc_normal_",
     "uniform_",
     "xavier_normal_",
     "xavier_uniform_",
@@ -30,12 +33,16 @@ _GAINS = {
     "relu": math.sqrt(2),
     "selu": 3 / 4,
 }
+_WORTH_DRAWING_NORMALS = 0.3
+"""The share of a normal distribution that `trunc_normal_` needs between its bounds."""
 
 
 def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
     """How much wider weights should be to make up for an activation."""
     if nonlinearity == "leaky_relu":
         slope = 0.01 if param is None else param
+        if isinstance(slope, bool) or not isinstance(slope, int | float):
+            raise ValueError(f"negative_slope {slope} not a valid number")
         return math.sqrt(2 / (1 + slope**2))
     if nonlinearity not in _GAINS:
         raise ValueError(f"Unsupported nonlinearity {nonlinearity}")
@@ -127,3 +134,64 @@ def kaiming_normal_(
     generator: Generator | None = None,
 ) -> Tensor:
     return normal_(tensor, 0.0, _kaiming_std(tensor, a, mode, nonlinearity), generator)
+
+
+def eye_(tensor: Tensor) -> Tensor:
+    if tensor.ndim != 2:
+        raise ValueError("Only tensors with 2 dimensions are supported")
+    with no_grad():
+        tensor.zero_().diagonal().fill_(1)
+    return tensor
+
+
+def orthogonal_(tensor: Tensor, gain: float = 1, generator: Generator | None = None) -> Tensor:
+    """Random rows, or columns if those are fewer, each of length `gain` and at right angles."""
+    if tensor.ndim < 2:
+        raise ValueError("Only tensors with 2 or more dimensions are supported")
+    if tensor.numel() == 0:
+        return tensor
+    with no_grad():
+        matrix = tensor.new_empty(len(tensor), tensor[0].numel()).normal_(generator=generator)
+        matrix = matrix.double()
+        vectors = matrix if matrix.shape[0] < matrix.shape[1] else matrix.t()
+        # Gram-Schmidt: each vector loses what it has in common with those before it.
+        for place, vector in enumerate(vectors):
+            earlier = vectors[:place]
+            vector.sub_((earlier @ vector) @ earlier).div_(vector.norm())
+        return tensor.copy_(matrix.view(tensor.shape)).mul_(gain)
+
+
+def trunc_normal_(
+    tensor: Tensor,
+    mean: float = 0.0,
+    std: float = 1.0,
+    a: float = -2.0,
+    b: float = 2.0,
+    generator: Generator | None = None,
+) -> Tensor:
+    """Normal numbers between `a` and `b`. Those that will not do are drawn again."""
+    if mean < a - 2 * std or mean > b + 2 * std:
+        warn(
+            "mean is more than 2 std from [a, b] in nn.init.trunc_normal_. The distribution of "
+            "values may be incorrect."
+        )
+    below_a, below_b = (math.erfc((mean - end) / std / math.sqrt(2)) / 2 for end in (a, b))
+    likeliest = (min(max(mean, a), b) - mean) / std
+
+    def draw() -> tuple[Tensor, Tensor]:
+        """Candidates, and which of them are turned down."""
+        drawn = tensor.detach().clone()
+        if below_b - below_a > _WORTH_DRAWING_NORMALS:
+            drawn.normal_(mean, std, generator=generator)
+            return drawn, (drawn < a) | (drawn > b)
+        # Few normal numbers would fit, so draw evenly and keep each as often as it is likely.
+        drawn.uniform_(a, b, generator=generator)
+        log_chance = (likeliest**2 - ((drawn - mean) / std) ** 2) / 2
+        return drawn, drawn.clone().uniform_(generator=generator).log() > log_chance
+
+    values, unfit = draw()
+    while unfit.any():
+        others, still_unfit = draw()
+        values, unfit = others.where(unfit, values), unfit & still_unfit
+    with no_grad():
+        return tensor.copy_(values)

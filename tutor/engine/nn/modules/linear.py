@@ -1,15 +1,17 @@
-"""The fully connected layer, and the layer that does nothing."""
+"""The fully connected layers, and the layer that does nothing."""
 
 from __future__ import annotations
 
+from math import sqrt
 from typing import Any
 
 from ..._core import Tensor
-from .. import functional as F
-from ._weights import blank, draw_by_fan_in
+from ..._functional.layers import bilinear, linear
+from ._layer import Layer
+from ._weights import blank, draw_by_fan_in, draw_within
 from .module import Module
 
-__all__ = ["Identity", "Linear", "NonDynamicallyQuantizableLinear"]
+__all__ = ["Bilinear", "Identity", "Linear", "NonDynamicallyQuantizableLinear"]
 
 
 class Identity(Module):
@@ -22,8 +24,10 @@ class Identity(Module):
         return input
 
 
-class Linear(Module):
+class Linear(Layer):
     """`input @ weight.T + bias`: the last dim changes from `in_features` to `out_features`."""
+
+    _always = ("in_features", "out_features", "bias")
 
     def __init__(
         self,
@@ -43,12 +47,38 @@ class Linear(Module):
         draw_by_fan_in(self.weight, self.bias)
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.linear(input, self.weight, self.bias)
-
-    def extra_repr(self) -> str:
-        sizes = f"in_features={self.in_features}, out_features={self.out_features}"
-        return f"{sizes}, bias={self.bias is not None}"
+        return linear(input, self.weight, self.bias)
 
 
 class NonDynamicallyQuantizableLinear(Linear):
     """A plain `Linear`, under the name that attention's last projection is printed with."""
+
+
+class Bilinear(Layer):
+    """Each output feature is a weighted sum of the products of two inputs' features."""
+
+    _always = ("in1_features", "in2_features", "out_features", "bias")
+
+    def __init__(
+        self,
+        in1_features: int,
+        in2_features: int,
+        out_features: int,
+        bias: bool = True,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__()
+        if in1_features <= 0:
+            raise ValueError(f"in1_features must be > 0, but got {in1_features}")
+        self.in1_features, self.in2_features = in1_features, in2_features
+        self.out_features = out_features
+        self.weight = blank((out_features, in1_features, in2_features), device, dtype)
+        self.register_parameter("bias", blank(out_features, device, dtype, wanted=bias))
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        draw_within(1 / sqrt(self.in1_features), self.parameters())
+
+    def forward(self, input1: Tensor, input2: Tensor) -> Tensor:
+        return bilinear(input1, input2, self.weight, self.bias)

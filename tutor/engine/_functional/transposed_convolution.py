@@ -1,0 +1,132 @@
+"""Transposed convolution: each element stamps a scaled copy of the filters, and overlaps add up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import prod
+
+from .._core import Ints, Refusal, Tensor, contiguous_format, operation, suggest_memory_format
+from .._ops.autograd.fusing import fused
+from .._ops.matrices.products import check_scalar_type
+from .images import pad
+from .windows import Window, fold, for_each_dim
+
+
+def _check_filters(input: Tensor, weight: Tensor, bias: Tensor | None, groups: int) -> None:
+    sizes, given = list(weight.shape), list(input.shape)
+    if groups < 1 or input.ndim != weight.ndim or sizes[0] % groups:
+        raise Refusal("A transposed convolution whose weight does not fit its dims or groups")
+    start = f"Given transposed=1, weight of size {sizes}, expected"
+    if given[1] != sizes[0]:
+        raise RuntimeError(
+            f"{start} input{given} to have {sizes[0]} channels, but got {given[1]} channels instead"
+        )
+    if bias is not None and bias.shape != (sizes[1] * groups,):
+        raise RuntimeError(
+            f"{start} bias to be 1-dimensional with {sizes[1] * groups} elements, but got bias of "
+            f"size {list(bias.shape)} instead"
+        )
+    if not input.dtype.is_floating_point or 0 in given[1:] or 0 in sizes:
+        raise Refusal("A transposed convolution of an empty tensor, or one that is not floating")
+    for other in (weight, bias):
+        if other is not None:
+            check_scalar_type(input, other)
+
+
+def _output_windows(input: Tensor, weight: Tensor, **settings: tuple[int, ...]) -> list[Window]:
+    """The windows of the convolution that would turn the output back into the input's size."""
+    for name in ("padding", "output_padding"):
+        if min(settings[name]) < 0:
+            raise RuntimeError(f"negative {name} is not supported")
+    if min(settings["stride"]) < 1:
+        raise RuntimeError("non-positive stride is not supported")
+    if min(settings["dilation"]) < 1:
+        raise RuntimeError("dilation should be greater than zero")
+    windows = []
+    for size, kernel, extra, stride, dilation, padding in zip(
+        input.shape[2:], weight.shape[2:], *settings.values(), strict=True
+    ):
+        if extra >= max(stride, dilation):
+            listed = " ".join(
+                f"{name}_height: {height} {name}_width: {width}"
+                for name, (height, width) in list(settings.items())[:3]
+            )
+            raise RuntimeError(
+                f"output padding must be smaller than either stride or dilation, but got {listed}"
+            )
+        window = Window(0, kernel, stride, padding, dilation)
+        windows.append(
+            window._replace(size=(size - 1) * stride + window.reach - 2 * padding + extra)
+        )
+    if min(window.size for window in windows) < 1:
+        raise RuntimeError(
+            "Given input size per channel: ({} x {}). ".format(*input.shape[2:])
+            + "Calculated output size per channel: ({} x {}). ".format(*(w.size for w in windows))
+            + "Output size is too small"
+        )
+    return windows
+
+
+def _stamp(image: Tensor, weight: Tensor, windows: list[Window], groups: int) -> Tensor:
+    down, across = windows
+    # With much output padding, the last windows have no element of their own.
+    image = pad(image, (0, across.places - image.shape[3], 0, down.places - image.shape[2]))
+    batch, inputs, places = len(image), len(weight) // groups, down.places * across.places
+    stamps = weight.reshape(groups, inputs, -1).mT @ image.reshape(batch, groups, inputs, places)
+    columns = stamps.reshape(batch, groups * prod(weight.shape[1:]), places)
+    size, kernel, stride, padding, dilation, _extra = zip(down, across, strict=True)
+    return fold(columns, size, kernel, dilation, padding, stride)
+
+
+def _define(count: int) -> Callable[..., Tensor]:
+    name = f"conv_transpose{count}d"
+
+    def as_image(tensor: Tensor) -> Tensor:
+        return tensor if count == 2 else tensor.unsqueeze(2)
+
+    def conv_transpose(
+        input: Tensor,
+        weight: Tensor,
+        bias: Tensor | None = None,
+        stride: Ints = 1,
+        padding: Ints = 0,
+        output_padding: Ints = 0,
+        groups: int = 1,
+        dilation: Ints = 1,
+    ) -> Tensor:
+        if input.ndim not in (count + 1, count + 2):
+            raise RuntimeError(
+                f"Expected {count + 1}D (unbatched) or {count + 2}D (batched) input to {name}, "
+                f"but got input of size: {list(input.shape)}"
+            )
+        batch = input if input.ndim == count + 2 else input.unsqueeze(0)
+        _check_filters(batch, weight, bias, groups)
+
+        def pair(given: Ints, label: str, for_one_row: int) -> tuple[int, ...]:
+            return (for_one_row, *for_each_dim(given, count, label))[-2:]
+
+        windows = _output_windows(
+            as_image(batch),
+            as_image(weight),
+            output_padding=pair(output_padding, "output_padding", 0),
+            stride=pair(stride, "stride", 1),
+            dilation=pair(dilation, "dilation", 1),
+            padding=pair(padding, "padding", 0),
+        )
+
+        def formula(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+            image = _stamp(as_image(x), as_image(weight), windows, groups)
+            image = image if bias is None else image + bias.view(-1, 1, 1)
+            return image if count == 2 else image.squeeze(2)
+
+        formats = [suggest_memory_format(tensor._layout) for tensor in (batch, weight)]
+        layout = next((f for f in formats if f is not contiguous_format), contiguous_format)
+        result = fused("ConvolutionBackward0", formula, batch, weight, bias, layout=layout)
+        return result if batch is input else result.squeeze(0)
+
+    summary = f"Spreads each element over a {count}-D window: it undoes a convolution's shape."
+    return operation("other", name=name, namespace="nn.functional", summary=summary)(conv_transpose)
+
+
+conv_transpose1d = _define(1)
+conv_transpose2d = _define(2)

@@ -9,9 +9,9 @@ import pytest
 from tests.support import pytorch_names, sessions
 
 REFUSED = {
-    "torch.optim.SGD": "import torch.optim as optim\noptim.SGD",
-    "torch.optim.lr_scheduler": "import torch.optim.lr_scheduler",
-    "torch.utils.data.DataLoader": "from torch.utils.data import DataLoader",
+    "torch.optim.LBFGS": "import torch.optim as optim\noptim.LBFGS",
+    "torch.optim.swa_utils": "import torch.optim.swa_utils",
+    "torch.utils.data.StackDataset": "from torch.utils.data import StackDataset",
     "torch.distributions.Normal": "import torch\ntorch.distributions.Normal",
     "torch.special": "from torch import special",
     "torch.nn.init.orthogonal_": "from torch.nn.init import orthogonal_",
@@ -93,7 +93,8 @@ def test_the_engine_offers_no_name_that_pytorch_lacks(listed):
     )
     for owner, names in json.loads(offered).items():
         public = {name for name in names if not name.startswith("_")}
-        assert public - set(listed["attributes"][owner].split()) == set(), owner
+        real = f"{listed['attributes'][owner]} {listed['submodules'].get(owner, '')}"
+        assert public - set(real.split()) == set(), owner
 
 
 def test_the_engine_imports_numpy_only_for_an_exchange():

@@ -17,6 +17,8 @@ OWNERS = """
     torch.backends torch.backends.cuda torch.backends.cudnn torch.backends.mps
     torch.cuda torch.linalg torch.mps torch.nn torch.nn.functional torch.nn.parameter
     torch.random torch.testing torch.version torch.xpu
+    torch.optim torch.optim.optimizer torch.optim.lr_scheduler torch.utils torch.utils.data
+    torch.utils.data.dataloader torch.utils.data.dataset torch.utils.data.sampler
     torch.nn.Module torch.nn.modules torch.nn.utils torch.nn.utils.rnn
 """.split()  # noqa: SIM905
 _LAYER_FILES = """
@@ -37,7 +39,7 @@ def collect():
 
     attributes, submodules = {}, {}
     for name in OWNERS:
-        owner = reduce(getattr, name.split(".")[1:], torch)
+        owner = sys.modules.get(name) or reduce(getattr, name.split(".")[1:], torch)
         # cudnn hides its module behind a wrapper, and torch loads a few names on first use.
         names = {*dir(owner), *dir(type(owner)), *dir(vars(owner).get("m"))}
         names |= vars(owner).get("_lazy_modules", set())

@@ -41,3 +41,12 @@ def on_demand(module: str, homes: Mapping[str, str]) -> Callable[[str], Any]:
         return value
 
     return load
+
+
+class PubliclyNamed:
+    """The engine's own subclasses of this are shown under PyTorch's names for their modules."""
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if cls.__module__.startswith(f"{ENGINE}."):
+            cls.__module__ = public_name(cls.__module__)

@@ -20,8 +20,8 @@ __all__ = ["install", "load_everything", "reset", "uninstall"]
 # These need the real PyTorch under them, whether or not they are installed.
 _COMPANIONS = frozenset({"torchaudio", "torchtext", "torchvision"})
 
-# Tutorials import these at the top, whether or not the pasted part uses them.
-_OFTEN_UNUSED = frozenset({"torch.distributions", "torch.optim", "torch.utils", "torch.utils.data"})
+# Tutorials import this at the top, whether or not the pasted part uses it.
+_OFTEN_UNUSED = frozenset({"torch.distributions"})
 
 
 class _Lacking(ModuleType):

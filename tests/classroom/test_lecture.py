@@ -19,6 +19,11 @@ from tests.support.server import ROOT
 from tests.support.stage_page import centre
 
 CALM = {"reduced_motion": "reduce"}
+# As Safari sends it: after the composition has ended. Unless it is cancelled, it submits a form.
+ENTER_OF_AN_INPUT_METHOD = """(box) => box.dispatchEvent(new KeyboardEvent("keydown", {
+    key: "Enter", keyCode: 229, shiftKey: true, bubbles: true, cancelable: true,
+})) ? "left alone" : "cancelled"
+"""
 
 
 def press(page, *keys):
@@ -109,6 +114,8 @@ def test_a_lesson_is_presented_by_keyboard_while_phones_vote_and_follow(browser,
         for _ in range(len("y.view(6)")):
             press(page, "Backspace")
         page.keyboard.type("y.reshape(6)")
+        assert page.locator("textarea").evaluate(ENTER_OF_AN_INPUT_METHOD) == "left alone"
+        expect(page.locator(".talk-primary")).to_be_enabled()
         press(page, "Control+Enter")
         expect(page.locator(".tt-badge")).to_have_text("copy")
         expect(ana.locator(".badge")).to_have_text("copy")
@@ -158,6 +165,7 @@ def test_phones_pick_cells_and_type_shapes(browser, laptop):
         expect(phone.locator(".problem")).to_contain_text("one whole number for each dim")
         expect(phone.get_by_role("textbox")).to_have_value("two by one")
         phone.get_by_role("textbox").fill("2×1")
+        assert phone.get_by_role("textbox").evaluate(ENTER_OF_AN_INPUT_METHOD) == "cancelled"
         tap(phone, "Send")
         expect(phone.locator(".counted")).to_have_text("Counted: (2, 1)")
         assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")

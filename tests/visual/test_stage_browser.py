@@ -77,6 +77,18 @@ def test_a_cell_is_between_its_two_places_in_mid_flight(page, play):
     assert start + 10 < centre(cell(page, "y[0, 1]"))[0] < end - 10
 
 
+def test_a_run_with_the_same_shapes_shows_its_own_values_and_nothing_of_the_last(page, play):
+    source = "import torch\nx = torch.arange({0}, {0} + 6).view(2, 3)\ny = x.t()"
+    play(source.format(10))
+    at_rest = page.evaluate(POSES)
+    page.mouse.move(*centre(cell(page, "y[1, 1]")))
+    scrub(page, 2.5)
+    page.mouse.move(0, 0)
+    play(source.format(70))
+    assert set(page.locator(".tt-values text").all_text_contents()) == set(map(str, range(70, 76)))
+    assert page.evaluate(POSES) == at_rest
+
+
 def test_hovering_lights_the_slot_and_every_alias(page, play):
     play(program("transpose"))
     page.mouse.move(*centre(cell(page, "y[1, 1]")))

@@ -9,6 +9,10 @@ import { element } from "./dom.js";
 
 export const CELL = 0.9;
 
+const MOST_DRAWINGS = 12;
+/** @type {Map<string, Node>} As Plotly left them, with the one that was last used at the end. */
+const drawings = new Map();
+
 /**
  * @param {Sprite[]} sprites
  * @param {Fit} fit
@@ -124,6 +128,30 @@ export function plot(plotly, parent, traces, layout) {
   const node = element("div", "");
   parent.replaceChildren(node);
   plotly.newPlot(node, traces, layout, { staticPlot: true });
+}
+
+/**
+ * As `plot`, but a figure that was drawn lately is copied. Cells carry no text here, so that serves
+ * a step that is seen again, and also a new run in which only values changed.
+ * @param {Plotly} plotly
+ * @param {HTMLElement} parent
+ * @param {object[]} traces
+ * @param {object} layout
+ */
+export function plotOrCopy(plotly, parent, traces, layout) {
+  const key = JSON.stringify([traces, layout]);
+  let drawing = drawings.get(key);
+  if (drawing) parent.replaceChildren(drawing.cloneNode(true));
+  else {
+    plot(plotly, parent, traces, layout);
+    // A clip is found by its id, which copies would share. The picture's own edge does as well.
+    for (const part of parent.querySelectorAll("[clip-path]")) part.removeAttribute("clip-path");
+    for (const part of parent.querySelectorAll("defs")) part.remove();
+    drawing = parent.children[0].cloneNode(true);
+  }
+  drawings.delete(key);
+  drawings.set(key, drawing);
+  if (drawings.size > MOST_DRAWINGS) drawings.delete([...drawings.keys()][0]);
 }
 
 /**

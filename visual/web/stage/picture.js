@@ -4,7 +4,7 @@
 // and `Plotly.restyle` is a hundred times slower than setting an attribute.
 
 import { themeOf } from "./dom.js";
-import { CELL, bareLayout, cellTrace, lineShapes, plot, roundedBox } from "./figure.js";
+import { CELL, bareLayout, cellTrace, lineShapes, plotOrCopy, roundedBox } from "./figure.js";
 import { cellText, labelText, textLayer } from "./lettering.js";
 import { progress, spritesOf } from "./motion.js";
 
@@ -53,7 +53,7 @@ export class Picture {
       uid: `cells${n}`,
     }));
     const layout = { ...bareLayout(fit.width, fit.height), shapes: shapes.flat() };
-    plot(plotly, node, traces, layout);
+    plotOrCopy(plotly, node, traces, layout);
 
     /** @param {string} selector */
     const all = (selector) => /** @type {SVGElement[]} */ ([...node.querySelectorAll(selector)]);

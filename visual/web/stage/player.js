@@ -196,8 +196,11 @@ export class Player {
     this.canvas.node.hidden = view !== "grid";
     this.#other.hidden = view === "grid";
     if (scene && view === "grid") {
-      const { fit } = this.canvas.show(scene, width, height, filling);
+      const picture = this.canvas.show(scene, width, height, filling);
+      const { fit } = picture;
       this.#showTrail();
+      // Scrolling lays the picture out, so it comes after the last change to it.
+      picture.paint(this.clock.atRest ? Infinity : this.clock.time);
       if (!filling && fit.height > height) this.camera.watch(scene, fit, this.clock.atRest);
       return;
     }
@@ -229,6 +232,7 @@ export class Player {
     this.canvas.flag("tt-followed", (cell) => here?.cells.has(cell) ?? false);
     const hadFocus = this.#trail.contains(document.activeElement);
     this.#trail.replaceChildren();
+    this.room.classList.toggle("tt-following", this.#stops.length > 0);
     if (!this.#stops.length) return;
     const skipped = this.#stops.length - MOST_STOPS;
     const stops = skipped > 0 ? this.#stops.toSpliced(2, skipped) : this.#stops;

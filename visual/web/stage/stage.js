@@ -72,7 +72,7 @@ export function still(plotly, { scene, words }, picking) {
 export class Stage {
   /** @type {Content | null} */
   content = null;
-  node = element("div", "tt-stage");
+  node = element("div", "tt-stage tt-framed");
   /** As wide as the card, and as tall as the card may be. */
   #gauge = element("div", "tt-gauge");
   #laidOutFor = "";

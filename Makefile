@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LINKS := .lint
 
-.PHONY: run test lint sweep bench screenshot browser
+.PHONY: run test lint sweep mutants bench screenshot browser
 
 run: .venv/app-installed
 	$(BIN)/python cli.py serve $(ARGS)
@@ -22,6 +22,10 @@ lint: .venv/dev-installed node_modules/.package-lock.json $(LINKS)/tensor_tutor
 # Compares every operation with PyTorch on all of its OpInfo samples. `make test` runs a part.
 sweep: .venv/dev-installed
 	$(BIN)/python -m tests.support.opinfo $(ARGS)
+
+# Verifies the whole course, with every mutant of every solution. `make test` runs a part.
+mutants: .venv/app-installed
+	$(BIN)/python cli.py course verify $(ARGS)
 
 # Measures the speed targets: all of them, or those named, as in `make bench ARGS="cold hall"`.
 bench: .venv/dev-installed .venv-peers/installed browser

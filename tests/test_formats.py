@@ -67,6 +67,13 @@ def test_a_lesson_and_its_exercise(runner):
     assert verdict.misconception == "off-by-one"
 
 
+def test_an_exercise_with_a_domain(runner):
+    exercise = load_exercise(SAMPLES / "exercise-2.yaml")
+    source = "def row_normalize(x): return x / x.sum(1, keepdim=True)"
+    assert check(exercise, source, runner).passed
+    assert check(exercise, source + ".clamp(min=1)", runner).status == "failed"
+
+
 def test_handouts_earn_the_grades_that_they_did(command, tmp_path):  # noqa: F811
     graded = command("grade", ASSIGNMENT, SAMPLES / "handouts-1", "--roster", ROSTER, "--trust")
     assert graded.status == 0

@@ -1,6 +1,7 @@
 """`tensor-tutor check`: judges one answer to one exercise."""
 
 import difflib
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.runner import BackendChoice, PoolRunner
 from tensor_tutor.tutor.source import Source, SourceError, read_source
 
+_CONTROL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _STATUSES = {
     "passed": terminal.SUCCESS,
     "failed": terminal.FAILED,
@@ -54,7 +56,8 @@ def check_file(
             "unchecked": _("{exercise}: could not be checked"),
         }
         print(headlines[verdict.status].format(exercise=exercise.id))
-        print(f"\n{verdict.feedback}")
+        # The feedback quotes the answer's errors, and PyTorch colours some of its own.
+        print(f"\n{_CONTROL_CODES.sub('', verdict.feedback)}")
     return _STATUSES[verdict.status]
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from msgspec import ValidationError, convert
 
-from tensor_tutor.tutor.exercises import check, example, load_exercise, verify
+from tensor_tutor.tutor.exercises import Examination, check, example, load_exercise, verify
 from tensor_tutor.tutor.exercises.observation import SeenSequence
 from tensor_tutor.tutor.i18n import using_language
 from tensor_tutor.tutor.runner import Limits, Runner
@@ -30,6 +30,9 @@ class Spy:
     def __init__(self, runner, alter=None):
         self.runner, self.alter, self.payloads = runner, alter, []
         self.backends = runner.backends
+
+    def run(self, source, *, backend):
+        return self.runner.run(source, backend=backend)
 
     def call(self, task, payload, *, backend):
         self.payloads.append(payload)
@@ -179,7 +182,7 @@ def test_workers_are_kept_apart_and_references_are_remembered(runner, tmp_path):
     assert check(exercise, wrong, spy, seed=987654321).misconception == "squares"
     sources = [payload["source"] for payload in spy.payloads]
     assert sources == [wrong, exercise.solution, exercise.mistakes[0].code]
-    assert set(spy.payloads[0]) == {"source", "function", "watch", "cases", "reading"}
+    assert set(spy.payloads[0]) == {"source", "function", "watch", "names", "cases", "reading"}
     assert "987654321" not in json.dumps(spy.payloads)
     check(exercise, wrong, spy, seed=987654321)
     assert len(spy.payloads) == 4
@@ -261,6 +264,62 @@ def test_a_forbidden_name_covers_its_other_forms(
     verdict = check(exercise, answer(exercise, body), runner, backend=backend)
     assert verdict.passed == passes
     assert passes or f"without `{forbidden}`" in verdict.feedback
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "words"),
+    [
+        (
+            "pixel-colour",
+            "[video[frame, 0, row, col].item(), *video[frame, 1:, row, col]]",
+            "`result[1]` should be a Python `int`, but yours is a tensor. `.item()` takes",
+        ),
+        ("rank-and-count", "x.ndim, 7", "`result[1]` should be 1, but yours is 7."),
+        ("rank-and-count", "x.ndim, x.shape", "`result[1]` should be a Python `int`, but yours"),
+        ("inputs-and-target", "table[:, :-1], table[None, :, -1]", "`result[1]` should have shape"),
+        (
+            "inputs-and-target",
+            "table[:, :-1], table[:, -1].long()",
+            "`result[1]` should have dtype",
+        ),
+        ("inputs-and-target", "table[:, :-1], table[:, 0]", "`result[1][0]` should be 1"),
+        ("inputs-and-target", "table[:, :-1], table[:, -1] + 0", "Look at `result[1]`."),
+    ],
+)
+def test_feedback_names_the_element_that_differs(runner, name, body, words):
+    assert words in try_body(name, body, runner).feedback
+
+
+def test_an_awkward_input_is_quoted_and_can_be_run(runner):
+    verdict = try_body("row-normalize", "x / x.sum(1, True).clamp(min=1)", runner)
+    shown = verdict.counterexample
+    held = runner.run(f"{shown.setup}\nprint(x.item())").stdout
+    assert 0 < float(held) < 1 and f"It holds `[[{float(held):.3g}]]`" in verdict.feedback
+
+
+@BOTH
+@pytest.mark.parametrize(
+    ("body", "own_words", "chinese"),
+    [
+        ("x.view(7)", "shape '[7]' is invalid", "元素"),
+        ("y[:, j]", "name 'y' is not defined", "请检查拼写"),
+        ("x[:, j", "was never closed", "括号"),
+    ],
+)
+def test_an_error_is_explained_in_any_language_after_one_run(
+    runner, backend, body, own_words, chinese
+):
+    exercise = course_exercise("column-view")
+    source = answer(exercise, body) + "print(undefined)"
+    spy = Spy(runner)
+    examination = Examination(exercise, source, spy, backend=backend)
+    english = examination.verdict()
+    spy.runner = None
+    with using_language("zh"):
+        later = examination.verdict()
+        assert later == check(exercise, source, runner, backend=backend)
+    assert own_words in later.feedback and chinese in later.feedback
+    assert own_words in english.feedback and english.feedback.isascii()
 
 
 def test_feedback_follows_the_language(runner):

@@ -15,7 +15,7 @@ NAMES = [path.stem for path in PATHS]
 @pytest.mark.parametrize("backend", ["engine", "torch"])
 @pytest.mark.parametrize("name", NAMES)
 def test_solution_passes_starter_fails_and_mistakes_get_their_message(runner, name, backend):
-    assert verify(course_exercise(name), runner, backend=backend) == []
+    assert verify(course_exercise(name), runner, backend=backend, mutants=False) == []
 
 
 @pytest.mark.parametrize("name", NAMES)

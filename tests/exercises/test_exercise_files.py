@@ -19,7 +19,8 @@ ROOT = Path(__file__).parents[2]
 @pytest.mark.parametrize(
     ("old", "new", "line", "words"),
     [
-        ("version: 1", "version: 2\nnovelty: 1", 1, "reads `version: 1` only"),
+        ("version: 1", "version: 3\nnovelty: 1", 1, "reads up to `version: 2`"),
+        ("[rows, cols]}", "[rows, cols], domain: any}", 13, "needs `version: 2`"),
         ("difficulty: easy", "difficulty: tough", 3, "'easy', 'medium' or 'hard'"),
         ("hints:", "hint:", 16, "did you mean `hints`?"),
         ("title: Twice\n", "", 1, "`title` is missing"),
@@ -131,11 +132,43 @@ def test_an_exercise_gets_only_the_inputs_that_it_allows():
     assert ranks == {0, 1, 2, 3, 4}
 
 
+def values_in(exercise):
+    tensors = (case.tensors["x"] for case in make_cases(exercise, seed=5))
+    return [build(tensor).flatten().tolist() for tensor in tensors]
+
+
+@pytest.mark.parametrize(
+    ("version", "keys", "low", "high"),
+    [
+        (1, "values: 1..30", 1, 30),
+        (2, "values: 1..30", 1, 30),
+        (2, "values: 1..30, domain: values", 1, 30),
+        (2, "values: 1..30, domain: positive", 2**-10, None),
+        (2, "domain: positive", 2**-10, None),
+        (2, "domain: non-negative", 0, None),
+        (2, "dtype: uint8, domain: positive", 1, 255),
+        (2, "dtype: int64, values: 5..9, domain: positive", 1, None),
+    ],
+)
+def test_inputs_reach_the_ends_of_their_domain_and_no_further(tmp_path, version, keys, low, high):
+    changes = ("version: 1", f"version: {version}"), ("cols]}", f"cols], {keys}}}")
+    tensors = values_in(load_exercise(write_small(tmp_path, *changes)))
+    assert min(map(min, tensors)) == low
+    assert max(map(max, tensors)) == high if high else max(map(max, tensors)) > 500
+
+
+def test_only_version_2_has_ties_and_large_values_by_default(tmp_path):
+    old = values_in(load_exercise(write_small(tmp_path)))
+    assert all(len(set(one)) == len(one) and max(map(abs, one)) < 50 for one in old)
+    new = values_in(load_exercise(write_small(tmp_path, ("version: 1", "version: 2"))))
+    assert any(len(set(one)) == 2 < len(one) for one in new) and min(map(min, new)) < -500
+
+
 def test_the_seed_alone_decides_the_generated_inputs():
     exercise = course_exercise("column-view")
-    first, second = (
-        [case for case in make_cases(exercise, seed) if case.seeded] for seed in (1, 2)
-    )
+    visible = make_cases(exercise, 0)
+    first, second = (make_cases(exercise, seed)[len(visible) :] for seed in (1, 2))
+    assert make_cases(exercise, 1)[: len(visible)] == visible
     assert make_cases(exercise, 1) == make_cases(exercise, 1)
     assert first and not [case for case in first if case in second]
 

@@ -148,6 +148,12 @@ def test_check(tutor):
     assert "misconception" in verdict
 
 
+def test_check_writes_no_escape_codes(tutor):
+    source = "def column(x, j):\n    raise ValueError('\\x1b[1;31mred\\x1b[0m\\a\\x1b')"
+    ran = tutor("check column-view p.py", source)
+    assert "`ValueError`: red\n" in ran.out and "\x1b" not in ran.out + ran.err
+
+
 def test_compare(tutor):
     agreed = tutor("compare p.py", FAILING)
     assert agreed.status == 0

@@ -23,6 +23,11 @@ def is_pytorch_module(name: str) -> bool:
     return child in _SUBMODULES.get(parent, ())
 
 
+def pytorch_names() -> frozenset[str]:
+    """Every name in the modules and classes of PyTorch that the engine stands in for."""
+    return frozenset().union(*_ATTRIBUTES.values())
+
+
 def missing_from(module: str) -> Callable[[str], Any]:
     """The `__getattr__` of the engine's stand-in for `module`."""
 

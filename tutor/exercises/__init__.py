@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tensor_tutor.tutor.exercises.checker import check, example
+    from tensor_tutor.tutor.exercises.checker import Examination, check, example
     from tensor_tutor.tutor.exercises.model import Exercise, ExerciseError, Mistake
     from tensor_tutor.tutor.exercises.reader import load_exercise, load_exercises
     from tensor_tutor.tutor.exercises.verdict import Counterexample, Verdict
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Counterexample",
+    "Examination",
     "Exercise",
     "ExerciseError",
     "Mistake",

@@ -1,8 +1,8 @@
-"""The inputs that an answer is tried on: the file's examples, the corner cases, and seeded ones."""
+"""The inputs that an answer is tried on: the file's examples, corners, edges and random ones."""
 
 import random
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import cycle, islice, product
 from math import prod
@@ -10,16 +10,26 @@ from typing import Any, get_args
 
 from tensor_tutor.tutor.engine.geometry.layout import Layout
 from tensor_tutor.tutor.exercises.formula import FormulaError, Number, Plain, Range
-from tensor_tutor.tutor.exercises.model import Dtype, Exercise, KeyPath, LayoutKind, TensorInput
+from tensor_tutor.tutor.exercises.model import Domain, Exercise, KeyPath, LayoutKind, TensorInput
+from tensor_tutor.tutor.exercises.values import EDGES, FLOAT_EDGES, Edge, Supply, as_dtype, fits
 from tensor_tutor.tutor.i18n import _
 
 LARGEST_INPUT = 2048
 """In elements."""
 
-_RANDOM_CASES = 16
+LEEWAY = 100
+"""How many times the usual tolerance a float is given on awkward inputs and on hidden ones.
+
+Awkward values magnify a right answer's rounding. And an answer that is nearly close enough is
+judged on the plain visible inputs, which are the same for everyone, never on the luck of a seed.
+"""
+
+_RANDOM_CASES = 8
+_MIXED_EDGES = 5
 _SMALLEST_CORNERS = 8
 _DRAWS = 50
 _LAYOUTS: tuple[LayoutKind, ...] = get_args(LayoutKind)
+_WIDER: tuple[Domain | None, ...] = ("any", "any", "non-negative", "positive", None)
 _FREE_DIMS = [(), (1,), (2,), (3,), (2, 2), (2, 3), (3, 1), (1, 3), (2, 1, 3), (3, 2, 2)]
 """What `...` stands for in the corner cases."""
 _USUAL_FREE_DIMS: tuple[int, ...] = (2, 3)
@@ -39,7 +49,9 @@ class Case:
     """The arguments of one call, by parameter."""
 
     arguments: dict[str, TensorCase | Plain]
-    seeded: bool = False
+    seeded: bool = field(default=False, compare=False)
+    leeway: int = field(default=1, compare=False)
+    """A multiple of the usual tolerance. Above 1, the case is awkward or hidden."""
 
     @cached_property
     def tensors(self) -> dict[str, TensorCase]:
@@ -48,10 +60,11 @@ class Case:
 
     @property
     def size(self) -> tuple[int, ...]:
-        """Orders cases for a reader: few elements, then plain memory, then plain numbers."""
+        """Orders cases for a reader: plain values, few elements, plain memory, small numbers."""
         tensors = self.tensors.values()
         numbers = [value for value in self.arguments.values() if isinstance(value, int)]
         return (
+            self.leeway,
             sum(prod(tensor.layout.shape) for tensor in tensors),
             sum(len(tensor.layout.shape) for tensor in tensors),
             sum(len(tensor.memory) for tensor in tensors),
@@ -62,12 +75,42 @@ class Case:
 
 
 def make_cases(exercise: Exercise, seed: int) -> tuple[Case, ...]:
-    """Every case, starting with the file's examples. Only the last ones depend on `seed`."""
+    """Every case, starting with the file's examples. A seed other than 0 adds hidden ones."""
     cases = [_example(exercise, number) for number in range(len(exercise.examples))]
-    for case in (*_corner_cases(exercise), *_seeded_cases(exercise, seed)):
+    more = [*_corner_cases(exercise), *_random_cases(exercise, 0), *_edge_cases(exercise)]
+    if seed:
+        more += [replace(case, leeway=LEEWAY) for case in _random_cases(exercise, seed)]
+    for case in more:
         if case not in cases:
             cases.append(case)
     return tuple(cases)
+
+
+def first_example(exercise: Exercise) -> Case:
+    return _example(exercise, 0)
+
+
+def probes(exercise: Exercise, count: int, *, beyond: bool = False) -> list[Case]:
+    """Many more cases of every kind, on which to test the exercise itself.
+
+    With `beyond`, a tensor that has no domain is given values that an answer never meets.
+    """
+    chance = random.Random(f"{exercise.id}:probes:{beyond}")
+    unsaid = [name for name in exercise.tensors if exercise.domain_of(name) is None]
+    # Nobody is asked to rule out large values, which only an absurd answer treats differently.
+    kinds = [None, *(edge for edge in EDGES if not (beyond and edge == "large"))]
+    cases: dict[str, Case] = {}
+    for turn in range(count if unsaid or not beyond else 0):
+        if (numbers := _draw(exercise, chance, best_of=1 + turn % 2)) is not None:
+            alike = chance.choice(kinds)
+            edges = {n: alike if turn % 3 else chance.choice(kinds) for n in exercise.tensors}
+            domains = {name: chance.choice(_WIDER) for name in unsaid if beyond}
+            layout, dtype = chance.randrange(60), chance.randrange(60)
+            free_dims = _free_dims(chance, least=0)
+            case = _case(exercise, numbers, free_dims, layout, dtype, chance, edges, domains)
+            # Only a difference that no rounding could explain is worth reporting.
+            cases[repr(case.arguments)] = replace(case, leeway=10 * LEEWAY)
+    return sorted(cases.values(), key=lambda case: case.size)
 
 
 def _example(exercise: Exercise, number: int) -> Case:
@@ -106,9 +149,9 @@ def _flattened(nested: Any, shape: tuple[int, ...], dtype: str) -> list[Number] 
     """The values of nested lists, or None unless they have this shape and fit this dtype."""
     if not shape:
         is_float = dtype.startswith("float") and isinstance(nested, float)
-        if not (is_float or isinstance(nested, int)) or not _fits(nested, dtype):
+        if not (is_float or isinstance(nested, int)) or not fits(nested, dtype):
             return None
-        return [_as_dtype(nested, dtype)]
+        return [as_dtype(nested, dtype)]
     if not isinstance(nested, list) or len(nested) != shape[0]:
         return None
     parts = [_flattened(part, shape[1:], dtype) for part in nested]
@@ -152,25 +195,65 @@ def _choose(exercise: Exercise, choice: tuple[int, ...]) -> dict[str, int] | Non
     return numbers
 
 
-def _seeded_cases(exercise: Exercise, seed: int) -> Iterator[Case]:
+def _random_cases(exercise: Exercise, seed: int) -> Iterator[Case]:
     chance = random.Random(f"{exercise.id}:{seed}")
     for turn in range(_RANDOM_CASES):
-        for _attempt in range(_DRAWS):
-            numbers = _draw(exercise, chance, largest=turn == 0)
-            if numbers is not None:
-                free_dims = tuple(chance.randint(1, 3) for _dim in range(chance.randint(1, 4)))
-                yield _case(exercise, numbers, free_dims, turn, turn // 4, chance)
+        if (numbers := _draw(exercise, chance, largest=turn == 0)) is not None:
+            yield _case(exercise, numbers, _free_dims(chance), turn, turn + turn // 4, chance)
+
+
+def _edge_cases(exercise: Exercise) -> Iterator[Case]:
+    """Each kind of awkward value in all tensors at once, then in mixtures, then all alone."""
+    chance = random.Random(f"{exercise.id}:edges")
+    names = list(exercise.tensors)
+    plans = [(dict.fromkeys(names, edge), _draw(exercise, chance, best_of=3)) for edge in EDGES]
+    for _turn in range(_MIXED_EDGES):
+        plans.append(({name: chance.choice(EDGES) for name in names}, _draw(exercise, chance)))
+    # Only in the smallest tensors is a sum sure to be small as well.
+    smallest = _choose(exercise, (0,) * len(exercise.numbers))
+    plans += [(dict.fromkeys(names, edge), smallest) for edge in FLOAT_EDGES if edge != "halves"]
+    if exercise.thresholds or exercise.numbers.keys() - exercise.sizes.keys():
+        # Many values around the lowest of the other numbers, which are likely thresholds too.
+        choice = tuple(LARGEST_INPUT * (name in exercise.sizes) for name in exercise.numbers)
+        plans.append((dict.fromkeys(names, "bounds"), _choose(exercise, choice)))
+    for turn, (edges, numbers) in enumerate(plans):
+        if numbers is not None:
+            layout, free_dims = (0, _USUAL_FREE_DIMS) if turn < len(EDGES) else (turn, (2, 1, 2, 2))
+            free_dims = () if numbers is smallest else free_dims
+            dtype = _float_turn(exercise, turn) if set(edges.values()) & {*FLOAT_EDGES} else turn
+            case = _case(exercise, numbers, free_dims, layout, dtype, chance, edges)
+            yield replace(case, leeway=LEEWAY if names else 1)
+
+
+def _float_turn(exercise: Exercise, turn: int) -> int:
+    """The next turn on which the most tensors hold floats."""
+
+    def floats(turn: int) -> int:
+        dtypes = (one.dtype[turn % len(one.dtype)] for one in exercise.tensors.values())
+        return sum(dtype.startswith("float") for dtype in dtypes)
+
+    return max(range(turn, turn + 6), key=floats)
+
+
+def _free_dims(chance: random.Random, least: int = 1) -> tuple[int, ...]:
+    return tuple(chance.randint(1, 3) for _dim in range(chance.randint(least, 4)))
+
+
+def _draw(
+    exercise: Exercise, chance: random.Random, *, largest: bool = False, best_of: int = 1
+) -> dict[str, int] | None:
+    """A value for each number. Each size is the largest of `best_of` draws."""
+    for _attempt in range(_DRAWS):
+        numbers: dict[str, int] = {}
+        for name in exercise.numbers:
+            allowed = _allowed(exercise, name, numbers)
+            if not allowed:
                 break
-
-
-def _draw(exercise: Exercise, chance: random.Random, *, largest: bool) -> dict[str, int] | None:
-    numbers: dict[str, int] = {}
-    for name in exercise.numbers:
-        allowed = _allowed(exercise, name, numbers)
-        if not allowed:
-            return None
-        numbers[name] = allowed[-1] if largest else chance.choice(allowed)
-    return numbers
+            draws = chance.choices(allowed, k=best_of if name in exercise.sizes else 1)
+            numbers[name] = allowed[-1] if largest else max(draws)
+        else:
+            return numbers
+    return None
 
 
 def _allowed(exercise: Exercise, name: str, numbers: dict[str, int]) -> range:
@@ -192,20 +275,33 @@ def _case(
     layouts: int,
     dtypes: int,
     chance: random.Random | None = None,
+    edges: Mapping[str, Edge | None] | None = None,
+    domains: Mapping[str, Domain | None] | None = None,
 ) -> Case:
     """`layouts` and `dtypes` say which of each tensor's own to take, counting round."""
     arguments: dict[str, TensorCase | Plain] = {}
-    for name, given in exercise.inputs.items():
+    names = list(exercise.tensors)
+    # Plain numbers come first, since a tensor's awkward values include them.
+    for name in sorted(exercise.inputs, key=names.__contains__):
+        given = exercise.inputs[name]
         try:
             if isinstance(given, TensorInput):
-                place = list(exercise.tensors).index(name)
-                # Seeded cases mix the layouts of their tensors; corner cases keep them alike.
+                place = names.index(name)
+                # Random cases mix the layouts of their tensors; corner cases keep them alike.
                 turn = layouts + (chance.randrange(len(_LAYOUTS)) if chance and place else 0)
                 kind = given.layout[turn % len(given.layout)]
                 dtype = given.dtype[dtypes % len(given.dtype)]
                 shape = _shape(given, numbers, free_dims)
                 layout, size = _lay_out(shape, kind, chance)
-                memory = _memory(size, dtype, given.values, numbers, place, chance)
+                usual = given.values.values(numbers) if given.values else None
+                domain = (domains or {}).get(name) or exercise.domain_of(name)
+                supply = Supply(size, dtype, usual, domain)
+                if chance is None:
+                    memory = supply.counting(10 * place)
+                else:
+                    marks = [one for one in arguments.values() if isinstance(one, int | float)]
+                    edge = (edges or {}).get(name)
+                    memory = supply.drawn(chance, edge, [*marks, *exercise.thresholds])
                 arguments[name] = TensorCase(dtype, memory, layout)
             else:
                 arguments[name] = (
@@ -213,7 +309,7 @@ def _case(
                 )
         except FormulaError as error:
             raise exercise.fault(("inputs", name), str(error)) from None
-    return Case(arguments, seeded=chance is not None)
+    return Case({name: arguments[name] for name in exercise.inputs}, seeded=chance is not None)
 
 
 def _shape(
@@ -255,42 +351,3 @@ def _lay_out(
             strides[dim] = filled * (2 if dim == spaced else 1)
             filled = strides[dim] * max(shape[dim], 1)
     return Layout(shape, tuple(strides), offset), offset + filled
-
-
-def _memory(
-    size: int,
-    dtype: Dtype,
-    values: Range | None,
-    numbers: dict[str, int],
-    place: int,
-    chance: random.Random | None,
-) -> tuple[Number, ...]:
-    """Values that differ from each other wherever their range allows."""
-    # Quarters are exact in every float dtype, and show up an answer that rounds.
-    parts = 4 if dtype.startswith("float") else 1
-    reach = size // parts + 5
-    whole = range(10 * place, 10 * place + size) if chance is None else range(-reach, reach + 1)
-    if values is not None:
-        whole = values.values(numbers)
-        if not whole or not (_fits(whole[0], dtype) and _fits(whole[-1], dtype)):
-            cause = _("the range of `values` is empty, or too wide for {dtype}")
-            raise FormulaError(cause.format(dtype=dtype))
-    elif dtype == "uint8":
-        whole = range(256)
-    if dtype == "bool":
-        return tuple(chance.random() < 0.6 if chance else slot % 3 != 1 for slot in range(size))
-    if chance is None:
-        return tuple(_as_dtype(value, dtype) for value in islice(cycle(whole), size))
-    pool = range(whole[0] * parts, whole[-1] * parts + 1)
-    drawn = chance.sample(pool, size) if size <= len(pool) else chance.choices(pool, k=size)
-    return tuple(_as_dtype(value / parts, dtype) for value in drawn)
-
-
-def _fits(value: float, dtype: str) -> bool:
-    return 0 <= value < 256 if dtype == "uint8" else abs(value) < 2**31
-
-
-def _as_dtype(value: float, dtype: str) -> Number:
-    if dtype == "bool":
-        return bool(value)
-    return float(value) if dtype.startswith("float") else int(value)

@@ -18,9 +18,9 @@ from tensor_tutor.tutor.exercises.observation import (
     SeenTensor,
     tensors_in,
 )
-from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.exercises.worker.observing import are_near
+from tensor_tutor.tutor.i18n import _, close_gaps, paragraph
 from tensor_tutor.tutor.trace.model import Value
-from tensor_tutor.tutor.trace.tolerance import are_close
 
 
 @dataclass(frozen=True)
@@ -56,45 +56,68 @@ def find_fault(exercise: Exercise, case: Case, yours: Call, expected: Call) -> F
         return Fault(
             "none", _("Your function returns `None`. End it with `return` and the result.")
         )
-    if fault := result_fault(yours.result, expected.result):
+    if fault := result_fault(yours.result, expected.result, case.leeway):
         return fault
-    for got, wanted in zip(tensors_in(yours.result), tensors_in(expected.result), strict=True):
+    pairs = zip(_parts(yours.result), _parts(expected.result), strict=True)
+    for (place, got), (_place, wanted) in pairs:
         if fault := _memory_fault(exercise, case, got.layout, wanted.layout):
-            return fault
+            where = [_("Look at `{part}`.").format(part=place)] if place != "result" else []
+            return Fault(fault.kind, paragraph([*where, fault.text]))
     # Rearranging the input's memory is no way to make a view of it.
     if {"keeps-inputs", "view", "view-if-possible"} & set(exercise.rules):
         return _change_fault(case, yours)
     return None
 
 
-def result_fault(got: Seen, wanted: Seen) -> Fault | None:
-    """A difference in kind, shape, dtype or values."""
+def _parts(result: Seen, place: str = "result") -> list[tuple[str, SeenTensor]]:
+    """Each tensor in a result, with its name."""
+    if isinstance(result, SeenSequence):
+        items = enumerate(result.items)
+        return [part for number, item in items for part in _parts(item, f"{place}[{number}]")]
+    return [(place, result)] if isinstance(result, SeenTensor) else []
+
+
+def result_fault(got: Seen, wanted: Seen, leeway: int = 1, place: str = "") -> Fault | None:
+    """A difference in kind, shape, dtype or values. `place` names a part, as in `result[1]`."""
     if isinstance(got, SeenTensor) and isinstance(wanted, SeenTensor):
-        return _tensor_fault(got, wanted)
+        return _tensor_fault(got, wanted, leeway, place)
     if isinstance(got, SeenSequence) and isinstance(wanted, SeenSequence):
         if len(got.items) == len(wanted.items):
-            faults = map(result_fault, got.items, wanted.items)
-            fault = next(filter(None, faults), None)
-            if fault is None or tensors_in(wanted):
-                return fault
-        if not tensors_in(wanted) and not tensors_in(got):
+            return _item_fault(got, wanted, leeway, place)
+        if not (place or tensors_in(wanted) or tensors_in(got)):
             return _plain_fault(got, wanted)
     elif isinstance(got, SeenNumber) and isinstance(wanted, SeenNumber):
         # A Python float here has usually come out of a float32 tensor.
         dtype = "float32" if isinstance(wanted.value, float) else "int64"
-        return None if close(got.value, wanted.value, dtype) else _plain_fault(got, wanted)
+        if are_near(got.value, wanted.value, dtype, leeway):
+            return None
+        return _plain_fault(got, wanted, place)
     elif got == wanted:
         return None
+    return _kind_fault(got, wanted, place)
+
+
+def _item_fault(got: SeenSequence, wanted: SeenSequence, leeway: int, place: str) -> Fault | None:
+    for number, pair in enumerate(zip(got.items, wanted.items, strict=True)):
+        if fault := result_fault(*pair, leeway, f"{place or 'result'}[{number}]"):
+            if place or fault.kind != "values" or tensors_in(wanted) or tensors_in(got):
+                return fault
+            return Fault(fault.kind, paragraph([_plain_fault(got, wanted).text, fault.text]))
+    return None
+
+
+def _kind_fault(got: Seen, wanted: Seen, place: str) -> Fault:
     text = _("The result should be {expected}, but yours is {yours}.")
-    return Fault("type", text.format(expected=_kind(wanted), yours=_kind(got)))
-
-
-def close(got: Value, wanted: Value, dtype: str) -> bool:
-    if got == wanted:
-        return True
-    if not isinstance(got, int | float) or not isinstance(wanted, int | float):
-        return False
-    return are_close(got, wanted, dtype)
+    if place:
+        text = _("`{part}` should be {expected}, but yours is {yours}.")
+    sentences = [close_gaps(text.format(part=place, expected=_kind(wanted), yours=_kind(got)))]
+    if (
+        isinstance(wanted, SeenNumber)
+        and isinstance(got, SeenTensor)
+        and len(got.values or ()) == 1
+    ):
+        sentences.append(_("`.item()` takes the number out of a tensor with one element."))
+    return Fault("type", paragraph(sentences))
 
 
 def in_brief(result: Seen) -> str:
@@ -131,19 +154,25 @@ def _kind(result: Seen) -> str:
             return "`None`"
 
 
-def _plain_fault(got: Seen, wanted: Seen) -> Fault:
+def _plain_fault(got: Seen, wanted: Seen, place: str = "") -> Fault:
     text = _("The result should be `{expected}`, but yours is `{yours}`.")
-    return Fault("values", text.format(expected=in_brief(wanted), yours=in_brief(got)))
+    if place:
+        text = _("`{part}` should be {expected}, but yours is {yours}.")
+    return Fault("values", text.format(part=place, expected=in_brief(wanted), yours=in_brief(got)))
 
 
-def _tensor_fault(got: SeenTensor, wanted: SeenTensor) -> Fault | None:
+def _tensor_fault(got: SeenTensor, wanted: SeenTensor, leeway: int, place: str) -> Fault | None:
     shape, dtype = wanted.layout.shape, wanted.layout.dtype
     if got.layout.shape != shape:
         text = _("The result should have shape `{expected}`, but yours has `{yours}`.")
-        return Fault("shape", text.format(expected=shape, yours=got.layout.shape))
+        if place:
+            text = _("`{part}` should have shape `{expected}`, but yours has `{yours}`.")
+        return Fault("shape", text.format(part=place, expected=shape, yours=got.layout.shape))
     if got.layout.dtype != dtype:
         text = _("The result should have dtype `{expected}`, but yours has `{yours}`.")
-        return Fault("dtype", text.format(expected=dtype, yours=got.layout.dtype))
+        if place:
+            text = _("`{part}` should have dtype `{expected}`, but yours has `{yours}`.")
+        return Fault("dtype", text.format(part=place, expected=dtype, yours=got.layout.dtype))
     if got.values is None or wanted.values is None:
         return Fault("values", _("The result is too large to compare."))
     if got.values == wanted.values:
@@ -151,11 +180,11 @@ def _tensor_fault(got: SeenTensor, wanted: SeenTensor) -> Fault | None:
     for index, yours, value in zip(
         product(*map(range, shape)), got.values, wanted.values, strict=True
     ):
-        if not close(yours, value, dtype):
+        if not are_near(yours, value, dtype, leeway):
             text = _(
                 "The shape is right, but `{element}` should be {expected} and yours is {yours}."
             )
-            element = _element("result", index)
+            element = _element(place or "result", index)
             return Fault(
                 "values",
                 text.format(element=element, expected=_number(value), yours=_number(yours)),
@@ -217,7 +246,7 @@ def _write_fault(case: Case, yours: Call, expected: Call) -> Fault | None:
         if _placement(after.layout) != _placement(wanted.layout):
             text = _("After the call, `{name}` has the wrong shape, strides or storage.")
             return Fault("wrong-write", text.format(name=name), about_input=name)
-        slot = _difference(before, after, wanted.memory)
+        slot = _difference(before, after, wanted.memory, case.leeway)
         if slot is None:
             continue
         if after.memory == before.memory:
@@ -251,9 +280,11 @@ def layout_of(number: int, tensor: TensorCase) -> SeenLayout:
     return SeenLayout(number, tensor.dtype, *tensor.layout)
 
 
-def _difference(tensor: TensorCase, after: SeenInput, wanted: tuple[Value, ...]) -> int | None:
+def _difference(
+    tensor: TensorCase, after: SeenInput, wanted: tuple[Value, ...], leeway: int = 1
+) -> int | None:
     """The first slot that holds the wrong value."""
     if after.memory == wanted:
         return None
     pairs = enumerate(zip(after.memory, wanted, strict=True))
-    return next((slot for slot, pair in pairs if not close(*pair, tensor.dtype)), None)
+    return next((slot for slot, pair in pairs if not are_near(*pair, tensor.dtype, leeway)), None)

@@ -7,6 +7,7 @@ from math import prod
 from tensor_tutor.tutor.engine.geometry.sizes import itemsize
 from tensor_tutor.tutor.exercises.cases import Case, TensorCase
 from tensor_tutor.tutor.exercises.compare import in_brief, layout_of
+from tensor_tutor.tutor.exercises.formula import Number
 from tensor_tutor.tutor.exercises.model import Exercise
 from tensor_tutor.tutor.exercises.observation import (
     Call,
@@ -15,6 +16,7 @@ from tensor_tutor.tutor.exercises.observation import (
     SeenNone,
     tensors_in,
 )
+from tensor_tutor.tutor.exercises.values import as_dtype
 from tensor_tutor.tutor.exercises.verdict import Counterexample
 from tensor_tutor.tutor.exercises.worker.observing import LARGEST_RESULT
 from tensor_tutor.tutor.i18n import _
@@ -23,10 +25,10 @@ from tensor_tutor.tutor.trace.snapshot import kept_positions, kept_slots
 from tensor_tutor.tutor.trace.window import kept_elements
 
 
-def call_text(exercise: Exercise, case: Case) -> str:
+def call_text(exercise: Exercise, case: Case, *, by_name: bool = True) -> str:
     """Such as `column(x, j=1)`. Numbers are named while no tensor follows them."""
     parts: list[str] = []
-    may_name = True
+    may_name = by_name
     for name, value in reversed(case.arguments.items()):
         may_name &= not isinstance(value, TensorCase)
         text = name if isinstance(value, TensorCase) else repr(value)
@@ -53,7 +55,7 @@ def draw(
     your_tensors, your_text = board.side(_("yours"), yours, about_input) if yours else ((), "")
     return Counterexample(
         call=call_text(exercise, case),
-        setup="\n".join(["import torch", *map(_setup, case.tensors, case.tensors.values())]),
+        setup=setup_text(case),
         inputs=board.inputs,
         yours=your_tensors,
         expected=expected_tensors,
@@ -64,8 +66,28 @@ def draw(
     )
 
 
+def setup_text(case: Case) -> str:
+    """Code that builds a case's tensors, with their layouts."""
+    return "\n".join(["import torch", *map(_setup, case.tensors, case.tensors.values())])
+
+
+def values_text(tensor: TensorCase) -> str:
+    """A tensor's values as nested lists."""
+    parts = [repr(_shortest(tensor.memory[slot], tensor.dtype)) for slot in tensor.layout.slots()]
+    for size in reversed(tensor.layout.shape if parts else ()):
+        parts = [f"[{', '.join(parts[n : n + size])}]" for n in range(0, len(parts), size)]
+    return parts[0] if parts else "[]"
+
+
+def _shortest(value: Number, dtype: str) -> Number:
+    """0.37 for the float32 that is nearest to it."""
+    short = round(value, 3)
+    return short if dtype == "float32" and as_dtype(short, dtype) == value else value
+
+
 def _setup(name: str, tensor: TensorCase) -> str:
-    code = f"{name} = torch.tensor({list(tensor.memory)}, dtype=torch.{tensor.dtype})"
+    memory = [_shortest(value, tensor.dtype) for value in tensor.memory]
+    code = f"{name} = torch.tensor({memory}, dtype=torch.{tensor.dtype})"
     layout = tensor.layout
     if layout.is_contiguous() and len(tensor.memory) == layout.numel:
         return code if layout.ndim == 1 else f"{code}.view({layout.shape})"

@@ -13,12 +13,15 @@ def priority(error: ErrorDetails) -> tuple[bool, bool]:
     return error["loc"] != ("version",), error["type"] != "extra_forbidden"
 
 
-def key_fault(error: ErrorDetails, key: str, known: Iterable[str]) -> str | None:
+def key_fault(error: ErrorDetails, key: str, known: Iterable[str], newest: int = 1) -> str | None:
     """For a key that is missing or nearly right, and for a version that is not ours."""
     if error["type"] == "missing":
         return _("`{key}` is missing").format(key=key)
     if key == "version":
-        return _("this program reads `version: 1` only; a newer one may read the file")
+        if newest == 1:
+            return _("this program reads `version: 1` only; a newer one may read the file")
+        cause = _("this program reads up to `version: {newest}`; a newer one may read the file")
+        return cause.format(newest=newest)
     if error["type"] == "extra_forbidden":
         for close in get_close_matches(str(error["loc"][-1]).lower(), known, n=1):
             return _("`{key}` is not a key; did you mean `{close}`?").format(key=key, close=close)

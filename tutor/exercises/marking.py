@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tensor_tutor.tutor.exercises.cases import Case
 from tensor_tutor.tutor.exercises.compare import Fault, find_fault, result_fault
 from tensor_tutor.tutor.exercises.model import Exercise
-from tensor_tutor.tutor.exercises.observation import Call, Report
+from tensor_tutor.tutor.exercises.observation import Call, Report, has_nan
 from tensor_tutor.tutor.exercises.style import Breach, find_breach
 
 
@@ -26,9 +26,17 @@ class Marked:
 
 
 def mark(exercise: Exercise, cases: Sequence[Case], report: Report, solution: Report) -> Marked:
-    found = map(find_fault, [exercise] * len(cases), cases, report.calls, solution.calls)
-    faults = {number: fault for number, fault in enumerate(found) if fault}
-    return Marked(report, faults, find_breach(exercise, report))
+    faults = {}
+    for number, calls in enumerate(zip(report.calls, solution.calls, strict=False)):
+        fault = find_fault(exercise, cases[number], *calls)
+        if fault and not _is_void(cases[number], calls[1]):
+            faults[number] = fault
+    return Marked(report, faults, find_breach(exercise, report, solution))
+
+
+def _is_void(case: Case, expected: Call) -> bool:
+    """An awkward or hidden input on which the solution itself breaks down counts for nothing."""
+    return case.leeway > 1 and (expected.error is not None or has_nan(expected))
 
 
 def likeness(answer: Marked, mistake: Marked) -> float:

@@ -1,5 +1,8 @@
 """An exercise, as its file describes it. docs/exercises.md is the manual of the format."""
 
+import ast
+import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -23,6 +26,8 @@ ANY_DIMS = "..."
 
 Difficulty = Literal["easy", "medium", "hard"]
 Dtype = Literal["bool", "uint8", "int32", "int64", "float32", "float64"]
+Domain = Literal["any", "non-negative", "positive", "values"]
+"""The numbers that an exercise's prompt allows in a tensor."""
 LayoutKind = Literal["contiguous", "offset", "permuted", "stepped", "expanded"]
 Rule = Literal[
     "view",
@@ -37,6 +42,7 @@ Rule = Literal[
 KeyPath = tuple[str | int, ...]
 """The keys and list positions that lead to one value of a file."""
 
+_COMPARES = re.compile(r"clamp\w*|clip_?|[gl][te]|eq|ne")
 _REQUIREMENTS: dict[Rule, str] = {
     "view": N_("Return a view: copy nothing."),
     "view-if-possible": N_("Copy only when there is no other way."),
@@ -91,6 +97,20 @@ def _translated(text: Text) -> str:
     return text.get(current_language()) or text.get(SOURCE_LANGUAGE) or next(iter(text.values()))
 
 
+@lru_cache(maxsize=256)
+def _thresholds(code: str) -> list[float]:
+    tests = [
+        node
+        for node in ast.walk(ast.parse(code))
+        if isinstance(node, ast.Compare)
+        or (isinstance(node, ast.Call) and _COMPARES.fullmatch(getattr(node.func, "attr", "")))
+    ]
+    nodes = (node for test in tests for node in ast.walk(test))
+    values = (node.value for node in nodes if isinstance(node, ast.Constant))
+    numbers = (value for value in values if isinstance(value, int | float))
+    return sorted({number for number in numbers if 0 < number < 2**20 and number % 0.25 == 0})
+
+
 class _Part(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -104,6 +124,7 @@ class TensorInput(_Part):
         "float32",
     )
     values: _Range | None = None
+    domain: Domain | None = None
     layout: Annotated[tuple[LayoutKind, ...], BeforeValidator(_as_list), Field(min_length=1)] = (
         "contiguous",
         "offset",
@@ -137,7 +158,7 @@ class Mistake(_Part):
 class Definition(_Part):
     """Everything that an exercise's file holds."""
 
-    version: Annotated[Literal["1"], BeforeValidator(str)]
+    version: Annotated[Literal["1", "2"], BeforeValidator(str)]
     function: _Name
     kind: Literal["function", "fix", "layout"] = "function"
     difficulty: Difficulty
@@ -220,6 +241,22 @@ class Exercise(Definition):
     def tensors(self) -> dict[str, TensorInput]:
         inputs = self.inputs.items()
         return {name: given for name, given in inputs if isinstance(given, TensorInput)}
+
+    @property
+    def means_nan(self) -> bool:
+        """Whether the solution asks for NaN by name, so that NaN in its result is no accident."""
+        return re.search(r"""\.nan\b|["']nan["']""", self.solution, re.IGNORECASE) is not None
+
+    @property
+    def thresholds(self) -> list[float]:
+        """The numbers that the solution compares with or clamps to, if floats hold them exactly."""
+        return _thresholds(self.solution)
+
+    def domain_of(self, name: str) -> Domain | None:
+        """None if the file does not say what its prompt allows in this tensor."""
+        tensor = self.tensors[name]
+        is_free = tensor.values is None and self.version != "1"
+        return tensor.domain or ("any" if is_free else None)
 
     def fault(self, place: KeyPath, cause: str, *, lines_down: int = 0) -> "ExerciseError":
         """An error that points at one value of the file."""

@@ -10,6 +10,7 @@ from msgspec import Meta, ValidationError, convert
 from tensor_tutor.tutor.engine.geometry.layout import Layout
 from tensor_tutor.tutor.exercises.cases import Case, TensorCase
 from tensor_tutor.tutor.exercises.model import Exercise
+from tensor_tutor.tutor.exercises.operations import spellings
 from tensor_tutor.tutor.exercises.worker.observing import (
     DEEPEST_NESTING,
     LARGEST_RESULT,
@@ -119,7 +120,11 @@ class Report(Record, frozen=True):
     functions: tuple[_Word, ...]
     load_error: Failure | None
     loop_line: int | None
+    mentions: dict[_Word, int | None]
+    """The line of each watched name that the code has, where its use cannot be seen."""
     calls: tuple[Call, ...]
+    lines: tuple[int, ...] = ()
+    """Those that the function needs. They are given only if a call raised."""
 
 
 @dataclass(frozen=True)
@@ -137,19 +142,35 @@ def tensors_in(result: Seen) -> list[SeenTensor]:
     return [result] if isinstance(result, SeenTensor) else []
 
 
+def has_nan(call: Call) -> bool:
+    """In the result, or in an input that the call wrote to."""
+    return _holds_nan(call.result) or any("nan" in seen.memory for seen in call.inputs)
+
+
+def _holds_nan(result: Seen) -> bool:
+    match result:
+        case SeenSequence():
+            return any(map(_holds_nan, result.items))
+        case SeenTensor():
+            return "nan" in (result.values or ())
+        case _:
+            return isinstance(result, SeenNumber) and result.value == "nan"
+
+
+def arguments_of(case: Case) -> list[Any]:
+    """A case as a worker is given it."""
+    values = case.arguments.values()
+    return [vars(value) if isinstance(value, TensorCase) else value for value in values]
+
+
 def payload_for(exercise: Exercise, source: str, cases: Sequence[Case]) -> dict[str, Any]:
-    """All that a worker is told: no solution, no expected result, no rule and no seed."""
+    """All that a worker is told: no solution, no expected result and no seed."""
     return {
         "source": source,
         "function": exercise.function,
         "watch": bool(exercise.forbidden) or "no-loops" in exercise.rules,
-        "cases": [
-            [
-                vars(value) if isinstance(value, TensorCase) else value
-                for value in case.arguments.values()
-            ]
-            for case in cases
-        ],
+        "names": [name for listed in exercise.forbidden for name in spellings(listed)],
+        "cases": [arguments_of(case) for case in cases],
     }
 
 

@@ -146,7 +146,7 @@ def _children(node: yaml.Node) -> Iterator[tuple[str | int, int, yaml.Node]]:
 
 def _describe(error: ErrorDetails) -> str:
     key = ".".join(part for part in error["loc"] if isinstance(part, str) and part != "[key]")
-    if fault := key_fault(error, key, _KEYS):
+    if fault := key_fault(error, key, _KEYS, newest=2):
         return fault
     if error["type"] == "extra_forbidden":
         return _("`{key}` is not a key of an exercise").format(key=key)
@@ -164,6 +164,12 @@ def _check_names(exercise: Exercise) -> None:
     for name in exercise.sizes.keys() & exercise.inputs.keys():
         cause = _("`{name}` is both a size and an input; give its range under `inputs` alone")
         raise exercise.fault(("sizes", name), cause.format(name=name))
+    for name, tensor in exercise.tensors.items():
+        if tensor.domain and exercise.version == "1":
+            raise exercise.fault(("inputs", name, "domain"), _("`domain` needs `version: 2`"))
+        if tensor.domain == "values" and tensor.values is None:
+            cause = _("`domain: values` needs a range under `values`")
+            raise exercise.fault(("inputs", name, "domain"), cause)
     rules = set(exercise.rules)
     memory_rules = rules & {"view", "view-if-possible", "copy"}
     if len(memory_rules) > 1 or ("in-place" in rules and rules & {"keeps-inputs", *memory_rules}):

@@ -46,11 +46,12 @@ def observe_reference(
     return outcome
 
 
-def flaw_in(solution: Report | Stopped) -> Failure | None:
+def flaw_in(solution: Report | Stopped, cases: Sequence[Case]) -> Failure | None:
     """What keeps a solution's run from serving as the reference, if anything does."""
     if isinstance(solution, Stopped):
         return solution.failure
-    errors = (solution.load_error, *(call.error for call in solution.calls))
+    calls = zip(solution.calls, cases, strict=False)
+    errors = (solution.load_error, *(call.error for call, case in calls if case.leeway == 1))
     if error := next(filter(None, errors), None):
         return error
     results = (tensor for call in solution.calls for tensor in tensors_in(call.result))

@@ -1,56 +1,11 @@
 """The rules on how an answer is written: no loops, and no forbidden operations."""
 
-import re
 from dataclasses import dataclass
 
 from tensor_tutor.tutor.exercises.model import Exercise
 from tensor_tutor.tutor.exercises.observation import Report
+from tensor_tutor.tutor.exercises.operations import canonical, stands_in_for
 from tensor_tutor.tutor.i18n import _
-
-_SYNONYMS = [
-    "abs absolute",
-    "as_strided as_strided_copy set",
-    "sort argsort msort",
-    "cat concat concatenate",
-    "clamp clip clamp_min clamp_max",
-    "diagonal diag diagonal_copy",
-    "div divide true_divide truediv",
-    "expand expand_as broadcast_to broadcast_tensors expand_copy",
-    "flatten ravel",
-    "flip fliplr flipud",
-    "floor_divide floordiv",
-    "ge greater_equal",
-    "gt greater",
-    "le less_equal",
-    "lt less",
-    "matmul mm bmm mv dot",
-    "max amax",
-    "min amin",
-    "movedim moveaxis",
-    "mul multiply",
-    "ne not_equal",
-    "neg negative",
-    "nonzero argwhere",
-    "norm vector_norm",
-    "numpy array dlpack",
-    "outer ger",
-    "permute permute_copy",
-    "remainder mod",
-    "repeat tile",
-    "reshape reshape_as",
-    "sub subtract",
-    "transpose swapaxes swapdims t T mT H mH adjoint transpose_copy t_copy",
-    "unfold unfold_copy",
-    "view view_as view_copy",
-    "vstack row_stack",
-    "bitwise_and and",
-    "bitwise_or or",
-    "bitwise_xor xor",
-    "bitwise_not invert",
-]
-_FIRST_NAME = {name: group.split()[0] for group in _SYNONYMS for name in group.split()}
-_OPERATOR_FORM = re.compile(r"^[ri](?=(add|sub|mul|div|truediv|floordiv|mod|pow|matmul|and|x?or)$)")
-"""The first letter of `radd` and `iadd`."""
 
 _FIXED_COUNTS = 3
 """Code without loops runs an operation a fixed number of times, give or take a few branches."""
@@ -65,31 +20,47 @@ class Breach:
     line: int | None
 
 
-def canonical(name: str) -> str:
-    """One name for an operation's aliases, operators and in-place form: `__rtruediv__` is `div`."""
-    name = name.partition(".")[0].strip("_")
-    name = name.removeprefix("linalg_").removeprefix("special_")
-    name = _OPERATOR_FORM.sub("", name)
-    return _FIRST_NAME.get(name, name)
-
-
-def find_breach(exercise: Exercise, report: Report) -> Breach | None:
-    breach = _forbidden_use(exercise, report) if exercise.forbidden else None
+def find_breach(exercise: Exercise, report: Report, solution: Report) -> Breach | None:
+    breach = _forbidden_use(exercise, report, solution) if exercise.forbidden else None
     return breach or (_loop(report) if "no-loops" in exercise.rules else None)
 
 
-def _forbidden_use(exercise: Exercise, report: Report) -> Breach | None:
+def _forbidden_use(exercise: Exercise, report: Report, solution: Report) -> Breach | None:
     forbidden = {canonical(name): name for name in exercise.forbidden}
+    ran = _operations(report)
+    # Such as Python's own `min` on two sizes, where the solution needs it too.
+    named = {name: line for name, line in report.mentions.items() if name not in solution.mentions}
+    # What happens in NumPy cannot be seen from here, and lists are one more way to get there.
+    if "tolist" not in ran and "numpy" not in forbidden:
+        named.pop("numpy", None)
+    used = {canonical(name): line for name, line in named.items()} | ran
+    for name, line in used.items():
+        if name in forbidden:
+            text = _("This exercise asks you to do without `{name}`, under any of its names.")
+            return Breach(name, text.format(name=forbidden[name]), line)
+    if "numpy" in used:
+        return Breach("numpy", _("Solve this one with tensors, not NumPy."), used["numpy"])
+    for name, line in used.items():
+        for operation, listed in forbidden.items():
+            if stands_in_for(name, operation) and not _has_stand_in(solution, operation):
+                text = _("This exercise asks you to do without `{name}`; `{other}` does its work.")
+                text = text.format(name=listed, other=name.partition(":")[0])
+                return Breach(operation, text, line)
+    return None
+
+
+def _operations(report: Report) -> dict[str, int | None]:
+    """Each operation that ran, with the first line to run it."""
+    lines: dict[str, int | None] = {}
     for call in report.calls:
         for name, use in call.operations.items():
-            operation = canonical(name)
-            if operation in forbidden:
-                text = _("This exercise asks you to do without `{name}`, under any of its names.")
-                return Breach(operation, text.format(name=forbidden[operation]), use.line)
-            # What happens in NumPy cannot be seen from here.
-            if operation == "numpy":
-                return Breach(operation, _("Solve this one with tensors, not NumPy."), use.line)
-    return None
+            lines.setdefault(canonical(name), use.line)
+    return lines
+
+
+def _has_stand_in(solution: Report, operation: str) -> bool:
+    """If so, the exercise is about another way to spell the operation, as `einsum` for `@`."""
+    return any(stands_in_for(name, operation) for name in _operations(solution))
 
 
 def _loop(report: Report) -> Breach | None:

@@ -13,11 +13,11 @@ _RELATIVE = {
 }
 
 
-def are_close(actual: complex, expected: complex, dtype: str) -> bool:
+def are_close(actual: complex, expected: complex, dtype: str, leeway: float = 1) -> bool:
     """As `torch.testing.assert_close` with `equal_nan`: other dtypes must match exactly."""
     if actual == expected or (cmath.isnan(actual) and cmath.isnan(expected)):
         return True
     if dtype not in _RELATIVE or cmath.isinf(expected):
         return False
     absolute = 1e-7 if dtype in ("float64", "complex128") else 1e-5
-    return abs(actual - expected) <= absolute + _RELATIVE[dtype] * abs(expected)
+    return abs(actual - expected) <= leeway * (absolute + _RELATIVE[dtype] * abs(expected))

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: corner_value
 difficulty: medium
 
@@ -19,7 +19,7 @@ starter: |
 
 sizes: {rows: 1..5, cols: 1..5}
 inputs:
-  table: {shape: [rows, cols], dtype: [int64, float32], values: 1..60}
+  table: {shape: [rows, cols], dtype: [int64, float32], values: 1..60, domain: any}
 examples:
   - {rows: 3, cols: 4}
 

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: kth_value
 difficulty: hard
 
@@ -20,7 +20,7 @@ starter: |
 
 sizes: {tables: 1..3, rows: 1..4, cols: 1..4}
 inputs:
-  x: {shape: [tables, rows, cols], dtype: int64, values: 10..99}
+  x: {shape: [tables, rows, cols], dtype: int64, values: 10..99, domain: any}
   k: 0..tables * rows * cols - 1
 examples:
   - {tables: 2, rows: 3, cols: 4, k: 18}

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: nested_number
 difficulty: medium
 puzzle: true
@@ -19,7 +19,7 @@ starter: |
       ...
 
 inputs:
-  value: 10..99
+  value: -99..99
   rank: 0..5
 examples:
   - {value: 42, rank: 3}

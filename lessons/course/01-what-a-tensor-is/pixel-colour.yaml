@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: pixel_colour
 difficulty: medium
 
@@ -19,7 +19,7 @@ starter: |
 
 sizes: {frames: 1..3, height: 1..4, width: 1..4}
 inputs:
-  video: {shape: [frames, 3, height, width], dtype: int64, values: 0..255}
+  video: {shape: [frames, 3, height, width], dtype: int64, values: 0..255, domain: values}
   frame: 0..frames - 1
   row: 0..height - 1
   col: 0..width - 1

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: pixel_count
 kind: fix
 difficulty: easy
@@ -21,7 +21,7 @@ starter: &bug |
 
 sizes: {channels: 1..4, height: 1..5, width: 1..5}
 inputs:
-  image: {shape: [channels, height, width], dtype: int64, values: 0..255}
+  image: {shape: [channels, height, width], dtype: int64, values: 0..255, domain: values}
 examples:
   - {channels: 3, height: 2, width: 4}
 

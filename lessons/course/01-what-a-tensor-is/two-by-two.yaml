@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: two_by_two
 difficulty: easy
 
@@ -18,10 +18,10 @@ starter: |
       ...
 
 inputs:
-  a: 1..9
-  b: 10..19
-  c: 20..29
-  d: 30..39
+  a: -9..9
+  b: -19..19
+  c: -29..29
+  d: -39..39
 examples:
   - {a: 5, b: 12, c: 27, d: 31}
 

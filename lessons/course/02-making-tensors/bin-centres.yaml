@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: bin_centres
 difficulty: hard
 puzzle: true
@@ -20,8 +20,8 @@ starter: |
       ...
 
 inputs:
-  low: 0..4
-  high: 5..12
+  low: -4..4
+  high: low + 1..12
   n: 1..8
 examples:
   - {low: 0, high: 8, n: 4}

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: count_down
 difficulty: easy
 
@@ -18,7 +18,7 @@ starter: |
       ...
 
 inputs:
-  n: 1..12
+  n: 0..12
 examples:
   - {n: 5}
 rules: [no-loops]

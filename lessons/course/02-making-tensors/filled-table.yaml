@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: filled_table
 difficulty: easy
 
@@ -20,7 +20,7 @@ starter: |
 inputs:
   rows: 1..5
   cols: 1..5
-  value: 2..30
+  value: -30..30
 examples:
   - {rows: 2, cols: 4, value: 7}
 

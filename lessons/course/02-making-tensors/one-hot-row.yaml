@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: one_hot_row
 difficulty: medium
 puzzle: true

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: one_number
 kind: fix
 difficulty: easy
@@ -19,7 +19,7 @@ starter: &bug |
       return torch.Tensor(score)
 
 inputs:
-  score: 1..9
+  score: -9..99
 examples:
   - {score: 5}
 

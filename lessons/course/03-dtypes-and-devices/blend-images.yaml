@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: blend_images
 kind: fix
 difficulty: medium
@@ -20,8 +20,8 @@ starter: &bug |
 
 sizes: {height: 1..3, width: 1..4}
 inputs:
-  a: {shape: [height, width], dtype: uint8, values: 0..255}
-  b: {shape: [height, width], dtype: uint8, values: 0..255}
+  a: {shape: [height, width], dtype: uint8, values: 0..255, domain: values}
+  b: {shape: [height, width], dtype: uint8, values: 0..255, domain: values}
 examples:
   - {height: 2, width: 2, a: [[200, 10], [255, 31]], b: [[100, 30], [255, 41]]}
 rules: [keeps-inputs]

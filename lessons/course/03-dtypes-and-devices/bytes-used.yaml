@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: bytes_used
 difficulty: easy
 
@@ -19,7 +19,7 @@ starter: |
 
 sizes: {n: 1..5}
 inputs:
-  x: {shape: [..., n], dtype: [float32, int64, uint8, float64], values: 1..40, layout: contiguous}
+  x: {shape: [..., n], dtype: [float32, int64, uint8, float64], values: 1..40, domain: any, layout: contiguous}
 examples:
   - {n: 2}
 

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: match_dtype
 kind: fix
 difficulty: easy
@@ -21,7 +21,7 @@ starter: &bug |
 
 sizes: {n: 1..5}
 inputs:
-  data: {shape: [n], dtype: [int64, uint8], values: 1..40}
+  data: {shape: [n], dtype: [int64, uint8], values: 1..40, domain: any}
   weights: {shape: [n], dtype: [float32, float64]}
 examples:
   - {n: 3}

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: pixel_change
 difficulty: medium
 
@@ -19,8 +19,8 @@ starter: |
 
 sizes: {height: 1..3, width: 1..4}
 inputs:
-  before: {shape: [height, width], dtype: uint8, values: 0..255}
-  after: {shape: [height, width], dtype: uint8, values: 0..255}
+  before: {shape: [height, width], dtype: uint8, values: 0..255, domain: values}
+  after: {shape: [height, width], dtype: uint8, values: 0..255, domain: values}
 examples:
   - {height: 2, width: 2, before: [[100, 50], [255, 0]], after: [[90, 80], [0, 255]]}
 rules: [keeps-inputs]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: survives_float32
 difficulty: hard
 puzzle: true
@@ -21,7 +21,7 @@ starter: |
 
 sizes: {n: 2..8}
 inputs:
-  ids: {shape: [n], dtype: int64, values: 16777200..16777260}
+  ids: {shape: [n], dtype: int64, values: 16777200..16777260, domain: any}
 examples:
   - {n: 4, ids: [16777215, 16777216, 16777217, 16777218]}
 rules: [keeps-inputs, no-loops]

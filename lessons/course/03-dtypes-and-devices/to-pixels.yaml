@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: to_pixels
 difficulty: medium
 
@@ -19,9 +19,10 @@ starter: |
 
 sizes: {n: 2..8}
 inputs:
-  levels: {shape: [n], dtype: float32, values: 0..255}
+  levels: {shape: [n], dtype: float32, values: 0..255, domain: values}
 examples:
   - {n: 4, levels: [0.25, 17.75, 128.0, 254.75]}
+  - {n: 6, levels: [0.501, 1.499, 2.501, 127.49, 200.51, 254.501]}
 rules: [keeps-inputs]
 
 hints:

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: unit_range
 difficulty: easy
 
@@ -20,7 +20,7 @@ starter: |
 
 sizes: {height: 1..4, width: 1..4}
 inputs:
-  image: {shape: [height, width], dtype: uint8, values: 0..255}
+  image: {shape: [height, width], dtype: uint8, values: 0..255, domain: values}
 examples:
   - {height: 2, width: 3, image: [[0, 51, 102], [153, 204, 255]]}
 rules: [keeps-inputs]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: clear_column
 kind: fix
 difficulty: easy
@@ -21,7 +21,7 @@ starter: &bug |
 
 sizes: {rows: 1..5, cols: 1..5}
 inputs:
-  x: {shape: [rows, cols], dtype: [int64, float32], values: 1..40}
+  x: {shape: [rows, cols], dtype: [int64, float32], values: 1..40, domain: any}
   j: 0..cols - 1
 examples:
   - {rows: 3, cols: 4, j: 2}

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: double_size
 difficulty: hard
 puzzle: true
@@ -21,7 +21,7 @@ starter: |
 
 sizes: {rows: 1..4, cols: 1..4}
 inputs:
-  x: {shape: [rows, cols], dtype: [int64, float32], values: 1..40}
+  x: {shape: [rows, cols], dtype: [int64, float32], values: 1..40, domain: any}
 examples:
   - {rows: 2, cols: 3}
 rules: [no-loops, keeps-inputs]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: inner_cells
 kind: layout
 difficulty: easy

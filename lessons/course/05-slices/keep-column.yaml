@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: keep_column
 kind: fix
 difficulty: easy

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: last_channel
 kind: layout
 difficulty: medium

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: neighbour_gaps
 difficulty: medium
 puzzle: true
@@ -21,7 +21,7 @@ starter: |
 
 sizes: {rows: 1..3, days: 2..7}
 inputs:
-  x: {shape: [rows, days], dtype: [int64, float32], values: 1..30}
+  x: {shape: [rows, days], dtype: [int64, float32], values: 1..30, domain: any}
 examples:
   - {rows: 2, days: 5}
 rules: [no-loops, keeps-inputs]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: swap_rows
 kind: fix
 difficulty: medium

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: batch_of_one
 kind: layout
 difficulty: easy

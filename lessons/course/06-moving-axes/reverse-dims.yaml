@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: reverse_dims
 kind: layout
 difficulty: medium

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: turn_tables
 kind: layout
 difficulty: easy

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: undo_permute
 kind: layout
 difficulty: hard

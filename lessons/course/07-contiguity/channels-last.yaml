@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: pixels_together
 kind: layout
 difficulty: medium

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: double_top_row
 kind: fix
 difficulty: medium
@@ -21,7 +21,7 @@ starter: &bug |
 
 sizes: {rows: 1..5, cols: 1..5}
 inputs:
-  x: {shape: [rows, cols], dtype: [int64, float32], values: 1..40}
+  x: {shape: [rows, cols], dtype: [int64, float32], values: 1..40, domain: any}
 examples:
   - {rows: 3, cols: 4}
 rules: [in-place]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: channels_first
 kind: fix
 difficulty: medium

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: xs_and_ys
 kind: layout
 difficulty: medium

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: add_bonus
 kind: fix
 difficulty: easy
@@ -20,8 +20,8 @@ starter: &bug |
 
 sizes: {n: 1..6}
 inputs:
-  scores: {shape: [n], dtype: [int64, float32], values: 40..90}
-  bonus: 1..9
+  scores: {shape: [n], dtype: [int64, float32], values: 40..90, domain: any}
+  bonus: -9..9
 examples:
   - {n: 4, bonus: 5}
 rules: [in-place]

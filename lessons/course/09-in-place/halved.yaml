@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: halved
 kind: fix
 difficulty: medium
@@ -22,7 +22,7 @@ starter: &bug |
 
 sizes: {rows: 1..4, cols: 1..4}
 inputs:
-  x: {shape: [rows, cols], dtype: float32, values: 1..40}
+  x: {shape: [rows, cols], dtype: float32, values: 1..40, domain: any}
 examples:
   - {rows: 2, cols: 3}
 rules: [copy, keeps-inputs]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: load_values
 difficulty: medium
 
@@ -19,8 +19,8 @@ starter: |
 
 sizes: {rows: 1..4, cols: 1..4}
 inputs:
-  weights: {shape: [rows, cols], dtype: float32, values: 1..9}
-  saved: {shape: [rows, cols], dtype: float32, values: 20..50}
+  weights: {shape: [rows, cols], dtype: float32, values: 1..9, domain: any}
+  saved: {shape: [rows, cols], dtype: float32, values: 20..50, domain: any}
 examples:
   - {rows: 2, cols: 3}
 rules: [in-place]

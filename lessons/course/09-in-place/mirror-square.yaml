@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: mirror_square
 difficulty: hard
 puzzle: true
@@ -21,7 +21,7 @@ starter: |
 
 sizes: {n: 2..5}
 inputs:
-  x: {shape: [n, n], dtype: int64, values: 10..60}
+  x: {shape: [n, n], dtype: int64, values: 10..60, domain: any}
 examples:
   - {n: 3}
 rules: [in-place, no-loops]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: running_average
 difficulty: medium
 
@@ -19,10 +19,11 @@ starter: |
 
 sizes: {n: 1..6}
 inputs:
-  average: {shape: [n], dtype: float32, values: 1..20}
-  x: {shape: [n], dtype: float32, values: 21..40}
+  average: {shape: [n], dtype: float32, values: 1..20, domain: any}
+  x: {shape: [n], dtype: float32, values: 21..40, domain: any}
 examples:
   - {n: 3, average: [4, 8, 12], x: [24, 40, 28]}
+  - {n: 3, average: [0.1, -2.7, 30.3], x: [3.3, 1.1, -20.7]}
 rules: [in-place]
 
 hints:

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: shift_right
 kind: fix
 difficulty: hard
@@ -22,8 +22,8 @@ starter: &bug |
 
 sizes: {n: 2..7}
 inputs:
-  x: {shape: [n], dtype: int64, values: 10..60, layout: [contiguous, offset, stepped]}
-  new: 1..9
+  x: {shape: [n], dtype: int64, values: 10..60, domain: any, layout: [contiguous, offset, stepped]}
+  new: -9..9
 examples:
   - {n: 5, new: 7}
 rules: [in-place, no-loops]

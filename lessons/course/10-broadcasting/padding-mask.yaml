@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: padding_mask
 difficulty: medium
 puzzle: true
@@ -21,7 +21,7 @@ starter: |
 
 sizes: {sentences: 1..5}
 inputs:
-  lengths: {shape: [sentences], dtype: int64, values: 0..width}
+  lengths: {shape: [sentences], dtype: int64, values: 0..width, domain: values}
   width: 1..6
 examples:
   - {sentences: 3, width: 5, lengths: [2, 5, 3]}

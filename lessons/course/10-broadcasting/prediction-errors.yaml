@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: errors
 kind: fix
 difficulty: medium
@@ -21,8 +21,8 @@ starter: &bug |
 
 sizes: {N: 1..6}
 inputs:
-  predicted: {shape: [N, 1], values: -5..5}
-  actual: {shape: [N], values: -3..3}
+  predicted: {shape: [N, 1], values: -5..5, domain: any}
+  actual: {shape: [N], values: -3..3, domain: any}
 examples:
   - {N: 4, predicted: [[1], [2], [3], [6]], actual: [1, 3, 3, 4]}
 rules: [keeps-inputs, no-loops]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: as_columns
 kind: layout
 difficulty: medium

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: scale_channels
 kind: fix
 difficulty: medium
@@ -21,8 +21,8 @@ starter: &bug |
 
 sizes: {N: 1..2, C: 1..4, H: 1..3, W: 1..3}
 inputs:
-  images: {shape: [N, C, H, W], values: 1..20}
-  gain: {shape: [C], values: 2..9}
+  images: {shape: [N, C, H, W], values: 1..20, domain: any}
+  gain: {shape: [C], values: 2..9, domain: any}
 examples:
   - {N: 1, C: 3, H: 2, W: 2, gain: [2, 5, 8]}
 rules: [keeps-inputs, no-loops]

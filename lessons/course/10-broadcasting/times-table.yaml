@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: times_table
 difficulty: easy
 puzzle: true
@@ -20,8 +20,8 @@ starter: |
 
 sizes: {n: 1..5, m: 1..5}
 inputs:
-  a: {shape: [n], dtype: [int64, float32], values: 1..9}
-  b: {shape: [m], dtype: [int64, float32], values: 2..12}
+  a: {shape: [n], dtype: [int64, float32], values: 1..9, domain: any}
+  b: {shape: [m], dtype: [int64, float32], values: 2..12, domain: any}
 examples:
   - {n: 3, m: 4}
 rules: [keeps-inputs, no-loops]

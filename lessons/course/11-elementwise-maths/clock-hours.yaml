@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: clock_hours
 kind: fix
 difficulty: medium
@@ -20,7 +20,7 @@ starter: &bug |
 
 sizes: {n: 2..8}
 inputs:
-  hours: {shape: [n], dtype: int64, values: 0..23}
+  hours: {shape: [n], dtype: int64, values: 0..23, domain: values}
   shift: -12..12
 examples:
   - {n: 4, shift: -5, hours: [3, 9, 15, 23]}

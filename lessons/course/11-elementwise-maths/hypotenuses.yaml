@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: hypotenuses
 kind: fix
 difficulty: easy
@@ -20,8 +20,8 @@ starter: &bug |
 
 sizes: {n: 1..6}
 inputs:
-  a: {shape: [n], dtype: int64, values: 1..20}
-  b: {shape: [n], dtype: int64, values: 1..20}
+  a: {shape: [n], dtype: int64, values: 1..20, domain: positive}
+  b: {shape: [n], dtype: int64, values: 1..20, domain: positive}
 examples:
   - {n: 3, a: [3, 5, 8], b: [4, 12, 15]}
 rules: [keeps-inputs, no-loops]

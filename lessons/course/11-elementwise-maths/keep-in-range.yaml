@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: keep_in_range
 difficulty: easy
 
@@ -19,8 +19,8 @@ starter: |
 
 sizes: {n: 1..8}
 inputs:
-  x: {shape: [n], dtype: [int64, float32], values: -9..9}
-  limit: 1..5
+  x: {shape: [n], dtype: [int64, float32], values: -9..9, domain: any}
+  limit: 0..5
 examples:
   - {n: 5, limit: 4, x: [-8, -3, 0, 2, 7]}
 rules: [keeps-inputs, no-loops]

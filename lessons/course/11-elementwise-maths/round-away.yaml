@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: round_away
 difficulty: hard
 puzzle: true
@@ -20,9 +20,10 @@ starter: |
 
 sizes: {n: 1..8}
 inputs:
-  x: {shape: [n], dtype: float32, values: -6..6}
+  x: {shape: [n], dtype: float32, values: -6..6, domain: any}
 examples:
   - {n: 6, x: [-2.5, -1.25, -0.5, 0.5, 1.75, 2.5]}
+  - {n: 8, x: [0.499, -0.499, 2.501, -2.501, 20.499, -20.499, 0.5, -0.5]}
 rules: [keeps-inputs, no-loops]
 
 hints:

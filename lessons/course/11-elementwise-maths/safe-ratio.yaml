@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: safe_ratio
 difficulty: medium
 
@@ -19,8 +19,8 @@ starter: |
 
 sizes: {n: 2..8}
 inputs:
-  hits: {shape: [n], dtype: float32, values: 0..3}
-  tries: {shape: [n], dtype: float32, values: 0..2}
+  hits: {shape: [n], dtype: float32, values: 0..3, domain: non-negative}
+  tries: {shape: [n], dtype: float32, values: 0..2, domain: non-negative}
 examples:
   - {n: 4, hits: [1, 0, 3, 2], tries: [2, 0, 2, 0]}
 rules: [keeps-inputs, no-loops]

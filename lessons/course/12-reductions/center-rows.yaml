@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: center
 kind: fix
 difficulty: medium
@@ -20,7 +20,7 @@ starter: &bug |
 
 sizes: {features: 1..4}
 inputs:
-  x: {shape: [..., features], dtype: [float32, float64], values: -9..9}
+  x: {shape: [..., features], dtype: [float32, float64], values: -9..9, domain: any}
 examples:
   - {features: 4}
 rules: [keeps-inputs, no-loops]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: channel_means
 difficulty: medium
 
@@ -19,7 +19,7 @@ starter: |
 
 sizes: {N: 1..3, C: 1..4, H: 1..3, W: 1..3}
 inputs:
-  images: {shape: [N, C, H, W], dtype: [float32, float64], values: 0..24}
+  images: {shape: [N, C, H, W], dtype: [float32, float64], values: 0..24, domain: any}
 examples:
   - {N: 2, C: 3, H: 2, W: 2}
 rules: [keeps-inputs, no-loops]

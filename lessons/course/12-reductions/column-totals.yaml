@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: student_totals
 difficulty: easy
 
@@ -19,7 +19,7 @@ starter: |
 
 sizes: {tests: 1..5, students: 1..5}
 inputs:
-  marks: {shape: [tests, students], dtype: [int64, float32], values: 0..20}
+  marks: {shape: [tests, students], dtype: [int64, float32], values: 0..20, domain: any}
 examples:
   - {tests: 3, students: 4}
 rules: [keeps-inputs, no-loops]

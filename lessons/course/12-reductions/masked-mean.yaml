@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: masked_mean
 difficulty: hard
 puzzle: true
@@ -21,7 +21,7 @@ starter: |
 
 sizes: {B: 1..4, T: 1..4, D: 1..3}
 inputs:
-  x: {shape: [B, T, D], values: 1..24}
+  x: {shape: [B, T, D], values: 1..24, domain: any}
   mask: {shape: [B, T], dtype: bool}
 examples:
   - {B: 2, T: 3, D: 2, mask: [[true, true, false], [true, false, false]]}

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: row_normalize
 difficulty: medium
 
@@ -19,7 +19,7 @@ starter: |
 
 sizes: {rows: 1..5, cols: 1..5}
 inputs:
-  x: {shape: [rows, cols], dtype: [float32, float64], values: 1..30}
+  x: {shape: [rows, cols], dtype: [float32, float64], values: 1..30, domain: positive}
 examples:
   - {rows: 2, cols: 3, x: [[1, 1, 2], [2, 3, 5]]}
 rules: [keeps-inputs]

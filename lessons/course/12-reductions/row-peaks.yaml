@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: row_peaks
 kind: fix
 difficulty: easy

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: confusion
 difficulty: hard
 puzzle: true
@@ -21,8 +21,8 @@ starter: |
 
 sizes: {samples: 1..9, classes: 2..4}
 inputs:
-  actual: {shape: [samples], dtype: int64, values: 0..classes - 1}
-  guessed: {shape: [samples], dtype: int64, values: 0..classes - 1}
+  actual: {shape: [samples], dtype: int64, values: 0..classes - 1, domain: values}
+  guessed: {shape: [samples], dtype: int64, values: 0..classes - 1, domain: values}
   n: classes..classes
 examples:
   - {samples: 6, classes: 3, n: 3, actual: [0, 0, 1, 2, 2, 2], guessed: [0, 1, 1, 0, 2, 2]}

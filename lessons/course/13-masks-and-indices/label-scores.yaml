@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: label_scores
 difficulty: medium
 
@@ -21,7 +21,7 @@ starter: |
 sizes: {N: 1..5, classes: 2..4}
 inputs:
   scores: {shape: [N, classes]}
-  labels: {shape: [N], dtype: int64, values: 0..classes - 1}
+  labels: {shape: [N], dtype: int64, values: 0..classes - 1, domain: values}
 examples:
   - {N: 3, classes: 4, labels: [2, 0, 3]}
 rules: [keeps-inputs, no-loops]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: sub_table
 kind: fix
 difficulty: medium
@@ -22,8 +22,8 @@ starter: &bug |
 sizes: {H: 2..4, W: 2..5, n: 1..3, m: 1..3}
 inputs:
   x: {shape: [H, W], dtype: [int64, float32]}
-  rows: {shape: [n], dtype: int64, values: 0..H - 1}
-  cols: {shape: [m], dtype: int64, values: 0..W - 1}
+  rows: {shape: [n], dtype: int64, values: 0..H - 1, domain: values}
+  cols: {shape: [m], dtype: int64, values: 0..W - 1, domain: values}
 examples:
   - {H: 3, W: 4, n: 2, m: 2, rows: [0, 2], cols: [1, 3]}
 rules: [keeps-inputs, no-loops]

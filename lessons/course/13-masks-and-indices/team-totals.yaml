@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: team_totals
 kind: fix
 difficulty: medium
@@ -23,8 +23,8 @@ starter: &bug |
 
 sizes: {players: 1..7, teams: 2..4}
 inputs:
-  team: {shape: [players], dtype: int64, values: 0..teams - 1}
-  points: {shape: [players], dtype: int64, values: 1..9}
+  team: {shape: [players], dtype: int64, values: 0..teams - 1, domain: values}
+  points: {shape: [players], dtype: int64, values: 1..9, domain: any}
   n: teams..teams
 examples:
   - {players: 5, teams: 3, n: 3, team: [0, 2, 0, 0, 2], points: [4, 7, 1, 3, 2]}

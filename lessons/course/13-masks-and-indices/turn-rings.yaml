@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: turn_rings
 difficulty: hard
 puzzle: true
@@ -22,9 +22,10 @@ starter: |
 sizes: {rows: 1..4, cols: 2..5}
 inputs:
   x: {shape: [rows, cols], dtype: [int64, float32]}
-  shift: {shape: [rows], dtype: int64, values: 0..6}
+  shift: {shape: [rows], dtype: int64, values: 0..6, domain: non-negative}
 examples:
   - {rows: 3, cols: 4, shift: [0, 1, 2]}
+  - {rows: 2, cols: 3, shift: [256, 1000]}
 rules: [keeps-inputs, no-loops]
 forbidden: [roll]
 

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: values_above
 difficulty: easy
 
@@ -19,8 +19,8 @@ starter: |
 
 sizes: {rows: 1..4, cols: 1..4}
 inputs:
-  x: {shape: [rows, cols], dtype: int64, values: 1..9}
-  limit: 2..6
+  x: {shape: [rows, cols], dtype: int64, values: 1..9, domain: any}
+  limit: -3..6
 examples:
   - {rows: 2, cols: 3, limit: 5, x: [[3, 8, 5], [9, 4, 7]]}
 rules: [keeps-inputs, no-loops]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: every_pairing
 difficulty: hard
 puzzle: true
@@ -21,8 +21,8 @@ starter: |
 
 sizes: {N: 1..4, M: 1..4, D: 1..3, E: 1..3}
 inputs:
-  users: {shape: [N, D], dtype: int64, values: 1..9}
-  films: {shape: [M, E], dtype: int64, values: 20..39}
+  users: {shape: [N, D], dtype: int64, values: 1..9, domain: any}
+  films: {shape: [M, E], dtype: int64, values: 20..39, domain: any}
 examples:
   - {N: 2, M: 3, D: 1, E: 2}
 rules: [keeps-inputs, no-loops]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: inputs_and_target
 kind: layout
 difficulty: medium

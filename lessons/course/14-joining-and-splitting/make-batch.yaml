@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: make_batch
 kind: fix
 difficulty: easy
@@ -20,9 +20,9 @@ starter: &bug |
 
 sizes: {H: 1..3, W: 1..4}
 inputs:
-  a: {shape: [H, W], values: 10..19}
-  b: {shape: [H, W], values: 20..29}
-  c: {shape: [H, W], values: 30..39}
+  a: {shape: [H, W], values: 10..19, domain: any}
+  b: {shape: [H, W], values: 20..29, domain: any}
+  c: {shape: [H, W], values: 30..39, domain: any}
 examples:
   - {H: 2, W: 2}
 rules: [keeps-inputs]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: with_ones
 difficulty: easy
 
@@ -19,7 +19,7 @@ starter: |
 
 sizes: {rows: 1..4, cols: 1..4}
 inputs:
-  x: {shape: [rows, cols], values: 2..20}
+  x: {shape: [rows, cols], values: 2..20, domain: any}
 examples:
   - {rows: 3, cols: 2}
 rules: [keeps-inputs, no-loops]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: wrap_border
 difficulty: hard
 puzzle: true

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: zip_rows
 difficulty: medium
 puzzle: true
@@ -21,8 +21,8 @@ starter: |
 
 sizes: {H: 1..4, W: 1..4}
 inputs:
-  even: {shape: [H, W], dtype: int64, values: 10..29}
-  odd: {shape: [H, W], dtype: int64, values: 50..69}
+  even: {shape: [H, W], dtype: int64, values: 10..29, domain: any}
+  odd: {shape: [H, W], dtype: int64, values: 50..69, domain: any}
 examples:
   - {H: 2, W: 3}
 rules: [keeps-inputs, no-loops]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: linear_layer
 difficulty: easy
 
@@ -20,11 +20,12 @@ starter: |
 
 sizes: {N: 1..4, features: 1..4, outputs: 1..4}
 inputs:
-  x: {shape: [N, features], values: -4..4}
-  weight: {shape: [outputs, features], values: -3..3}
-  bias: {shape: [outputs], values: 1..9}
+  x: {shape: [N, features], values: -4..4, domain: any}
+  weight: {shape: [outputs, features], values: -3..3, domain: any}
+  bias: {shape: [outputs], values: 1..9, domain: any}
 examples:
   - {N: 2, features: 3, outputs: 4}
+  - {N: 1, features: 2, outputs: 2, x: [[0.1, 0.7]], weight: [[1.3, 0.9], [2.1, 0.3]], bias: [3.3, 5.7]}
 rules: [keeps-inputs, no-loops]
 forbidden: [linear]
 

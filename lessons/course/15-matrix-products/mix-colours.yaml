@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: mix_colours
 difficulty: medium
 
@@ -20,8 +20,8 @@ starter: |
 
 sizes: {C: 1..3, O: 1..3, H: 1..3, W: 1..3}
 inputs:
-  image: {shape: [C, H, W], values: 0..9}
-  mix: {shape: [O, C], values: -2..2}
+  image: {shape: [C, H, W], values: 0..9, domain: any}
+  mix: {shape: [O, C], values: -2..2, domain: any}
 examples:
   - {C: 3, O: 2, H: 2, W: 2, mix: [[0, 0, 1], [1, 1, 0]]}
 rules: [keeps-inputs, no-loops]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: product_by_hand
 difficulty: hard
 puzzle: true
@@ -20,8 +20,8 @@ starter: |
 
 sizes: {n: 1..4, k: 1..4, m: 1..4}
 inputs:
-  a: {shape: [n, k], dtype: int64, values: -4..5}
-  b: {shape: [k, m], dtype: int64, values: -3..6}
+  a: {shape: [n, k], dtype: int64, values: -4..5, domain: any}
+  b: {shape: [k, m], dtype: int64, values: -3..6, domain: any}
 examples:
   - {n: 2, k: 3, m: 4}
 rules: [keeps-inputs, no-loops]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: squared_gaps
 difficulty: hard
 puzzle: true
@@ -21,8 +21,8 @@ starter: |
 
 sizes: {N: 1..4, M: 1..4, D: 1..3}
 inputs:
-  a: {shape: [N, D], dtype: int64, values: -4..5}
-  b: {shape: [M, D], dtype: int64, values: -3..6}
+  a: {shape: [N, D], dtype: int64, values: -4..5, domain: any}
+  b: {shape: [M, D], dtype: int64, values: -3..6, domain: any}
 examples:
   - {N: 2, M: 3, D: 2, a: [[0, 0], [1, 2]], b: [[3, 4], [1, 2], [0, 1]]}
 rules: [keeps-inputs, no-loops]

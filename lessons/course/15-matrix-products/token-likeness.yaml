@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: token_likeness
 kind: fix
 difficulty: medium
@@ -20,7 +20,7 @@ starter: &bug |
 
 sizes: {B: 1..3, T: 1..4, D: 1..4}
 inputs:
-  x: {shape: [B, T, D], values: -3..3}
+  x: {shape: [B, T, D], values: -3..3, domain: any}
 examples:
   - {B: 2, T: 3, D: 2}
 rules: [keeps-inputs, no-loops]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: two_hops
 difficulty: medium
 
@@ -19,7 +19,7 @@ starter: |
 
 sizes: {towns: 2..5}
 inputs:
-  roads: {shape: [towns, towns], dtype: int64, values: 0..3}
+  roads: {shape: [towns, towns], dtype: int64, values: 0..3, domain: non-negative}
 examples:
   - {towns: 3, roads: [[0, 2, 1], [0, 0, 3], [1, 0, 0]]}
 rules: [keeps-inputs, no-loops]

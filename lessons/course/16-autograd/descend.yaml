@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: descend
 kind: fix
 difficulty: medium
@@ -25,8 +25,8 @@ starter: &bug |
 
 sizes: {n: 1..3}
 inputs:
-  start: {shape: [n], values: 1..16}
-  steps: 1..4
+  start: {shape: [n], values: 1..16, domain: any}
+  steps: 0..4
 examples:
   - {n: 2, steps: 3, start: [8, 16]}
 rules: [keeps-inputs]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: hidden_gradient
 kind: fix
 difficulty: medium
@@ -23,8 +23,8 @@ starter: &bug |
 
 sizes: {n: 1..4}
 inputs:
-  x: {shape: [n], values: 2..5}
-  weight: {shape: [n], values: 1..3}
+  x: {shape: [n], values: 2..5, domain: any}
+  weight: {shape: [n], values: 1..3, domain: any}
 examples:
   - {n: 3, x: [2, 3, 4], weight: [1, 2, 1]}
 rules: [keeps-inputs]

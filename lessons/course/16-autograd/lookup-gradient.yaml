@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: lookup_gradient
 difficulty: hard
 puzzle: true
@@ -21,8 +21,8 @@ starter: |
 
 sizes: {T: 1..6, D: 1..3, rows: 2..4}
 inputs:
-  ids: {shape: [T], dtype: int64, values: 0..rows - 1}
-  upstream: {shape: [T, D], dtype: int64, values: 1..9}
+  ids: {shape: [T], dtype: int64, values: 0..rows - 1, domain: values}
+  upstream: {shape: [T, D], dtype: int64, values: 1..9, domain: any}
   words: rows..rows
 examples:
   - {T: 3, D: 2, rows: 4, words: 4, ids: [2, 0, 2]}

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: one_step
 kind: fix
 difficulty: easy
@@ -23,10 +23,11 @@ starter: &bug |
 
 sizes: {n: 1..4}
 inputs:
-  start: {shape: [n], values: 1..8}
-  target: {shape: [n], values: -4..0}
+  start: {shape: [n], values: 1..8, domain: any}
+  target: {shape: [n], values: -4..0, domain: any}
 examples:
   - {n: 3, start: [4, 2, 6], target: [0, -2, 0]}
+  - {n: 2, start: [3.3, 7.1], target: [1.7, 0.9]}
 rules: [keeps-inputs]
 
 hints:

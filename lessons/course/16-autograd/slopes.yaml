@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: slopes
 difficulty: easy
 
@@ -19,7 +19,7 @@ starter: |
 
 sizes: {n: 1..5}
 inputs:
-  x: {shape: [n], values: -3..3}
+  x: {shape: [n], values: -3..3, domain: any}
 examples:
   - {n: 4, x: [-1, 0, 1, 2]}
 rules: [no-loops]

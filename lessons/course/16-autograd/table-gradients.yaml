@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: table_gradients
 difficulty: hard
 puzzle: true
@@ -21,9 +21,9 @@ starter: |
 
 sizes: {n: 1..4, m: 1..4}
 inputs:
-  a: {shape: [n], dtype: int64, values: 1..6}
-  b: {shape: [m], dtype: int64, values: 2..9}
-  upstream: {shape: [n, m], dtype: int64, values: -3..4}
+  a: {shape: [n], dtype: int64, values: 1..6, domain: any}
+  b: {shape: [m], dtype: int64, values: 2..9, domain: any}
+  upstream: {shape: [n, m], dtype: int64, values: -3..4, domain: any}
 examples:
   - {n: 2, m: 3, a: [1, 2], b: [3, 5, 7], upstream: [[1, 0, 0], [0, 1, 1]]}
 rules: [keeps-inputs, no-loops]

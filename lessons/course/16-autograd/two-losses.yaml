@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: two_losses
 kind: fix
 difficulty: medium
@@ -24,10 +24,11 @@ starter: &bug |
 
 sizes: {n: 1..4}
 inputs:
-  weight: {shape: [n], values: 1..5}
-  target: {shape: [n], values: -4..0}
+  weight: {shape: [n], values: 1..5, domain: any}
+  target: {shape: [n], values: -4..0, domain: any}
 examples:
   - {n: 3, weight: [1, 2, 3], target: [0, -1, 0]}
+  - {n: 2, weight: [3.3, 7.1], target: [1.7, 0.9]}
 rules: [keeps-inputs]
 
 hints:

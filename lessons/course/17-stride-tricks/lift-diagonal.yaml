@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: lift_diagonal
 difficulty: easy
 
@@ -20,7 +20,7 @@ starter: |
 sizes: {rows: 1..4, cols: 1..4}
 inputs:
   x: {shape: [rows, cols], dtype: [int64, float32]}
-  amount: 1..100
+  amount: -100..100
 examples:
   - {rows: 3, cols: 4, amount: 100}
 rules: [in-place, no-loops]

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: rising_diagonal
 kind: layout
 difficulty: medium

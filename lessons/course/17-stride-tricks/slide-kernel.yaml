@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: slide_kernel
 difficulty: hard
 puzzle: true
@@ -21,8 +21,8 @@ starter: |
 
 sizes: {h: 1..3, w: 1..3, down: 0..3, across: 0..3}
 inputs:
-  image: {shape: [h + down, w + across], dtype: int64, values: 0..9}
-  kernel: {shape: [h, w], dtype: int64, values: -2..3}
+  image: {shape: [h + down, w + across], dtype: int64, values: 0..9, domain: any}
+  kernel: {shape: [h, w], dtype: int64, values: -2..3, domain: any}
 examples:
   - {h: 2, w: 2, down: 1, across: 2, kernel: [[-1, 1], [-1, 1]]}
 rules: [keeps-inputs, no-loops]

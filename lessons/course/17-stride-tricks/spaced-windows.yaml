@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: spaced_windows
 kind: layout
 difficulty: medium

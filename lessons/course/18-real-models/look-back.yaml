@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: look_back
 difficulty: hard
 
@@ -21,7 +21,7 @@ starter: |
 
 sizes: {T: 1..4, D: 1..3}
 inputs:
-  x: {shape: [T, heads * D], values: -1..1, layout: [contiguous, offset]}
+  x: {shape: [T, heads * D], values: -1..1, domain: values, layout: [contiguous, offset]}
   heads: 1..3
 examples:
   - {T: 3, D: 2, heads: 2}

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: split_qkv
 kind: layout
 difficulty: medium

@@ -3,12 +3,11 @@
 Nothing here knows the expected answer or decides anything. Standard library only.
 """
 
-import io
 from contextlib import redirect_stderr, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 from .loading import AnswerCode
-from .observing import EngineInputs, Inputs
+from .observing import EngineInputs, Inputs, Sink
 from .watching import Uses, Watcher
 
 if TYPE_CHECKING:
@@ -17,16 +16,6 @@ if TYPE_CHECKING:
 __all__ = ["run_function"]
 
 Data = dict[str, Any]
-
-
-class _Sink(io.TextIOBase):
-    """Swallows what is printed, so that debugging output cannot pass the output limit."""
-
-    used = False
-
-    def write(self, text: str) -> int:
-        self.used = True
-        return len(text)
 
 
 def run_function(payload: Data, session: "Session") -> Data:
@@ -38,16 +27,22 @@ def run_function(payload: Data, session: "Session") -> Data:
         # The session meets the same error before anything runs, and can place it in the source.
         session.execute(payload["source"])
         raise
-    watcher = Watcher(session.torch, session.backend, enabled=payload["watch"])
+    names, enabled = payload["names"], payload["watch"]
+    with Watcher(session.torch, session.backend, names, enabled=enabled) as watcher:
+        return _report(program, payload, watcher, session)
+
+
+def _report(program: AnswerCode, payload: Data, watcher: Watcher, session: "Session") -> Data:
     namespace = session.execute("import torch")
-    with redirect_stdout(_Sink()), redirect_stderr(_Sink()):
+    with redirect_stdout(Sink()), redirect_stderr(Sink()):
         errors = [_describe(error, session) for error in program.run_into(namespace)]
-    function = namespace.get(name)
+    function = namespace.get(payload["function"])
     report: Data = {
         "found": callable(function),
         "functions": program.function_names,
         "load_error": errors[0] if errors else None,
         "loop_line": program.first_loop(),
+        "mentions": watcher.mentioned(function),
         "calls": [],
     }
     kind = EngineInputs if session.backend == "engine" else Inputs
@@ -56,15 +51,17 @@ def run_function(payload: Data, session: "Session") -> Data:
             session.progress(number)
             inputs = kind(session.torch, arguments)
             report["calls"].append(_call(function, inputs, watcher, session))
+    if any(call["error"] for call in report["calls"]):
+        report["lines"] = program.lines
     return report
 
 
 def _call(function: Any, inputs: Inputs, watcher: Watcher, session: "Session") -> Data:
     uses: Uses = {}
-    sink = _Sink()
+    sink = Sink()
     result = error = None
     try:
-        with redirect_stdout(sink), redirect_stderr(_Sink()), watcher.watching(uses):
+        with redirect_stdout(sink), redirect_stderr(Sink()), watcher.watching(uses):
             result = function(*inputs.arguments)
     except MemoryError:
         raise

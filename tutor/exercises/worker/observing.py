@@ -1,11 +1,13 @@
 """Building a call's inputs, and describing its result and what became of the inputs."""
 
+import io
 import sys
 from itertools import chain
 from typing import Any
 
 from tensor_tutor.tutor.engine.geometry.layout import Layout
 from tensor_tutor.tutor.trace.snapshot import plain
+from tensor_tutor.tutor.trace.tolerance import are_close
 from tensor_tutor.tutor.trace.window import CELL_BUDGET
 
 LARGEST_RESULT = 4096
@@ -14,6 +16,16 @@ LONGEST_SEQUENCE = 64
 DEEPEST_NESTING = 3
 
 Data = dict[str, Any]
+
+
+class Sink(io.TextIOBase):
+    """Swallows what is printed, so that debugging output cannot pass the output limit."""
+
+    used = False
+
+    def write(self, text: str) -> int:
+        self.used = True
+        return len(text)
 
 
 class Inputs:
@@ -45,7 +57,7 @@ class Inputs:
     def describe_again(self) -> list[Data]:
         """Each tensor input as it is now, and the memory that it began with."""
         return [
-            {"layout": self._layout(tensor), "memory": self._values(memory)}
+            {"layout": self._layout(tensor), "memory": self.values(memory)}
             for tensor, memory in zip(self._tensors, self._memories, strict=True)
         ]
 
@@ -68,14 +80,12 @@ class Inputs:
         try:
             layout = self._layout(tensor)
             size = tensor.untyped_storage().nbytes() // tensor.element_size()
-            values = self._values(tensor) if tensor.numel() <= LARGEST_RESULT else None
+            values = self.values(tensor) if tensor.numel() <= LARGEST_RESULT else None
             is_new = layout["storage"] >= len(self._memories)
             # A result that fills its storage has already said what is in it.
             memory = []
             if is_new and size != tensor.numel():
-                memory = self._values(
-                    tensor.detach().as_strided((min(size, CELL_BUDGET),), (1,), 0)
-                )
+                memory = self.values(tensor.detach().as_strided((min(size, CELL_BUDGET),), (1,), 0))
         except (RuntimeError, NotImplementedError):
             # Sparse, nested and meta tensors have no plain strided memory to read.
             return {"kind": "other", "type": "Tensor"}
@@ -116,7 +126,7 @@ class Inputs:
         count = len(self._memories) + len(self._new_storages)
         return self._new_storages.setdefault(address, count), 0
 
-    def _values(self, tensor: Any) -> list[Any]:
+    def values(self, tensor: Any) -> list[Any]:
         values = [tensor.tolist()]
         for _dim in tensor.shape:
             values = list(chain.from_iterable(values))
@@ -141,5 +151,14 @@ class EngineInputs(Inputs):
         number = storages.index(tensor._storage)
         return {"storage": number, "dtype": tensor.dtype.name, **tensor._layout._asdict()}
 
-    def _values(self, tensor: Any) -> list[Any]:
+    def values(self, tensor: Any) -> list[Any]:
         return list(map(plain, tensor._values()))
+
+
+def are_near(got: object, wanted: object, dtype: str, leeway: int = 1) -> bool:
+    """Compares two values as they are reported, where NaN and the infinities are words."""
+    if got == wanted:
+        return True
+    if not isinstance(got, int | float) or not isinstance(wanted, int | float):
+        return False
+    return are_close(got, wanted, dtype, leeway)

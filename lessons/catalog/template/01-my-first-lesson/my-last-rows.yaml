@@ -1,4 +1,4 @@
-version: 1
+version: 2
 function: my_last_rows
 difficulty: easy
 

@@ -1,0 +1,153 @@
+"""Trying many mutants of a solution in one worker. No learner's code is here.
+
+Each mutant is dropped at the first case that shows it up, so only the few that pass every graded
+case meet the many others. The comparison is a quick one, and the real checker has the last word.
+"""
+
+import time
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from typing import TYPE_CHECKING, Any
+
+from .mutants import WITNESS, Facts, Mutant, Solution
+from .observing import EngineInputs, Inputs, Sink, are_near
+
+if TYPE_CHECKING:
+    from tensor_tutor.tutor.runner.worker.session import Session
+
+Data = dict[str, Any]
+
+_RULES_ON_INPUTS = {"in-place", "keeps-inputs", "view", "view-if-possible"}
+
+
+def try_mutants(payload: Data, session: "Session") -> None:
+    """Says everything as progress, which outlives a mutant that hangs or is refused.
+
+    The notes are `{"count"}`, then `{"trying"}` before each mutant and `{"survivor"}` after some.
+    It stops when `payload["seconds"]` are over, with `{"next"}`: the mutant to go on from.
+    """
+    deadline = time.monotonic() + payload["seconds"]
+    with redirect_stdout(Sink()), redirect_stderr(Sink()):
+        trial = _Trial(payload, session)
+        mutants = trial.study()
+        session.progress({"count": len(mutants), "flaws": trial.flaws})
+        number = payload["first"]
+        while number < len(mutants) and (number == payload["first"] or time.monotonic() < deadline):
+            mutant = mutants[number]
+            session.progress({"trying": number})
+            case = trial.first_difference(mutant)
+            if case is not None and case >= payload["graded"]:
+                told = {key: value for key, value in mutant._asdict().items() if key != "cases"}
+                session.progress({"survivor": told, "case": case})
+            number += 1
+        session.progress({"next": number})
+
+
+class _Trial:
+    def __init__(self, payload: Data, session: "Session") -> None:
+        self._payload = payload
+        self._torch = session.torch
+        self._inputs = EngineInputs if session.backend == "engine" else Inputs
+        self._rules = set(payload["rules"])
+        self._expected: dict[int, Data] = {}
+        self.flaws: list[int] = []
+        """The cases on which the solution itself raises or gives NaN."""
+
+    def study(self) -> list[Mutant]:
+        """Run the solution on every case, and make the mutants that would change some value."""
+        solution = Solution(self._payload["source"])
+        reader = self._inputs(self._torch, [])
+        seen: dict[int, list[tuple[int, Facts]]] = {}
+        case = None
+
+        def witness(number: int, value: Any) -> Any:
+            if case is not None and (facts := self._facts(value, reader)):
+                seen.setdefault(number, []).append((case, facts))
+            return value
+
+        function = self._load(solution.instrumented(), {WITNESS: witness})
+        for case in range(len(self._payload["cases"])):
+            outcome = self._call(function, case)
+            if outcome is None or ("'nan'" in repr(outcome) and not self._payload["means_nan"]):
+                self.flaws.append(case)
+            else:
+                self._expected[case] = outcome
+        return solution.mutants(seen)
+
+    def first_difference(self, mutant: Mutant) -> int | None:
+        function = self._load(mutant.source, {})
+        for case in mutant.cases or self._expected:
+            if case in self._expected and self._differs(self._call(function, case), case):
+                return case
+        return None
+
+    def _facts(self, value: Any, reader: Inputs) -> Facts | None:
+        if isinstance(value, self._torch.Tensor):
+            dtype, values = str(value.dtype).removeprefix("torch."), reader.values(value)
+        elif type(value) in (int, float):
+            dtype, values = None, [value]
+        else:
+            return None
+        numbers = [one for one in values if isinstance(one, int | float)] or [0]
+        is_whole, shape = all(one % 1 == 0 for one in numbers), tuple(getattr(value, "shape", ()))
+        return Facts(dtype, min(numbers), max(numbers), is_whole, shape)
+
+    def _load(self, source: Any, namespace: Data) -> Any:
+        namespace |= {"torch": self._torch, "__name__": "mutant"}
+        with suppress(BaseException):
+            exec(compile(source, "<mutant>", "exec"), namespace)
+        return namespace.get(self._payload["function"])
+
+    def _call(self, function: Any, case: int) -> Data | None:
+        inputs = self._inputs(self._torch, self._payload["cases"][case])
+        # The engine's refusals are no `Exception`s.
+        with suppress(BaseException):
+            result = inputs.describe_result(function(*inputs.arguments))
+            memory = inputs.describe_again() if self._rules & _RULES_ON_INPUTS else []
+            return {"result": result, "memory": memory}
+        return None
+
+    def _differs(self, outcome: Data | None, case: int) -> bool:
+        expected, leeway = self._expected[case], self._payload["leeways"][case]
+        if outcome is None or outcome == expected:
+            return outcome is None
+        for got, wanted in zip(outcome["memory"], expected["memory"], strict=True):
+            if not _are_near(got["memory"], wanted["memory"], wanted["layout"]["dtype"], leeway):
+                return True
+        if "in-place" in self._rules and expected["result"]["kind"] == "none":
+            return False
+        inputs = sum(isinstance(one, dict) for one in self._payload["cases"][case])
+        return not self._is_alike(outcome["result"], expected["result"], leeway, inputs)
+
+    def _is_alike(self, got: Data, wanted: Data, leeway: int, inputs: int) -> bool:
+        match got, wanted:
+            case {"kind": "sequence", "items": ours}, {"kind": "sequence", "items": theirs}:
+                pairs = zip(ours, theirs, strict=False)
+                alike = (self._is_alike(*pair, leeway, inputs) for pair in pairs)
+                return len(ours) == len(theirs) and all(alike)
+            case {"kind": "number", "value": ours}, {"kind": "number", "value": theirs}:
+                dtype = "float32" if isinstance(theirs, float) else "int64"
+                return _are_near([ours], [theirs], dtype, leeway)
+            case {"kind": "tensor", "layout": ours}, {"kind": "tensor", "layout": theirs}:
+                return (
+                    (*ours["shape"], ours["dtype"]) == (*theirs["shape"], theirs["dtype"])
+                    and _are_near(
+                        got["values"] or [], wanted["values"] or [], ours["dtype"], leeway
+                    )
+                    and (0 in ours["shape"] or self._keeps_rules(ours, theirs, inputs))
+                )
+        return got == wanted
+
+    def _keeps_rules(self, got: Data, wanted: Data, inputs: int) -> bool:
+        rules = self._rules
+        needs_view = bool(rules & {"view", "view-if-possible"}) and wanted["storage"] < inputs
+        steps = zip(got["shape"], got["strides"], wanted["strides"], strict=True)
+        other_steps = any(size > 1 and ours != theirs for size, ours, theirs in steps)
+        return not (
+            (needs_view and got["storage"] != wanted["storage"])
+            or ("copy" in rules and got["storage"] < inputs)
+            or (other_steps and rules & {"strides", "contiguous"})
+        )
+
+
+def _are_near(got: list[Any], wanted: list[Any], dtype: str, leeway: int) -> bool:
+    return all(are_near(*pair, dtype, leeway) for pair in zip(got, wanted, strict=True))

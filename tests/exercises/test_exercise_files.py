@@ -82,6 +82,16 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
     assert load_exercises(tmp_path) == (original.model_copy(update={"path": path}),)
 
 
+def test_a_file_pasted_from_a_web_page_reads_the_same(tmp_path):
+    path = write_small(tmp_path)
+    plain, text = load_exercise(path), path.read_text(encoding="utf-8")
+    pasted = text.replace("  ", "\xa0 ").replace("title: ", "title:\xa0")
+    path.write_text(f"```yaml\n{pasted}```\n", encoding="utf-8")
+    assert load_exercise(path).model_dump(exclude={"lines"}) == plain.model_dump(exclude={"lines"})
+    dashed = load_exercise(write_small(tmp_path, ("[rows, cols]", "[rows, 5 – cols]")))
+    assert make_cases(dashed, seed=0)[0].tensors["x"].shape == (2, 2)
+
+
 def test_a_quoted_version_is_the_same_version(tmp_path):
     plain = load_exercise(write_small(tmp_path))
     assert load_exercise(write_small(tmp_path, ("version: 1", 'version: "1"'))) == plain

@@ -173,6 +173,36 @@ def test_a_notebook_gives_its_code_cells(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        '{"nbformat": 3, "worksheets": [{"cells": [{"cell_type": "code", "input": ["x = 1"],'
+        ' "outputs": []}, {"cell_type": "heading", "source": ["Week 1"]}]}]}',
+        '{"nbformat": "4", "cells": [{"cell_type": "Code", "source": "x = 1"}]}',
+        '```json\n{"cells": [{"cell_type": "code", "source": "x = 1"}]}\n```\n',
+    ],
+)
+def test_a_notebook_that_is_old_or_not_from_jupyter(text):
+    assert repair(text).text == "x = 1\n"
+
+
+@pytest.mark.parametrize(
+    ("newer", "meaning"),
+    [
+        ("d = {'k': 2}\nx = f'{d['k']:>{d['k']}}!'", " 2!"),
+        ('x = f"{1 +\n 1}"', "2"),
+        ("class Box[T: (int, str)]:\n    n = 1\nx = Box.n", 1),
+        ("type Pair[T] = tuple[T, Unknown]\nx = 1", 1),
+        ("try:\n    1 / 0\nexcept KeyError, ZeroDivisionError:\n    x = 1", 1),
+        ("lazy import math\nx = math.floor(1.5)", 1),
+    ],
+)
+def test_newer_syntax_keeps_its_meaning(newer, meaning):
+    names = {}
+    exec(repair(newer).text, names)
+    assert names["x"] == meaning
+
+
+@pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"%PDF-1.7\n", "PDF"),

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.source.characters import narrow_punctuation
 
 Number = bool | int | float
 Plain = Number | tuple[Number, ...]
@@ -61,7 +62,7 @@ class Formula:
         if len(self.text) > _LONGEST:
             raise FormulaError(_("a formula has at most {most} characters").format(most=_LONGEST))
         try:
-            return ast.parse(self.text.strip(), mode="eval").body
+            return ast.parse(narrow_punctuation(self.text).strip(), mode="eval").body
         except (SyntaxError, ValueError):
             problem = _("`{formula}` is not a formula")
             raise FormulaError(problem.format(formula=self.text)) from None

@@ -31,6 +31,8 @@ _LARGEST_FILE = 200_000
 _MOST_VALUES = 10_000
 _DEEPEST = 12
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_FENCED = re.compile(r"\A```\w*(\r?\n.*\n)```\s*\Z", re.DOTALL)
+_LINE_START = re.compile(r"^[ \xa0-]*(?:\w+:[ \xa0]*)?", re.MULTILINE)
 _ADVICE = N_(
     "Indent with spaces, and put text that holds a colon or starts with a backtick "
     "on its own lines, under `|`."
@@ -70,7 +72,13 @@ def load_exercise(path: Path | str) -> Exercise:
 
 def read_mapping(path: Path) -> tuple[Any, dict[KeyPath, int]]:
     """The values of a YAML file, and the line of each. Raises `ExerciseError`."""
-    return _parse(path, _read_text(path))
+    return _parse(path, _as_typed(_read_text(path)))
+
+
+def _as_typed(text: str) -> str:
+    """Without the code fence and the hard spaces that come along from a chat or a web page."""
+    text = _FENCED.sub(r"\1", text)
+    return _LINE_START.sub(lambda start: start[0].replace("\xa0", " "), text)
 
 
 def _read_text(path: Path) -> str:

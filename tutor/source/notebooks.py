@@ -8,8 +8,11 @@ from ..i18n import _
 from .errors import SourceError
 from .scanner import line_starts
 
-_NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
-_OPTIONAL = {"nbformat": 4, "metadata": {}}
+_NOTEBOOK = re.compile(
+    r'\s*(?:```\w*\s+)?\{\s*"(?:cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:'
+)
+_FENCE = re.compile(r"\A\s*```\w*|```\Z")
+_TEXT_CELLS = ("markdown", "raw", "heading")
 _PYTHON_CELL_MAGIC = re.compile(
     r"\s*%%(?:(?:time|timeit|capture|prun|python3?)\b|(?:writefile|file) .*\.py\b)"
 )
@@ -38,15 +41,19 @@ def read(text: str) -> tuple[list[Cell], str]:
     import nbformat.reader
 
     try:
-        # Read without validation: only the code matters, and many tools leave out `metadata`.
+        # Read without validation: only the code matters.
         notebook = nbformat.reader.reads(  # type: ignore[no-untyped-call]
-            text, strict=False, object_hook=lambda fields: _OPTIONAL | fields
+            _FENCE.sub("", text.rstrip()), strict=False, object_hook=_completed
         )
         # Before format 4, cells sat in worksheets and called their code "input".
         sheets = notebook.get("worksheets") or [notebook]
         cells = [cell for sheet in sheets for cell in sheet.cells]
-        code = [Cell(_text(cell), _run_number(cell)) for cell in cells if cell.cell_type == "code"]
-        return code, "\n".join(_text(cell) for cell in cells if cell.cell_type != "code")
+        code = [
+            Cell(_text(cell), _run_number(cell))
+            for cell in cells
+            if cell.cell_type not in _TEXT_CELLS
+        ]
+        return code, "\n".join(_text(cell) for cell in cells if cell.cell_type in _TEXT_CELLS)
     except (
         nbformat.ValidationError,
         AttributeError,
@@ -59,6 +66,11 @@ def read(text: str) -> tuple[list[Cell], str]:
             raise _not_a_notebook() from None
         cause = _("This notebook is damaged at line {line} of the file. Download or save it again.")
         raise SourceError(cause.format(line=error.__cause__.lineno)) from None
+
+
+def _completed(fields: dict[str, Any]) -> dict[str, Any]:
+    """With what nbformat insists on, and tools other than Jupyter leave out."""
+    return {"metadata": {}} | fields | {"nbformat": 3 if "worksheets" in fields else 4}
 
 
 def _text(cell: dict[str, Any]) -> str:

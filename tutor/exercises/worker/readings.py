@@ -30,6 +30,14 @@ class Selection:
     values: dict[str, list[int]] = field(default_factory=dict)
     """For each name that a function reads, the statements that make the value it should see."""
 
+    def differences(self, other: "Selection") -> dict[str, list[int]]:
+        """The names whose values differ, each with the statements that only one side has."""
+        return {
+            name: sorted(set(made) ^ set(other.values[name]))
+            for name, made in self.values.items()
+            if made != other.values.get(name, made)
+        }
+
 
 class Rival(NamedTuple):
     """A reading that differs from `defined`."""
@@ -217,11 +225,7 @@ class Names:
             return []
         for reading in ("final", "unshadowed"):
             other = self.for_answer(reading)
-            changed = {
-                name: sorted(set(made) ^ set(other.values[name]))
-                for name, made in defined.values.items()
-                if made != other.values.get(name, made)
-            }
+            changed = defined.differences(other)
             if not changed:
                 continue
             name = min(changed)
@@ -254,10 +258,11 @@ class Names:
 
     def evidence(self) -> set[int]:
         """The statements of every reading, and those by which the readings are weighed."""
-        defined, rivals = self.for_answer("defined"), self.rivals()
-        places = defined.places.union(*(self.for_answer(one.reading).places for one in rivals))
-        if rivals:
-            names = self._triers | defined.values.keys() - {"torch"}
-            reads = (one.reads_now | one.reads_later for one in self.statements)
-            places.update(place for place, read in enumerate(reads) if read & names)
-        return places
+        defined = self.for_answer("defined")
+        places, names = set(defined.places), set[str]()
+        for rival in self.rivals():
+            other = self.for_answer(rival.reading)
+            places |= other.places
+            names |= self._triers | defined.differences(other).keys()
+        reads = (one.reads_now | one.reads_later for one in self.statements)
+        return places | {place for place, read in enumerate(reads) if read & names}

@@ -89,7 +89,7 @@ def test_a_file_pasted_from_a_web_page_reads_the_same(tmp_path):
     path.write_text(f"```yaml\n{pasted}```\n", encoding="utf-8")
     assert load_exercise(path).model_dump(exclude={"lines"}) == plain.model_dump(exclude={"lines"})
     dashed = load_exercise(write_small(tmp_path, ("[rows, cols]", "[rows, 5 – cols]")))
-    assert make_cases(dashed, seed=0)[0].tensors["x"].shape == (2, 2)
+    assert make_cases(dashed, seed=0)[0].tensors["x"].layout.shape == (2, 2)
 
 
 def test_a_quoted_version_is_the_same_version(tmp_path):

@@ -87,7 +87,7 @@ def test_a_file_pasted_from_a_web_page_reads_the_same(tmp_path):
     plain, text = load_exercise(path), path.read_text(encoding="utf-8")
     pasted = text.replace("  ", "\xa0 ").replace("title: ", "title:\xa0")
     path.write_text(f"```yaml\n{pasted}```\n", encoding="utf-8")
-    assert load_exercise(path).model_dump(exclude={"lines"}) == plain.model_dump(exclude={"lines"})
+    assert load_exercise(path).model_copy(update={"lines": plain.lines}) == plain
     dashed = load_exercise(write_small(tmp_path, ("[rows, cols]", "[rows, 5 – cols]")))
     assert make_cases(dashed, seed=0)[0].tensors["x"].layout.shape == (2, 2)
 

@@ -19,9 +19,10 @@ lint: .venv/dev-installed node_modules/.package-lock.json $(LINKS)/tensor_tutor
 	cd $(LINKS) && ../$(BIN)/lint-imports --no-logo ../pyproject.toml
 	npm run --silent check
 
-# Compares every operation with PyTorch on all of its OpInfo samples. `make test` runs a part.
+# Compares every operation and layer with PyTorch on all of its samples. `make test` runs a part.
 sweep: .venv/dev-installed
 	$(BIN)/python -m tests.support.opinfo $(ARGS)
+	$(if $(ARGS),,$(BIN)/python -m tests.support.module_samples)
 
 # Verifies the whole course, with every mutant of every solution. `make test` runs a part.
 mutants: .venv/app-installed

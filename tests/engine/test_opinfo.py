@@ -55,6 +55,12 @@ SCENES = {
     "data_ptr": lambda torch: (x := torch.zeros(2, 3))[1, 1:].data_ptr() - x.data_ptr(),
 }
 
+# Only layers call these, so test_modules.py compares them.
+KERNELS_OF_LAYERS = {
+    *(name + end for name in ("rnn_tanh", "rnn_relu", "gru", "lstm") for end in ("", "_cell")),
+    *("native_multi_head_attention", "transformer_encoder_layer", "pad_sequence"),
+}
+
 
 def sampled_cases(subject):
     """Several samples in float32, or the nearest that there is; two in another dtype; errors."""
@@ -93,6 +99,7 @@ def test_scene(name):
 def test_every_operation_is_compared_with_pytorch():
     sampled = {id(operation) for subject in subjects() for operation in subject.operations}
     rest = {f"{op.namespace}.{op.name}".lstrip(".") for op in OPERATIONS if id(op) not in sampled}
+    rest -= KERNELS_OF_LAYERS
     assert rest <= SCENES.keys(), f"Add to tests/support/own_samples.py: {rest - SCENES.keys()}"
 
 

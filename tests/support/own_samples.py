@@ -25,6 +25,12 @@ def _each_shape(*args, grad=False, **kwargs):
     return lambda d: [call(grid(d, *shape, grad=grad), *args, **kwargs) for shape in shapes]
 
 
+def _weights(*args):
+    shapes = [(3,), (2, 5), (4, 3), (2, 3, 2, 2), (0, 2)]
+    precise = (torch.float32, torch.float64)
+    return lambda d: [call(grid(d, *shape), *args) for shape in shapes if d in precise]
+
+
 def _pairs(d):
     x = grid(d, 2, 3)
     return [
@@ -76,6 +82,20 @@ OWN_SAMPLES = {
     "new": lambda d: [call(grid(d, 2), *args) for args, _ in _legacy(d)],
     "new_tensor": lambda d: [call(grid(d, 2), data) for data in _data(d)],
     "nn.functional.fold": lambda d: [call(grid(d, 1, 4, 6, grad=True), (3, 4), 2)],
+    "nn.functional.dropout1d": lambda d: [call(grid(d, 2, 4, 3, grad=True), 0.3)],
+    "nn.functional.gumbel_softmax": lambda d: [
+        call(grid(d, 2, 3, grad=True), 0.5, hard) for hard in (False, True) if d.is_floating_point
+    ],
+    **{
+        f"nn.init.{name}_": _weights()
+        for kind in ("kaiming_", "xavier_", "")
+        for name in (f"{kind}normal", f"{kind}uniform")
+    },
+    **{f"nn.init.{name}_": _weights() for name in ("eye", "ones", "orthogonal", "zeros")},
+    "nn.init.constant_": _weights(3),
+    "nn.init.trunc_normal_": lambda d: [
+        sample for ends in ((-1, 1), (0.4, 2.5), (0.6, 2.5)) for sample in _weights(0, 1, *ends)(d)
+    ],
     "numpy": _each_shape(),
     "pin_memory": _each_shape(),
     "poisson": lambda d: [call(grid(d, 2, 3).abs().to(d) * 9)] if d.is_floating_point else [],

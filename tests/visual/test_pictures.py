@@ -167,11 +167,10 @@ def test_an_error_outside_any_step_is_told_in_the_last_caption(runner):
     assert caption.endswith("Then line 3 stops the program with `NameError`.")
 
 
-def test_a_tensor_made_inside_a_layer_does_not_take_the_layers_name(runner):
-    trace = runner.run("import torch\nlayer = torch.nn.Linear(3, 2)", backend="torch")
-    labels = {tensor.label for step in trace.steps for tensor in step.outputs}
-    assert "empty(…)" in labels
-    assert "layer" not in labels
+def test_a_tensor_made_inside_a_layer_does_not_take_the_results_name(runner):
+    source = "import torch\ny = torch.nn.GRUCell(3, 2)(torch.ones(1, 3))"
+    labels = {step.op: step.outputs[0].label for step in runner.run(source).steps}
+    assert labels["zeros"] == "zeros(…)"
 
 
 def test_a_scatter_marks_only_the_cells_that_it_fills(last_scene):

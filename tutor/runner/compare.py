@@ -1,7 +1,7 @@
 """Compares two runs of one program, step by step."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -123,6 +123,8 @@ def compare(first: Trace, second: Trace, *, repeatable: bool | None = None) -> C
         if not (one and other and (one.span, one.op) == (other.span, other.op)):
             pairs.append(StepPair(one, other, (Difference("step", _call(one), _call(other)),)))
             break
+        if one.family == "backward":
+            other = replace(other, outputs=_in_the_order_of(one.outputs, other.outputs))
         found = [
             Difference(aspect, str(ours), str(theirs))
             for (aspect, ours), (_aspect, theirs) in zip(
@@ -142,6 +144,19 @@ def compare(first: Trace, second: Trace, *, repeatable: bool | None = None) -> C
         ending += [Difference("output", repr(a), repr(b)) for a, b in lines if a != b][:1]
     lacks_gpu = first.simulated != second.simulated and not _used_real_gpu(steps)
     return Comparison(tuple(pairs), tuple(ending), repeatable, lacks_gpu)
+
+
+def _in_the_order_of(
+    first: Sequence[TensorState], second: Sequence[TensorState]
+) -> tuple[TensorState, ...]:
+    """Inside a layer, two backward passes may reach the same gradients in another order."""
+    left, ordered = list(second), []
+    for one in first[: len(second)]:
+        fitting = [other for other in left if other.shape == one.shape]
+        equal = (other for other in fitting if not any(_value_differences([one], [other])))
+        ordered.append(next(equal, (fitting or left)[0]))
+        left.remove(ordered[-1])
+    return (*ordered, *left)
 
 
 def _used_real_gpu(steps: Sequence[Step]) -> bool:

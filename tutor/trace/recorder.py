@@ -110,7 +110,7 @@ class Recorder:
             return None
         with self._harmless():
             running = list(frames.learner_frames(sys._getframe(), self.filename))
-            if not running:
+            if not running or frames.is_upkeep(sys._getframe(), running[0]):
                 return None
             variables = frames.variables(running)
             named = self._named(variables)

@@ -86,6 +86,8 @@ def wrapper_of(name: str, namespace: str, *, is_method: bool = False) -> Wrapper
         return Wrapper(f"Tensor.{name}", kernel) if name in _METHODS else None
     if namespace == "nn.functional" and name not in _BUILT_IN_FUNCTIONAL:
         return Wrapper(_RENAMED.get(name, name), kernel, _FIRST_METHODS.get(name))
+    if namespace == "nn.init":
+        return Wrapper(name, kernel)
     if not namespace and (name in _FUNCTIONS or name.startswith("unique")):
         return Wrapper(_RENAMED.get(name, name), kernel)
     return None

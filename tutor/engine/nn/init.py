@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from .._core import Tensor, no_grad, warn
+from .._core import Number, Tensor, no_grad, operation, warn
 from .._missing import missing_from
 from ..random import Generator
 
@@ -24,6 +24,11 @@ __all__ = [
     "zeros_",
 ]
 __getattr__ = missing_from("torch.nn.init")
+
+Weights = Tensor
+"""Under this name it is not checked, so that a layer given in its place fails as in PyTorch."""
+
+_fills = operation("assign", namespace="nn.init", differentiable=False)
 
 _GAINS = {
     **{f"conv{kind}{n}d": 1 for kind in ("", "_transpose") for n in (1, 2, 3)},
@@ -49,37 +54,47 @@ def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
     return _GAINS[nonlinearity]
 
 
+@_fills
 def uniform_(
-    tensor: Tensor, a: float = 0.0, b: float = 1.0, generator: Generator | None = None
+    tensor: Weights, a: float = 0.0, b: float = 1.0, generator: Generator | None = None
 ) -> Tensor:
+    """Numbers drawn evenly between `a` and `b`."""
     with no_grad():
         return tensor.uniform_(a, b, generator=generator)
 
 
+@_fills
 def normal_(
-    tensor: Tensor, mean: float = 0.0, std: float = 1.0, generator: Generator | None = None
+    tensor: Weights, mean: float = 0.0, std: float = 1.0, generator: Generator | None = None
 ) -> Tensor:
+    """Numbers drawn from a normal distribution."""
     with no_grad():
         return tensor.normal_(mean, std, generator=generator)
 
 
-def constant_(tensor: Tensor, val: float) -> Tensor:
+@_fills
+def constant_(tensor: Weights, val: Number) -> Tensor:
+    """One value everywhere."""
     with no_grad():
         return tensor.fill_(val)
 
 
-def ones_(tensor: Tensor) -> Tensor:
+@_fills
+def ones_(tensor: Weights) -> Tensor:
+    """1 everywhere."""
     return constant_(tensor, 1.0)
 
 
-def zeros_(tensor: Tensor) -> Tensor:
+@_fills
+def zeros_(tensor: Weights) -> Tensor:
+    """0 everywhere."""
     with no_grad():
         return tensor.zero_()
 
 
 def _fans(tensor: Tensor) -> dict[str, int]:
     """How many inputs feed one output, and how many outputs one input feeds."""
-    if tensor.ndim < 2:
+    if tensor.dim() < 2:
         raise ValueError(
             "Fan in and fan out can not be computed for tensor with fewer than 2 dimensions"
         )
@@ -106,47 +121,60 @@ def _uniform_with_std(tensor: Tensor, std: float, generator: Generator | None) -
     return uniform_(tensor, -reach, reach, generator)
 
 
+@_fills
 def xavier_uniform_(
-    tensor: Tensor, gain: float = 1.0, generator: Generator | None = None
+    tensor: Weights, gain: float = 1.0, generator: Generator | None = None
 ) -> Tensor:
+    """Uniform numbers, wide enough to keep both the signal's and the gradient's variance."""
     return _uniform_with_std(tensor, _xavier_std(tensor, gain), generator)
 
 
-def xavier_normal_(tensor: Tensor, gain: float = 1.0, generator: Generator | None = None) -> Tensor:
+@_fills
+def xavier_normal_(
+    tensor: Weights, gain: float = 1.0, generator: Generator | None = None
+) -> Tensor:
+    """Normal numbers, wide enough to keep both the signal's and the gradient's variance."""
     return normal_(tensor, 0.0, _xavier_std(tensor, gain), generator)
 
 
+@_fills
 def kaiming_uniform_(
-    tensor: Tensor,
+    tensor: Weights,
     a: float = 0,
     mode: str = "fan_in",
     nonlinearity: str = "leaky_relu",
     generator: Generator | None = None,
 ) -> Tensor:
+    """Uniform numbers, wide enough to keep the variance through an activation."""
     return _uniform_with_std(tensor, _kaiming_std(tensor, a, mode, nonlinearity), generator)
 
 
+@_fills
 def kaiming_normal_(
-    tensor: Tensor,
+    tensor: Weights,
     a: float = 0,
     mode: str = "fan_in",
     nonlinearity: str = "leaky_relu",
     generator: Generator | None = None,
 ) -> Tensor:
+    """Normal numbers, wide enough to keep the variance through an activation."""
     return normal_(tensor, 0.0, _kaiming_std(tensor, a, mode, nonlinearity), generator)
 
 
-def eye_(tensor: Tensor) -> Tensor:
-    if tensor.ndim != 2:
+@_fills
+def eye_(tensor: Weights) -> Tensor:
+    """1 on the diagonal, and 0 elsewhere."""
+    if tensor.dim() != 2:
         raise ValueError("Only tensors with 2 dimensions are supported")
     with no_grad():
         tensor.zero_().diagonal().fill_(1)
     return tensor
 
 
-def orthogonal_(tensor: Tensor, gain: float = 1, generator: Generator | None = None) -> Tensor:
+@_fills
+def orthogonal_(tensor: Weights, gain: float = 1, generator: Generator | None = None) -> Tensor:
     """Random rows, or columns if those are fewer, each of length `gain` and at right angles."""
-    if tensor.ndim < 2:
+    if tensor.dim() < 2:
         raise ValueError("Only tensors with 2 or more dimensions are supported")
     if tensor.numel() == 0:
         return tensor
@@ -161,8 +189,9 @@ def orthogonal_(tensor: Tensor, gain: float = 1, generator: Generator | None = N
         return tensor.copy_(matrix.view(tensor.shape)).mul_(gain)
 
 
+@_fills
 def trunc_normal_(
-    tensor: Tensor,
+    tensor: Weights,
     mean: float = 0.0,
     std: float = 1.0,
     a: float = -2.0,

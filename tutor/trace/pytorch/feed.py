@@ -22,6 +22,7 @@ from tensor_tutor.tutor.trace.recorder import Call, Recorder
 _QUIET_MODULES = (
     *("importlib", "copy", "pickle", "numpy"),
     *("torch.testing", "torch.serialization", "torch.storage", "torch._tensor_str"),
+    "torch.utils.hooks",
 )
 """What these do with tensors, on the learner's behalf, is not worth a step."""
 _KEEP_EACH_ELEMENT = frozenset({"to", "cpu", "cuda", "type", "clone", "contiguous"})

@@ -83,6 +83,11 @@ def _replacements(watch: Watch) -> Iterator[tuple[object, str, object]]:
     yield torch.Tensor, "__new__", watched_new(torch.Tensor, _constructor("Tensor"))
     parameter = Counterpart("Parameter", engine.nn.Parameter, {})
     yield torch.nn.Parameter, "__new__", watched_new(torch.nn.Parameter, parameter)
+    for name in engine.nn.init.__all__:
+        if name.endswith("_"):
+            real = getattr(torch.nn.init, name)
+            yield torch.nn.init, name, watched(real, counterpart(real))
+    yield torch.overrides, "has_torch_function", _has_other_torch_function
 
     for name in (f"{prefix}Tensor" for prefix in _TYPED):
         real = getattr(torch, name)
@@ -91,6 +96,14 @@ def _replacements(watch: Watch) -> Iterator[tuple[object, str, object]]:
         yield torch, name, _StandIn(f"torch.{name}", (), members)
     set_type = torch._C._set_default_tensor_type
     yield torch._C, "_set_default_tensor_type", lambda kind: set_type(getattr(kind, "_real", kind))
+
+
+def _has_other_torch_function(tensors: Any) -> Any:
+    """Attention gives up its fused kernels when it sees a mode, and then has other results."""
+    if not torch._C._len_torch_function_stack():
+        return torch._C._has_torch_function(tensors)
+    with torch.overrides._pop_mode_temporarily():
+        return torch._C._has_torch_function(tensors)
 
 
 def _constructor(name: str) -> Counterpart:

@@ -13,7 +13,7 @@ from tensor_tutor.tutor.engine import autograd, linalg
 from tensor_tutor.tutor.engine._core import OPERATIONS, Tensor
 from tensor_tutor.tutor.engine._missing import _RefusedAttribute
 from tensor_tutor.tutor.engine.install import load_everything
-from tensor_tutor.tutor.engine.nn import functional
+from tensor_tutor.tutor.engine.nn import functional, init
 
 load_everything()
 
@@ -22,10 +22,15 @@ _NAMESPACES = {
     "torch.functional": ("torch", vars(engine)),
     "torch.nn.functional": ("torch.nn.functional", vars(functional)),
     "torch._C._nn": ("torch.nn.functional", vars(functional)),
+    "torch.nn.init": ("torch.nn.init", vars(init)),
     "torch._C._linalg": ("torch.linalg", vars(linalg)),
     "torch.autograd": ("torch.autograd", vars(autograd)),
 }
 _AS_WRITTEN = {"__rdiv__": "__rtruediv__", "__idiv__": "__itruediv__", "log_sigmoid": "logsigmoid"}
+_AS_WRITTEN |= {
+    "_native_multi_head_attention": "native_multi_head_attention",
+    "_transformer_encoder_layer_fwd": "transformer_encoder_layer",
+}
 """Functions whose own name is not the one that they are called by."""
 _FAMILIES = {spelling: each.family for each in OPERATIONS for spelling in each.spellings}
 

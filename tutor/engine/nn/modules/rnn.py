@@ -188,7 +188,7 @@ class RNNBase(Layer):
             if input.data.ndim != 2:
                 raise RuntimeError(f"input must have 2 dimensions, got {input.data.ndim}")
             given = hx if hx is None or self.mode == "LSTM" else [hx]
-            data, *state = self._run(input.data, input.batch_sizes.tolist()[0], given, input)
+            data, *state = self._run(input.data, input.batch_sizes[0].item(), given, input)
             output, state = input._replace(data=data), _reordered(state, input.unsorted_indices)
         else:
             rank, dim = input.dim(), 0 if self.batch_first else 1

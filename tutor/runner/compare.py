@@ -1,9 +1,11 @@
 """Compares two runs of one program, step by step."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from tensor_tutor.tutor.i18n import N_, _
 from tensor_tutor.tutor.trace.model import Failure, Step, TensorState, Trace, Value

@@ -33,6 +33,8 @@ def type_name(value: object) -> str:
     kind = type(value)
     package = kind.__module__.partition(".")[0]
     is_qualified = package in ("numpy", "torch") and kind is not Tensor
+    # Classes that PyTorch writes in Python, such as its layers, go by their bare names.
+    is_qualified = is_qualified and not kind.__module__.startswith(("torch.nn", "torch.utils"))
     return f"{package}.{kind.__name__}" if is_qualified else kind.__name__
 
 

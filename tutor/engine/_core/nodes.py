@@ -115,8 +115,8 @@ class Node:
 
     def forward_name(self) -> str:
         """What PyTorch's errors call the operation: `MulBackward0` is `Mul`."""
-        operation, _backward, variant = self.name().partition("Backward")
-        if variant in ("", "0"):
+        operation, _backward, variant = self.name().rpartition("Backward")
+        if operation and variant in ("", "0"):
             return operation
         return operation + variant if variant.isdigit() else self.name()
 

@@ -160,9 +160,11 @@ def prelu(input: Tensor, weight: Tensor) -> Tensor:
     check_floating("prelu_cpu", input)
     slope = weight.reshape([slopes if dim == 1 else 1 for dim in range(input.ndim)])
     strides = elementwise_strides(input.shape, [input._layout, slope._layout])
-    return fused(
-        "PreluKernelBackward0", lambda x, a: x.where(x > 0, a * x), input, slope, layout=strides
-    )
+
+    def formula(x: Tensor, a: Tensor) -> Tensor:
+        return x.where(x > 0, a * x)
+
+    return fused("PreluKernelBackward0", formula, input, slope, layout=strides)
 
 
 def _exponential_unit(
@@ -389,7 +391,7 @@ def softmin(
 
 @operation("other", namespace="nn.functional")
 def gumbel_softmax(
-    logits: Tensor, tau: Any = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1
+    logits: Tensor, tau: Tensor | float = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1
 ) -> Tensor:
     """Draws a class from `logits` in a way that has a gradient. `hard` makes it one-hot."""
     if eps != 1e-10:

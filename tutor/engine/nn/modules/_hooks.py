@@ -31,9 +31,7 @@ class Hook(NamedTuple):
         return self.function(module, *given, *output)
 
 
-def add_hook(
-    table: OrderedDict[int, Any], hook: Callable[..., Any], prepend: bool = False
-) -> RemovableHandle:
+def add_hook(table: OrderedDict[int, Any], hook: Any, prepend: bool = False) -> RemovableHandle:
     handle = RemovableHandle(table, hook)
     table.move_to_end(handle.id, last=not prepend)
     return handle

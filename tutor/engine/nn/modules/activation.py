@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 from ..._core import FUNCTIONS, Refusal, Tensor
 from ..._functional import activations as F
@@ -330,7 +330,7 @@ class Softmax2d(Module):
 class Hardtanh(Layer):
     """Clamps each element between two bounds."""
 
-    _always = ("min_val", "max_val")
+    _always: ClassVar[tuple[str, ...]] = ("min_val", "max_val")
     _unless = _IN_PLACE
 
     def __init__(

@@ -6,7 +6,6 @@ from typing import Any
 
 from ..._core import Tensor
 from ..._functional import likelihoods, losses, margins
-from ._layer import owning
 from .module import Module
 
 __all__ = [
@@ -52,7 +51,6 @@ class _WeightedLoss(_Loss):
         self.register_buffer("weight", weight)
 
 
-@owning("__init__")
 class L1Loss(_Loss):
     """The mean of the absolute errors."""
 
@@ -60,7 +58,6 @@ class L1Loss(_Loss):
         return losses.l1_loss(input, target, reduction=self.reduction)
 
 
-@owning("__init__")
 class MSELoss(_Loss):
     """The mean of the squared errors."""
 
@@ -148,7 +145,6 @@ class CrossEntropyLoss(_WeightedLoss):
         )
 
 
-@owning("__init__")
 class BCELoss(_WeightedLoss):
     """The cross-entropy of probabilities against targets between 0 and 1."""
 
@@ -325,7 +321,6 @@ class TripletMarginLoss(_Loss):
         )
 
 
-@owning("__init__")
 class SoftMarginLoss(_Loss):
     """The logistic loss against targets of 1 and -1."""
 
@@ -333,7 +328,6 @@ class SoftMarginLoss(_Loss):
         return margins.soft_margin_loss(input, target, reduction=self.reduction)
 
 
-@owning("__init__")
 class MultiLabelSoftMarginLoss(_WeightedLoss):
     """The logistic loss of each label, averaged over the labels."""
 

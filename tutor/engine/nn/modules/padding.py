@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from ..._core import Ints, Tensor
 from ..._functional.images import pad
 from ._layer import Layer, owning
@@ -38,7 +40,7 @@ class _Pad(Layer):
 
 
 class _ConstantPadNd(Layer):
-    _always = ("padding", "value")
+    _always: ClassVar[tuple[str, ...]] = ("padding", "value")
     _sides: int
 
     def __init__(self, padding: Ints, value: float) -> None:

@@ -79,7 +79,7 @@ class RNNBase(Layer):
         gates, outputs = _GATES[mode] * hidden_size, proj_size or hidden_size
         for layer, suffix in self._passes():
             inputs = outputs * (2 if bidirectional else 1) if layer else input_size
-            shapes = {"weight_ih": (gates, inputs), "weight_hh": (gates, outputs)}
+            shapes: dict[str, Any] = {"weight_ih": (gates, inputs), "weight_hh": (gates, outputs)}
             shapes |= {"bias_ih": (gates,), "bias_hh": (gates,)} if bias else {}
             shapes |= {"weight_hr": (proj_size, hidden_size)} if proj_size else {}
             for name, shape in shapes.items():

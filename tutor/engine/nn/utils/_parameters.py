@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from types import GeneratorType
+from typing import Any
 
 from ..._core import Tensor, dtypes, filled, no_grad, warn
 from ..._ops.moving.joining import cat, stack
@@ -17,8 +18,8 @@ def _listed(tensors: Several) -> list[Tensor]:
 
 
 def _gradients(parameters: Several) -> list[Tensor]:
-    found = (parameter.grad for parameter in _listed(parameters))
-    return [grad for grad in found if isinstance(grad, Tensor)]
+    found: list[Any] = [parameter.grad for parameter in _listed(parameters)]
+    return [grad for grad in found if grad is not None]
 
 
 # In each of these, `foreach` only chooses between two of PyTorch's loops, which give one result.

@@ -161,6 +161,7 @@ def test_deep_and_locked_folders_are_removed(tmp_path, monkeypatch):
 
 
 def test_a_worker_loads_none_of_the_modules_that_would_slow_a_cold_run():
-    program = "import sys, torch\nprint({'dataclasses', 'pathlib', 'shutil'} & set(sys.modules))"
+    slow = {"dataclasses", "pathlib", "shutil", "tensor_tutor.tutor.engine.nn"}
+    program = f"import sys, torch\ntorch.ones(2).t() + 1\nprint({slow} & set(sys.modules))"
     with Runner(once=True) as runner:
         assert runner.run(program, backend="engine").stdout == "set()\n"

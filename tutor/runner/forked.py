@@ -31,7 +31,7 @@ class Unconfinable(CannotStart):
 class _WarmProcess:
     """One warm process. It forks workers, and it alone kills and reaps them."""
 
-    def __init__(self, backend: str) -> None:
+    def __init__(self, backend: str, rehearse: bool) -> None:
         self.folder = tempfile.mkdtemp(prefix="tensor-tutor-")
         self._lock = threading.Lock()
         self._ready: dict[str, Any] | None = None
@@ -40,7 +40,7 @@ class _WarmProcess:
         with theirs:
             self.process = start_python(
                 "warm",
-                {"backend": backend},
+                {"backend": backend, "rehearse": rehearse},
                 self.folder,
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
@@ -136,11 +136,13 @@ class ForkedWorker:
 class ForkedPool:
     """Keeps one warm process going, and starts another if it dies."""
 
-    def __init__(self, backend: str) -> None:
+    def __init__(self, backend: str, *, rehearse: bool) -> None:
+        """With `rehearse`, what a back end loads on first use is loaded once, before any fork."""
         self._backend = backend
+        self._rehearse = rehearse
         self._lock = threading.Lock()
         self._closed = False
-        self._warm = _WarmProcess(backend)
+        self._warm = _WarmProcess(backend, rehearse)
 
     def prove_confinement(self) -> None:
         """Wait for the self-test. Raises CannotStart unless it passed."""
@@ -164,7 +166,7 @@ class ForkedPool:
                 raise CannotStart("the runner is closed")
             if self._warm is failed:
                 failed.close()
-                self._warm = _WarmProcess(self._backend)
+                self._warm = _WarmProcess(self._backend, self._rehearse)
             return self._warm
 
     def close(self) -> None:

@@ -48,7 +48,8 @@ class Pools:
     def _new(self, backend: str, device: str) -> Pool:
         # A GPU driver needs device files, and does not survive a fork.
         if self._obstacle is None and device == "cpu":
-            return ForkedPool(backend)
+            # A single run need not wait for the parts of the engine that it may never use.
+            return ForkedPool(backend, rehearse=self._keep_spare or backend != "engine")
         # psutil is slow to import, and only this kind needs it.
         from tensor_tutor.tutor.runner.portable import PortablePool
 

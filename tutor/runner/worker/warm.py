@@ -35,10 +35,10 @@ class _WarmProcess:
         self.workers: set[int] = set()
         self.forks = 0
 
-    def serve(self, backend: str) -> None:
+    def serve(self, backend: str, rehearse: bool) -> None:
         """Load the back end, then answer the parent's requests until it has gone."""
         with self.self_test() as holes:
-            self.backend = backends.load(backend, rehearse=True)
+            self.backend = backends.load(backend, rehearse=rehearse)
         self.libraries.hide_the_rest()
         # Otherwise a collection in a worker would touch, and so copy, every page.
         gc.freeze()
@@ -137,7 +137,7 @@ def main() -> None:
     settings = json.loads(sys.argv[2])
     warm = _WarmProcess(settings)
     try:
-        warm.serve(settings["backend"])
+        warm.serve(settings["backend"], settings["rehearse"])
     finally:
         for pid in list(warm.workers):
             warm.kill(pid)

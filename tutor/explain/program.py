@@ -183,7 +183,8 @@ class Program:
     def operand(self, step: Step, place: int) -> Code:
         """The expression that gave a step one of its inputs."""
         call = self.code(step.span)
-        operands = call.operands
+        # In `self.fc(x)`, `self` is no operand.
+        operands = call.arguments if step.layer else call.operands
         for position, (name, value) in enumerate(step.arguments.items()):
             given = call.keyword(name) or next(iter(operands[position:]), call.at(None))
             if value == {"tensor": place}:

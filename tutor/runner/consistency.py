@@ -1,8 +1,9 @@
 """Checks that a step agrees with itself, so that drawing it can index freely."""
 
+from collections.abc import Sequence
 from math import prod
 
-from tensor_tutor.tutor.trace.model import Span, Step, TensorState
+from tensor_tutor.tutor.trace.model import ModuleCall, Span, Step, TensorState
 from tensor_tutor.tutor.trace.window import kept_indices
 
 _MOST_DIMS = 64
@@ -23,6 +24,21 @@ def is_consistent(step: Step, line_count: int) -> bool:
         and all(0 <= place < len(step.graph) for node in step.graph for place in node.next)
         and _sources_exist(step)
         and _is_shallow(step.arguments, _DEEPEST_ARGUMENT)
+        and (step.layer is None or _is_shallow(step.layer.settings, _DEEPEST_ARGUMENT))
+    )
+
+
+def are_consistent(calls: Sequence[ModuleCall], line_count: int) -> bool:
+    return all(
+        is_within(call.span, line_count)
+        and (call.parent is None or 0 <= call.parent < place)
+        and 0 <= call.start <= call.stop
+        and _is_shallow(call.layer.settings, _DEEPEST_ARGUMENT)
+        and all(
+            len(each.shape) <= _MOST_DIMS and all(0 <= n < 2**63 for n in each.shape)
+            for each in (*call.inputs, *call.outputs)
+        )
+        for place, call in enumerate(calls)
     )
 
 

@@ -1,6 +1,7 @@
 """Turns a worker's transcript, which is untrusted, into a Trace or a Reply."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
@@ -8,12 +9,12 @@ from msgspec import DecodeError, Meta
 from msgspec.json import decode
 from msgspec.structs import replace
 
-from tensor_tutor.tutor.runner.consistency import is_consistent, is_within
+from tensor_tutor.tutor.runner.consistency import are_consistent, is_consistent, is_within
 from tensor_tutor.tutor.runner.jobs import BackendName, Reply, simulates_gpu
 from tensor_tutor.tutor.runner.limits import Limits
 from tensor_tutor.tutor.runner.messages import describe_status, stop_failure, with_remedy
 from tensor_tutor.tutor.runner.transcript import Transcript
-from tensor_tutor.tutor.trace.model import Binding, Failure, Record, Span, Step, Trace
+from tensor_tutor.tutor.trace.model import Binding, Failure, ModuleCall, Record, Span, Step, Trace
 
 _LONGEST_TEXT = 20_000
 _MALFORMED = (DecodeError, UnicodeError, RecursionError)
@@ -47,6 +48,7 @@ class _End(Record, frozen=True):
     error: Failure | None = None
     stop: _Stop | None = None
     unrecorded: _Count = 0
+    modules: tuple[ModuleCall, ...] = ()
     value: Any = None
 
 
@@ -67,14 +69,20 @@ def to_trace(
         error = stop_failure("reply", limits, "")
     elif error and error.span and not is_within(error.span, line_count):
         error = replace(error, span=None)
+    # A step that cannot be drawn is no reason to call the program a failure.
+    kept = [place for place, step in enumerate(steps) if is_consistent(step, line_count)]
+    calls = end.modules if are_consistent(end.modules, line_count) else ()
     return Trace(
         source=source,
         backend=backend,
         simulated=simulated,
         stdout=stdout,
         stderr=_text(transcript.stderr),
-        # A step that cannot be drawn is no reason to call the program a failure.
-        steps=tuple(step for step in steps if is_consistent(step, line_count)),
+        steps=tuple(_among(steps[place], len(calls)) for place in kept),
+        modules=tuple(
+            replace(call, start=bisect_left(kept, call.start), stop=bisect_left(kept, call.stop))
+            for call in calls
+        ),
         unrecorded=end.unrecorded,
         error=error,
     )
@@ -90,6 +98,11 @@ def to_reply(
         progress, failure = (), stop_failure("reply", limits, "")
     value = None if failure else end.value
     return Reply(backend, value, failure, _text(transcript.stdout), progress)
+
+
+def _among(step: Step, calls: int) -> Step:
+    """A worker that was killed has sent its steps, but not its module calls."""
+    return step if all(0 <= call < calls for call in step.modules) else replace(step, modules=())
 
 
 def _parsed_steps(transcript: Transcript, printed: int) -> Iterator[Step]:

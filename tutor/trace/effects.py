@@ -31,6 +31,8 @@ def writes_values(op: str, arguments: Mapping[str, object]) -> bool:
     if op in _NEW_LAYOUT_IN_PLACE or op in _FLAGS_IN_PLACE:
         return False
     given_out = arguments.get("out") is not None
+    if op == "step":
+        return True
     return op == "setitem" or op.endswith("_") or given_out or arguments.get("inplace") is True
 
 

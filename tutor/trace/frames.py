@@ -1,18 +1,16 @@
 """The learner's running functions and their variables, read without disturbing them."""
 
+import re
 import sys
 from collections.abc import Iterator
-from types import CodeType, FrameType, TracebackType
+from functools import cache
+from types import FrameType, TracebackType
 from typing import Any
 
 _HAS_FAST_LOCALS = 0x1
 _COMPREHENSIONS = frozenset({"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>"})
+_LIBRARY = re.compile(r"/(torch|engine)/(nn/modules|nn/utils|optim|utils/data)/")
 _READERS_OF_LOCALS = frozenset({"locals", "vars", "eval", "exec"})
-_LIBRARIES = ("torch.nn.modules", "torch.optim")
-_UPKEEP = frozenset(
-    {"__init__", "reset_parameters", "_apply", "state_dict", "load_state_dict", "requires_grad_"}
-    | {"zero_grad", "_canonical_mask", "_detect_is_causal_mask", "merge_masks"}
-)
 
 
 def learner_frames(frame: FrameType | None, filename: str) -> Iterator[FrameType]:
@@ -23,34 +21,19 @@ def learner_frames(frame: FrameType | None, filename: str) -> Iterator[FrameType
         frame = frame.f_back
 
 
-def _between(frame: FrameType | None, learner: FrameType) -> Iterator[tuple[str, CodeType]]:
-    """What runs between `frame` and the learner's code. The engine goes by PyTorch's names."""
-    while frame is not None and frame is not learner:
-        module = str(frame.f_globals.get("__name__"))
-        _, engine, inside = module.rpartition("tutor.engine.")
-        yield f"torch.{inside}" if engine else module, frame.f_code
+def in_library(frame: FrameType | None, filename: str) -> bool:
+    """Whether a layer, an optimizer or a loader stands between `frame` and the learner's code."""
+    while frame is not None and frame.f_code.co_filename != filename:
+        # `pad_sequence` is one tensor call, which is worth its step.
+        if _is_library(frame.f_code.co_filename) and frame.f_code.co_name != "pad_sequence":
+            return True
         frame = frame.f_back
+    return False
 
 
-def in_library(frame: FrameType | None, learner: FrameType) -> bool:
-    """Whether a layer or an optimizer stands between `frame` and the learner's code."""
-    return any(module.startswith(_LIBRARIES) for module, _code in _between(frame, learner))
-
-
-def is_upkeep(frame: FrameType | None, learner: FrameType) -> bool:
-    """Whether `torch.nn` is looking after weights, gradients or masks, and not running a layer.
-
-    Such calls are not steps. One Transformer layer would spend dozens on its first weights.
-    """
-    running = [pair for pair in _between(frame, learner) if pair[0].startswith("torch.nn.")]
-    if running and running[0][1].co_qualname == "TransformerEncoder.forward":
-        return True
-    return any(
-        code.co_name != "pad_sequence"
-        if module.startswith("torch.nn.utils")
-        else code.co_name in _UPKEEP
-        for module, code in running
-    )
+@cache
+def _is_library(filename: str) -> bool:
+    return _LIBRARY.search(filename.replace("\\", "/")) is not None
 
 
 def last_learner_entry(error: BaseException, filename: str) -> TracebackType | None:

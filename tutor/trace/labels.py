@@ -108,7 +108,10 @@ def _look_up(
             # Asking a tensor that is not a leaf for its gradient makes PyTorch print a warning.
             return holder.grad if node.attr == "grad" and holder.is_leaf else _MISSING
         try:
-            return object.__getattribute__(holder, "__dict__").get(node.attr, _MISSING)
+            own = object.__getattribute__(holder, "__dict__")
         except AttributeError:
             return _MISSING
+        for table in (own, *(own.get(name) for name in ("_parameters", "_buffers", "_modules"))):
+            if isinstance(table, Mapping) and node.attr in table:
+                return table[node.attr]
     return _MISSING

@@ -161,8 +161,71 @@ class Failure(Record, frozen=True, kw_only=True):
         return self.span.line if self.span else None
 
 
+class Layer(Record, frozen=True):
+    """A module, built in or the learner's own, as it was when it was called."""
+
+    path: str
+    """In its model, as `named_modules` gives it: `fc1`, `features.0`. Empty for the model."""
+    name: str
+    """What to call it: the path, but a model's variable for the model itself, `model[0]` for a
+    path that starts with a number, and the code that called it if it is not `registered`."""
+    type: str
+    """The name of its class."""
+    built_in: str | None = None
+    """The class of `torch.nn` whose `forward` it runs. None if the `forward` is the learner's."""
+    registered: bool = True
+    """False if it is no part of the module that called it, as in a plain list or when `forward`
+    makes it. The model's `parameters()` then lack its own."""
+    settings: dict[str, Any] = {}
+    """Its public attributes that are plain values, in the form of `Step.arguments`: `training`,
+    `in_features`, `kernel_size`, `batch_first`. `bias` says whether there is one."""
+    parameters: int = 0
+    """How many numbers its parameters hold, with those of its parts, each counted once."""
+
+
+class Outline(Record, frozen=True):
+    """A tensor that went into a module or came out of it."""
+
+    id: int
+    """As in `TensorState`."""
+    shape: tuple[int, ...]
+    dtype: str
+    nbytes: int
+    """Of its elements, whether or not it shares them."""
+
+
+class ModuleCall(Record, frozen=True):
+    """One call of a module: a row of a table of shapes."""
+
+    layer: Layer
+    span: Span
+    """The learner's call that led to it."""
+    parent: int | None
+    """The call that it ran in, by its place in `Trace.modules`, which is before its own."""
+    start: int
+    stop: int
+    """Its steps are `Trace.steps[start:stop]`. The parts of a built-in layer, such as the
+    `linear1` of a `TransformerEncoderLayer`, all have that layer's one step."""
+    inputs: tuple[Outline, ...] = ()
+    outputs: tuple[Outline, ...] = ()
+    """The first tensors in its arguments and its result, through lists, tuples and dicts."""
+    failed: bool = False
+    """Whether an error left it, as one leaves every call around the one that raised it."""
+
+
 class Step(Record, frozen=True):
-    """One call that the learner wrote."""
+    """One call that the learner wrote. What the library does inside that call is no step.
+
+    A built-in layer's call has a `layer`; a `Sequential` has no step, but each of its layers has.
+    Its `op` is the function that does the work (`linear`, `conv2d`, `batch_norm`, `lstm`,
+    `cross_entropy`). Its `arguments` are those of `forward`, then its parameters and buffers
+    (`weight`, `running_mean`), which are `inputs` too, labelled as in `fc1.weight`. A layer that
+    is one function has that function's `family`, `dims` and `sources`. Making a layer is no step.
+
+    `step` and `zero_grad` have the parameters as inputs and outputs, and the arguments `owner` (the
+    class of the optimizer or model), `params`, `has_grad` (for each, beforehand) and, for `step`,
+    `lr`. `DataLoader` is the `op` of fetching a batch.
+    """
 
     span: Span
     op: str
@@ -200,6 +263,11 @@ class Step(Record, frozen=True):
     """For `backward`: the root first, and every node before those that it feeds."""
     error: Failure | None = None
     """For the effect `error`. The program may have caught it and gone on."""
+    layer: Layer | None = None
+    """The built-in layer that this step is a call of."""
+    modules: tuple[int, ...] = ()
+    """The module calls that it ran in, outermost first, by their places in `Trace.modules`. For
+    a layer's step, the last is the layer's own."""
 
 
 class Trace(Record, frozen=True, kw_only=True):
@@ -214,6 +282,8 @@ class Trace(Record, frozen=True, kw_only=True):
     stdout: str = ""
     stderr: str = ""
     steps: tuple[Step, ...] = ()
+    modules: tuple[ModuleCall, ...] = ()
+    """In the order that they began, up to and including one that failed."""
     unrecorded: int = 0
     """How many more steps ran after the limit on recorded steps."""
     error: Failure | None = None

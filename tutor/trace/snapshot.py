@@ -3,7 +3,7 @@
 import math
 import weakref
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from .unset import UnsetSlots
 from .window import CELL_BUDGET, kept_elements, kept_indices
@@ -15,6 +15,10 @@ Data = dict[str, Any]
 """A record of `model.py`, as JSON."""
 
 Value = bool | int | float | str | None
+
+Item = TypeVar("Item")
+
+_FIRST_SWEEP = 256
 
 
 def plain(number: bool | int | float | complex | None) -> Value:
@@ -43,25 +47,37 @@ def slots_of(tensor: Tensor) -> list[int]:
     return kept_slots(tuple(tensor.shape), tensor.stride(), tensor.storage_offset())
 
 
-class _Numbering:
-    """Numbers objects in order of first appearance, without keeping any of them alive."""
+class WeakTable(Generic[Item]):
+    """Maps objects by identity, and forgets each one when it dies."""
 
     def __init__(self) -> None:
-        self._known: dict[int, tuple[weakref.ref[Any], int]] = {}
-        self._count = 0
+        self._known: dict[int, tuple[weakref.ref[Any], Item]] = {}
+        self._sweep_at = _FIRST_SWEEP
 
-    def __call__(self, thing: object) -> int:
-        number = self.find(thing)
-        if number is None:
-            number = self._count
-            self._known[id(thing)] = (weakref.ref(thing), number)
-            self._count += 1
-        return number
-
-    def find(self, thing: object) -> int | None:
+    def get(self, thing: object) -> Item | None:
         entry = self._known.get(id(thing))
         # Python gives a dead object's address to a new one, so the address alone is not enough.
         return entry[1] if entry is not None and entry[0]() is thing else None
+
+    def set(self, thing: object, item: Item) -> None:
+        self._known[id(thing)] = (weakref.ref(thing), item)
+        if len(self._known) > self._sweep_at:
+            self._known = {key: e for key, e in self._known.items() if e[0]() is not None}
+            self._sweep_at = _FIRST_SWEEP + 2 * len(self._known)
+
+
+class _Numbering(WeakTable[int]):
+    """Numbers objects in order of first appearance."""
+
+    _count = 0
+
+    def __call__(self, thing: object) -> int:
+        number = self.get(thing)
+        if number is None:
+            number = self._count
+            self.set(thing, number)
+            self._count += 1
+        return number
 
 
 class Snapshots:
@@ -88,6 +104,13 @@ class Snapshots:
         """Whether the back end itself tracks uninitialised slots; if not, see `self.unset`."""
         return _engine_storage(tensor) is not None
 
+    def take_as_set(self, tensor: Tensor) -> None:
+        """Something wrote to this tensor unrecorded, so no slot of its storage is surely unset."""
+        if self.unset and not self.knows_unset(tensor) and self.has_strides(tensor):
+            number = self._storages.get(tensor.untyped_storage())
+            if number is not None:
+                self.unset.forget(number)
+
     def node_id(self, node: Any) -> int:
         """The id of a `grad_fn`."""
         try:
@@ -109,7 +132,7 @@ class Snapshots:
             "id": self.tensor_id(tensor),
             "label": label,
             "storage": self.storage_id(tensor),
-            "dtype": _dtype_name(tensor),
+            "dtype": dtype_name(tensor),
             "shape": list(tensor.shape),
             "strides": list(tensor.stride()),
             "offset": tensor.storage_offset(),
@@ -145,7 +168,7 @@ class Snapshots:
                     slots.update(slots_of(tensor))
         return {
             "id": self.storage_id(first),
-            "dtype": _dtype_name(first),
+            "dtype": dtype_name(first),
             "size": size,
             "nbytes": nbytes,
             "device": str(first.device),
@@ -162,7 +185,7 @@ class Snapshots:
         flat = tensor.detach().as_strided((max(slots) + 1,), (1,), 0)
         numbers = (flat.conj() if flat.is_conj() else flat)[slots].tolist()
         # Reading must not use up an id, or the two back ends would number storages differently.
-        storage = self._storages.find(tensor.untyped_storage())
+        storage = self._storages.get(tensor.untyped_storage())
         size = tensor.element_size()
         unset = set() if storage is None else set(self.unset.among(storage, size, slots))
         return [None if s in unset else plain(n) for s, n in zip(slots, numbers, strict=True)]
@@ -174,7 +197,7 @@ def _engine_storage(tensor: Tensor) -> Any:
     return storage if hasattr(storage, "read_slots") else None
 
 
-def _dtype_name(tensor: Tensor) -> str:
+def dtype_name(tensor: Tensor) -> str:
     return str(tensor.dtype).removeprefix("torch.")
 
 

@@ -9,6 +9,9 @@ class UnsetSlots:
     def __init__(self) -> None:
         self._flags: dict[int, tuple[int, bytearray]] = {}
 
+    def __bool__(self) -> bool:
+        return bool(self._flags)
+
     def __contains__(self, storage: int) -> bool:
         return storage in self._flags
 

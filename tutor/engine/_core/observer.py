@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import wraps
 from itertools import islice
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from ..geometry.layout import Layout
 from .dtypes import DType
@@ -18,6 +19,8 @@ Source = tuple[int, int]
 Origin = Callable[[int], Iterable[Source]]
 """Gives the sources of one of a tensor's elements."""
 _MOST_SOURCES = 4096
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class Written:
@@ -166,6 +169,8 @@ class Observer(Protocol):
 
 class _Watch:
     observer: Observer | None = None
+    library: Any = None
+    """Makes the calls that `announced` marks, if someone wants to know of them."""
     call: Call | None = None
     """The call being recorded, if there is one."""
     depth = 0
@@ -175,8 +180,23 @@ class _Watch:
 watch = _Watch()
 
 
-def set_observer(observer: Observer | None) -> None:
-    watch.observer = observer
+def set_observer(observer: Observer | None, library: object = None) -> None:
+    watch.observer, watch.library = observer, library
+
+
+def announced(kind: str) -> Callable[[Function], Function]:
+    """Marks a call of a "module", an "optimizer" or a "loader", which a trace shows whole."""
+
+    def mark(function: Function) -> Function:
+        @wraps(function)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            if watch.library is None or watch.depth:
+                return function(*args, **kwargs)
+            return getattr(watch.library, kind)(function, *args, **kwargs)
+
+        return cast(Function, call)
+
+    return mark
 
 
 class quiet:
@@ -237,4 +257,4 @@ def note_write(target: Tensor, where: Layout | Iterable[int]) -> None:
 
 @on_reset
 def _restore() -> None:
-    watch.observer, watch.call, watch.depth = None, None, 0
+    watch.observer, watch.library, watch.call, watch.depth = None, None, None, 0

@@ -247,6 +247,8 @@ class Session:
                     self._recording.close()
                     self._recorder.finish(self._program.namespace, error)
                 ending["unrecorded"] = self._recorder.unrecorded + self._unsent_steps
+                if self._spend(encode(self._recorder.calls.records)):
+                    ending["modules"] = self._recorder.calls.records
             self._channel.send(Kind.END, encode(ending))
         finally:
             if self._disposable:

@@ -12,6 +12,8 @@ from torch.overrides import TorchFunctionMode
 
 from tensor_tutor.tutor.trace.arguments import tensors_in
 from tensor_tutor.tutor.trace.effects import Sources
+from tensor_tutor.tutor.trace.frames import in_library
+from tensor_tutor.tutor.trace.library import Library
 from tensor_tutor.tutor.trace.patches import Patches
 from tensor_tutor.tutor.trace.pytorch import hidden_calls
 from tensor_tutor.tutor.trace.pytorch.graph import GraphWatch
@@ -38,7 +40,7 @@ def recording(recorder: Recorder) -> Iterator[None]:
     feed = _Feed(recorder)
     with Patches() as patches:
         patches.callback(feed.close)
-        patches.enter_context(hidden_calls.reported_to(feed.watch))
+        patches.enter_context(hidden_calls.reported_to(feed.watch, feed.announce))
         feed.__enter__()
         yield
 
@@ -51,6 +53,8 @@ class _Feed(TorchFunctionMode):  # type: ignore[misc]
         """The thread that is recorded, until the recording ends."""
         self._busy = False
         """Whether a call is running. The calls inside it are not steps."""
+        self.hushed = False
+        self._library = Library(recorder, lambda: _Hush(self))
 
     def close(self) -> None:
         self._thread = None
@@ -69,9 +73,16 @@ class _Feed(TorchFunctionMode):  # type: ignore[misc]
         args: tuple[Any, ...] = (),
         kwargs: dict[str, Any] | None = None,
     ) -> Any:
-        if self._busy:
+        if self._busy or self.hushed:
             return function(*args, **(kwargs or {}))
         return self.watch(counterpart(function), function, args, kwargs or {})
+
+    def announce(
+        self, kind: str, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Any:
+        if self._busy or self._thread != get_ident():
+            return function(*args, **kwargs)
+        return getattr(self._library, kind)(function, *args, **kwargs)
 
     def watch(
         self,
@@ -80,12 +91,14 @@ class _Feed(TorchFunctionMode):  # type: ignore[misc]
         args: tuple[Any, ...],
         kwargs: dict[str, Any],
     ) -> Any:
-        if self._busy or self._thread != get_ident():
+        if self._busy or self.hushed or self._thread != get_ident():
             return function(*args, **kwargs)
         try:
             self._busy = True
             if known is None or not _is_the_learners(sys._getframe(), self._recorder.filename):
                 return function(*args, **kwargs)
+            if not self._recorder.inside and in_library(sys._getframe(), self._recorder.filename):
+                return self._unless_it_fails(known, function, args, kwargs)
             step = _Step(self._recorder, known, args, kwargs)
             try:
                 result = function(*args, **kwargs)
@@ -100,6 +113,42 @@ class _Feed(TorchFunctionMode):  # type: ignore[misc]
             return result
         finally:
             self._busy = False
+
+    def _unless_it_fails(
+        self,
+        known: Counterpart,
+        function: Callable[..., Any],
+        args: tuple[Any, ...],
+        kwargs: dict[str, Any],
+    ) -> Any:
+        """What the library does for itself, such as stacking a batch, is otherwise no step."""
+        try:
+            result = function(*args, **kwargs)
+        except Exception as error:
+            _Step(self._recorder, known, args, kwargs).failed(error)
+            raise
+        if known.name.endswith("_") and torch.is_tensor(result):
+            self._recorder.snapshots.take_as_set(result)
+        return result
+
+
+class _Hush:
+    """Also takes the feed off PyTorch's stack, since layers avoid their fast paths under a mode."""
+
+    def __init__(self, feed: _Feed) -> None:
+        self._feed = feed
+
+    def __enter__(self) -> None:
+        self._was_hushed, self._feed.hushed = self._feed.hushed, True
+        top = torch._C._len_torch_function_stack() - 1
+        self._is_lifted = top >= 0 and torch._C._get_function_stack_at(top) is self._feed
+        if self._is_lifted:
+            torch._C._pop_torch_function_stack()
+
+    def __exit__(self, *exception: object) -> None:
+        self._feed.hushed = self._was_hushed
+        if self._is_lifted:
+            torch._C._push_on_torch_function_stack(self._feed)
 
 
 class _Step:

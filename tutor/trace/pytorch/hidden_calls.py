@@ -1,6 +1,7 @@
 """Reports the calls that PyTorch does not show to a `TorchFunctionMode`."""
 
 import builtins
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial, wraps
@@ -15,18 +16,20 @@ from tensor_tutor.tutor.trace.pytorch.names import Counterpart, counterpart
 
 Watch = Callable[[Counterpart | None, Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
 """Makes a call, and records it."""
+Announce = Callable[[str, Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
+"""Makes a call of a "module", an "optimizer" or a "loader", and records it whole."""
 
 _TYPED = ("Float", "Double", "Half", "BFloat16", "Long", "Int", "Short", "Char", "Byte", "Bool")
 
 
 @contextmanager
-def reported_to(watch: Watch) -> Iterator[None]:
+def reported_to(watch: Watch, announce: Announce) -> Iterator[None]:
     """Patch PyTorch inside the block, except while a module is being imported.
 
     A module would keep what it found for good. PyTorch's own compiler, which the first optimizer
     imports, builds tables of the very functions that are patched here.
     """
-    replacements = list(_replacements(watch))
+    replacements = [*_replacements(watch), *_announced(announce)]
     real_import, thread = builtins.__import__, get_ident()
     applied = Patches()
     is_applied = False
@@ -43,7 +46,7 @@ def reported_to(watch: Watch) -> Iterator[None]:
         applied.close()
 
     def import_unpatched(*args: Any, **kwargs: Any) -> Any:
-        if not is_applied or get_ident() != thread:
+        if not is_applied or get_ident() != thread or _is_loaded(*args, **kwargs):
             return real_import(*args, **kwargs)
         try:
             lift()
@@ -87,7 +90,6 @@ def _replacements(watch: Watch) -> Iterator[tuple[object, str, object]]:
         if name.endswith("_"):
             real = getattr(torch.nn.init, name)
             yield torch.nn.init, name, watched(real, counterpart(real))
-    yield torch.overrides, "has_torch_function", _has_other_torch_function
 
     for name in (f"{prefix}Tensor" for prefix in _TYPED):
         real = getattr(torch, name)
@@ -98,12 +100,34 @@ def _replacements(watch: Watch) -> Iterator[tuple[object, str, object]]:
     yield torch._C, "_set_default_tensor_type", lambda kind: set_type(getattr(kind, "_real", kind))
 
 
-def _has_other_torch_function(tensors: Any) -> Any:
-    """Attention gives up its fused kernels when it sees a mode, and then has other results."""
-    if not torch._C._len_torch_function_stack():
-        return torch._C._has_torch_function(tensors)
-    with torch.overrides._pop_mode_temporarily():
-        return torch._C._has_torch_function(tensors)
+def _is_loaded(
+    name: str, globals: object = None, locals: object = None, fromlist: Any = (), level: int = 0
+) -> bool:
+    """Whether an import will run no module's code."""
+    found = getattr(sys.modules.get(name), "__dict__", None)
+    return not level and found is not None and all(each in found for each in fromlist or ())
+
+
+def _announced(announce: Announce) -> Iterator[tuple[object, str, object]]:
+    def replaced(kind: str, owner: type, name: str) -> tuple[object, str, object]:
+        function = getattr(owner, name)
+
+        @wraps(function)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            return announce(kind, function, args, kwargs)
+
+        return owner, name, call
+
+    yield replaced("module", torch.nn.Module, "__call__")
+    yield replaced("optimizer", torch.nn.Module, "zero_grad")
+    yield replaced("optimizer", torch.optim.Optimizer, "zero_grad")
+    yield replaced("loader", torch.utils.data.dataloader._BaseDataLoaderIter, "__next__")
+    for kind in vars(torch.optim).values():
+        if isinstance(kind, type) and torch.optim.Optimizer in kind.__mro__[1:]:
+            # The first instance would wrap `step` for good, with our patch inside. So that is
+            # done now, by the method that it would call, which looks only at the class.
+            kind.__new__(kind)._patch_step_function()
+            yield replaced("optimizer", kind, "step")
 
 
 def _constructor(name: str) -> Counterpart:

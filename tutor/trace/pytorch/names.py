@@ -27,10 +27,6 @@ _NAMESPACES = {
     "torch.autograd": ("torch.autograd", vars(autograd)),
 }
 _AS_WRITTEN = {"__rdiv__": "__rtruediv__", "__idiv__": "__itruediv__", "log_sigmoid": "logsigmoid"}
-_AS_WRITTEN |= {
-    "_native_multi_head_attention": "native_multi_head_attention",
-    "_transformer_encoder_layer_fwd": "transformer_encoder_layer",
-}
 """Functions whose own name is not the one that they are called by."""
 _FAMILIES = {spelling: each.family for each in OPERATIONS for spelling in each.spellings}
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from ..._core import DType, Tensor, dtypes, no_grad, quiet
 from ..._core.nodes import RemovableHandle
+from ..._core.observer import announced
 from ..._lazy import ENGINE, public_name
 from ..._missing import refuse_the_rest
 from ..parameter import Buffer, Parameter
@@ -66,6 +67,7 @@ class Module:
             f'Module [{type(self).__name__}] is missing the required "forward" function'
         )
 
+    @announced("module")
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if _hooks.any_around_forward(self):
             return _hooks.call_with_hooks(self, args, kwargs)
@@ -268,6 +270,7 @@ class Module:
             parameter.requires_grad_(requires_grad)
         return self
 
+    @announced("optimizer")
     def zero_grad(self, set_to_none: bool = True) -> None:
         for parameter in self.parameters():
             if set_to_none:

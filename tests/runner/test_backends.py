@@ -102,9 +102,9 @@ def test_layers_and_optimizers_run_and_their_steps_appear(on_torch):
     by_op = {step.op: step for step in trace.steps}
     assert (by_op["linear"].span.line, by_op["linear"].outputs[0].shape) == (4, (3, 1))
     assert by_op["backward"].graph[0].name == "SumBackward0"
-    update = by_op["add_"]
+    update = by_op["step"]
     assert (update.span.line, update.effect) == (6, "write")
-    assert [write.before - write.after for write in update.writes] == [pytest.approx(1.5)]
+    assert [write.before - write.after for write in update.writes] == [pytest.approx(1.5)] * 3
 
 
 def test_pytorch_can_use_more_threads_after_the_fork(on_torch):

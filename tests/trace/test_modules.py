@@ -109,3 +109,20 @@ def test_a_layer_that_its_model_lacks_is_marked(run):
 )
 def test_a_layer_goes_by_its_function(layer, op):
     assert op_of(layer) == op
+
+
+def test_an_optimizer_and_a_loader_take_one_step_each(run):
+    trace = run(
+        "from torch.utils.data import DataLoader, TensorDataset\n"
+        "optimizer = torch.optim.AdamW(model.fc1.parameters())\n"
+        "for [x] in DataLoader(TensorDataset(torch.ones(300, 8)), 300, shuffle=True):\n"
+        "    optimizer.zero_grad()\n"
+        "    model.fc1(x).sum().backward()\n"
+        "    optimizer.step()"
+    )
+    ops = ["ones", "DataLoader", "zero_grad", "linear", "sum", "backward", "step"]
+    assert [step.op for step in trace.steps] == ops
+    _ones, batch, cleared, *_rest, update = trace.steps
+    assert (labels(batch.outputs), batch.outputs[0].shape) == (["x"], (300, 8))
+    assert (cleared.arguments["has_grad"], update.arguments["has_grad"]) == ([0, 0], [1, 1])
+    assert (labels(update.outputs), len(update.writes)) == (["fc1.weight", "fc1.bias"], 27)

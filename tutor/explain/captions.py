@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ..i18n import _
 from ..trace.model import Step
+from . import captions_library as library
 from . import captions_maths as maths
 from . import captions_memory as memory
 from .errors import explain_step
@@ -45,12 +46,14 @@ def _specific(step: Step) -> str | None:
         return explain_step(step)
     if step.family == "backward":
         return maths.backward(step)
+    if step.op in library.BY_OP:
+        return library.BY_OP[step.op](step)
     if step.effect == "read":
         return memory.contiguity(step)
     if not step.outputs or not (step.inputs or step.effect == "create"):
         return None
     writer = _BY_EFFECT.get(step.effect) or _BY_FAMILY.get(step.family)
-    return writer(step) if writer else None
+    return (writer(step) if writer else None) or library.layer(step)
 
 
 def _general(step: Step) -> str:

@@ -49,9 +49,9 @@ class _Feed:
 
     def after(self, call: engine.Call) -> None:
         # What the library does for itself, such as stacking a batch, is a step only if it fails.
-        if call.error and id(call) not in self._begun:
-            if in_library(sys._getframe(), self._recorder.filename):
-                self._begin(call)
+        unseen_error = call.error and id(call) not in self._begun
+        if unseen_error and in_library(sys._getframe(), self._recorder.filename):
+            self._begin(call)
         begun = self._begun.pop(id(call), None)
         if begun is None:
             return

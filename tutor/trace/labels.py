@@ -47,6 +47,22 @@ def result_labels(
     return [f"{whole}[{place}]" for place in range(count)]
 
 
+def item_labels(syntax: Syntax, node: Node, count: int, item: object) -> list[str] | None:
+    """Labels for the tensors of an item that a `for` took from `node`."""
+    loop = syntax.parent(node)
+    if not isinstance(loop, ast.For) or loop.iter is not node:
+        return None
+    target = loop.target
+    if isinstance(node, ast.Call) and syntax.text(node.func) in ("enumerate", "zip"):
+        if syntax.text(node.func) == "zip" or not isinstance(target, ast.Tuple):
+            return None
+        target = target.elts[-1]
+    if isinstance(target, ast.Tuple | ast.List):
+        return [syntax.label(part) for part in target.elts] if len(target.elts) == count else None
+    name = syntax.label(target)
+    return [f"{name}[{n}]" for n in range(count)] if isinstance(item, list | tuple) else [name]
+
+
 def _target(syntax: Syntax, node: Node) -> ast.expr | None:
     """Where the value of `node` is bound, if it is bound at once."""
     parent = syntax.parent(node)

@@ -1,4 +1,4 @@
-"""The modules that a program calls: their paths, settings and parameters, and each call's shapes."""
+"""The modules that a program calls: their paths and settings, and the shapes of each call."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from math import prod

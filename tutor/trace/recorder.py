@@ -393,6 +393,8 @@ class Recorder:
         if call.node is None:
             return ["tensor"] * len(outputs)
         names = labels.result_labels(self._syntax, call.node, len(outputs), result)
+        if call.op == "DataLoader":
+            names = labels.item_labels(self._syntax, call.node, len(outputs), result) or names
         if call.whole and call.whole.label:
             names = [call.whole.label] * len(outputs)
         in_place = call.op.endswith("_") or call.op == "zero_grad"

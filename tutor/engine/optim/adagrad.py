@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from .._core import Tensor, quiet
+from .._core.observer import announced
 from .._ops.creation.constants import zeros_like
 from ._rule import State, check_settings, count_step, no_steps, parts, take_step, with_decay
 from .optimizer import Group, Optimizer
@@ -48,6 +49,7 @@ class Adagrad(Optimizer):
                 for param in group["params"]:
                     self.state[param] = self._first_state(param)
 
+    @announced("optimizer")
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         return take_step(self, self._accumulate, closure)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from .._core import Tensor
+from .._core.observer import announced
 from .._ops.creation.constants import zeros_like
 from ._rule import State, check_settings, count_step, no_steps, parts, take_step, with_decay
 from .optimizer import Group, Optimizer
@@ -46,6 +47,7 @@ class Adam(Optimizer):
         check_settings(settings, not_negative="lr eps weight_decay")
         super().__init__(params, settings)
 
+    @announced("optimizer")
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         return take_step(self, _adapt, closure)
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from .._core import Tensor, quiet, warn
 from .._core.nodes import RemovableHandle
+from .._core.observer import announced
 from .._lazy import PubliclyNamed
 from .._missing import missing_from
 from ..nn.modules._hooks import add_hook
@@ -59,6 +60,7 @@ class Optimizer(PubliclyNamed):
         """Updates the parameters once."""
         raise NotImplementedError
 
+    @announced("optimizer")
     def zero_grad(self, set_to_none: bool = True) -> None:
         """Forgets the gradients, which `backward` would otherwise add to."""
         with quiet():

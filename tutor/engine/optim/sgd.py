@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from .._core import Tensor
+from .._core.observer import announced
 from ._rule import State, check_kernels, take_step, with_decay
 from .optimizer import Group, Optimizer
 
@@ -52,6 +53,7 @@ class SGD(Optimizer):
         check_kernels(settings)
         super().__init__(params, settings)
 
+    @announced("optimizer")
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         return take_step(self, _descend, closure)
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..._core import Refusal, warn
 from ..._core.devices import gpu
+from ..._core.observer import announced
 from ..._lazy import PubliclyNamed
 from ..._missing import missing_from
 from ...random import Generator
@@ -210,6 +211,7 @@ class _Pass(PubliclyNamed):
     def __iter__(self) -> _Pass:
         return self
 
+    @announced("loader")
     def __next__(self) -> Any:
         return next(self._batches)
 

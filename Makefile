@@ -23,6 +23,7 @@ lint: .venv/dev-installed node_modules/.package-lock.json $(LINKS)/tensor_tutor
 sweep: .venv/dev-installed
 	$(BIN)/python -m tests.support.opinfo $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m tests.support.module_samples)
+	$(BIN)/python -m tests.support.shapes_only $(ARGS)
 
 # Verifies the whole course, with every mutant of every solution. `make test` runs a part.
 mutants: .venv/app-installed

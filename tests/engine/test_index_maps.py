@@ -124,13 +124,14 @@ def test_second_derivatives(code):
     "code",
     snippets("""
         big@big ; big.repeat(100,100) ; big.inverse() ; torch.cat([big]*100) ; big.view(-1).diag()
-        big[torch.zeros(10**5,dtype=torch.long)] ; F.pad(big,(10**9,0)) ; big.view(-1).unbind()
+        big[torch.zeros(10**5,dtype=torch.long)] ; F.pad(big,(10**9,0))
         F.conv2d(big[None],torch.ones(64,1,3,3)) ; torch.cdist(big,big) ; torch.linalg.svdvals(big)
         torch.einsum('ij,jk',big,big) ; F.one_hot(torch.tensor([10**12])) ; big.kron(big)
     """),
 )
-def test_work_too_large_for_python_is_refused(code):
+def test_work_too_large_for_python_goes_on_with_shapes_only(code):
     scope = {"torch": engine, "F": engine.nn.functional, "big": engine.ones(1000, 1000)}
-    with pytest.raises(Refusal, match="the limit is"):
-        eval(code, scope)
+    result = eval(code, scope)
+    with pytest.raises(Refusal, match="values that were not computed"):
+        result.sum().item()
     Refusal.raised.clear()

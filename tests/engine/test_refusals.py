@@ -27,7 +27,7 @@ REFUSED = {
     "torch.Tensor.stft": "import torch\ntorch.Tensor.stft(torch.ones(2))",
     "torch.Tensor.__dlpack__": "import torch, numpy\nnumpy.from_dlpack(torch.ones(2))",
     "torchvision": "from torchvision import transforms",
-    "The meta device": "import torch\ntorch.ones(2, device='meta')",
+    "The xla device": "import torch\ntorch.ones(2, device='xla')",
     "torch.uint16": "import torch, numpy\ntorch.from_numpy(numpy.ones(2, 'uint16'))",
 }
 

@@ -236,12 +236,12 @@ def _translate(value, library):
 
 def _empty_results(result, library):
     if isinstance(result, library.Tensor):
-        return library.empty(0, dtype=result.dtype)
+        return library.empty(0, dtype=result.dtype, device=result.device)
     return tuple(_empty_results(item, library) for item in result)
 
 
-def compare(case, **options):
-    """Raises AssertionError if the two libraries differ. Returns what PyTorch gave or raised."""
+def replay(case):
+    """A function of a library and some tensors, the tensors, and which of them have gradients."""
     form, arguments = case.form, (case.args, tuple(case.kwargs.values()))
     wants_grad = [tensor.requires_grad and not form.out for tensor in _tensors_in(arguments)]
 
@@ -267,8 +267,14 @@ def compare(case, **options):
         library.default_generator.manual_seed(0)
         return function(*args, **kwargs)
 
+    return call, list(map(relaid, _tensors_in(arguments))), wants_grad
+
+
+def compare(case, **options):
+    """Raises AssertionError if the two libraries differ. Returns what PyTorch gave or raised."""
+    call, tensors, wants_grad = replay(case)
     options.setdefault("values", not case.subject.name.startswith(_UNWRITTEN))
-    return agree(call, *map(relaid, _tensors_in(arguments)), grad=any(wants_grad), **options)
+    return agree(call, *tensors, grad=any(wants_grad), **options)
 
 
 def _agrees(case, **options):
@@ -313,7 +319,7 @@ def judge(case):
     return "known" if known_difference(case, problem) else "wrong", problem
 
 
-def _report(subject, chosen_dtypes, options):
+def _report(subject, chosen_dtypes, options, judge):
     counts, shown = Counter(), Counter()
     for dtype in chosen_dtypes:
         for case in cases(subject, dtype, options.limit):
@@ -327,8 +333,8 @@ def _report(subject, chosen_dtypes, options):
     return counts
 
 
-def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.support.opinfo")
+def main(module="opinfo", judge=judge, outcomes=OUTCOMES):
+    parser = argparse.ArgumentParser(prog=f"python -m tests.support.{module}")
     parser.add_argument("names", nargs="*", help="operations, or modules: _ops.memory.views")
     parser.add_argument("--dtypes", help="such as float32,int64; default: all that PyTorch takes")
     parser.add_argument("--limit", type=int, help="samples for each operation and dtype")
@@ -344,10 +350,10 @@ def main():
     total = Counter()
     for subject in chosen:
         usable = [d for d in supported_dtypes(subject) if not asked or d in asked]
-        total += _report(subject, [*usable, None], options)
+        total += _report(subject, [*usable, None], options, judge)
     operations = {id(operation) for subject in chosen for operation in subject.operations}
     print(f"\n{len(operations)} operations, {total.total():,} cases")
-    for outcome, meaning in OUTCOMES.items():
+    for outcome, meaning in outcomes.items():
         print(f"{total[outcome]:>9,}  {outcome:<9} {meaning}")
     return 1 if total["wrong"] else 0
 

@@ -8,7 +8,14 @@ from typing import NamedTuple
 import torch
 
 from tensor_tutor.tutor import engine
-from tensor_tutor.tutor.engine._core import Layout, Storage, Tensor, dtypes, set_observer
+from tensor_tutor.tutor.engine._core import (
+    Layout,
+    Storage,
+    Tensor,
+    dtypes,
+    has_values,
+    set_observer,
+)
 from tensor_tutor.tutor.engine.install import load_everything
 from tensor_tutor.tutor.trace.errors import message_of
 
@@ -99,7 +106,8 @@ def _dtype_name(tensor):
 class Comparison:
     """Compares results one by one, and remembers which of them share a storage or an identity."""
 
-    def __init__(self, strides=True, names=True, values=True, **tolerance):
+    def __init__(self, strides=True, names=True, values=True, trial=None, **tolerance):
+        self.may_lack_values = trial is not None and trial.may_lack_values
         self.strides, self.names, self.values, self.tolerance = strides, names, values, tolerance
         self.pairs = []
 
@@ -132,7 +140,8 @@ class Comparison:
     def _check_tensor(self, ours, real, where):
         got, wanted = self._facts(ours), self._facts(real)
         assert got == wanted, f"{where}: the engine has {got}, PyTorch {wanted}"
-        if self.values and not torch.equal(to_torch(ours), real):
+        assert has_values(ours) or self.may_lack_values or not self.values, f"{where} has no values"
+        if self.values and has_values(ours) and not torch.equal(to_torch(ours), real):
             torch.testing.assert_close(
                 to_torch(ours),
                 real.detach(),
@@ -181,7 +190,7 @@ def _can_have_gradient(tensor):
     return tensor.dtype.is_floating_point or tensor.dtype.is_complex
 
 
-def _check_gradients(ours, real, our_inputs, real_inputs, message, tolerance):
+def _check_gradients(ours, real, our_inputs, real_inputs, message, tolerance, trial):
     """Send the same uneven gradient back through both, and compare what reaches the inputs."""
     pairs = [
         pair for pair in zip(_tensors(ours), _tensors(real), strict=True) if pair[1].requires_grad
@@ -192,18 +201,42 @@ def _check_gradients(ours, real, our_inputs, real_inputs, message, tolerance):
     seeds = [(A(*out.shape) % 7 / 4 - 0.625).to(out.dtype) for out in real_outputs]
     seeds = [seed * (1 + 0.5j) if seed.is_complex() else seed for seed in seeds]
     _, real_error = _attempt(torch.autograd.backward, real_outputs, seeds)
-    _, our_error = _attempt(engine.autograd.backward, our_outputs, to_engine(*seeds))
+    pairs = zip(to_engine(*seeds), our_outputs, strict=True)
+    our_seeds = [seed.to(output.device) for seed, output in pairs]
+    _, our_error = _attempt(engine.autograd.backward, our_outputs, our_seeds)
     if our_error or real_error:
         _check_errors(our_error, real_error, message)
         return
+    leaves = [tensor for tensor in _tensors(our_inputs) if tensor.is_leaf]
+    trial.after(_tensors([our_inputs, ours, [leaf.grad for leaf in leaves]]))
     for place, pair in enumerate(zip(_tensors(our_inputs), _tensors(real_inputs), strict=True)):
         if pair[1].is_leaf:
-            comparison = Comparison(strides=False, **tolerance)
+            comparison = Comparison(strides=False, trial=trial, **tolerance)
             comparison.check(pair[0].grad, pair[1].grad, f"gradient of input {place}")
 
 
+class Trial:
+    """What is done to the engine's tensors around a call: nothing, unless a subclass says so."""
+
+    may_lack_values = False
+
+    def before(self, inputs):
+        pass
+
+    def after(self, tensors):
+        pass
+
+
 def agree(
-    function, *inputs, grad=False, message=True, strides=True, names=True, values=True, **tolerance
+    function,
+    *inputs,
+    grad=False,
+    message=True,
+    strides=True,
+    names=True,
+    values=True,
+    trial=None,
+    **tolerance,
 ):
     """Assert that `function(torch, *inputs)` does the same on both libraries.
 
@@ -216,16 +249,19 @@ def agree(
         for tensor in filter(_can_have_gradient, _tensors(real_inputs)):
             tensor.requires_grad = True
     our_inputs = to_engine(*real_inputs)
+    trial = trial or Trial()
+    trial.before(_tensors(our_inputs))
     real, real_error = _attempt(function, torch, *real_inputs)
     ours, our_error = _attempt(function, engine, *our_inputs)
     if our_error or real_error:
         _check_errors(our_error, real_error, message)
         return real_error
-    comparison = Comparison(strides, names, values, **tolerance)
+    trial.after(_tensors([our_inputs, ours]))
+    comparison = Comparison(strides, names, values, trial, **tolerance)
     comparison.check(_tensors(our_inputs), _tensors(real_inputs), "inputs")
     comparison.check(ours, real)
     if grad:
-        _check_gradients(ours, real, our_inputs, real_inputs, message, tolerance)
+        _check_gradients(ours, real, our_inputs, real_inputs, message, tolerance, trial)
     return real
 
 

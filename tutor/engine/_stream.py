@@ -1,5 +1,7 @@
 """The stream of random numbers that PyTorch's CPU generator gives for a seed."""
 
+from __future__ import annotations
+
 import math
 import random
 import struct
@@ -7,9 +9,16 @@ import sys
 from array import array
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
+
+from ._core.promises import Contents, Promise, give_up
+from ._limits import Absence
 
 _WORDS = 624
 """The size of the Mersenne Twister's state."""
+
+WIDE_RANGE = 2**28
+"""An integer from a range this wide takes two words."""
 
 _BLOCK = 16
 """From this many elements up, normal numbers are made a block at a time."""
@@ -20,19 +29,103 @@ _STATE = struct.Struct(f"<QiiQ{_WORDS}Q8xd8xi4x8x")
 STATE_BYTES = _STATE.size
 
 
-class Stream:
-    """A Mersenne Twister, which Python has too; only the seeding and the shaping differ."""
+_WORDS_A_STEP = 4
+"""How many words are passed over in the time of one multiply-add."""
+
+
+class Use(NamedTuple):
+    """How much of the stream a draw takes, which is known before any number is drawn."""
+
+    words: int = 0
+    single_normals: int = 0
+
+
+def normals_use(count: int, itemsize: int, contiguous: bool) -> Use:
+    """What `Stream.normals` takes."""
+    if count < _BLOCK or not contiguous:
+        return Use(single_normals=count)
+    ragged = count % _BLOCK
+    draws = count + (_BLOCK - (0 if itemsize > 2 else ragged) if ragged else 0)
+    return Use(draws * (2 if itemsize == 8 else 1))
+
+
+class Stream(Contents):
+    """A Mersenne Twister, which Python has too; only the seeding and the shaping differ.
+
+    When a large draw is put off, so is finding the place in the stream that comes after it.
+    """
 
     def __init__(self, seed: int) -> None:
         self._twister = random.Random(0)
         self.restart(seed)
 
     def restart(self, seed: int) -> None:
+        self.ready, self.promise, self.absence = True, None, None
         self.seed = seed % 2**64
         self._twister.setstate((3, (*_first_words(self.seed % 2**32), _WORDS), None))
         self._spare_normal: float | None = None
 
+    def snapshot(self) -> Promise:
+        return self.promise or Promise.kept(self._place())
+
+    def _settle(self) -> None:
+        if not self.ready:
+            state, self._spare_normal = self._collect().value
+            self._twister.setstate(state)
+
+    def fork(self, shape: tuple[int, ...]) -> Stream:
+        """Another stream at this place, to make a draw from some time or never."""
+        other = Stream(0)
+        if self.absence is None:
+            other._wait_for(self.snapshot(), Absence(shape))
+        else:
+            other._wait_for(None, self.absence)
+        return other
+
+    def pass_over(self, use: Use, shape: tuple[int, ...]) -> None:
+        """Go on from after a draw that a fork is left to make."""
+        if self.absence is not None:
+            return
+        fork, work = self.fork(shape), (use.words + 2 * use.single_normals) // _WORDS_A_STEP
+
+        def place_after() -> object:
+            fork._skip(use)
+            return fork._place()
+
+        end = Promise(place_after, work, [fork.snapshot()])
+        if end.is_affordable():
+            self._wait_for(end, Absence(shape))
+        else:
+            self._wait_for(None, give_up(Absence(shape)))
+
+    def follow(self, fork: Stream, drawn: Contents) -> None:
+        """The same for a draw whose length is known only once it is made.
+
+        If it never is, no later draw has values until the stream is seeded again.
+        """
+        if drawn.absence is not None:
+            self._wait_for(None, drawn.absence)
+        else:
+            needs = [drawn.promise] if drawn.promise else []
+            self._wait_for(Promise(fork._place, 0, needs), fork._if_too_much)
+
+    def _place(self) -> object:
+        self._settle()
+        return self._twister.getstate(), self._spare_normal
+
+    def _skip(self, use: Use) -> None:
+        self._settle()
+        words, singles = use
+        if singles and self._spare_normal is not None:
+            singles, self._spare_normal = singles - 1, None
+        words += 4 * (singles // 2)
+        for done in range(0, words, 2**16):
+            self._twister.getrandbits(32 * min(2**16, words - done))
+        if singles % 2:
+            self.normal()
+
     def save(self) -> bytes:
+        self._settle()
         *words, used = self._twister.getstate()[1]
         spare = self._spare_normal
         left = _WORDS + 1 - used
@@ -42,12 +135,14 @@ class Stream:
         seed, left, seeded, _, *words, spare, has_spare = _STATE.unpack(state)
         if not seeded or not 0 < left <= _WORDS:
             raise RuntimeError("Invalid mt19937 state")
+        self.ready, self.promise, self.absence = True, None, None
         self.seed = seed
         self._twister.setstate((3, (*words, _WORDS + 1 - left), None))
         self._spare_normal = spare if has_spare else None
 
     def words(self, count: int) -> Sequence[int]:
         """32 random bits each."""
+        self._settle()
         words = array("I", self._twister.randbytes(4 * count))
         if sys.byteorder == "big":
             words.byteswap()
@@ -67,7 +162,7 @@ class Stream:
     def integers(self, count: int, low: int, high: int) -> list[int]:
         """In [low, high)."""
         span = high - low
-        words = self.double_words(count) if span >= 2**28 else self.words(count)
+        words = self.double_words(count) if span >= WIDE_RANGE else self.words(count)
         return [low + word % span for word in words]
 
     def permutation(self, count: int) -> list[int]:
@@ -80,6 +175,7 @@ class Stream:
 
     def normal(self) -> float:
         """One standard normal number. Box-Muller makes two, so every other call draws nothing."""
+        self._settle()
         if self._spare_normal is not None:
             spare, self._spare_normal = self._spare_normal, None
             return spare

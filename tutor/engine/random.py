@@ -6,7 +6,7 @@ import os
 from typing import Any
 
 from ._core import CPU, Refusal, Tensor, build, dtypes, resolve_device, type_name
-from ._core.devices import CUDA, gpu
+from ._core.devices import CUDA, META, gpu
 from ._core.state import on_reset
 from ._missing import missing_from
 from ._stream import STATE_BYTES, Stream
@@ -22,6 +22,8 @@ class Generator:
     device = CPU
 
     def __init__(self, device: object = "cpu") -> None:
+        if resolve_device(device) is META:
+            raise RuntimeError("META device type not an accelerator.")
         if resolve_device(device) is CUDA:
             raise Refusal(f"A Generator on {gpu.name}")
         self._stream = Stream(67280421310721)  # PyTorch's seed for a generator that is given none.

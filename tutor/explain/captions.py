@@ -36,6 +36,8 @@ def caption(step: Step) -> str:
         text = _specific(step) or _general(step)
     except NONSENSE:
         text = _general(step)
+    if not all(output.computed for output in step.outputs):
+        text = _("{caption} (Values were not computed, only shapes.)").format(caption=text)
     if any(storage.simulated for storage in step.storages):
         return _("{caption} (The GPU is simulated.)").format(caption=text)
     return text

@@ -35,7 +35,9 @@ def elementwise(step: Step) -> str | None:
     if step.op == "masked_fill":
         text = _("{out} is a copy of {x}, with the given value wherever {mask} is True.")
         return say(text, out=words.result(out), x=names[0], mask=step.inputs[1])
-    if not out.shape:
+    if not out.shape and not out.computed:
+        text = _("{op} gives a single number, in a new storage.")
+    elif not out.shape:
         text = _("{op} gives the single number {value}, in a new storage.")
     elif len(names) > 1 and all(given.shape for given in step.inputs):
         text = _("{op} combines {inputs} position by position; {out} gets a new {dtype} storage.")
@@ -59,6 +61,9 @@ def reduced(step: Step) -> str | None:
     fields = {"op": words.code(step.op), "x": words.before(step, x), "out": words.result(out)}
     if len(step.inputs) > 1:
         return None
+    if not out.shape and len(step.outputs) == 1 and not out.computed:
+        text = _("{op} turns the {elements} of {x} into one number, with no dims left.")
+        return say(text, elements=words.elements(x.numel), **fields)
     if not out.shape and len(step.outputs) == 1:
         text = _("{op} turns the {elements} of {x} into one number, {value}, with no dims left.")
         if step.op in ("argmax", "argmin"):

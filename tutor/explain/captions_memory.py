@@ -301,7 +301,7 @@ def joined(step: Step) -> str:
 
 def written(step: Step) -> str:
     out = step.outputs[0]
-    complete = words.storage_of(step, out).size <= CELL_BUDGET
+    complete = words.storage_of(step, out).size <= CELL_BUDGET and out.computed
     changed = {write.slot for write in step.writes if write.storage == out.storage}
     fields: dict[str, object] = {"out": out, "slots": words.slots(len(changed))}
     if not complete:

@@ -124,7 +124,11 @@ def _repeated_indices(at: Moment) -> str | None:
         return None
     picked, distinct = step.inputs[-1], len(step.writes)
     small = all(storage.size <= CELL_BUDGET for storage in step.storages)
-    if not small or picked.storage == at.out.storage or picked.numel <= distinct:
+    if (
+        not (small and at.out.computed)
+        or picked.storage == at.out.storage
+        or picked.numel <= distinct
+    ):
         return None
     text = _(
         "The index picks {picked} but reaches only {distinct} of {x}, "

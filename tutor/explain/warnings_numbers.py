@@ -9,7 +9,7 @@ from typing import Any
 
 from ..i18n import _
 from ..trace.model import Span, Step, TensorState
-from ..trace.window import kept_elements
+from ..trace.window import ABSENT, kept_elements
 from . import words
 from .suspicion import Check, Finding, Moment
 from .words import say
@@ -119,7 +119,9 @@ def _new_nan(at: Moment) -> str | None:
     step = at.step
     if step.family not in ("elementwise", "reduce", "scan") or "nan" not in at.out.values:
         return None
-    inherited = any(value in ("nan", None) for given in step.inputs for value in given.values)
+    inherited = any(
+        value in ("nan", None, ABSENT) for given in step.inputs for value in given.values
+    )
     # Part of a large input is not kept, and a NaN might have been there.
     whole = all(len(given.values) == given.numel for given in step.inputs)
     expected = re.search(r"nan|where|isfinite", at.program.syntax.source, re.IGNORECASE)

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..i18n import _, close_gaps, ngettext
 from ..trace.model import Step, StorageState, TensorState, Value
+from ..trace.window import ABSENT
 
 NONSENSE = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
 """What describing a step may raise. A trace comes from the learner's process, where any call can
@@ -91,6 +92,8 @@ def byte_size(count: int) -> str:
 def number(value: Value) -> str:
     if value is None:
         return "?"
+    if value == ABSENT:
+        return _("a value that was not computed")
     return f"{value:.5g}" if isinstance(value, float) else str(value)
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tensor_tutor.tutor.i18n import N_, _
 from tensor_tutor.tutor.trace.model import Failure, Step, TensorState, Trace, Value
 from tensor_tutor.tutor.trace.tolerance import are_close
+from tensor_tutor.tutor.trace.window import ABSENT
 
 if TYPE_CHECKING:
     from tensor_tutor.tutor.runner.runner import Runner
@@ -192,7 +193,7 @@ def _value_differences(
 
 
 def _alike(first: Value, second: Value, dtype: str) -> bool:
-    if first is None or second is None:
+    if first in (None, ABSENT) or second in (None, ABSENT):
         return True
     if isinstance(first, str) or isinstance(second, str):
         try:

@@ -127,6 +127,13 @@ def stop_failure(reason: str, limits: Limits, detail: str, span: Span | None = N
 
 def with_remedy(refusal: Failure, *, torch_installed: bool, simulated: bool = False) -> Failure:
     """The engine's refusal, followed by what to do about it."""
+    if refusal.type == "NeedsValues":
+        why = _(
+            "This line needs a tensor's values, and they were not computed. A result of shape "
+            "{shape} was too large for the built-in engine, so it went on with shapes only. "
+            "Print `.shape` instead, or try smaller sizes."
+        )
+        refusal = replace(refusal, message=why.format(shape=refusal.message))
     if simulated:
         remedy = _(
             "Only the engine can simulate a GPU. Do this step on the CPU, or remove the "

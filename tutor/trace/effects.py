@@ -5,7 +5,7 @@ from math import prod
 from typing import Any
 
 from .snapshot import Data, Snapshots, Tensor, Value, kept_positions, kept_slots
-from .window import CELL_BUDGET
+from .window import ABSENT, CELL_BUDGET
 
 Sources = Callable[[int, int], Sequence[tuple[int, int]] | None]
 """From an output's number and one of its elements, to the (input, element) pairs behind it."""
@@ -63,7 +63,7 @@ def writes(
         earlier = before.get(storage["id"], {})
         for slot, value in storage["values"].items() if storage["id"] in targets else ():
             old = earlier.get(slot)
-            if old != value if written is None else slot in written:
+            if value != ABSENT and (old != value if written is None else slot in written):
                 found.append(
                     {"storage": storage["id"], "slot": slot, "before": old, "after": value}
                 )
@@ -107,7 +107,7 @@ def written_slots(
     torch: Any, op: str, family: str, arguments: Mapping[str, Any], target: Tensor
 ) -> Container[int] | None:
     """The slots that a write on PyTorch reached; None if only changed values can tell."""
-    if family == "scatter" and op != "setitem":
+    if target.is_meta or (family == "scatter" and op != "setitem"):
         return None
     size = target.untyped_storage().nbytes() // target.element_size()
     marks = torch.zeros(size, dtype=torch.bool, device=target.device)
@@ -137,6 +137,8 @@ def track_unset(
     wrote: bool,
 ) -> None:
     """Keep the record of uninitialised slots for PyTorch, which has none of its own."""
+    if output.is_meta:
+        return
     storage, item_size = snapshots.storage_id(output), output.element_size()
     sizes_only = all(type(size) is int for size in _flat(arguments))
     if wrote and storage in snapshots.unset:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from ..engine import _core as engine
 from ..engine._core.observer import watch
+from ..engine._core.postponing import compute_if_cheap
 from .frames import in_library
 from .library import Library
 from .recorder import Call, Recorder, Visit
@@ -61,6 +62,8 @@ class _Feed:
         elif isinstance(call.error, Exception):
             self._recorder.failed(begun, call.error)
         elif call.error is None:
+            for output in call.outputs:
+                compute_if_cheap(output)
             self._recorder.after(
                 begun,
                 call.result,

@@ -9,9 +9,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from tensor_tutor.tutor.engine.geometry.layout import Layout
+from tensor_tutor.tutor.trace.window import ABSENT
 
 Value = bool | int | float | str | None
-"""One element. Text is "nan", "inf", "-inf" or a complex such as "1+2j"; None is uninitialised."""
+"""One element. Text is "nan", "inf", "-inf", a complex such as "1+2j", or "absent" for a value
+that was not computed; None is uninitialised."""
 
 Effect = Literal["create", "view", "same", "copy", "compute", "write", "read", "error"]
 """What a step did to memory. `same`: the tensor itself came back. `read`: `is_contiguous`."""
@@ -87,6 +89,11 @@ class TensorState(Record, frozen=True):
     @property
     def numel(self) -> int:
         return prod(self.shape)
+
+    @property
+    def computed(self) -> bool:
+        """False if only its shape was followed: it was too large, or is on the meta device."""
+        return ABSENT not in self.values[:1]
 
     @property
     def layout(self) -> Layout:

@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Sequence
 
-from .snapshot import Data, Snapshots, Tensor
+from .snapshot import Data, Snapshots, Tensor, has_values
 
 _SMALLEST_SIDE = 8
 _LONGEST_SIDE = 64
@@ -30,7 +30,7 @@ def _order(shape: Sequence[int]) -> str | None:
 def thumbnail(snapshots: Snapshots, tensor: Tensor) -> Data | None:
     """A `Pixels` record, of the first image if the tensor is a batch."""
     order = _order(tuple(tensor.shape))
-    if order is None or tensor.is_complex():
+    if order is None or tensor.is_complex() or not has_values(tensor):
         return None
     size = dict(zip(order, tensor.shape, strict=True))
     stride = dict(zip(order, tensor.stride(), strict=True))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
 from .unset import UnsetSlots
-from .window import CELL_BUDGET, kept_elements, kept_indices
+from .window import ABSENT, CELL_BUDGET, kept_elements, kept_indices
 
 Tensor = Any
 """A tensor of the engine or of PyTorch."""
@@ -145,7 +145,7 @@ class Snapshots:
     def values(self, tensor: Tensor) -> list[Value]:
         """The value of each kept element."""
         values = self.read(tensor, slots_of(tensor))
-        if tensor.is_complex() and tensor.is_conj():
+        if tensor.is_complex() and tensor.is_conj() and ABSENT not in values:
             # A conjugate view flips signs as it reads; its storage holds the unflipped numbers.
             return [None if v is None else plain(complex(v).conjugate()) for v in values]
         return values
@@ -172,12 +172,14 @@ class Snapshots:
             "size": size,
             "nbytes": nbytes,
             "device": str(first.device),
-            "simulated": str(first.device) != "cpu" and _engine_storage(first) is not None,
+            "simulated": first.device.type == "cuda" and _engine_storage(first) is not None,
             "values": dict(zip(sorted(slots), self.read(first, sorted(slots)), strict=True)),
         }
 
     def read(self, tensor: Tensor, slots: list[int]) -> list[Value]:
         """What these slots of a tensor's storage hold."""
+        if not has_values(tensor):
+            return [ABSENT] * len(slots)
         if (own := _engine_storage(tensor)) is not None:
             return list(map(plain, own.read_slots(slots, tensor.dtype)))
         if not slots:
@@ -189,6 +191,12 @@ class Snapshots:
         size = tensor.element_size()
         unset = set() if storage is None else set(self.unset.among(storage, size, slots))
         return [None if s in unset else plain(n) for s, n in zip(slots, numbers, strict=True)]
+
+
+def has_values(tensor: Tensor) -> bool:
+    """False on the meta device, and for what the engine has put off or left as shapes only."""
+    own = _engine_storage(tensor)
+    return bool(not tensor.is_meta if own is None else own.is_at_hand())
 
 
 def _engine_storage(tensor: Tensor) -> Any:

@@ -7,6 +7,9 @@ from math import prod
 CELL_BUDGET = 256
 """Tensors up to this many elements are kept whole, and animated."""
 
+ABSENT = "absent"
+"""In place of a value that was not computed."""
+
 _EDGE_BUDGET = 128
 _WIDEST_EDGES = 8
 

@@ -61,7 +61,7 @@ def draw_tensor(
     )
     # The contiguity of a tensor as a broadcast reads it would be taken for the tensor's own.
     contiguous = None if stretched else tensor.contiguous
-    grid.group.head = _heading(sketch, name, about, layout, contiguous)
+    grid.group.head = _heading(sketch, name, about, layout, contiguous, tensor.computed)
     body = draw_body(sketch, tensor.shape)
     grid.group.body, grid.group.gap = list(body.pieces), body.gap
     texts = dict(zip(grid.values, value_texts(grid.values.values()), strict=True))
@@ -112,7 +112,9 @@ def _sign(sheet: Sheet, run: Run, rank: int) -> int:
 
 
 @stencil
-def _heading(sheet: Sheet, name: str, about: str, layout: Layout, contiguous: bool | None) -> int:
+def _heading(
+    sheet: Sheet, name: str, about: str, layout: Layout, contiguous: bool | None, computed: bool
+) -> int:
     head = sheet.piece()
     at = sheet.write(head, [Run(name, "strong")], TITLE).at
     beside = Point(head, at.x + width_of(name, TITLE) + 0.2, at.y + 0.04)
@@ -123,12 +125,14 @@ def _heading(sheet: Sheet, name: str, about: str, layout: Layout, contiguous: bo
     offset = _("offset {offset}").format(offset=layout.offset)
     runs = [Run(offset, "text" if layout.offset else "muted"), Run(" · ", "muted"), order]
     sheet.write(head, runs[:1] if contiguous is None else runs, SMALL, prose=True)
+    if not computed:
+        sheet.write(head, [Run(_("values not computed"), "accent")], SMALL, prose=True)
     sheet.reach(head, 0.0, _HEADING)
     return head
 
 
 def _in_words(tensor: TensorState, values: list[str]) -> str:
-    values = values[:_SPOKEN_VALUES]
+    values = values[: _SPOKEN_VALUES if tensor.computed else 1]
     return _(
         "{name}: shape {shape}, strides {strides}, offset {offset}, in storage {storage}, "
         "holds [{values}]."

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from unicodedata import east_asian_width
 
+from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.trace.model import Value
+from tensor_tutor.tutor.trace.window import ABSENT
 
 from .model import CELL, Run
 
@@ -49,6 +51,8 @@ def whole_value(value: Value) -> str:
     """A value for a sentence or a formula."""
     if value is None:
         return "?"
+    if value == ABSENT:
+        return _("not computed")
     if isinstance(value, float):
         text = f"{value:.6g}"
         return text + "." if text.lstrip("-").isdigit() else text
@@ -57,8 +61,8 @@ def whole_value(value: Value) -> str:
 
 def value_texts(values: Iterable[Value]) -> list[tuple[str, str]]:
     """For each value, its `cell_value` and its `whole_value`."""
-    # To a cache, 0.0 and -0.0 are one.
-    return [_remembered_texts(value) if value else _texts(value) for value in values]
+    # To a cache, 0.0 and -0.0 are one, and so are two languages.
+    return [_remembered_texts(v) if v and v != ABSENT else _texts(v) for v in values]
 
 
 def _texts(value: Value) -> tuple[str, str]:
@@ -72,6 +76,8 @@ def cell_value(value: Value) -> str:
     """A value for a cell. A complex number takes two lines."""
     if isinstance(value, bool) or value is None:
         return whole_value(value)
+    if value == ABSENT:
+        return "·"
     if isinstance(value, str):
         return _complex_value(value) if value.endswith("j") else value[: _CELL_CHARACTERS + 1]
     text = whole_value(value)

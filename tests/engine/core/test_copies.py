@@ -211,15 +211,17 @@ def test_uninitialised_slots_are_known_until_they_are_written():
 def test_a_view_of_any_size_is_free_but_reading_it_is_refused():
     huge = engine.ones(1).expand(10**6, 10**6)
     assert huge.t()[5:, ::2].shape == (10**6 - 5, 500_000)
-    for read in (huge.clone, huge.tolist, huge.double, lambda: huge.fill_(1)):
-        with pytest.raises(Refusal, match="1,000,000,000,000 elements"):
-            read()
+    with pytest.raises(Refusal, match="1,000,000,000,000 elements"):
+        huge.tolist()
+    for result in (huge.clone(), huge.double(), huge.fill_(1)):
+        with pytest.raises(Refusal, match="values that were not computed"):
+            result[0, 0].item()
 
 
 def test_the_storage_limit_is_2_to_the_24():
-    assert engine.zeros(2**24, dtype=engine.uint8).numel() == 2**24
-    with pytest.raises(Refusal, match="16,777,217 elements"):
-        engine.zeros(2**24 + 1, dtype=engine.uint8)
+    assert engine.ones(2**24, dtype=engine.uint8)[-1].item() == 1
+    with pytest.raises(Refusal, match=r"not computed.*16777217"):
+        engine.ones(2**24 + 1, dtype=engine.uint8)[-1].item()
 
 
 def test_a_storage_that_shrank_is_not_read_past_its_end():

@@ -100,7 +100,7 @@ def test_a_missing_gradient_is_refused_not_taken_for_zero():
         return build([2 * value for value in input._values()], input.shape, input.dtype)
 
     def clear_(input):
-        write_values(input, [0] * input.numel())
+        write_values(input, lambda: [0] * input.numel())
         return input
 
     for body in (double, clear_):

@@ -43,6 +43,8 @@ from .observer import (
     quiet,
     set_observer,
 )
+from .postponing import first_outside, frozen_copy, has_values, known_values
+from .promises import once
 from .promotion import can_cast, promote_types, result_type
 from .registry import FUNCTIONS, OPERATIONS, method, operation, overload_of
 from .results import (
@@ -50,6 +52,7 @@ from .results import (
     broadcast_values,
     build,
     copy_of,
+    derive,
     filled,
     layout_of,
     named_result,
@@ -57,6 +60,7 @@ from .results import (
     shape_of,
     stream_values,
     take_elements,
+    without_values,
 )
 from .storage import Storage
 from .tensor import Tensor, tensors_in
@@ -107,16 +111,21 @@ __all__ = [
     "contiguous_format",
     "contiguous_strides",
     "copy_of",
+    "derive",
     "dtypes",
     "elementwise_strides",
     "enable_grad",
     "expands_to",
     "filled",
+    "first_outside",
     "format_strides",
+    "frozen_copy",
     "has_format",
+    "has_values",
     "infer_size",
     "is_grad_enabled",
     "is_inexact",
+    "known_values",
     "layout_of",
     "memory_order",
     "method",
@@ -127,6 +136,7 @@ __all__ = [
     "note_family",
     "note_same_order",
     "note_sources",
+    "once",
     "operation",
     "overload_of",
     "overwrite",
@@ -152,6 +162,7 @@ __all__ = [
     "unravel",
     "view_of",
     "warn",
+    "without_values",
     "wrap_dim",
     "wrap_dims",
     "write_elements",

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from .kinds import KINDS, SizeOverflow, WrongType, to_int, type_name
+from .tensor import Tensor
 
 _NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim", "x2": "other"}
 _NUMPY_NAMES["from"] = "from_"  # A word that Python keeps for itself.
@@ -128,6 +129,8 @@ class Signature:
             raise ArgumentError(f"TensorBase.{function}() takes no {what}")
         if len(args) > len(positional) and not self.rest:
             raise ArgumentError(self._too_many(function, len(args) - hidden, hidden))
+        if args and isinstance(args[0], Tensor) and not args[0]._storage.ready:
+            self._check_tensors(function, args, hidden)
         bound = {}
         for place, value in enumerate(args[: len(positional)]):
             name = positional[place]
@@ -143,6 +146,14 @@ class Signature:
         if unexpected:
             raise ArgumentError(unexpected)
         return {name: bound[name] for name in parameters if name in bound} if kwargs else bound
+
+    def _check_tensors(self, function: str, args: tuple[Any, ...], hidden: int) -> None:
+        """Rule a signature out early: `x ** 2` must not read `x` to try it as a number."""
+        first = self.parameters[self.positional[0]] if self.positional else None
+        if first is not None and first.kinds and Tensor not in first.exact:
+            for place, (name, value) in enumerate(zip(self.positional, args, strict=False)):
+                if Tensor in self.parameters[name].exact:
+                    self.parameters[name].convert(value, function, place + 1 - hidden)
 
     def _gather_sizes(self, args: tuple[Any, ...], hidden: int) -> tuple[Any, ...]:
         """`x.view(2, 3)` means `x.view((2, 3))`, when a shape is the only positional parameter."""

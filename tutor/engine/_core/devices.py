@@ -1,4 +1,4 @@
-"""The place where a storage lives. The CPU is present, and a pretend GPU can be turned on."""
+"""Where a storage lives. The CPU and `meta` are present; a pretend GPU can be turned on."""
 
 from __future__ import annotations
 
@@ -63,11 +63,13 @@ class Device(metaclass=TorchType):
         return _named, (str(self),)
 
     def __enter__(self) -> Device:
+        earlier = defaults.device
         set_default_device(self)
+        defaults.earlier.append(earlier)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        """The default was the CPU, and still is."""
+        defaults.device = defaults.earlier.pop()
 
 
 def _named(text: str) -> Device:
@@ -97,6 +99,8 @@ def _parse(text: str, index: int | None) -> tuple[str, int | None]:
 
 CPU = Device("cpu")
 CUDA = Device("cuda:0")
+META = Device("meta")
+"""Its tensors have shapes and no values."""
 
 
 class _PretendGpu:
@@ -104,18 +108,30 @@ class _PretendGpu:
 
     name = "the simulated GPU"
     present = False
+    meta_used = False
+    """Until this or `present` is true, no call need ask which device it works on."""
     working_on: Device | None = None
-    """Where the running call makes its storages. None between calls, and with no GPU."""
+    """Where the running call makes its storages. None between calls, and with the CPU alone."""
 
 
 gpu = _PretendGpu()
+
+
+class _Defaults:
+    def __init__(self) -> None:
+        self.device = CPU
+        self.earlier: list[Device] = []
+        """What each open `with device:` block puts back."""
+
+
+defaults = _Defaults()
 
 
 @contextmanager
 def working_on(device: Device | None) -> Iterator[None]:
     """Make new storages on this device, inside the block."""
     earlier = gpu.working_on
-    if gpu.present and device is not None:
+    if (gpu.present or gpu.meta_used) and device is not None:
         gpu.working_on = device
     try:
         yield
@@ -133,6 +149,9 @@ def resolve_device(device: object) -> Device:
     kind = "cpu" if device is None else Device(device).type
     if kind == "cpu":
         return CPU
+    if kind == "meta":
+        gpu.meta_used = True
+        return META
     if kind == "cuda" and gpu.present:
         if Device(device).index:
             raise Refusal(f"A second simulated GPU, {Device(device)},")
@@ -146,15 +165,17 @@ def resolve_device(device: object) -> Device:
 
 def get_default_device() -> Device:
     """Where new tensors are made."""
-    return CPU
+    return defaults.device
 
 
 def set_default_device(device: object) -> None:
     """Choose where new tensors are made."""
-    if device is not None and Device(device).type != "cpu":
+    if device is not None and Device(device).type not in ("cpu", "meta"):
         raise Refusal(f"A default device of {device}")
+    defaults.device = resolve_device(device)
 
 
 @on_reset
 def _restore() -> None:
-    gpu.present, gpu.working_on = False, None
+    gpu.present, gpu.meta_used, gpu.working_on = False, False, None
+    defaults.device, defaults.earlier = CPU, []

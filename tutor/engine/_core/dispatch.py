@@ -133,7 +133,7 @@ def _reject(form: Form, args: tuple[Any, ...], error: Exception, observer: Obser
 
 def _run(form: Form, overload: Overload, arguments: dict[str, Any]) -> Any:
     signature, family, _ = overload
-    if gpu.present and gpu.working_on is None:
+    if (gpu.present or gpu.meta_used) and gpu.working_on is None:
         with working_on(device_for(form.name, family, arguments)):
             return _run(form, overload, arguments)
     if form.instead is not None:

@@ -6,15 +6,18 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from .._limits import check_elements, check_work
+from .. import _limits as limits
+from .._limits import check_work
 from ..geometry.layout import Layout
+from ..geometry.shapes import Shape
 from ..geometry.strides import broadcast_strides, memory_order, preserved_strides
 from .graph import adopt_history, tracking
 from .nodes import edge_to
 from .observer import note_broadcast_sources, note_write
+from .postponing import has_values, too_large
 from .promotion import can_cast
 from .results import NamedResult, copy_of, named_result
-from .storage import gather, scatter
+from .storage import Storage, gather, scatter
 from .tensor import Tensor, tensors_in
 from .writes import (
     check_no_internal_overlap,
@@ -85,10 +88,13 @@ def _check_cast(result: Tensor, target: Tensor) -> None:
 def order_matters(target: Tensor, operands: list[Tensor]) -> bool:
     """Whether a write could change an element that has yet to be read."""
     layout = target._layout
+    sharing = [operand for operand in operands if operand._storage is target._storage]
+    if target._storage.absence or (sharing and not has_values(*operands)):
+        return False
     if not layout.is_contiguous() and layout.may_overlap():
-        return True
-    for operand in operands:
-        if operand._storage is not target._storage or operand.dtype is not target.dtype:
+        return has_values(*operands)
+    for operand in sharing:
+        if operand.dtype is not target.dtype:
             continue
         read = operand._layout.expand(layout.shape)
         if read == layout or read.offset >= layout.extent or layout.offset >= read.extent:
@@ -131,11 +137,17 @@ def run_element_by_element(compute: Compute, arguments: dict[str, Any], target: 
 
 def set_layout(tensor: Tensor, layout: Layout) -> None:
     """Give a tensor another layout, and let its storage grow if that needs more room."""
-    check_elements(layout.extent)
-    needed = layout.extent * tensor.dtype.itemsize
-    if needed > tensor._storage.nbytes():
-        tensor._storage.resize(needed)
+    storage, needed = tensor._storage, layout.extent * tensor.dtype.itemsize
+    if needed > storage.nbytes():
+        grow(storage, layout.shape, layout.extent, needed)
     tensor._layout = layout
+
+
+def grow(storage: Storage, shape: Shape, slots: int, nbytes: int) -> None:
+    """Resize a storage, which loses its values if it gets too many slots."""
+    if slots > limits.MAX_ELEMENTS and storage.resizable and storage.absence is None:
+        storage.replace(Storage.waiting(nbytes, None, too_large(shape)))
+    storage.resize(nbytes)
 
 
 def run_with_out(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ from .dtypes import is_inexact
 from .modes import mode
 from .nodes import NOWHERE, Edge, Node, Output, Saved, edge_to, node_class
 from .observer import note_sources
-from .results import build, filled
+from .results import derive, filled
 from .tensor import Tensor
 
 Result = TypeVar("Result", bound="Tensor | Sequence[Tensor]")
@@ -171,28 +172,28 @@ def strided_gradient(grad: Tensor, part: Layout, whole: Layout) -> Tensor:
 
     Elements of `part` that share a slot add up. Elements of `whole` that share one split it.
     """
-    totals: dict[int, Any] = {}
-    for slot, value in zip(part.slots(), grad._values(), strict=True):
-        totals[slot] = totals.get(slot, 0) + value
-    slots = whole.slots()
-    shares = _shares(slots)
-    result = build([totals.get(slot, 0) / shares[slot] for slot in slots], whole.shape, grad.dtype)
+
+    def carry() -> list[Any]:
+        totals: dict[int, Any] = {}
+        for slot, value in zip(part.slots(), grad._values(), strict=True):
+            totals[slot] = totals.get(slot, 0) + value
+        pairs = zip(whole.slots(), _shares(whole), strict=True)
+        return [totals.get(slot, 0) / share for slot, share in pairs]
 
     def transposed(outer: Tensor) -> Tensor:
         # Splitting on the way out becomes averaging on the way back.
-        weights = build([1 / shares[slot] for slot in slots], whole.shape, grad.dtype)
-        in_part = _shares(part.slots())
-        counts = build([in_part[slot] for slot in part.slots()], part.shape, grad.dtype)
-        return strided_gradient(outer * weights, whole, part) * counts
+        shares = derive(lambda: _shares(whole), whole.shape, grad.dtype)
+        counts = derive(lambda: _shares(part), part.shape, grad.dtype)
+        return strided_gradient(outer / shares, whole, part) * counts
 
+    result = derive(carry, whole.shape, grad.dtype, reads=(grad,))
     return track(result, "AsStridedBackward0", (grad, transposed))
 
 
-def _shares(slots: list[int]) -> dict[int, int]:
-    shares = dict.fromkeys(slots, 0)
-    for slot in slots:
-        shares[slot] += 1
-    return shares
+def _shares(layout: Layout) -> list[int]:
+    """For each element, how many lie in its slot."""
+    slots = layout.slots()
+    return list(map(Counter(slots).__getitem__, slots))
 
 
 class CopySlices(Node):

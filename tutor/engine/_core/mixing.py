@@ -1,11 +1,11 @@
-"""With the pretend GPU on: which device a call works on, and which devices it may mix."""
+"""Beyond the CPU: which device a call works on, and which devices it may mix."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from .._limits import Refusal
-from .devices import CPU, CUDA, Device, gpu
+from .devices import CPU, CUDA, META, Device, gpu
 from .dtypes import is_inexact
 from .tensor import Tensor, tensors_in
 
@@ -41,7 +41,11 @@ def device_for(name: str, family: str | None, arguments: dict[str, Any]) -> Devi
     on_gpu = [tensor for tensor in tensors if tensor.device is CUDA]
     # A list of one-element tensors is read as a list of numbers.
     from_list = name in _FROM_DATA and not any(isinstance(v, Tensor) for v in arguments.values())
-    if not on_gpu or from_list:
+    if from_list or not tensors:
+        return CPU
+    if any(tensor.device is META for tensor in tensors):
+        return _device_with_meta(name, family, tensors)
+    if not on_gpu:
         return CPU
     if family == "matmul" and not is_inexact(on_gpu[0].dtype):
         raise Refusal(f"{name} of {on_gpu[0].dtype} on {gpu.name}")
@@ -58,6 +62,21 @@ def device_for(name: str, family: str | None, arguments: dict[str, Any]) -> Devi
             raise RuntimeError(_TWO_DEVICES)
         return CUDA
     raise _mismatch(name, tensors) if "out" not in arguments else _unknown(name)
+
+
+def _device_with_meta(name: str, family: str | None, tensors: list[Tensor]) -> Device:
+    """A meta tensor takes numbers and indices from the CPU."""
+    plain, first = name.removesuffix("_"), tensors[0].device
+    if plain in _ANY_MIX or (first is META and family in ("view", "gather", "assign")):
+        return first
+    placed = [tensor.device for tensor in tensors if tensor.ndim or tensor.device is META]
+    other = next((device for device in placed if device is not placed[0]), None)
+    if (other is None or plain == "embedding") and (first is META or plain == name):
+        return META
+    if family in ("elementwise", "join") and plain == name:
+        raise RuntimeError(f"Tensor on device {other} is not on the expected device {placed[0]}!")
+    # PyTorch lets most other mixtures through, and some give whatever was in memory.
+    raise Refusal(f"Mixing the meta device and another in {name}")
 
 
 def _check_indexing(indexed: Tensor, indices: list[Tensor], value: object) -> None:

@@ -2,48 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice, repeat
 from math import prod
 from operator import itemgetter
 from types import SimpleNamespace
 from typing import Any
 
+from .. import _limits as limits
 from .._limits import check_elements
 from ..geometry.layout import SCALAR, Layout, contiguous_strides
 from ..geometry.naming import TorchType
 from ..geometry.shapes import Shape, check_sizes
+from .devices import META, gpu
 from .dtypes import DType, Number
 from .observer import no_origin, note_same_order, note_sources
+from .postponing import Reads, is_quick, later
 from .storage import Storage, gather
 from .tensor import Tensor
 
 _BATCH = 1024
 """A Python number is eight times the size of a float32, so few are kept alive at once."""
 
+BYTE_MOVES_A_STEP = 100
+"""How many neighbouring elements are copied as bytes in the time of one multiply-add."""
+
 
 def _new_layout(shape: Sequence[int], strides: Sequence[int] | None) -> Layout:
     check_sizes(shape)
-    layout = Layout(tuple(shape), contiguous_strides(shape) if strides is None else tuple(strides))
-    check_elements(layout.numel if strides is None else layout.extent)
-    return layout
+    return Layout(tuple(shape), contiguous_strides(shape) if strides is None else tuple(strides))
 
 
-def _holding(data: bytes | memoryview, layout: Layout, dtype: DType) -> Tensor:
+def _holding(data: bytes | memoryview, layout: Layout, dtype: DType) -> Storage:
     assert len(data) == layout.numel * dtype.itemsize, "one value is needed for each element"
     if layout.is_contiguous():
-        storage = Storage.holding(data)
-    else:
-        storage = Storage(layout.extent * dtype.itemsize)
-        storage.write(layout, dtype, data)
-    return Tensor._make(storage, layout, dtype)
+        return Storage.holding(data)
+    storage = Storage(layout.extent * dtype.itemsize)
+    storage.write(layout, dtype, data)
+    return storage
 
 
-def build(
-    values: Iterable[Any], shape: Sequence[int], dtype: DType, strides: Sequence[int] | None = None
-) -> Tensor:
-    """A new tensor of these values, which are in reading order whatever the strides."""
-    layout = _new_layout(shape, strides)
+def _of_values(values: Iterable[Any] | Tensor, layout: Layout, dtype: DType) -> Storage:
+    if isinstance(values, Tensor):
+        return _holding(bytes_of(values, values._layout, dtype), layout, dtype)
     if layout.numel <= _BATCH:
         return _holding(dtype.encode(list(values)), layout, dtype)
     rest = iter(values)
@@ -51,20 +52,78 @@ def build(
     return _holding(b"".join(map(dtype.encode, batches)), layout, dtype)
 
 
+def _result(
+    make: Callable[[], Storage], layout: Layout, dtype: DType, reads: Reads, work: int
+) -> Tensor:
+    # Even a quick result waits if it is large, since it may never be worth its memory.
+    quick = is_quick(reads, max(work, layout.numel))
+    return Tensor._make(make() if quick else later(make, layout, dtype, reads, work), layout, dtype)
+
+
+def derive(
+    arithmetic: Callable[[], Iterable[Any] | Tensor],
+    shape: Sequence[int],
+    dtype: DType,
+    strides: Sequence[int] | None = None,
+    *,
+    reads: Reads = (),
+    work: int = 0,
+) -> Tensor:
+    """A new tensor of the values that `arithmetic` gives, in reading order whatever the strides.
+
+    It is called at once, or when the values are first read, or never: so it must check nothing,
+    and `reads` must list every tensor that it reads. `work` is its cost, where that is more than
+    one step for each element of the largest tensor.
+    """
+    layout = _new_layout(shape, strides)
+    work = max(work, layout.numel, *[t.numel() for t in reads if isinstance(t, Tensor)])
+    return _result(lambda: _of_values(arithmetic(), layout, dtype), layout, dtype, reads, work)
+
+
+def build(
+    values: Iterable[Any], shape: Sequence[int], dtype: DType, strides: Sequence[int] | None = None
+) -> Tensor:
+    """Like `derive`, for values that are at hand."""
+    layout = _new_layout(shape, strides)
+    if gpu.working_on is META or layout.numel > limits.MAX_ELEMENTS:
+        return without_values(shape, dtype, strides)
+    return Tensor._make(_of_values(values, layout, dtype), layout, dtype)
+
+
+def without_values(
+    shape: Sequence[int], dtype: DType, strides: Sequence[int] | None = None, reads: Reads = ()
+) -> Tensor:
+    """A new tensor that has no values, since one that it `reads` has none or it is too large."""
+    layout = _new_layout(shape, strides)
+    return Tensor._make(later(Storage, layout, dtype, reads, limits.MAX_WORK + 1), layout, dtype)
+
+
 def allocate(shape: Sequence[int], dtype: DType, strides: Sequence[int] | None = None) -> Tensor:
     """A new, uninitialised tensor."""
-    layout = _new_layout(shape, strides)
-    result = Tensor._make(Storage(layout.extent * dtype.itemsize), layout, dtype)
-    note_sources(result, (), no_origin)
-    return result
+    return _plain(lambda extent: Storage(extent * dtype.itemsize), shape, dtype, strides)
 
 
 def filled(
     value: Number, shape: Sequence[int], dtype: DType, strides: Sequence[int] | None = None
 ) -> Tensor:
     """A new tensor with one value everywhere."""
+    return _plain(lambda n: Storage.holding(dtype.encode([value]) * n), shape, dtype, strides)
+
+
+def _plain(
+    make: Callable[[int], Storage],
+    shape: Sequence[int],
+    dtype: DType,
+    strides: Sequence[int] | None,
+) -> Tensor:
+    """A tensor whose storage is the same throughout."""
     layout = _new_layout(shape, strides)
-    result = Tensor._make(Storage.holding(dtype.encode([value]) * layout.extent), layout, dtype)
+    extent = layout.extent
+    if is_quick((), extent):
+        storage = make(extent)
+    else:
+        storage = later(lambda: make(extent), layout, dtype, (), extent // BYTE_MOVES_A_STEP)
+    result = Tensor._make(storage, layout, dtype)
     note_sources(result, (), no_origin)
     return result
 
@@ -76,39 +135,59 @@ def bytes_of(tensor: Tensor, layout: Layout, dtype: DType) -> bytes | memoryview
     return dtype.encode(tensor._values(layout))
 
 
+def _copying_work(source: Tensor, dtype: DType) -> int:
+    as_bytes = dtype is source.dtype and source._layout.is_contiguous()
+    return source.numel() // BYTE_MOVES_A_STEP if as_bytes else source.numel()
+
+
 def copy_of(input: Tensor, dtype: DType, strides: Sequence[int] | None = None) -> Tensor:
     """The same elements in a storage of their own."""
     layout = _new_layout(input._layout.shape, strides)
-    result = _holding(bytes_of(input, input._layout, dtype), layout, dtype)
-    if input._storage.blank is not None:
-        result._storage.mark_unset(layout, dtype, input._storage.unset(input._layout, input.dtype))
+
+    def make() -> Storage:
+        storage = _holding(bytes_of(input, input._layout, dtype), layout, dtype)
+        if input._storage.blank is not None:
+            storage.mark_unset(layout, dtype, input._storage.unset(input._layout, input.dtype))
+        return storage
+
+    if is_quick((input,), layout.numel):
+        storage = make()
+    else:
+        storage = later(make, layout, dtype, (input,), _copying_work(input, dtype))
+        storage.bounds = input._storage.bounds if dtype is input.dtype else None
+    result = Tensor._make(storage, layout, dtype)
     note_same_order(result, input)
     return result
 
 
 def take_elements(
     input: Tensor,
-    elements: Sequence[int],
+    chosen: Callable[[], Sequence[int]],
     shape: Sequence[int],
     strides: Sequence[int] | None = None,
+    reads: Reads = (),
+    work: int = 0,
 ) -> Tensor:
-    """A new tensor of the input's elements at these places in its reading order."""
-    if len(elements) * 16 < input.numel():
-        # For a few elements of a large tensor, finding each is cheaper than reading them all.
-        found = input._storage.read_slots(map(input._layout.slot, elements), input.dtype)
-        unset = [value is None for value in found]
-        values = input._signed([0 if value is None else value for value in found])
-    else:
-        values = list(map(input._values().__getitem__, elements))
-        unset = []
-        if input._storage.blank is not None:
-            unset = list(
-                map(input._storage.unset(input._layout, input.dtype).__getitem__, elements)
-            )
-    result = build(values, shape, input.dtype, strides)
-    result._storage.mark_unset(result._layout, input.dtype, unset)
-    note_sources(result, (input,), lambda element: [(0, elements[element])])
-    return result
+    """A new tensor of the input's elements at the `chosen` places in its reading order."""
+    layout, dtype = _new_layout(shape, strides), input.dtype
+
+    def make() -> Storage:
+        elements, source = chosen(), input._storage
+        if min(len(elements) * 16, limits.MAX_ELEMENTS) < input.numel():
+            # For a few elements of a large tensor, finding each is cheaper than reading them all.
+            found = source.read_slots(map(input._layout.slot, elements), dtype)
+            unset = [value is None for value in found]
+            values = input._signed([0 if value is None else value for value in found])
+        else:
+            values = list(map(input._values().__getitem__, elements))
+            unset = []
+            if source.blank is not None:
+                unset = list(map(source.unset(input._layout, dtype).__getitem__, elements))
+        storage = _of_values(values, layout, dtype)
+        storage.mark_unset(layout, dtype, unset)
+        return storage
+
+    return _result(make, layout, dtype, (input, *reads), max(work, layout.numel))
 
 
 def layout_of(operand: Tensor | Number) -> Layout:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .._limits import Refusal
+from .._limits import Refusal, policy
 
 _resets: list[Callable[[], None]] = []
 
@@ -18,5 +18,6 @@ def on_reset(restore: Callable[[], None]) -> Callable[[], None]:
 def reset() -> None:
     """Forgets all that programs have set. The random stream starts from an unpredictable seed."""
     Refusal.raised = []
+    policy.shapes_only = True
     for restore in _resets:
         restore()

@@ -4,24 +4,36 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
+from weakref import ref
 
-from .._limits import check_elements
+from .._limits import ON_META, Absence, check_elements
 from ..geometry.layout import Layout
-from .devices import CPU, Device, gpu, resolve_device
+from .devices import CPU, META, Device, gpu, resolve_device
 from .dtypes import DType
+from .promises import Contents, Promise
 
 _WORD_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
+_unused_address = 2**60
 
 
-class Storage:
-    """Bytes with no dtype and no shape. Any number of tensors can look into one storage."""
+class Storage(Contents):
+    """Bytes with no dtype and no shape. Any number of tensors can look into one storage.
+
+    One that is not `ready` has only a size. Asking for its `buffer` computes the bytes if they
+    were put off, and stops the program if they are absent. So no value is ever made up.
+    """
 
     device: Device = CPU
     pinned = False
     resizable = True
-    blank: memoryview | None = None
-    """One byte for each of the buffer's, 1 until that one is written. None once all have been."""
+    bounds: tuple[DType, int, int] | None = None
+    """For promised integers, a range that is known to hold them all."""
+    _size = 0
+    _lent: ref[Promise] | None = None
+    """A snapshot that shares the buffer, and gets a copy of its own before the next write."""
+    _address: int | None = None
 
     def __init__(self, nbytes: int = 0) -> None:
         self.device = gpu.working_on or CPU
@@ -33,7 +45,7 @@ class Storage:
         """A new storage with a copy of these bytes."""
         storage = cls.__new__(cls)
         storage.device = gpu.working_on or CPU
-        storage.buffer = memoryview(bytearray(data))
+        storage.buffer, storage.blank = memoryview(bytearray(data)), None
         return storage
 
     @classmethod
@@ -42,32 +54,136 @@ class Storage:
         storage = cls.__new__(cls)
         view = memoryview(buffer)
         storage.buffer = view.cast("B") if view.nbytes else memoryview(bytearray())
-        storage.resizable = False
+        storage.resizable, storage.blank = False, None
         return storage
 
+    @classmethod
+    def waiting(cls, nbytes: int, promise: Promise | None, reason: Absence) -> Storage:
+        """A storage whose bytes are promised or, with no promise, absent for this reason."""
+        storage = cls.__new__(cls)
+        storage.device, storage._size = gpu.working_on or CPU, nbytes
+        storage._wait_for(promise, reason)
+        return storage
+
+    @cached_property
+    def buffer(self) -> memoryview:
+        self._fill()
+        return self.buffer
+
+    @cached_property
+    def blank(self) -> memoryview | None:
+        """One byte for each of the buffer's, 1 until that one is written. None once all are."""
+        self._fill()
+        return self.blank
+
+    def _fill(self) -> None:
+        if self.device is META:
+            raise NotImplementedError("Cannot copy out of meta tensor; no data!")
+        promise = self._collect()
+        self.buffer, self.blank = promise.value.buffer, promise.value.blank
+        self._lent, self.bounds = ref(promise), None
+
+    def snapshot(self) -> Promise:
+        if not self.resizable:
+            return Promise.kept(self.copy())  # NumPy can write to it unseen.
+        promise = self.promise or (self._lent() if self._lent else None)
+        if promise is None:
+            twin = Storage()
+            twin.device, twin.buffer, twin.blank = self.device, self.buffer, self.blank
+            promise = Promise.kept(twin)
+            self._lent = ref(promise)
+        return promise
+
+    def before_write(self) -> None:
+        """Whoever changes the buffer or its blanks calls this first."""
+        if not self.ready:
+            self._fill()
+        if self._lent is not None:
+            promise, self._lent = self._lent(), None
+            if promise is not None:
+                promise.value = promise.value.copy()
+
+    def replace(self, other: Storage) -> None:
+        """Take over the contents of a new storage. To the learner, it stays where it was."""
+        old = vars(self).pop("buffer", None)
+        vars(self).pop("blank", None)
+        if self._address is not None and old is not None:
+            vars(self).setdefault("_old_buffer", old)  # So that nothing else gets the address.
+        self._size, self._lent, self.bounds = other.nbytes(), None, None
+        if other.ready:
+            self.ready, self.promise, self.absence = True, None, None
+            self.buffer, self.blank = other.buffer, other.blank
+        else:
+            self._wait_for(other.promise, other._if_too_much)
+
+    def share(self) -> memoryview:
+        """The buffer, for someone who will keep it and may write anywhere in it unseen."""
+        self.before_write()
+        self.resizable, self.blank, self._address = False, None, None
+        return self.buffer
+
+    def copy(self) -> Storage:
+        """The same contents on the same device, no sooner computed than these."""
+        if self.is_at_hand():
+            copy = Storage.holding(self.buffer)
+            copy.blank = self.blank and memoryview(bytearray(self.blank))
+        else:
+            first = self.promise
+            second = first and Promise(lambda: first.value.copy(), self._size // 400, [first])
+            copy = Storage.waiting(self._size, second, self._if_too_much)
+        copy.device = self.device
+        return copy
+
+    def __deepcopy__(self, memo: object) -> Storage:
+        return self.copy()
+
     def __reduce__(self) -> tuple[Any, ...]:
+        if not self.can_be_had():
+            return _absent, (self._size, self._if_too_much.shape), str(self.device)
         return Storage.holding, (bytes(self.buffer),), str(self.device)
 
     def __setstate__(self, device: str) -> None:
         self.device = resolve_device(device)
 
+    def is_at_hand(self) -> bool:
+        """Whether the bytes can be read with no work."""
+        return self.ready or (self.promise is not None and self.promise.value is not None)
+
     def nbytes(self) -> int:
-        return len(self.buffer)
+        return len(self.buffer) if self.ready else self._size
 
     def data_ptr(self) -> int:
-        """The real address, so that it can be compared with a NumPy array's."""
-        return ctypes.addressof(ctypes.c_char.from_buffer(self.buffer)) if self.buffer else 0
+        """The real address, so that it can be compared with a NumPy array's.
+
+        A storage with no bytes yet gets a stretch of addresses that no memory has.
+        """
+        global _unused_address
+        if self.device is META or not self.nbytes():
+            return 0
+        if self._address is None and self.ready:
+            self._address = ctypes.addressof(ctypes.c_char.from_buffer(self.buffer))
+        elif self._address is None:
+            self._address = _unused_address
+            _unused_address += self._size - self._size % 64 + 128
+        return self._address
 
     def resize(self, nbytes: int) -> None:
         """Move to a buffer of another size, keeping the bytes that fit."""
         if not self.resizable:
             raise RuntimeError("Trying to resize storage that is not resizable")
+        self._address = None
+        if not self.can_be_had():
+            self._size = nbytes
+            return
         blank = bytes(len(self.buffer)) if self.blank is None else bytes(self.blank)
         self.buffer = memoryview(bytearray(self.buffer[:nbytes]).ljust(nbytes, b"\0"))
         self.blank = memoryview(bytearray(blank[:nbytes]).ljust(nbytes, b"\1"))
+        self._lent = None
 
     def read(self, layout: Layout, dtype: DType) -> list[Any]:
         """The numbers under a layout, in reading order."""
+        if not self.ready and self.device is META and layout.numel == 1:
+            raise RuntimeError("Tensor.item() cannot be called on meta tensors")
         return dtype.decode(gather(self.buffer, layout, dtype.itemsize))
 
     def unset(self, layout: Layout, dtype: DType) -> list[bool]:
@@ -87,6 +203,7 @@ class Storage:
 
     def write(self, layout: Layout, dtype: DType, data: bytes | memoryview) -> None:
         """Store elements that are given as bytes, in reading order."""
+        self.before_write()
         scatter(self.buffer, layout, dtype.itemsize, data)
         if self.blank is None:
             return
@@ -97,6 +214,7 @@ class Storage:
 
     def write_slots(self, slots: Iterable[int], dtype: DType, data: bytes) -> None:
         """Store one element in each slot, in turn."""
+        self.before_write()
         size = dtype.itemsize
         for place, slot in enumerate(slots):
             self.buffer[slot * size : (slot + 1) * size] = data[place * size : (place + 1) * size]
@@ -106,10 +224,15 @@ class Storage:
     def mark_unset(self, layout: Layout, dtype: DType, unset: list[bool]) -> None:
         """Say which elements under a layout hold copies of uninitialised memory."""
         if any(unset):
+            self.before_write()
             if self.blank is None:
                 self.blank = memoryview(bytearray(len(self.buffer)))
             marks = (bytes(dtype.itemsize), b"\1" * dtype.itemsize)
             scatter(self.blank, layout, dtype.itemsize, b"".join([marks[flag] for flag in unset]))
+
+
+def _absent(nbytes: int, shape: tuple[int, ...] | None) -> Storage:
+    return Storage.waiting(nbytes, None, ON_META if shape is None else Absence(shape))
 
 
 def gather(buffer: memoryview, layout: Layout, itemsize: int) -> memoryview:

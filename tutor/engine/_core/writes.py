@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from .._limits import check_elements
 from ..geometry.layout import Layout
+from .devices import META
 from .graph import adopt_history, tracking
 from .modes import mode
 from .nodes import edge_to
 from .observer import note_broadcast_sources, note_write
-from .results import bytes_of
+from .postponing import Reads, is_quick, later
+from .results import BYTE_MOVES_A_STEP, bytes_of
+from .storage import Storage
 from .tensor import Tensor
 
 
@@ -84,33 +87,103 @@ def _encode(target: Tensor, values: Iterable[Any]) -> bytes:
     return target.dtype.encode(target._signed(list(values)))
 
 
-def write_values(target: Tensor, values: Iterable[Any]) -> None:
-    """Replace every element, in reading order."""
-    check_elements(target.numel())
-    target._storage.write(target._layout, target.dtype, _encode(target, values))
+def _covers_storage(target: Tensor) -> bool:
+    layout = target._layout
+    return layout.numel * target.dtype.itemsize == target._storage.nbytes() and layout.is_dense()
+
+
+def can_write_now(target: Tensor, reads: Reads, work: int, everywhere: bool = True) -> bool:
+    """Whether `change` would write at once. NumPy reads its arrays unseen, so those never wait."""
+    storage = target._storage
+    if storage.ready:
+        return is_quick(reads, work) or not storage.resizable
+    keeps_nothing = everywhere and _covers_storage(target)
+    return storage.device is not META and is_quick(
+        reads if keeps_nothing else (*reads, target), work
+    )
+
+
+def change(
+    target: Tensor,
+    write: Callable[[Tensor], None],
+    reads: Reads,
+    work: int,
+    everywhere: bool = True,
+) -> None:
+    """Like `derive`, for arithmetic that writes to the tensor that it is given.
+
+    If it is too large, or reads absent values, the target's whole storage is left with none.
+    """
+    storage = target._storage
+    now = can_write_now(target, reads, work, everywhere)
+    if now and storage.ready:
+        write(target)
+        return
+    if storage.device is META:
+        return
+    # A stand-in is written to, so that what the write reads of this storage stays as it was.
+    nbytes, into = storage.nbytes(), target._alias()
+    rest = None if everywhere and _covers_storage(target) else target._alias()
+
+    def make() -> Storage:
+        into._storage = Storage(nbytes) if rest is None else rest._storage.copy()
+        write(into)
+        return into._storage
+
+    if now and rest is not None:
+        write(target)
+    elif now:
+        storage.replace(make())
+    else:
+        work += nbytes // (target.dtype.itemsize * BYTE_MOVES_A_STEP)
+        storage.replace(later(make, target._layout, target.dtype, (*reads, rest), work, nbytes))
+
+
+def write_values(
+    target: Tensor, arithmetic: Callable[[], Iterable[Any]], reads: Reads = (), work: int = 0
+) -> None:
+    """Replace every element, in reading order. The arguments are those of `derive`."""
+
+    def write(into: Tensor) -> None:
+        check_elements(into.numel())
+        into._storage.write(into._layout, into.dtype, _encode(into, arithmetic()))
+
+    change(target, write, reads, max(work, target.numel()))
     note_write(target, target._layout)
 
 
-def write_elements(target: Tensor, elements: Sequence[int], values: Iterable[Any]) -> None:
-    """Replace the elements at these places in reading order, one after another."""
-    layout = target._layout
-    if layout.is_contiguous():
-        slots = [layout.offset + element for element in elements]
-    else:
-        slots = list(map(layout.slot, elements))
-    target._storage.write_slots(slots, target.dtype, _encode(target, values))
-    note_write(target, slots)
+def write_elements(
+    target: Tensor, changes: Callable[[], dict[int, Any]], reads: Reads, work: int
+) -> None:
+    """Replace some elements: `changes` gives the new value for each place in reading order."""
+    slots: list[int] = []
+
+    def write(into: Tensor) -> None:
+        layout, values = into._layout, changes()
+        if layout.is_contiguous():
+            slots.extend([layout.offset + element for element in values])
+        else:
+            slots.extend(map(layout.slot, values))
+        into._storage.write_slots(slots, into.dtype, _encode(into, values.values()))
+
+    change(target, write, reads, work, everywhere=False)
+    note_write(target, slots if target._storage.ready else target._layout)
 
 
 def write_tensor(target: Tensor, source: Tensor, layout: Layout) -> None:
     """Replace every element by the source's under a layout of the target's shape."""
-    unset = [] if source._storage.blank is None else source._storage.unset(layout, source.dtype)
-    if target._conjugated:
-        write_values(target, source._values(layout))
-    else:
-        target._storage.write(target._layout, target.dtype, bytes_of(source, layout, target.dtype))
-        note_write(target, target._layout)
-    target._storage.mark_unset(target._layout, target.dtype, unset)
+
+    def write(into: Tensor) -> None:
+        storage, dtype = into._storage, into.dtype
+        unset = [] if source._storage.blank is None else source._storage.unset(layout, source.dtype)
+        if into._conjugated:
+            storage.write(into._layout, dtype, _encode(into, source._values(layout)))
+        else:
+            storage.write(into._layout, dtype, bytes_of(source, layout, dtype))
+        storage.mark_unset(into._layout, dtype, unset)
+
+    change(target, write, (source,), layout.numel)
+    note_write(target, target._layout)
 
 
 def overwrite(target: Tensor, result: Tensor) -> Tensor:

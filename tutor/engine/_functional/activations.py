@@ -11,10 +11,10 @@ from .._core import (
     Number,
     Refusal,
     Tensor,
-    build,
     check_no_internal_overlap,
     check_writable,
     contiguous_format,
+    derive,
     dtypes,
     elementwise_strides,
     note_broadcast_sources,
@@ -51,7 +51,9 @@ def _apply(
         check_writable(input)
         check_no_internal_overlap(input)
     strides = strides or elementwise_strides(input.shape, [input._layout])
-    result = build(map(function, input._values()), input.shape, input.dtype, strides)
+    result = derive(
+        lambda: map(function, input._values()), input.shape, input.dtype, strides, reads=[input]
+    )
     note_broadcast_sources(result, (input,))
     saved = input.clone() if inplace and tracking(input) else input
     track(result, grad_fn, (input, lambda grad: grad * slope(saved), saved))

@@ -9,16 +9,14 @@ from .._core import (
     Ints,
     Refusal,
     Tensor,
-    check_work,
     contiguous_format,
     dtypes,
     operation,
     suggest_memory_format,
 )
 from .._ops.autograd.fusing import fused
-from .._ops.indexing.picking import pick
 from .._ops.matrices.products import check_scalar_type
-from .windows import Window, for_each_dim, patch_elements
+from .windows import Window, for_each_dim, patches
 
 
 def _check_filters(input: Tensor, weight: Tensor, bias: Tensor | None, groups: int) -> None:
@@ -98,12 +96,10 @@ def _convolve(
     if input.dtype is dtypes.bool_ or input.dtype.is_complex or 0 in input.shape[1:]:
         raise Refusal("Convolution of a bool, complex or empty tensor")
     batch, filters, places = input.shape[0], weight.shape[0], [w.places for w in windows]
-    check_work(batch * weight.numel() * prod(places), "A convolution")
     depth = prod(weight.shape[1:])
 
     def formula(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-        elements = patch_elements(x.shape, windows)
-        columns = pick(x, elements, (batch, groups, depth, prod(places)), "Im2ColBackward0", fill=0)
+        columns = patches(x, windows, (batch, groups, depth, prod(places)))
         result = (weight.reshape(groups, -1, depth) @ columns).reshape(batch, filters, *places)
         return result if bias is None else result + bias.reshape(filters, *[1] * len(places))
 

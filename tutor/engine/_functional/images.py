@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import floor, prod
+from math import floor
 from operator import index
 from typing import Any
 
@@ -12,7 +12,6 @@ from .._core import (
     Shape,
     Tensor,
     build,
-    check_elements,
     dtypes,
     operation,
     preserved_strides,
@@ -77,22 +76,27 @@ def pad(input: Tensor, pad: Shape, mode: str = "constant", value: float | None =
         _check_pad_mode(input, pad, mode, value)
     borders = [(0, 0)] * (input.ndim - len(pad) // 2)
     borders += reversed(list(zip(pad[::2], pad[1::2], strict=True)))
-    cropped, positions = input._layout, []
+    whole, cropped = input.shape, input._layout
     for dim, (size, (before, after)) in enumerate(zip(input.shape, borders, strict=True)):
         start, kept = max(-before, 0), size + min(before, 0) + min(after, 0)
         if kept < 0 and mode in ("constant", "circular"):
             raise RuntimeError("narrow(): length must be non-negative.")
         cropped = cropped.narrow(dim, start, max(kept, 0))
-        check_elements(size + before + after)
+    shape = tuple(max(size + sum(border), 0) for size, border in zip(whole, borders, strict=True))
+
+    def positions(size: int, border: tuple[int, int]) -> list[int]:
+        before, after = border
+        start, kept = max(-before, 0), size + min(before, 0) + min(after, 0)
         # Circular padding wraps what is left after cropping; the others read the whole dim.
         first, length = (start, kept) if mode == "circular" else (0, size)
-        positions.append(
-            [
-                p if 0 <= p < size else first + _OUTSIDE[mode](p - first, length)
-                for p in range(-before, size + after)
-            ]
-        )
-    shape, elements = tuple(map(len, positions)), grid(input.shape, positions)
+        return [
+            p if 0 <= p < size else first + _OUTSIDE[mode](p - first, length)
+            for p in range(-before, size + after)
+        ]
+
+    def elements() -> list[int]:
+        return grid(whole, list(map(positions, whole, borders)))
+
     if mode == "constant":
         grows = any(amount > 0 for amount in pad)
         strides = like_input(input, shape) if grows else preserved_strides(cropped)
@@ -118,7 +122,7 @@ def _check_shuffle(name: str, input: Tensor, factor: int, factor_name: str) -> N
 def _shuffled(input: Tensor, split: Shape, order: Shape, last: Shape, grad_fn: str) -> Tensor:
     """Split the last three dims into five, reorder those, and merge them into `last`."""
     batch = input.shape[:-3]
-    elements = numbering((batch.numel(), *split)).permute((0, *order)).slots()
+    elements = numbering((batch.numel(), *split)).permute((0, *order)).slots
     shape = (*batch, *last)
     return pick(input, elements, shape, grad_fn, strides=like_input(input, shape))
 
@@ -153,7 +157,7 @@ def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     last = (channels * r**2, height // r, width // r)
     if input.numel() == 0 and r == 1:
         return pick(
-            input, [], input.shape, "PixelUnshuffleBackward0", strides=input._layout.strides
+            input, list, input.shape, "PixelUnshuffleBackward0", strides=input._layout.strides
         )
     return _shuffled(input, split, (1, 3, 5, 2, 4), last, "PixelUnshuffleBackward0")
 
@@ -217,7 +221,6 @@ def interpolate(
         new = [index(length) for length in _for_each_dim(size, input, "size")]
     if min(*old, *new) < 1 or not input.dtype.is_floating_point:
         raise Refusal("interpolate of an empty or integer tensor")
-    check_elements(input.shape[:2].numel() * prod(new))
     steps = (
         [a / b for a, b in zip(old, new, strict=True)]
         if size is not None

@@ -8,17 +8,18 @@ from .._core import (
     Refusal,
     Tensor,
     broadcast_shapes,
-    build,
-    check_elements,
+    derive,
     dtypes,
+    first_outside,
     no_grad,
     note_sources,
+    once,
     operation,
     result_type,
     track,
 )
 from .._ops.autograd.fusing import fused
-from .._ops.indexing.gathering import INDEX_DTYPES, first_outside
+from .._ops.indexing.gathering import INDEX_DTYPES
 from .._ops.indexing.picking import FILL, Chooser, along_dim, pick, pile
 from .._ops.matrices.added_products import addmm
 from .._ops.reductions.norms import vector_norm
@@ -72,19 +73,21 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
     """Turns each class number into a vector of zeros with a 1 at that position."""
     if input.dtype is not dtypes.int64:
         raise RuntimeError("one_hot is only applicable to index tensor of type LongTensor.")
-    classes = input._values()
-    if not classes and num_classes <= 0:
+    if not input.numel() and num_classes <= 0:
         raise RuntimeError("Can not infer total number of classes from empty tensor.")
-    if min(classes, default=0) < 0:
+    if first_outside(input, 0, 2**63) is not None:
         raise RuntimeError("Class values must be non-negative.")
-    count = max(classes) + 1 if num_classes == -1 else num_classes
-    if max(classes, default=0) >= count:
+    count = input.max().item() + 1 if num_classes == -1 else num_classes
+    if count < 1 or first_outside(input, 0, count) is not None:
         raise RuntimeError("Class values must be smaller than num_classes.")
-    check_elements(len(classes) * count)
-    values = [0] * (len(classes) * count)
-    for row, position in enumerate(classes):
-        values[row * count + position] = 1
-    result = build(values, (*input.shape, count), dtypes.int64)
+
+    def arithmetic() -> list[int]:
+        values = [0] * (input.numel() * count)
+        for row, position in enumerate(input._values()):
+            values[row * count + position] = 1
+        return values
+
+    result = derive(arithmetic, (*input.shape, count), dtypes.int64, reads=[input])
     note_sources(result, (input,), lambda element: [(0, element // count)])
     return result
 
@@ -112,17 +115,23 @@ def embedding(
             f"Long, Int; but got torch.{input.dtype.scalar_name}Tensor instead "
             "(while checking arguments for embedding)"
         )
-    rows, (height, width) = input._values(), weight.shape
-    if first_outside(rows, 0, height) is not None:
+    (height, width), name = weight.shape, "EmbeddingBackward0"
+    if first_outside(input, 0, height) is not None:
         raise IndexError("index out of range in self")
-    elements, name = along_dim(weight.shape, 0, rows), "EmbeddingBackward0"
+    elements = once(lambda: along_dim((height, width), 0, input._values()))
     chooser = Chooser(input, lambda choice: choice // width)
     result = pick(weight, elements, (*input.shape, width), name, choosers=[chooser])
     if padding_idx is None:
         return result
-    # The padding row is read like any other, but it never learns.
-    learning = [FILL if e // width == padding_idx % height else e for e in elements]
-    return track(result, name, (weight, lambda g: pile(g, learning, (height, width), name), input))
+
+    def learning() -> list[int]:
+        """The padding row is read like any other, but it never learns."""
+        return [FILL if e // width == padding_idx % height else e for e in elements()]
+
+    def gradient(grad: Tensor) -> Tensor:
+        return pile(grad, learning, (height, width), name, reads=[input])
+
+    return track(result, name, (weight, gradient, input))
 
 
 @operation("other", namespace="nn.functional")

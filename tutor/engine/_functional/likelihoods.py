@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import log, pi
 
-from .._core import Tensor, no_grad, operation
+from .._core import Tensor, known_values, no_grad, operation
 from .losses import chosen_reduction, reduced
 
 
@@ -41,7 +41,7 @@ def gaussian_nll_loss(
     """How unlikely `target` is, if `input` is its mean and `var` its variance."""
     if not isinstance(var, Tensor):
         var = input.new_ones(input.shape) * var
-    if (var < 0).any():
+    if any(variance < 0 for variance in known_values(var)):
         raise ValueError("var has negative entry/entries")
     if var.shape != input.shape:
         if var.shape == input.shape[:-1]:

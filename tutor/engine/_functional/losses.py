@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import zip_longest
 
 from .._core import (
     Tensor,
     broadcast_shapes,
     contiguous_format,
     dtypes,
+    first_outside,
+    known_values,
     operation,
     result_type,
     track,
@@ -244,9 +247,8 @@ def nll_loss(
     if weight is not None:
         check_scalar_type(input, weight)
     dim = _class_dim(input)
-    for label in target._values():
-        if label != ignore_index and not 0 <= label < input.shape[dim]:
-            raise IndexError(f"Target {label} is out of bounds.")
+    if (wrong := first_outside(target, 0, input.shape[dim], but=ignore_index)) is not None:
+        raise IndexError(f"Target {wrong} is out of bounds.")
     labels = target.long().reshape(()) if input.ndim == 1 else target.long()
 
     def formula(scores: Tensor) -> Tensor:
@@ -345,7 +347,7 @@ def binary_cross_entropy(
             f"Found dtype {target.dtype.scalar_name} but expected {input.dtype.scalar_name}"
         )
     check_floating("binary_cross_entropy", input)
-    for pair in zip(input._values(), target._values(), strict=True):
+    for pair in zip_longest(known_values(input), known_values(target), fillvalue=0):
         for name, value in zip(("input", "target"), pair, strict=True):
             if not 0 <= value <= 1:
                 raise RuntimeError(f"all elements of {name} should be between 0 and 1")

@@ -8,9 +8,11 @@ from typing import Any
 from .._core import (
     Ints,
     Refusal,
+    Shape,
     Tensor,
-    build,
+    derive,
     dtypes,
+    once,
     operation,
     suggest_memory_format,
 )
@@ -18,7 +20,7 @@ from .._ops.autograd.fusing import fused
 from .._ops.elementwise.mapping import not_implemented
 from .._ops.indexing.picking import FILL, pick
 from .._ops.moving.rearranging import like_input
-from .windows import Window, for_each_dim, patch_elements
+from .windows import Window, for_each_dim, patch_elements, patches, sliding_work
 
 
 def _windows(
@@ -89,22 +91,37 @@ def max_pool2d(
     """The largest element of each window of an image."""
     windows = _windows(input, kernel_size, stride, padding, dilation, ceil_mode)
     shape = (*input.shape[:-2], *(window.places for window in windows))
-    elements, values = patch_elements(input.shape, windows), input._values()
-    places, area = prod(shape[-2:]), prod(window.kernel for window in windows)
+    if input.numel() and not all(map(_always_covers_input, windows)):
+        raise Refusal("Pooling a window that holds only padding")
+    whole, strides = input.shape, like_input(input, shape)
+    winners = once(lambda: _winners(input._values(), whole, windows))
+    name, work = "MaxPool2DWithIndicesBackward0", sliding_work(whole, windows)
+    result = pick(input, winners, shape, name, strides=strides, reads=[input], work=work)
+    if not return_indices:
+        return result
+
+    def indices() -> list[int]:
+        return [winner % prod(whole[-2:]) for winner in winners()]
+
+    return result, derive(indices, shape, dtypes.int64, strides, reads=[input], work=work)
+
+
+def _always_covers_input(window: Window) -> bool:
+    places = range(window.places)
+    return all(any(0 <= p < window.size for p in window.positions(place)) for place in places)
+
+
+def _winners(values: list[Any], shape: Shape, windows: list[Window]) -> list[int]:
+    """The largest element of each window, or its last NaN."""
+    elements = patch_elements(shape, windows)
+    places, area = prod(w.places for w in windows), prod(w.kernel for w in windows)
     winners = []
     for plane in range(0, len(elements), places * area):
         for place in range(plane, plane + places):
             covered = [e for e in elements[place : plane + places * area : places] if e != FILL]
-            if not covered:
-                raise Refusal("Pooling a window that holds only padding")
             nans = [element for element in covered if values[element] != values[element]]
             winners.append(nans[-1] if nans else max(covered, key=values.__getitem__))
-    strides = like_input(input, shape)
-    result = pick(input, winners, shape, "MaxPool2DWithIndicesBackward0", strides=strides)
-    if not return_indices:
-        return result
-    pixels = prod(input.shape[-2:])
-    return result, build([winner % pixels for winner in winners], shape, dtypes.int64, strides)
+    return winners
 
 
 @operation("other", namespace="nn.functional")
@@ -160,14 +177,16 @@ def avg_pool2d(
         return [sum(p in inside for p in window.positions(n)) for n in range(window.places)]
 
     heights, widths = map(counted, windows)
-    divisors = [divisor_override or height * width for height in heights for width in widths]
     places = (len(heights), len(widths))
+
+    def divisors() -> list[int]:
+        return [divisor_override or height * width for height in heights for width in widths]
 
     def formula(x: Tensor) -> Tensor:
         shape = (*x.shape[:-2], prod(window.kernel for window in windows), *places)
-        sums = pick(x, patch_elements(x.shape, windows), shape, "Im2ColBackward0", fill=0).sum(-3)
+        sums = patches(x, windows, shape).sum(-3)
         rounding = None if x.dtype.is_floating_point else "trunc"
-        return sums.div(build(divisors, places, x.dtype), rounding_mode=rounding)
+        return sums.div(derive(divisors, places, x.dtype), rounding_mode=rounding)
 
     memory_format = suggest_memory_format(input._layout)
     return fused("AvgPool2DBackward0", formula, input, layout=memory_format)

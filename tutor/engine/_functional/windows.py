@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from math import prod
 from typing import NamedTuple
 
-from .._core import Ints, Refusal, Shape, Tensor, check_work, operation
+from .._core import Ints, Refusal, Shape, Tensor, operation
 from .._ops.elementwise.mapping import not_implemented
 from .._ops.indexing.picking import FILL, as_ints, grid, numbering, pick, pile
 
@@ -40,11 +41,15 @@ class Window(NamedTuple):
         return range(start, start + self.reach, self.dilation)
 
 
+def sliding_work(shape: Shape, windows: Sequence[Window]) -> int:
+    """What it costs to list and to move every window's elements."""
+    return 5 * prod(shape[: len(shape) - len(windows)]) * prod(w.places * w.kernel for w in windows)
+
+
 def patch_elements(shape: Shape, windows: Sequence[Window]) -> list[int]:
     """Every window's elements, with FILL for padding, ordered as (*leading, *kernel, *places)."""
     leading = shape[: len(shape) - len(windows)]
     sizes = [prod(leading), *(n for window in windows for n in (window.places, window.kernel))]
-    check_work(5 * prod(sizes), "Sliding a window")
     covered = [
         [p if 0 <= p < w.size else FILL for place in range(w.places) for p in w.positions(place)]
         for w in windows
@@ -52,6 +57,15 @@ def patch_elements(shape: Shape, windows: Sequence[Window]) -> list[int]:
     elements = grid(shape, [*map(range, leading), *covered])
     order = (0, *range(2, len(sizes), 2), *range(1, len(sizes), 2))
     return [elements[place] for place in numbering(sizes).permute(order).slots()]
+
+
+def patches(input: Tensor, windows: Sequence[Window], shape: Shape) -> Tensor:
+    """A copy of every window, in the order of `patch_elements`."""
+    elements, work = (
+        partial(patch_elements, input.shape, windows),
+        sliding_work(input.shape, windows),
+    )
+    return pick(input, elements, shape, "Im2ColBackward0", fill=0, work=work)
 
 
 def for_each_dim(given: Ints, count: int, name: str) -> tuple[int, ...]:
@@ -116,7 +130,7 @@ def unfold(
         )
     _check_dtype("im2col_out_cpu", input)
     shape = (*input.shape[:-3], input.shape[-3] * prod(w.kernel for w in windows), prod(counts))
-    return pick(input, patch_elements(input.shape, windows), shape, "Im2ColBackward0", fill=0)
+    return patches(input, windows, shape)
 
 
 @operation("other", namespace="nn.functional")
@@ -152,4 +166,5 @@ def fold(
         )
     _check_dtype("col2im_out_cpu", input)
     shape = (*input.shape[:-2], channels, down.size, across.size)
-    return pile(input, patch_elements(shape, windows), shape, "Col2ImBackward0")
+    elements = partial(patch_elements, shape, windows)
+    return pile(input, elements, shape, "Col2ImBackward0", work=sliding_work(shape, windows))

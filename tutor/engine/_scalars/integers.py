@@ -35,3 +35,7 @@ def left_shift(x: int, y: int) -> int:
 
 def right_shift(x: int, y: int) -> int:
     return x >> (y if y >= 0 else _WIDEST)
+
+
+DIVISIONS = (floor_divide, trunc_divide, remainder, fmod)
+"""Those that raise when their second operand is 0."""

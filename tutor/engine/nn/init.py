@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 
-from .._core import Number, Tensor, no_grad, operation, warn
+from .._core import Number, Tensor, allocate, no_grad, operation, preserved_strides, quiet, warn
 from .._missing import missing_from
+from .._ops.sampling.fills import STEPS_A_DRAW, draw_open_ended
 from ..random import Generator
 
 __all__ = [
@@ -207,9 +208,11 @@ def trunc_normal_(
     below_a, below_b = (math.erfc((mean - end) / std / math.sqrt(2)) / 2 for end in (a, b))
     likeliest = (min(max(mean, a), b) - mean) / std
 
-    def draw() -> tuple[Tensor, Tensor]:
+    shape, dtype, strides = tensor.shape, tensor.dtype, preserved_strides(tensor._layout)
+
+    def draw(generator: Generator) -> tuple[Tensor, Tensor]:
         """Candidates, and which of them are turned down."""
-        drawn = tensor.detach().clone()
+        drawn = allocate(shape, dtype, strides)
         if below_b - below_a > _WORTH_DRAWING_NORMALS:
             drawn.normal_(mean, std, generator=generator)
             return drawn, (drawn < a) | (drawn > b)
@@ -218,9 +221,15 @@ def trunc_normal_(
         log_chance = (likeliest**2 - ((drawn - mean) / std) ** 2) / 2
         return drawn, drawn.clone().uniform_(generator=generator).log() > log_chance
 
-    values, unfit = draw()
-    while unfit.any():
-        others, still_unfit = draw()
-        values, unfit = others.where(unfit, values), unfit & still_unfit
+    def until_all_fit(generator: Generator) -> Tensor:
+        values, unfit = draw(generator)
+        while unfit.any():
+            others, still_unfit = draw(generator)
+            values, unfit = others.where(unfit, values), unfit & still_unfit
+        return values
+
+    with quiet():
+        work = 2 * STEPS_A_DRAW * tensor.numel()
+        values = draw_open_ended(until_all_fit, tensor, generator, (), work)
     with no_grad():
         return tensor.copy_(values)

@@ -50,6 +50,9 @@ class LoadedBackend:
     def simulate_gpu(self) -> None:
         """Only the engine pretends. To PyTorch, the request is a comment like any other."""
 
+    def insist_on_values(self) -> None:
+        """Refuse what is too large, and do not go on with shapes only. PyTorch never does."""
+
     def memory_ran_out(self, error: BaseException) -> str | None:
         """The reason to stop, if this error means that some memory is used up."""
         return "memory" if isinstance(error, MemoryError) else None
@@ -62,6 +65,7 @@ class _Engine(LoadedBackend):
         super().__init__()
         from tensor_tutor.tutor.engine._core import Refusal
         from tensor_tutor.tutor.engine._core.devices import gpu
+        from tensor_tutor.tutor.engine._limits import policy
         from tensor_tutor.tutor.engine.install import install, load_everything, reset
         from tensor_tutor.tutor.trace.engine_feed import recording
 
@@ -71,6 +75,7 @@ class _Engine(LoadedBackend):
         self.recording = recording
         self._refusal = Refusal
         self._gpu = gpu
+        self._policy = policy
         self._reset = reset
 
     def begin(self, patches: Patches, on_refusal: Callable[[BaseException], None]) -> None:
@@ -79,6 +84,9 @@ class _Engine(LoadedBackend):
 
     def simulate_gpu(self) -> None:
         self._gpu.present = True
+
+    def insist_on_values(self) -> None:
+        self._policy.shapes_only = False
 
 
 class _Announcing(list[Any]):

@@ -111,6 +111,9 @@ class Session:
         if self._backend.problem:
             self._stop(*self._backend.problem)
         self._backend.begin(self._patches, self._on_refusal)
+        # No mark rests on shapes alone, and `auto` prefers PyTorch's values to none.
+        if "task" in self._job or self._job.get("stop_at_refusal"):
+            self._backend.insist_on_values()
         if "task" not in self._job:
             self._trace(self._job["source"])
             return None
@@ -199,6 +202,8 @@ class Session:
         self._refused = True
         span = self._program.span(running(sys._getframe()))
         failure = {"kind": "refusal", "type": "Refusal", "message": str(refusal), "span": span}
+        if (shape := getattr(refusal, "shape", None)) is not None:
+            failure |= {"type": "NeedsValues", "message": str(shape)}
         self._channel.send(Kind.REFUSAL, encode(failure))
         if self._job.get("stop_at_refusal"):
             self._cut_short({"value": None})

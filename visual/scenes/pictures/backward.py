@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.trace.model import GraphNode, Value
+from tensor_tutor.tutor.trace.window import ABSENT
 
 from ..board import Board
 from ..model import Cell, Line, Point, Run, Window
@@ -71,7 +72,13 @@ def _node(board: Board, node: GraphNode, piece: int, depth: int, tone: int) -> N
             enter = Window(start, start + 0.4)
             label = board.label(Point(piece, left, y), [Run(f"{caption:>8}", ink)], SMALL)
             label.enter = enter
-            _values(board, values, Point(piece, left + 1.95, y), tone, enter)
+            at = Point(piece, left + 1.95, y)
+            if ABSENT in values:
+                values = values[:1]
+                note = [Run(_("values not computed"), "muted")]
+                board.label(at, note, SMALL, prose=True).enter = enter
+            else:
+                _values(board, values, at, tone, enter)
             board.sentences.append(f"{name} {caption}: {', '.join(map(whole_value, values[:24]))}.")
             y, start = y + 1.0, start + 0.4
     board.reach(piece, board.size(piece)[0] + _PADDING, max(y - 0.38, 1.24))

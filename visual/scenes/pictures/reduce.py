@@ -61,7 +61,7 @@ def _winners(board: Board, index: Index, group: list[int]) -> list[int]:
         chosen = board.outputs[-1].values.get(index)
         is_whole = len(grid.cells) == grid.tensor.numel
         return [group[chosen]] if is_whole and type(chosen) is int and chosen < len(group) else []
-    if op in _CHOOSERS:
+    if op in _CHOOSERS and board.outputs[0].tensor.computed:
         result = board.outputs[0].values.get(index)
         return [cell for cell in group if grid.values.get(board.cells[cell].index) == result]
     return []

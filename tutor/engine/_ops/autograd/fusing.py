@@ -15,6 +15,7 @@ from ..._core import (
     note_broadcast_sources,
     tensors_in,
     track,
+    without_values,
 )
 from .gradients import gradients_of
 
@@ -64,6 +65,9 @@ def fused(
             if input is None or not used:
                 return None
             outputs, seeds = zip(*used, strict=True)
+            if all(seed._storage.absence for seed in seeds) and not is_grad_enabled():
+                # Only the shape can come of it, and that is known.
+                return without_values(input.shape, input.dtype, reads=seeds)
             found = gradients_of(
                 outputs, input, seeds, True, is_grad_enabled(), materialize_grads=True
             )

@@ -16,8 +16,11 @@ from ..._core import (
     dtypes,
     filled,
     format_strides,
+    note_sources,
     preserve_format,
+    write_values,
 )
+from ..._core.observer import no_origin
 from .factories import factory, or_default
 
 
@@ -91,8 +94,9 @@ def eye(n: int, m: int | None = None, *, dtype: DType | None = None) -> Tensor:
         if length < 0:
             raise RuntimeError(f"{name} must be greater or equal to 0, got {length}")
     result = filled(0, (n, m), or_default(dtype))
-    diagonal = Layout((min(n, m),), (m + 1,))
-    result._storage.write(diagonal, result.dtype, result.dtype.encode([1] * diagonal.numel))
+    diagonal = result._alias(Layout((min(n, m),), (m + 1,)))
+    write_values(diagonal, lambda: [1] * min(n, m))
+    note_sources(result, (), no_origin)
     return result
 
 

@@ -9,20 +9,21 @@ from collections.abc import Mapping
 from functools import reduce
 from typing import Any
 
+from ... import _limits as limits
 from ..._core import (
     DType,
     Refusal,
     Tensor,
     build,
-    check_elements,
     copy_of,
     dtypes,
     operation,
     preserved_strides,
     promote_types,
     type_name,
+    without_values,
 )
-from ..._core.devices import CPU, chosen_device, working_on
+from ..._core.devices import CPU, META, chosen_device, get_default_device, working_on
 from .exchange import dtype_of_array, from_array, is_numpy
 from .factories import factory
 
@@ -45,7 +46,8 @@ def from_nested(data: Any, dtype: DType | None) -> Tensor:
         raise TypeError(f"new(): invalid data type '{type_name(data)}'")
     shape = _shape_of_first_items(data)
     dtype = dtype or _infer_dtype(data)
-    check_elements(math.prod(shape))
+    if math.prod(shape) > limits.MAX_ELEMENTS:
+        return without_values(shape, dtype)
     values: list[Any] = []
     if 0 not in shape:
         _collect([data], [1, *shape], -1, dtype, values)
@@ -157,7 +159,7 @@ def new_tensor(input: Tensor, data: Any, *, dtype: DType | None = None) -> Tenso
 @operation("create", method=False)
 def as_tensor(data: Any, dtype: DType | None = None, device: Any = None) -> Tensor:
     """The data as a tensor, sharing its memory when it is already a tensor or an array."""
-    chosen = chosen_device(device)
+    chosen = chosen_device(device) or (META if get_default_device() is META else None)
     source = from_array(data) if is_numpy(data) else data
     if not isinstance(source, Tensor):
         with working_on(chosen):

@@ -14,7 +14,6 @@ from ..._core import (
     Refusal,
     Storage,
     Tensor,
-    check_elements,
     copy_of,
     dtypes,
     method,
@@ -65,7 +64,6 @@ def from_array(array: Any) -> Tensor:
         )
     dtype = dtype_of_array(array)
     layout = Layout(array.shape, tuple(stride // array.itemsize for stride in array.strides))
-    check_elements(layout.extent)
     address, read_only = array.__array_interface__["data"]
     # The storage is every byte from the first element to the last, with the gaps between them.
     span = {"shape": (layout.extent * dtype.itemsize,), "typestr": "|u1", "version": 3}
@@ -124,12 +122,10 @@ def numpy(input: Tensor, *, force: bool = False) -> Any:
     if input.dtype.name not in _SHARED_DTYPES:
         raise TypeError(f"Got unsupported ScalarType {input.dtype.scalar_name}")
     storage, (shape, strides, offset) = input._storage, input._layout
-    # The array points into this very buffer, and may write anywhere in it unseen.
-    storage.resizable, storage.blank = False, None
     size = input.dtype.itemsize
     start = offset * size if input.numel() else 0
     byte_strides = [stride * size for stride in strides] if input.numel() else None
-    return numpy.ndarray(shape, input.dtype.name, storage.buffer, start, byte_strides)
+    return numpy.ndarray(shape, input.dtype.name, storage.share(), start, byte_strides)
 
 
 @method(name="__array__")
@@ -181,7 +177,6 @@ def frombuffer(
             f"requested buffer length ({count} * {size} bytes) after offset ({offset} bytes) must "
             f"not be greater than actual buffer length ({length} bytes)"
         )
-    check_elements(count)
     memory = memory[offset : offset + count * size]
     storage = Storage.holding(memory) if memory.readonly else Storage.over(memory)
     result = Tensor._make(storage, Layout.contiguous((count,)), dtype)

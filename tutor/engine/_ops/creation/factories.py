@@ -17,7 +17,7 @@ from ..._core import (
     type_name,
 )
 from ..._core.arguments import Signature
-from ..._core.devices import CUDA, chosen_device, gpu, working_on
+from ..._core.devices import CUDA, META, chosen_device, get_default_device, gpu, working_on
 from ..._core.dispatch import Overload
 from ...geometry.naming import TorchType, known_as
 
@@ -70,7 +70,10 @@ class _FactorySignature(Signature):
         own = dict(arguments)
         options = {name: own.pop(name) for name in _OPTIONS.names if name in own}
         _check_options(**options)
-        with working_on(chosen_device(options.get("device"))):
+        device = chosen_device(options.get("device"))
+        if device is None and get_default_device() is META and self.names[0] != "input":
+            device = META  # Unless the new tensor is to be like another.
+        with working_on(device):
             result = as_new(super().call(own))
         if options.get("pin_memory"):
             if result.device is CUDA:

@@ -16,7 +16,7 @@ from ..._core import (
     resolve_device,
     type_name,
 )
-from ..._core.devices import CUDA, gpu
+from ..._core.devices import CPU, CUDA, gpu
 from ...geometry.naming import TorchType, known_as
 from ..memory.storages import TypedStorage, UntypedStorage
 from .data import as_tensor, is_sequence
@@ -139,7 +139,7 @@ class TensorType(type, metaclass=TorchType):
     def __instancecheck__(cls, value: object) -> bool:
         if not isinstance(value, Tensor):
             return False
-        return value.dtype is cls.dtype and (value.device is CUDA) == cls.is_cuda
+        return value.dtype is cls.dtype and value.device is (CUDA if cls.is_cuda else CPU)
 
 
 def _tensor_types(module: str) -> dict[str, TensorType]:

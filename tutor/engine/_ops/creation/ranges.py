@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from ..._core import DType, Number, Tensor, build, check_elements, dtypes
+from ..._core import DType, Number, Tensor, derive, dtypes, has_values
 from ..elementwise.mapping import not_implemented
 from .factories import factory, factory_overload, or_default
 
@@ -69,37 +69,25 @@ def _check_range(
 def _counted(first: float, gap: float, count: int, dtype: DType) -> Tensor:
     if count >= 2**63:
         raise RuntimeError("invalid size, possible overflow?")
-    check_elements(count)
     if dtype.is_integer:
         first, gap = int(first), int(gap)
-    return build((first + gap * place for place in range(count)), (count,), dtype)
+    return derive(lambda: (first + gap * place for place in range(count)), (count,), dtype)
 
 
 @factory(out=True)
-def linspace(start: Number, end: Number, steps: int, *, dtype: DType | None = None) -> Tensor:
-    """A given number of evenly spaced values, with both ends included."""
-    return _linspace(start, end, steps, dtype=dtype)
-
-
-@factory_overload
-def _linspace(
+def linspace(
     start: Tensor | Number, end: Tensor | Number, steps: int, *, dtype: DType | None = None
 ) -> Tensor:
+    """A given number of evenly spaced values, with both ends included."""
     first, last, dtype = _check_ends("linspace", start, end, steps, dtype)
     rounding = dtypes.float64 if dtype.is_integer else dtype
-    return build(_spaced(first, last, steps, rounding), (steps,), dtype)
+    return derive(
+        lambda: _spaced(first, last, steps, rounding), (steps,), dtype, reads=(start, end)
+    )
 
 
 @factory(out=True)
 def logspace(
-    start: Number, end: Number, steps: int, base: float = 10.0, *, dtype: DType | None = None
-) -> Tensor:
-    """Powers of a base whose exponents are evenly spaced."""
-    return _logspace(start, end, steps, base, dtype=dtype)
-
-
-@factory_overload
-def _logspace(
     start: Tensor | Number,
     end: Tensor | Number,
     steps: int,
@@ -107,10 +95,14 @@ def _logspace(
     *,
     dtype: DType | None = None,
 ) -> Tensor:
+    """Powers of a base whose exponents are evenly spaced."""
     first, last, dtype = _check_ends("logspace", start, end, steps, dtype)
     wide = dtypes.complex128 if dtype.is_complex else dtypes.float64
-    exponents = build(_spaced(first, last, steps, wide), (steps,), wide)
-    return build((base**exponents)._values(), (steps,), dtype)
+    exponents = derive(
+        lambda: _spaced(first, last, steps, wide), (steps,), wide, reads=(start, end)
+    )
+    powers = base**exponents
+    return derive(powers._values, (steps,), dtype, reads=[powers])
 
 
 def _check_ends(
@@ -125,8 +117,7 @@ def _check_ends(
         )
     if steps < 0:
         raise RuntimeError("number of steps must be non-negative")
-    check_elements(steps)
-    first, last = (side.item() if isinstance(side, Tensor) else side for side in (start, end))
+    first, last = map(_end_value, (start, end))
     if isinstance(first + last, complex):
         inferred = dtypes.get_default_dtype().to_complex()
         dtype = dtype or inferred
@@ -141,6 +132,13 @@ def _check_ends(
     if dtype is dtypes.bool_:
         raise not_implemented(f"{name}_cpu", dtype)
     return dtype.checked(first), dtype.checked(last), dtype
+
+
+def _end_value(side: Tensor | Number) -> Any:
+    """Of an end with no value only the kind of number is used, since the result has none either."""
+    if not isinstance(side, Tensor):
+        return side
+    return side.item() if has_values(side) else side.dtype.cast(0)
 
 
 def _spaced(first: Any, last: Any, steps: int, dtype: DType) -> Iterable[Any]:

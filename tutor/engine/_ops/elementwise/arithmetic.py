@@ -15,6 +15,7 @@ from ..._core import (
     contiguous_strides,
     dtypes,
     is_inexact,
+    once,
     operation,
     overload_of,
     result_type,
@@ -143,8 +144,12 @@ def _scale(kernel: Kernel, operands: Sequence[Tensor | Number], dtype: DType) ->
     if not lone or working_type(dtype) is dtype:
         return compute(kernel, operands, dtype)
     scalar = kernel.scalar_for(dtype)
-    exact = dtypes.float32.cast(factor._values()[0] if isinstance(factor, Tensor) else factor)
-    return compute(on_all(lambda x, _: scalar(x, exact)), operands, dtype)
+
+    @once
+    def exact() -> Any:
+        return dtypes.float32.cast(factor._values()[0] if isinstance(factor, Tensor) else factor)
+
+    return compute(on_all(lambda x, _: scalar(x, exact())), operands, dtype)
 
 
 @operation(

@@ -12,11 +12,12 @@ from ..._core import (
     Tensor,
     broadcast_shapes,
     broadcast_values,
-    build,
     can_cast,
+    derive,
     dtypes,
     elementwise_strides,
     is_inexact,
+    known_values,
     layout_of,
     note_sources,
     operation,
@@ -57,18 +58,23 @@ def _choose(
     strides: tuple[int, ...] | None = None,
 ) -> Tensor:
     """Take each element from the first choice where the mask holds, and else from the second."""
-    flags = broadcast_values(mask, shape)
-    first, second = (broadcast_values(choice, shape, dtype) for choice in choices)
-    values = [x if flag else y for flag, x, y in zip(flags, first, second, strict=True)]
-    result = build(values, shape, dtype, strides)
+    flags: list[bool] = []
+
+    def arithmetic() -> list[Any]:
+        flags[:] = broadcast_values(mask, shape)
+        first, second = (broadcast_values(choice, shape, dtype) for choice in choices)
+        return [x if flag else y for flag, x, y in zip(flags, first, second, strict=True)]
+
     operands = (mask, *choices)
+    result = derive(arithmetic, shape, dtype, strides, reads=operands)
 
     def sources(element: int) -> list[tuple[int, int]]:
         used = (0, 1 if flags[element] else 2)
         maps = {n: Layout.contiguous(shape_of(operands[n])).expand(shape) for n in used}
         return [(n, index_map.slot(element)) for n, index_map in maps.items()]
 
-    note_sources(result, operands, sources)
+    if flags or not result.numel():
+        note_sources(result, operands, sources)
     return result
 
 
@@ -125,7 +131,8 @@ def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
         raise RuntimeError(
             f"masked_fill_ only supports boolean masks, but got mask with dtype {mask.dtype.c_name}"
         )
-    input.dtype.checked(value._values()[0] if isinstance(value, Tensor) else value)
+    for number in known_values(value) if isinstance(value, Tensor) else [value]:
+        input.dtype.checked(number)
     result = _choose(mask, (value, input), shape, input.dtype)
     kept = (input, lambda grad: grad.masked_fill(mask, 0), mask)
     if not isinstance(value, Tensor):

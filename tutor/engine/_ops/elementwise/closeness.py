@@ -42,7 +42,7 @@ def allclose(
     input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
 ) -> bool:
     """Tells whether every element is close to its partner."""
-    return all(isclose(input, other, rtol, atol, equal_nan)._values())
+    return bool(isclose(input, other, rtol, atol, equal_nan).all())
 
 
 @operation("other", differentiable=False)
@@ -58,4 +58,4 @@ def _contains(tensor: Tensor, element: Any) -> bool:
             "Tensor.__contains__ only supports Tensor or scalar, "
             f"but you passed in a {type(element)}."
         )
-    return any(tensor.eq(element)._values())
+    return bool(tensor.eq(element).any())

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from math import prod
 from typing import Any, NamedTuple
 
 from ..._core import (
@@ -13,10 +14,12 @@ from ..._core import (
     Tensor,
     broadcast_shapes,
     build,
+    derive,
     dtypes,
     elementwise_strides,
     filled,
     is_inexact,
+    known_values,
     layout_of,
     note_broadcast_sources,
     preserved_strides,
@@ -26,6 +29,7 @@ from ..._core import (
     track,
     tracking,
 )
+from ..._scalars import integers
 
 Scalar = Callable[..., Any]
 """A function from one element of each operand to one element of the result."""
@@ -138,10 +142,18 @@ def compute(
     """
     shape = broadcast_shapes(*map(shape_of, operands))
     scalar = kernel.scalar_for(dtype)
-    columns = [stream_values(operand, shape, dtype) for operand in operands]
     if strides is None:
         strides = elementwise_strides(shape, [layout_as(operand, dtype) for operand in operands])
-    result = build(map(scalar, *columns), shape, result_dtype or dtype, strides)
+
+    def arithmetic() -> Iterable[Any]:
+        return map(scalar, *[stream_values(operand, shape, dtype) for operand in operands])
+
+    if dtype.is_integer and scalar in integers.DIVISIONS and prod(shape):
+        # The error belongs to this call, however long the arithmetic is put off.
+        divisor = operands[1]
+        if 0 in dtype.cast_all(known_values(divisor) if isinstance(divisor, Tensor) else [divisor]):
+            scalar(1, 0)
+    result = derive(arithmetic, shape, result_dtype or dtype, strides, reads=operands)
     note_broadcast_sources(result, operands)
     return result
 

@@ -11,16 +11,20 @@ from ..._core import (
     Tensor,
     Tensors,
     broadcast_shapes,
-    check_elements,
     check_no_overlap,
     check_writable,
     contiguous_strides,
     dtypes,
     elementwise_strides,
     expands_to,
+    filled,
+    first_outside,
+    has_values,
+    known_values,
     operation,
     warn,
 )
+from ..._core.devices import working_on
 from .basic import advanced, is_mask
 from .gathering import INDEX_DTYPES, true_elements
 from .picking import Chooser, numbering, pick
@@ -45,9 +49,12 @@ class Selection:
     If a slice stands between two of them, the block goes to the front instead.
     """
 
-    def __init__(self, tensor: Tensor, indices: Indices) -> None:
-        self.tensor = tensor
-        self.indices = _one_for_each_dim(tensor, indices)
+    def __init__(self, tensor: Tensor, indices: Indices, writing: bool = False) -> None:
+        self.tensor, self.whole = tensor, tensor.shape
+        masks = [index for index in indices if index is not None and is_mask(index)]
+        self.counted = not writing or has_values(*masks)
+        """A write has the same result's shape however many elements its masks choose."""
+        self.indices = _one_for_each_dim(tensor, indices, self.counted)
         self.block = _block_shape(self.indices)
         indexed = [index.dim for index in self.indices]
         others = [dim for dim in range(tensor.ndim) if dim not in indexed]
@@ -58,23 +65,24 @@ class Selection:
         if 0 not in self.block and any(tensor.shape[dim] == 0 for dim in indexed):
             raise IndexError("index is out of bounds for dimension with size 0")
 
-    def elements(self) -> list[int]:
-        """The number of each chosen element, in the reading order of the result."""
-        count = prod(self.shape)
-        check_elements(count)
-        if count == 0:
-            return []
-        shape, strides = self.tensor.shape, contiguous_strides(self.tensor.shape)
-        block = [0] * prod(self.block)
-        for number, index in enumerate(self.indices):
-            size, stride = shape[index.dim], strides[index.dim]
-            positions = index.positions.expand(self.block)._values()
-            if min(positions) < -size or max(positions) >= size:
-                wrong = next(p for p in positions if not -size <= p < size)
-                # PyTorch counts the index tensors here, not the dims.
+    def check_positions(self) -> None:
+        # PyTorch counts the index tensors here, not the dims.
+        for number, index in enumerate(self.indices if prod(self.shape) else ()):
+            size = self.whole[index.dim]
+            if (wrong := first_outside(index.positions, -size, size)) is not None:
                 raise IndexError(
                     f"index {wrong} is out of bounds for dimension {number} with size {size}"
                 )
+
+    def elements(self) -> list[int]:
+        """The number of each chosen element, in the reading order of the result."""
+        if prod(self.shape) == 0:
+            return []
+        shape, strides = self.whole, contiguous_strides(self.whole)
+        block = [0] * prod(self.block)
+        for index in self.indices:
+            size, stride = shape[index.dim], strides[index.dim]
+            positions = index.positions._values(index.positions._layout.expand(self.block))
             block = [start + p % size * stride for start, p in zip(block, positions, strict=True)]
         outer, inner = (
             Layout(tuple(shape[d] for d in dims), tuple(strides[d] for d in dims), 0).slots()
@@ -116,7 +124,7 @@ class Selection:
         return (*(by_dim[d] for d in self.before), *block, *(by_dim[d] for d in self.after))
 
 
-def _one_for_each_dim(tensor: Tensor, indices: Indices) -> list[_Index]:
+def _one_for_each_dim(tensor: Tensor, indices: Indices, counted: bool) -> list[_Index]:
     if len(indices) > tensor.ndim:
         raise IndexError(
             f"too many indices for tensor of dimension {tensor.ndim} (got {len(indices)})"
@@ -127,8 +135,14 @@ def _one_for_each_dim(tensor: Tensor, indices: Indices) -> list[_Index]:
             dim += 1
         elif is_mask(index):
             _check_mask(tensor, index, dim)
-            chosen = true_elements(index)
-            for positions in index.nonzero().unbind(1):
+            if counted:
+                # The mask says how many elements there are, even to a tensor on the meta device.
+                with working_on(index.device):
+                    table = index.nonzero()
+            else:
+                table = filled(0, (1, index.ndim), dtypes.int64)
+            chosen = true_elements(index) if counted else []
+            for positions in table.unbind(1):
                 found.append(_Index(dim, positions, index, chosen))
                 dim += 1
         elif index.dtype in INDEX_DTYPES:
@@ -170,9 +184,10 @@ def _block_shape(indices: Sequence[_Index]) -> tuple[int, ...]:
 
 def _get(tensor: Tensor, indices: Indices) -> Tensor:
     chosen = Selection(tensor, indices)
+    chosen.check_positions()
     return pick(
         tensor,
-        chosen.elements(),
+        chosen.elements,
         chosen.shape,
         "IndexBackward0",
         strides=chosen.strides(),
@@ -187,12 +202,13 @@ def _fills_a_mask(indices: Indices, values: Tensor, accumulate: bool) -> bool:
 
 
 def _plan(tensor: Tensor, indices: Indices, values: Tensor, accumulate: bool) -> Placement:
-    chosen = Selection(tensor, indices)
+    chosen = Selection(tensor, indices, writing=True)
     if _fills_a_mask(indices, values, accumulate):
-        tensor.dtype.checked(values._values()[0])
+        for value in known_values(values):
+            tensor.dtype.checked(value)
         values = values.reshape(())
     else:
-        if not expands_to(values.shape, chosen.shape):
+        if chosen.counted and not expands_to(values.shape, chosen.shape):
             raise RuntimeError(
                 f"shape mismatch: value tensor of shape {list(values.shape)} cannot be broadcast "
                 f"to indexing result of shape {list(chosen.shape)}"
@@ -203,11 +219,14 @@ def _plan(tensor: Tensor, indices: Indices, values: Tensor, accumulate: bool) ->
                 f"{tensor.dtype.scalar_name} for the destination and "
                 f"{values.dtype.scalar_name} for the source."
             )
+    chosen.check_positions()
+    given = numbering(values.shape)
     return Placement(
         tensor,
-        chosen.elements(),
+        prod(chosen.shape) if chosen.counted else None,
+        chosen.elements,
         values,
-        numbering(values.shape).expand(chosen.shape).slots(),
+        lambda: given.expand(chosen.shape).slots(),
         "IndexPutBackward0",
         chosen.choosers(),
         reduce="sum" if accumulate else None,

@@ -14,11 +14,12 @@ from ..._core import (
     build,
     contiguous_strides,
     dtypes,
+    first_outside,
     note_sources,
     operation,
     wrap_dim,
 )
-from .picking import Chooser, along_dim, numbering, pick, resized
+from .picking import Chooser, Elements, along_dim, numbering, pick, resized
 
 INDEX_DTYPES = (dtypes.int64, dtypes.int32)
 
@@ -28,26 +29,22 @@ def true_elements(mask: Tensor) -> list[int]:
     return list(compress(count(), mask._values()))
 
 
-def first_outside(positions: Sequence[int], low: int, high: int) -> int | None:
-    """The first position that is not in `range(low, high)`, if there is one."""
-    return next((position for position in positions if not low <= position < high), None)
-
-
-def addressed(shape: Sequence[int], dim: int, index: Tensor) -> list[int]:
+def addressed(shape: Sequence[int], dim: int, index: Tensor) -> Elements:
     """The elements that gather reads and scatter writes.
 
     Each element of `index` stands for its own place, with the position along `dim` swapped for
     its value.
     """
     shape = tuple(shape) or (1,)
-    positions = index._values()
-    if (wrong := first_outside(positions, 0, shape[dim])) is not None:
+    if (wrong := first_outside(index, 0, shape[dim])) is not None:
         raise RuntimeError(
             f"index {wrong} is out of bounds for dimension {dim} with size {shape[dim]}"
         )
     strides = contiguous_strides(shape)
-    starts = Layout(tuple(index.shape) or (1,), resized(strides, dim, 0), 0).slots()
-    return [start + p * strides[dim] for start, p in zip(starts, positions, strict=True)]
+    starts = Layout(tuple(index.shape) or (1,), resized(strides, dim, 0), 0)
+    return lambda: [
+        start + p * strides[dim] for start, p in zip(starts.slots(), index._values(), strict=True)
+    ]
 
 
 def slice_chooser(index: Tensor, shape: Sequence[int], dim: int) -> Chooser:
@@ -56,14 +53,14 @@ def slice_chooser(index: Tensor, shape: Sequence[int], dim: int) -> Chooser:
     return Chooser(index, lambda choice: choice // repeats % length)
 
 
-def flat_elements(input: Tensor, index: Tensor) -> list[int]:
+def flat_elements(input: Tensor, index: Tensor) -> Elements:
     """`index` as element numbers, of which the negative ones count from the end."""
-    positions, size = index._values(), input.numel()
-    if (wrong := first_outside(positions, -size, size)) is not None:
+    size = input.numel()
+    if (wrong := first_outside(index, -size, size)) is not None:
         raise IndexError(
             f"out of range: tried to access index {wrong} on a tensor of {size} elements."
         )
-    return [position % size for position in positions]
+    return lambda: [position % size for position in index._values()]
 
 
 @operation("gather", out=True)
@@ -72,7 +69,7 @@ def gather(input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False)
     if sparse_grad:
         raise Refusal("A sparse gradient")
     dim = wrap_dim(dim, input.ndim)
-    elements = []
+    elements: Elements = list
     if index.numel():
         if index.dtype not in INDEX_DTYPES:
             raise RuntimeError("gather(): Expected dtype int32/int64 for index")
@@ -94,17 +91,17 @@ def gather(input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False)
 def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
     """Copies the whole slices along `dim` that `index` lists."""
     dim = wrap_dim(dim, input.ndim)
-    positions = index._values()
+    shape, count = input.shape, index.numel()
     if index.ndim > 1:
         raise IndexError("index_select(): Index is supposed to be a vector")
-    if input.ndim == 0 and len(positions) != 1:
+    if input.ndim == 0 and count != 1:
         raise RuntimeError(
-            f"index_select(): Index to scalar can have only 1 value, got {len(positions)} value(s)"
+            f"index_select(): Index to scalar can have only 1 value, got {count} value(s)"
         )
     if index.dtype not in INDEX_DTYPES:
         raise RuntimeError("index_select(): Expected dtype int32 or int64 for index")
     size = input.shape[dim] if input.ndim else 1
-    if (wrong := first_outside(positions, 0, size)) is not None:
+    if (wrong := first_outside(index, 0, size)) is not None:
         if size == 0:
             raise RuntimeError("index_select(): self indexing axis dim should be positive")
         if dim == 1 or input.numel() == 0:
@@ -112,8 +109,8 @@ def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
         raise IndexError("index out of range in self")
     return pick(
         input,
-        along_dim(input.shape, dim, positions),
-        resized(input.shape, dim, len(positions)),
+        lambda: along_dim(shape, dim, index._values()),
+        resized(input.shape, dim, count),
         "IndexSelectBackward0",
         choosers=[slice_chooser(index, input.shape, dim)],
     )
@@ -162,10 +159,9 @@ def masked_select(input: Tensor, mask: Tensor) -> Tensor:
     shape = broadcast_shapes(mask.shape, input.shape)
     chosen = true_elements(mask.expand(shape))
     spread, spread_mask = numbering(input.shape).expand(shape), numbering(mask.shape).expand(shape)
-    elements = spread.slots()
     return pick(
         input,
-        [elements[place] for place in chosen],
+        lambda: list(map(spread.slots().__getitem__, chosen)),
         (len(chosen),),
         "MaskedSelectBackward0",
         choosers=[Chooser(mask, lambda choice: spread_mask.slot(chosen[choice]))],

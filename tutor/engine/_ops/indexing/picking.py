@@ -6,7 +6,7 @@ sources and its gradient, so the three cannot disagree.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import prod
 from typing import Any, NamedTuple
 
@@ -15,16 +15,21 @@ from ..._core import (
     Layout,
     Number,
     Tensor,
-    build,
     check_elements,
     contiguous_strides,
+    derive,
     note_sources,
+    once,
     take_elements,
     track,
 )
 
 FILL = -1
 """In place of an element's number: this cell is filled with a constant."""
+
+
+Elements = Callable[[], Sequence[int]]
+"""Gives the numbers when they are needed. For a result with no values, they never are."""
 
 
 class Chooser(NamedTuple):
@@ -36,54 +41,84 @@ class Chooser(NamedTuple):
 
 def pick(
     input: Tensor,
-    elements: Sequence[int],
+    elements: Elements,
     shape: Sequence[int],
     grad_fn: str,
     *,
     strides: tuple[int, ...] | None = None,
     fill: Number | None = None,
     choosers: Sequence[Chooser] = (),
+    reads: Sequence[Tensor] = (),
+    work: int = 0,
 ) -> Tensor:
-    """A new tensor that holds these elements of `input`, and `fill` wherever one is FILL."""
-    if fill is None:
-        result = take_elements(input, elements, tuple(shape), strides)
-    else:
+    """A new tensor that holds these elements of `input`, and `fill` wherever one is FILL.
+
+    `elements` may read the choosers' tensors, and those in `reads`, and costs `work`.
+    """
+    elements = once(elements)
+    indices = [chooser.tensor for chooser in choosers]
+    reads = [*indices, *reads]
+
+    def with_fill() -> Iterable[Any]:
         values = [*input._values(), fill]  # FILL is -1, so it finds the last value.
-        result = build(map(values.__getitem__, elements), tuple(shape), input.dtype, strides)
+        return map(values.__getitem__, elements())
+
+    if fill is None:
+        result = take_elements(input, elements, tuple(shape), strides, reads, work)
+    else:
+        result = derive(with_fill, shape, input.dtype, strides, reads=(input, *reads), work=work)
 
     def sources(at: int) -> list[tuple[int, int]]:
-        picked = [] if elements[at] == FILL else [(0, elements[at])]
+        picked = [] if elements()[at] == FILL else [(0, elements()[at])]
         return picked + [(n, chooser.element(at)) for n, chooser in enumerate(choosers, 1)]
 
-    indices = [chooser.tensor for chooser in choosers]
-    note_sources(result, (input, *indices), sources)
+    if result._storage.ready:
+        note_sources(result, (input, *indices), sources)
     input_shape = input.shape
-    return track(
-        result, grad_fn, (input, lambda grad: pile(grad, elements, input_shape, grad_fn), *indices)
-    )
+
+    def gradient(grad: Tensor) -> Tensor:
+        return pile(grad, elements, input_shape, grad_fn, reads=reads, work=work)
+
+    return track(result, grad_fn, (input, gradient, *reads))
 
 
-def pile(input: Tensor, elements: Sequence[int], shape: Sequence[int], grad_fn: str) -> Tensor:
+def pile(
+    input: Tensor,
+    elements: Elements,
+    shape: Sequence[int],
+    grad_fn: str,
+    *,
+    reads: Sequence[Tensor] = (),
+    work: int = 0,
+) -> Tensor:
     """The reverse of `pick`: add each value of `input` to its element of a tensor of zeros."""
-    totals: list[Any] = [0] * (prod(shape) + 1)  # The spare cell takes whatever goes to FILL.
-    for element, value in zip(elements, input._values(), strict=True):
-        totals[element] += value
-    result = build(totals[:-1], tuple(shape), input.dtype)
-    landed = arrivals(elements)
-    note_sources(result, (input,), lambda at: [(0, source) for source in landed(at)])
+    elements = once(elements)
+
+    def arithmetic() -> list[Any]:
+        totals: list[Any] = [0] * (prod(shape) + 1)  # The spare cell takes whatever goes to FILL.
+        for element, value in zip(elements(), input._values(), strict=True):
+            totals[element] += value
+        return totals[:-1]
+
+    result = derive(arithmetic, shape, input.dtype, reads=(input, *reads), work=work)
+    if result._storage.ready:
+        landed = arrivals(elements)
+        note_sources(result, (input,), lambda at: [(0, source) for source in landed(at)])
     input_shape = input.shape
-    return track(
-        result, grad_fn, (input, lambda grad: pick(grad, elements, input_shape, grad_fn, fill=0))
-    )
+
+    def gradient(grad: Tensor) -> Tensor:
+        return pick(grad, elements, input_shape, grad_fn, fill=0, reads=reads, work=work)
+
+    return track(result, grad_fn, (input, gradient))
 
 
-def arrivals(elements: Sequence[int]) -> Callable[[int], list[int]]:
+def arrivals(elements: Elements) -> Callable[[int], list[int]]:
     """A function that tells where in `elements` a number occurs. It does no work until asked."""
     places: dict[int, list[int]] = {}
 
     def find(element: int) -> list[int]:
         if not places:
-            for place, target in enumerate(elements):
+            for place, target in enumerate(elements()):
                 places.setdefault(target, []).append(place)
         return places.get(element, [])
 

@@ -13,12 +13,14 @@ from ..._core import (
     Number,
     Refusal,
     Tensor,
-    build,
     check_no_internal_overlap,
     check_no_overlap,
     check_writable,
+    derive,
+    frozen_copy,
     is_grad_enabled,
     note_sources,
+    once,
     operation,
     overload_of,
     preserved_strides,
@@ -26,10 +28,11 @@ from ..._core import (
     track,
     track_write,
     tracking,
+    without_values,
     write_elements,
     write_values,
 )
-from .picking import FILL, Chooser, arrivals, pick, pile
+from .picking import FILL, Chooser, Elements, arrivals, pick, pile
 
 P = ParamSpec("P")
 
@@ -47,12 +50,14 @@ _COMBINE: dict[str, Callable[[Any, Any], Any]] = {
 
 
 class Placement(NamedTuple):
-    """A plan for a series of writes: write number n goes to `elements[n]` of `target`."""
+    """A plan for a series of writes: write number n goes to `elements()[n]` of `target`."""
 
     target: Tensor
-    elements: Sequence[int]
+    writes: int | None
+    """How many there are. None if a mask with no values decides that."""
+    elements: Elements
     source: Tensor | Number
-    taken: Sequence[int]
+    taken: Elements
     """The element of `source` that each write takes. Unused when the source is a number."""
     grad_fn: str
     choosers: Sequence[Chooser] = ()
@@ -67,42 +72,58 @@ class Placement(NamedTuple):
 
     def copy(self, result: Tensor | None = None) -> Tensor:
         """Carry out the plan on a copy of the target, made in `result` if that is given."""
-        target = self.target
-        values = target._values()
-        changes = self._changes()
-        edges = self._edges(changes)
-        for element, value in changes.items():
-            values[element] = value
+        plan, target = self._checked(), self.target
+        edges = plan._edges()
+
+        def arithmetic() -> list[Any]:
+            values = target._values()
+            for element, value in plan._changes().items():
+                values[element] = value
+            return values
+
+        reads, work = (target, self.source, *self._indices()), self.writes or 0
         if result is None:
             strides = preserved_strides(target._layout) if self.keeps_layout else None
-            result = build(values, target.shape, target.dtype, strides)
+            result = derive(arithmetic, target.shape, target.dtype, strides, reads=reads, work=work)
         else:
-            write_values(result, values)
-        self._note_sources(result)
+            write_values(result, arithmetic, reads, work)
+        plan._note_sources(result)
         return track(result, self.grad_fn, *edges)
 
     def write(self) -> Tensor:
         """Carry out the plan on the target itself."""
-        target = self.target
-        changes = self._changes()
-        edges = self._edges(changes)
-        write_elements(target, list(changes), list(changes.values()))
-        self._note_sources(target)
+        plan, target = self._checked(), self.target
+        edges = plan._edges()
+        reads = (target, self.source, *self._indices())
+        write_elements(target, plan._changes, reads, self.writes or 0)
+        plan._note_sources(target)
         track_write(target, self.grad_fn, *edges)
         return target
 
+    def _indices(self) -> list[Tensor]:
+        return [chooser.tensor for chooser in self.choosers]
+
+    def _checked(self) -> Placement:
+        """The plan with its numbers in the target's dtype, and its lists made once at most."""
+        source, alpha, dtype = self.source, self.alpha, self.target.dtype
+        if not isinstance(source, Tensor):
+            source = dtype.checked(source)
+        elif alpha != 1:
+            dtype.checked(alpha)
+        return self._replace(source=source, elements=once(self.elements), taken=once(self.taken))
+
     def _incoming(self) -> list[Any]:
         if not isinstance(self.source, Tensor):
-            return [self.target.dtype.checked(self.source)] * len(self.elements)
+            return [self.source] * len(self.elements())
         values = self.source._values()
         if self.alpha != 1:
             alpha = self.target.dtype.checked(self.alpha)
             values = [value * alpha for value in values]
-        return [values[element] for element in self.taken]
+        return [values[element] for element in self.taken()]
 
     def _changes(self) -> dict[int, Any]:
         """The final value of each element that is written to."""
-        writes = zip(self.elements, self._incoming(), strict=True)
+        writes = zip(self.elements(), self._incoming(), strict=True)
         if self.reduce is None:
             return dict(writes)
         combine, dtype = _COMBINE[self.reduce], self.target.dtype
@@ -113,7 +134,7 @@ class Placement(NamedTuple):
             changes[element] = value
         if self.reduce == "mean":
             divide = operator.floordiv if dtype.is_integer else operator.truediv
-            for element, count in Counter(self.elements).items():
+            for element, count in Counter(self.elements()).items():
                 changes[element] = divide(changes[element], count + self.include_self)
         return changes
 
@@ -121,9 +142,11 @@ class Placement(NamedTuple):
         if not self.include_self:
             return {}
         values = self.target._values()
-        return {element: values[element] for element in self.elements}
+        return {element: values[element] for element in self.elements()}
 
     def _note_sources(self, result: Tensor) -> None:
+        if not result._storage.ready:
+            return
         landed = arrivals(self.elements)
         has_source = isinstance(self.source, Tensor)
 
@@ -133,57 +156,66 @@ class Placement(NamedTuple):
             found = [(0, element)] if keeps_old else []
             for write in writes if self.reduce else writes[-1:]:
                 if has_source:
-                    found.append((1, self.taken[write]))
+                    found.append((1, self.taken()[write]))
                 found += [(n, by.element(write)) for n, by in enumerate(self.choosers, 2)]
             return found
 
-        indices = [chooser.tensor for chooser in self.choosers]
-        note_sources(result, (self.target, self.source, *indices), sources)
+        note_sources(result, (self.target, self.source, *self._indices()), sources)
 
-    def _edges(self, changes: dict[int, Any]) -> list[Any]:
+    def _edges(self) -> list[Any]:
         target, source, name = self.target, self.source, self.grad_fn
         if not tracking(target, source):
             return []
-        shape, writes = target.shape, (len(self.elements),)
-        old_shares, new_shares = self._shares(changes)
+        shape, indices, before = target.shape, self._indices(), self
+        reads: list[object] = [*indices]
+        if self.reduce not in (None, "sum"):
+            # These gradients depend on the values, which the plan is about to overwrite.
+            old_source = frozen_copy(source) if isinstance(source, Tensor) else source
+            before = self._replace(target=frozen_copy(target), source=old_source)
+            reads += (before.target, old_source)
+        shares = once(before._shares)
 
-        def scaled(grad: Tensor, shares: Sequence[Any]) -> Tensor:
+        def scaled(grad: Tensor, factors: Callable[[], Sequence[Any]]) -> Tensor:
             if name == NO_DERIVATIVE:
                 raise RuntimeError("derivative for aten::scatter is not implemented")
             if self.reduce == "prod" and is_grad_enabled():
                 raise Refusal("A second derivative of a scattered product")
-            return grad * build(shares, grad.shape, grad.dtype).conj()
+            return grad * derive(factors, grad.shape, grad.dtype, reads=reads).conj()
+
+        def kept() -> list[int]:
+            written = set(self.elements())
+            return [FILL if element in written else element for element in range(prod(shape))]
 
         def to_target(grad: Tensor) -> Tensor:
-            every = range(prod(shape))
             if self.reduce is None:
-                kept = [FILL if element in changes else element for element in every]
-                return pick(grad, kept, shape, name, fill=0)
-            return scaled(grad, [old_shares.get(element, 1) for element in every])
+                return pick(grad, kept, shape, name, fill=0, reads=indices)
+            return scaled(grad, lambda: [shares()[0].get(e, 1) for e in range(prod(shape))])
 
         def to_source(grad: Tensor) -> Tensor:
-            arrived = scaled(pick(grad, self.elements, writes, name), new_shares)
+            if self.writes is None:
+                return grad.sum() * without_values(shape_of(source), grad.dtype, reads=indices)
+            arrived = pick(grad, self.elements, (self.writes,), name, reads=indices)
+            arrived = scaled(arrived, lambda: shares()[1])
             if self.used_shape is not None:
                 return arrived.reshape(self.used_shape)
-            return pile(arrived, self.taken, shape_of(source), name)
+            return pile(arrived, self.taken, shape_of(source), name, reads=indices)
 
-        indices = [chooser.tensor for chooser in self.choosers]
         if not isinstance(source, Tensor):
             return [(target, to_target, *indices)]
         return [(target, to_target, *indices), (source, to_source, *indices)]
 
-    def _shares(self, changes: dict[int, Any]) -> tuple[dict[int, Any], list[Any]]:
+    def _shares(self) -> tuple[dict[int, Any], list[Any]]:
         """How much the result depends on each overwritten value, and on each written one."""
-        new: list[Any] = [self.alpha] * len(self.elements)
+        new: list[Any] = [self.alpha] * len(self.elements())
         if self.reduce is None:
             return {}, new
-        old: dict[int, Any] = dict.fromkeys(changes, int(self.include_self))
+        old: dict[int, Any] = dict.fromkeys(self.elements(), int(self.include_self))
         if self.reduce == "sum":
             return old, new
         start, incoming, landed = self.target._values(), self._incoming(), arrivals(self.elements)
         # PyTorch counts an old value among the ties even if it took no part. That share is lost.
         counts_old = self.include_self or self.reduce in ("amax", "amin")
-        for element, result in changes.items():
+        for element, result in self._changes().items():
             terms = [incoming[write] for write in landed(element)]
             if counts_old:
                 terms.append(start[element])

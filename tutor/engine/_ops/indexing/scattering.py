@@ -14,6 +14,9 @@ from ..._core import (
     check_writable,
     contiguous_strides,
     dtypes,
+    first_outside,
+    has_values,
+    known_values,
     operation,
     warn,
     wrap_dim,
@@ -21,12 +24,11 @@ from ..._core import (
 from .gathering import (
     INDEX_DTYPES,
     addressed,
-    first_outside,
     flat_elements,
     slice_chooser,
     true_elements,
 )
-from .picking import Chooser, along_dim, numbering
+from .picking import Chooser, Elements, along_dim, numbering, resized
 from .placing import NO_DERIVATIVE, Placement, placing
 
 
@@ -37,14 +39,15 @@ def _scatter(input: Tensor, dim: int, index: Tensor, src: Tensor | Number, name:
     if isinstance(src, Tensor) and src.dtype is not input.dtype:
         raise RuntimeError("scatter(): Expected self.dtype to be equal to src.dtype")
     if not index.numel():
-        return Placement(input, [], src, [], name)
+        return Placement(input, 0, list, src, list, name)
     _check_scatter_shapes(input, dim, index, src)
-    taken: Sequence[int] = ()
+    taken: Elements = list
     if isinstance(src, Tensor):
         corner = Layout(tuple(index.shape) or (1,), contiguous_strides(src.shape or (1,)), 0)
-        taken = corner.slots()
+        taken = corner.slots
     elements = addressed(input.shape, dim, index)
-    return Placement(input, elements, src, taken, name, [Chooser(index)], used_shape=index.shape)
+    plan = Placement(input, index.numel(), elements, src, taken, name, [Chooser(index)])
+    return plan._replace(used_shape=index.shape)
 
 
 def _check_scatter_shapes(input: Tensor, dim: int, index: Tensor, src: Tensor | Number) -> None:
@@ -123,9 +126,16 @@ def scatter_reduce(
 
 def _slices(input: Tensor, dim: int, index: Tensor, source: Tensor, name: str) -> Placement:
     """Slice n of `source` goes to slice `index[n]` of `input`."""
-    elements = along_dim(input.shape, dim, index._values())
-    chooser = slice_chooser(index, input.shape, dim)
-    return Placement(input, elements, source, range(len(elements)), name, [chooser])
+    shape, count = input.shape, prod(resized(input.shape or (1,), dim, index.numel()))
+    return Placement(
+        input,
+        count,
+        lambda: along_dim(shape, dim, index._values()),
+        source,
+        lambda: range(count),
+        name,
+        [slice_chooser(index, shape, dim)],
+    )
 
 
 def _size(tensor: Tensor, dim: int) -> int:
@@ -176,7 +186,7 @@ def index_add(
     dim = wrap_dim(dim, input.ndim)
     _check_slices("index_add_", input, dim, index, source)
     size = _size(input, dim)
-    if (wrong := first_outside(index._values(), 0, size)) is not None:
+    if (wrong := first_outside(index, 0, size)) is not None:
         # PyTorch hands these cases to scatter_add, which words the error its own way.
         outer_dim = input.ndim > 1 and dim in (0, input.ndim - 1)
         if outer_dim and alpha == 1 and index.dtype is dtypes.int64:
@@ -206,7 +216,7 @@ def index_reduce(
         )
     dim = wrap_dim(dim, input.ndim)
     _check_slices("index_reduce_", input, dim, index, source)
-    if first_outside(index._values(), 0, _size(input, dim)) is not None:
+    if first_outside(index, 0, _size(input, dim)) is not None:
         raise IndexError("index out of range in self")
     plan = _slices(input, dim, index, source, "IndexReduceBackward0")
     return plan._replace(reduce=reduce, include_self=include_self)
@@ -250,7 +260,7 @@ def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Placem
             f"({_size(source, dim)})"
         )
     size = _size(input, dim)
-    if (wrong := first_outside(index._values(), 0, size)) is not None:
+    if (wrong := first_outside(index, 0, size)) is not None:
         raise IndexError(
             f"index_copy_(): index {wrong} is out of bounds for dimension {dim} with size {size}"
         )
@@ -270,17 +280,22 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -
     dim = wrap_dim(dim, input.ndim)
     if index.ndim > 1:
         raise RuntimeError("Index has to be a vector/scalar")
-    positions, size = index._values(), _size(input, dim)
-    if (wrong := first_outside(positions, -size, size)) is not None:
+    shape, size = input.shape, _size(input, dim)
+    if (wrong := first_outside(index, -size, size)) is not None:
         raise IndexError(f"index {wrong} is out of bounds for dimension {dim} with size {size}")
     # A slice that is listed twice is filled once, which matters to the value's gradient.
-    listed = {position % size: place for place, position in enumerate(positions)}
-    elements = along_dim(input.shape, dim, list(listed))
-    places, repeats = list(listed.values()), prod(input.shape[dim + 1 :])
-    chooser = Chooser(index, lambda write: places[write // repeats % len(places)])
-    name = "IndexFillBackward1" if isinstance(value, Tensor) else "IndexFillBackward0"
+    listed = {position % size: place for place, position in enumerate(known_values(index))}
+    count = prod(resized(shape or (1,), dim, len(listed)))
+    places, repeats = list(listed.values()), prod(shape[dim + 1 :])
     return Placement(
-        input, elements, value, [0] * len(elements), name, [chooser], keeps_layout=True
+        input,
+        count if has_values(index) else None,
+        lambda: along_dim(shape, dim, list(listed)),
+        value,
+        lambda: [0] * count,
+        "IndexFillBackward1" if isinstance(value, Tensor) else "IndexFillBackward0",
+        [Chooser(index, lambda write: places[write // repeats % len(places)])],
+        keeps_layout=True,
     )
 
 
@@ -305,9 +320,10 @@ def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) 
         raise IndexError("put_(): Tried to put elements into an empty tensor")
     return Placement(
         input,
+        index.numel(),
         flat_elements(input, index),
         source,
-        range(source.numel()),
+        lambda: range(index.numel()),
         "PutBackward0",
         [Chooser(index)],
         reduce="sum" if accumulate else None,
@@ -327,15 +343,16 @@ def _masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Placement:
             "masked_scatter_ only supports boolean masks, but got mask with dtype "
             + mask.dtype.scalar_name
         )
-    elements = true_elements(spread_mask)
+    elements = true_elements(spread_mask) if has_values(spread_mask) else []
     if len(elements) > source.numel():
         raise RuntimeError("Number of elements of source < number of ones in mask")
     spread = numbering(mask.shape).expand(shape)
     return Placement(
         input,
-        elements,
+        len(elements) if has_values(spread_mask) else None,
+        lambda: elements,
         source,
-        range(len(elements)),
+        lambda: range(len(elements)),
         "MaskedScatterBackward0",
         [Chooser(mask, lambda write: spread.slot(elements[write]))],
     )

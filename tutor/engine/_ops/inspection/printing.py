@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..._core import CPU, Layout, Tensor, check_work, dtypes, method
+from ..._core.devices import META
 from ..._core.state import on_reset
 from ..._text import Grid, PrintOptions, with_suffixes
 
@@ -40,7 +41,7 @@ def set_printoptions(
 @method(name="__repr__")
 def tensor_text(self: Tensor) -> str:
     opening = "tensor("
-    body = _rows(self, len(opening)) if self.numel() else "[]"
+    body = "..." if self.device is META else _rows(self, len(opening)) if self.numel() else "[]"
     return with_suffixes(opening + body, _suffixes(self), len(opening), _options.linewidth)
 
 
@@ -60,7 +61,9 @@ def _suffixes(tensor: Tensor) -> list[str]:
     """What the printed values do not reveal."""
     default = dtypes.get_default_dtype()
     suffixes = [] if tensor.device is CPU else [f"device='{tensor.device}'"]
-    if tensor.numel():
+    if tensor.device is META:
+        evident, shows_shape = [default], False
+    elif tensor.numel():
         evident = [default, default.to_complex(), dtypes.int64, dtypes.bool_]
         shows_shape = _options.edgeitems > 0
     else:
@@ -85,7 +88,7 @@ def _suffixes(tensor: Tensor) -> list[str]:
 @method(name="__format__")
 def _format(self: Tensor, spec: str) -> str:
     """Only a 0-d tensor formats as a number."""
-    if self.ndim == 0 and type(self) is Tensor:
+    if self.ndim == 0 and type(self) is Tensor and self.device is not META:
         return format(self._values()[0], spec)
     return object.__format__(self, spec)
 

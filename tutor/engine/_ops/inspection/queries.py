@@ -23,6 +23,7 @@ from ..._core import (
     result_type,
     wrap_dim,
 )
+from ..._core.devices import META
 from ..._core.registry import add_setter, read_only
 
 
@@ -185,6 +186,7 @@ def item(input: Tensor) -> Any:
 @operation(None, function=False)
 def tolist(input: Tensor) -> Any:
     """The elements as nested Python lists."""
+    input = input.cpu() if input.device is META else input
     items, shape = input._values(), input._layout.shape
     for dim in range(len(shape) - 1, 0, -1):
         length = shape[dim]

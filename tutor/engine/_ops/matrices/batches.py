@@ -6,14 +6,17 @@ from collections.abc import Iterable, Sequence
 from math import prod
 from typing import Any
 
+from ... import _limits as limits
 from ..._core import (
     DType,
     Tensor,
     build,
-    check_work,
     contiguous_strides,
+    derive,
     dtypes,
+    has_values,
     set_layout,
+    without_values,
 )
 from ..elementwise.mapping import not_implemented
 from ..indexing.picking import numbering
@@ -65,10 +68,14 @@ def check_invertible(name: str, batch: Sequence[int], diagonals: Iterable[Sequen
 
 
 def matrices(tensor: Tensor, *, cost: int = 1) -> list[Matrix]:
-    """Each matrix of the batch. `cost` weighs the work to come against that of a product."""
+    """Each matrix of the batch. `cost` weighs the work to come against that of a product.
+
+    There are none if the values are absent or the work is too much. A factorisation is never put
+    off, since it is how a singular matrix is found out.
+    """
     *batch, rows, columns = tensor.shape
-    work = cost * tensor.numel() * min(rows, columns)
-    check_work(work, f"Factorising a tensor of shape {list(tensor.shape)}")
+    if cost * tensor.numel() * min(rows, columns) > limits.MAX_WORK or not has_values(tensor):
+        return []
     values = iter(tensor._values())
     return [
         [[next(values) for _ in range(columns)] for _ in range(rows)] for _ in range(prod(batch))
@@ -81,9 +88,24 @@ def column_major(shape: Sequence[int]) -> tuple[int, ...]:
     return strides if len(shape) < 2 else (*strides[:-2], 1, max(shape[-2], 1))
 
 
-def from_matrices(batch: Iterable[Matrix], shape: Sequence[int], dtype: DType) -> Tensor:
+def from_values(
+    values: list[Any],
+    shape: Sequence[int],
+    dtype: DType,
+    reads: Sequence[Tensor],
+    strides: Sequence[int] | None = None,
+) -> Tensor:
+    """What was worked out from the matrices of `reads`. If there were none, it has no values."""
+    if len(values) < prod(shape):
+        return without_values(shape, dtype, strides, reads)
+    return build(values, shape, dtype, strides)
+
+
+def from_matrices(
+    batch: Iterable[Matrix], shape: Sequence[int], dtype: DType, reads: Sequence[Tensor]
+) -> Tensor:
     values = [value for matrix in batch for row in matrix for value in row]
-    return build(values, shape, dtype, column_major(shape))
+    return from_values(values, shape, dtype, reads, column_major(shape))
 
 
 def row_major_out(result: Tensor, out: Tensor, in_place: bool) -> None:
@@ -94,5 +116,8 @@ def row_major_out(result: Tensor, out: Tensor, in_place: bool) -> None:
 
 def identity_like(tensor: Tensor) -> Tensor:
     size = tensor.shape[-1]
-    ones = [row == column for row in range(size) for column in range(size)]
-    return build(ones, (size, size), tensor.dtype).expand(tensor.shape)
+
+    def ones() -> list[bool]:
+        return [row == column for row in range(size) for column in range(size)]
+
+    return derive(ones, (size, size), tensor.dtype).expand(tensor.shape)

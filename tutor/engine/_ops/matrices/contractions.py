@@ -10,9 +10,9 @@ from ..._core import (
     Refusal,
     Tensor,
     broadcast_shapes,
-    check_work,
     dtypes,
     filled,
+    known_values,
     operation,
     track,
     warn,
@@ -161,7 +161,6 @@ def cdist(
     if p < 0:
         raise RuntimeError("cdist only supports non-negative p values")
     check_scalar_type(x1, x2)
-    check_work(x1.numel() * x2.shape[-2], "cdist of so many points")
 
     def distances(first: Tensor, second: Tensor) -> Tensor:
         differences = first.unsqueeze(-2) - second.unsqueeze(-3)
@@ -195,7 +194,7 @@ def _check_weights(name: str, weights: Tensor | None, observations: int) -> None
             f"cov(): expected {name} to have the same numel as there are observations in the "
             f"input but got {weights.numel()} != {observations}"
         )
-    if any(weight < 0 for weight in weights._values()):
+    if any(weight < 0 for weight in known_values(weights)):
         raise RuntimeError(f"cov(): {name} cannot be negative")
 
 
@@ -227,14 +226,14 @@ def cov(
     if aweights is not None:
         weights = aweights if fweights is None else fweights * aweights
     total = filled(observations, (), dtypes.int64) if weights is None else weights.sum()
-    if weights is not None and total.item() == 0:
+    if weights is not None and 0 in known_values(total):
         raise RuntimeError("cov(): weights sum to zero, can't be normalized")
     mean = (table if weights is None else table * weights).sum(1) / total
     if weights is not None and aweights is not None and correction:
         freedom = total - correction * (weights * aweights).sum() / total
     else:
         freedom = total - correction
-    if freedom.item() <= 0:
+    if any(value <= 0 for value in known_values(freedom)):
         if input.dtype.is_complex:
             raise Refusal("A complex covariance with no degrees of freedom")
         warn(

@@ -13,6 +13,7 @@ from ..._core import (
     build,
     dtypes,
     is_grad_enabled,
+    known_values,
     note_dims,
     operation,
     track,
@@ -21,7 +22,14 @@ from ..._core import (
 from ..elementwise.mapping import check_inexact
 from ..indexing.picking import as_ints
 from ..reductions import norms
-from .batches import check_kernel, check_matrices, identity_like, matrices, row_major_out
+from .batches import (
+    check_kernel,
+    check_matrices,
+    from_values,
+    identity_like,
+    matrices,
+    row_major_out,
+)
 from .kernels import Triplet, singular_triplets
 
 _JACOBI_COST = 40
@@ -39,14 +47,14 @@ def _singular_vectors(A: Tensor, batch: list[list[Triplet]]) -> tuple[Tensor, Te
     lefts = [value for each in batch for triplet in each for value in triplet.left]
     rights = [value for each in batch for triplet in each for value in triplet.right]
     return (
-        build(lefts, (*sizes, min(rows, columns), rows), A.dtype).mT,
-        build(rights, (*sizes, min(rows, columns), columns), A.dtype).mT,
+        from_values(lefts, (*sizes, min(rows, columns), rows), A.dtype, [A]).mT,
+        from_values(rights, (*sizes, min(rows, columns), columns), A.dtype, [A]).mT,
     )
 
 
 def _singular_values(A: Tensor, batch: list[list[Triplet]]) -> Tensor:
     values = [triplet.value for each in batch for triplet in each]
-    return build(values, (*A.shape[:-2], min(A.shape[-2:])), A.dtype.to_real())
+    return from_values(values, (*A.shape[:-2], min(A.shape[-2:])), A.dtype.to_real(), [A])
 
 
 @operation("other", namespace="linalg", out=True)
@@ -61,7 +69,7 @@ def svdvals(A: Tensor) -> Tensor:
         if is_grad_enabled():
             raise Refusal("A second derivative of singular values")
         values = [triplet.value for each in batch for triplet in each]
-        if any(slope and not value for slope, value in zip(grad._values(), values, strict=True)):
+        if any(s and not value for s, value in zip(known_values(grad), values, strict=False)):
             raise Refusal("The gradient of a singular value that is 0")
         left, right = _singular_vectors(A, batch)
         return left * grad.unsqueeze(-2) @ right.mH

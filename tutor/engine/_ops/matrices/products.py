@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import prod
 from operator import mul
 from typing import Any
@@ -10,8 +10,7 @@ from typing import Any
 from ..._core import (
     Tensor,
     broadcast_shapes,
-    build,
-    check_work,
+    derive,
     dtypes,
     note_same_order,
     note_sources,
@@ -32,29 +31,29 @@ def multiply(left: Tensor, right: Tensor, shape: tuple[int, ...], kernel: str) -
     batches, depth = prod(left.shape[:-2]), left.shape[-1]
     height = left.shape[-2] if left.ndim > 1 else 1
     width = right.shape[-1] if right.ndim > 1 else 1
-    check_work(
-        batches * height * width * max(depth, 1),
-        f"A matrix product of {list(left.shape)} and {list(right.shape)}",
-    )
     by_column = (
         right._layout
         if right.ndim == 1
         else right._layout.transpose(right.ndim - 2, right.ndim - 1)
     )
-    rows = _runs(left._values(), depth, batches * height)
-    columns = _runs(_runs(right._values(by_column), depth, batches * width), width, batches)
-    values = [
-        sum(map(mul, row, column))
-        for number, row in enumerate(rows)
-        for column in columns[number // height]
-    ]
-    result = build(values, shape, left.dtype)
 
-    def sources(element: int) -> list[tuple[int, int]]:
+    def arithmetic() -> list[Any]:
+        rows = _runs(left._values(), depth, batches * height)
+        columns = _runs(_runs(right._values(by_column), depth, batches * width), width, batches)
+        return [
+            sum(map(mul, row, column))
+            for number, row in enumerate(rows)
+            for column in columns[number // height]
+        ]
+
+    work = batches * height * width * depth
+    result = derive(arithmetic, shape, left.dtype, reads=(left, right), work=work)
+
+    def sources(element: int) -> Iterable[tuple[int, int]]:
         row, column = divmod(element, width)
         top = row // height * depth
         pairs = (((0, row * depth + k), (1, (top + k) * width + column)) for k in range(depth))
-        return [source for pair in pairs for source in pair]
+        return (source for pair in pairs for source in pair)
 
     note_sources(result, (left, right), sources)
     return result

@@ -10,10 +10,11 @@ from ..._core import (
     Refusal,
     Tensor,
     broadcast_shapes,
-    build,
     contiguous_format,
+    derive,
     dtypes,
     is_grad_enabled,
+    known_values,
     named_result,
     no_grad,
     operation,
@@ -30,6 +31,7 @@ from .batches import (
     column_major,
     failure,
     from_matrices,
+    from_values,
     identity_like,
     matrices,
     row_major_out,
@@ -47,10 +49,10 @@ def _factored(A: Tensor) -> list[kernels.LU]:
     return [kernels.lu(matrix, A.dtype.cast_all) for matrix in matrices(A, cost=_ROUNDING_COST)]
 
 
-def _solved(factored: list[kernels.LU], B: Tensor) -> Tensor:
-    pairs = zip(factored, matrices(B, cost=_ROUNDING_COST), strict=True)
+def _solved(A: Tensor, factored: list[kernels.LU], B: Tensor) -> Tensor:
+    pairs = zip(factored, matrices(B, cost=_ROUNDING_COST), strict=False)
     solutions = [kernels.lu_solve(matrix, right, B.dtype.cast_all) for matrix, right in pairs]
-    return from_matrices(solutions, B.shape, B.dtype)
+    return from_matrices(solutions, B.shape, B.dtype, (A, B))
 
 
 def _factored_for_det(A: Tensor) -> list[kernels.LU]:
@@ -65,7 +67,7 @@ def inv(A: Tensor) -> Tensor:
     check_inexact("linalg.inv", A)
     factored = _factored(A)
     check_invertible("linalg.inv", A.shape[:-2], (matrix.pivots for matrix in factored))
-    result = _solved(factored, identity_like(A))
+    result = _solved(A, factored, identity_like(A))
     return track(result, "LinalgInvExBackward0", (A, lambda g: -result.mH @ g @ result.mH, result))
 
 
@@ -94,14 +96,14 @@ def batched_together(A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
 def _solve(A: Tensor, B: Tensor, left: bool) -> Tensor:
     if not left:
         flipped = _solve(A.mT, B.mT, True).mT
-        return build(flipped._values(), flipped.shape, flipped.dtype)
+        return derive(flipped._values, flipped.shape, flipped.dtype, reads=[flipped])
     coefficients, right = batched_together(A, B)
     factored = _factored(coefficients)
     for number, matrix in enumerate(factored):
         if 0 in matrix.pivots:
             reason = "The solver failed because the input matrix is singular."
             raise failure("torch.linalg.solve", A.shape[:-2], number, reason)
-    return _solved(factored, right)
+    return _solved(A, factored, right)
 
 
 @operation("other", namespace="linalg", out=True)
@@ -127,7 +129,7 @@ def solve(A: Tensor, B: Tensor, *, left: bool = True) -> Tensor:
     result = _solve(A, as_matrix(B), left)
     if vectors:
         shape = result.shape[:-1]
-        result = build(result._values(), shape, result.dtype, column_major(shape))
+        result = derive(result._values, shape, result.dtype, column_major(shape), reads=[result])
 
     def pulled_back(grad: Tensor) -> Tensor:
         batch = A.mH.expand(*as_matrix(grad).shape[:-2], -1, -1)
@@ -159,9 +161,8 @@ def _cofactors(A: Tensor) -> Tensor:
 
     places = range(A.shape[-1])
     batch = matrices(A, cost=len(places) ** 2)
-    return build(
-        [cofactor(m, r, c) for m in batch for r in places for c in places], A.shape, A.dtype
-    )
+    cofactors = [cofactor(m, r, c) for m in batch for r in places for c in places]
+    return from_values(cofactors, A.shape, A.dtype, [A])
 
 
 @operation("other", name="det", namespace="linalg", out=True)
@@ -174,7 +175,7 @@ def linalg_det(A: Tensor) -> Tensor:
         for matrix in _factored_for_det(A)
     ]
     return track(
-        build(values, A.shape[:-2], A.dtype),
+        from_values(values, A.shape[:-2], A.dtype, [A]),
         "LinalgDetBackward0",
         (A, lambda grad: grad[..., None, None] * _cofactors(A).conj(), A),
     )
@@ -194,14 +195,14 @@ def linalg_slogdet(A: Tensor) -> tuple[Tensor, ...]:
     factored = _factored_for_det(A)
     signs = [m.sign * prod(pivot / (abs(pivot) or 1) for pivot in m.pivots) for m in factored]
     logs = [sum(log(abs(pivot)) if pivot else -inf for pivot in m.pivots) for m in factored]
-    sign = build(signs, A.shape[:-2], A.dtype)
-    size = build(logs, A.shape[:-2], A.dtype.to_real())
+    sign = from_values(signs, A.shape[:-2], A.dtype, [A])
+    size = from_values(logs, A.shape[:-2], A.dtype.to_real(), [A])
 
     def to_a(sign_grad: Tensor, grad: Tensor) -> Tensor:
         if A.dtype.is_complex:
             grad = grad - 1j * (sign_grad.conj() * sign).imag
         # A singular matrix gives infinities here, not an error.
-        inverted = inv(A) if is_grad_enabled() else _solved(_factored(A), identity_like(A))
+        inverted = inv(A) if is_grad_enabled() else _solved(A, _factored(A), identity_like(A))
         return grad[..., None, None] * inverted.mH
 
     return _LinalgSignAndLog(track((sign, size), "LinalgSlogdetBackward0", (A, to_a, A)))
@@ -254,7 +255,7 @@ def linalg_matrix_exp(A: Tensor) -> Tensor:
         raise Refusal("matrix_exp in half precision")
     size = A.shape[-1]
     with no_grad():
-        largest = size * max(map(abs, A._values()), default=0)
+        largest = size * max(map(abs, known_values(A)), default=0)
         halvings = ceil(log2(largest)) + 1 if isfinite(largest) and largest > 1 else 1
         small = A.to(dtypes.complex128 if A.dtype.is_complex else dtypes.float64) * 0.5**halvings
         total = identity = identity_like(small)
@@ -268,7 +269,7 @@ def linalg_matrix_exp(A: Tensor) -> Tensor:
         top, bottom = cat((A.mH, grad), -1), cat((A.new_zeros(A.shape), A.mH), -1)
         return linalg_matrix_exp(cat((top, bottom), -2))[..., :size, size:]
 
-    result = build(total._values(), A.shape, A.dtype)
+    result = derive(total._values, A.shape, A.dtype, reads=[total])
     return track(result, "LinalgMatrixExpBackward0", (A, to_a, A))
 
 

@@ -26,9 +26,9 @@ def _substitute(A: Tensor, B: Tensor, upper: bool, unit: bool = False) -> Tensor
     triangles, rights = batched_together(A, B)
     solutions = [
         kernels.substitute(triangle, right, upper=upper, unit=unit)
-        for triangle, right in zip(matrices(triangles), matrices(rights), strict=True)
+        for triangle, right in zip(matrices(triangles), matrices(rights), strict=False)
     ]
-    result = from_matrices(solutions, rights.shape, B.dtype)
+    result = from_matrices(solutions, rights.shape, B.dtype, (A, B))
 
     def to_b(grad: Tensor) -> Tensor:
         return _substitute(A.mH, grad, not upper, unit)
@@ -99,9 +99,9 @@ def _cholesky(name: str, A: Tensor, upper: bool, grad_fn: str) -> Tensor:
                 f"definite (the leading minor of order {len(factor) + 1} is not positive-definite)."
             )
             raise failure(name, A.shape[:-2], number, reason)
-    result = from_matrices(factors, A.shape, A.dtype)
+    result = from_matrices(factors, A.shape, A.dtype, [A])
     if upper:
-        result = from_matrices(matrices(result.mH), A.shape, A.dtype)
+        result = from_matrices(matrices(result.mH), A.shape, A.dtype, [result])
 
     def to_a(grad: Tensor) -> Tensor:
         lower, grad = (result.mH, grad.mH) if upper else (result, grad)

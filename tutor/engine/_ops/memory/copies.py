@@ -30,7 +30,7 @@ from ..._core import (
     track,
     track_write,
 )
-from ..._core.devices import CPU, CUDA, chosen_device, gpu, working_on
+from ..._core.devices import CPU, CUDA, META, chosen_device, gpu, working_on
 from ..._core.forms import order_matters, run_element_by_element
 from ..._core.writes import write_tensor
 from ..elementwise.mapping import flat
@@ -53,6 +53,11 @@ def contiguous(input: Tensor, *, memory_format: MemoryFormat = contiguous_format
     return clone(input, memory_format=memory_format)
 
 
+def _check_has_data(source: Tensor, destination: Device) -> None:
+    if source.device is META and destination is not META:
+        raise NotImplementedError("Cannot copy out of meta tensor; no data!")
+
+
 def convert(
     input: Tensor,
     dtype: DType,
@@ -69,6 +74,7 @@ def convert(
     device = device or input.device
     if dtype is input.dtype and device is input.device and keeps_format and not copy:
         return input
+    _check_has_data(input, device)
     with working_on(device):
         result = copy_of(input, dtype, format_strides(input._layout, memory_format))
     # A GPU can only write to the CPU's memory in the background if that memory is pinned.
@@ -163,7 +169,7 @@ def type_as(input: Tensor, other: Tensor) -> Tensor:
 def type_(input: Tensor, dtype: Any = None, non_blocking: bool = False) -> Tensor | str:
     """Names the tensor's type, such as `torch.FloatTensor`, or converts to one."""
     if dtype is None:
-        module = "torch.cuda" if input.device is CUDA else "torch"
+        module = "torch" if input.device is CPU else f"torch.{input.device.type}"
         return f"{module}.{input.dtype.scalar_name}Tensor"
     if isinstance(dtype, DType):
         return convert(input, dtype)
@@ -189,6 +195,7 @@ def copy_(input: Tensor, other: Tensor | Number, non_blocking: bool = False) -> 
     if not isinstance(other, Tensor):
         other = filled(other, (), input.dtype)
     check_writable(input, other)
+    _check_has_data(other, input.device)
     if input._layout != other._layout or input._storage is not other._storage:
         check_no_internal_overlap(input)
     check_no_partial_overlap(input, other)

@@ -12,6 +12,7 @@ from ..._core import (
     Shape,
     Storage,
     Tensor,
+    allocate,
     check_writable,
     contiguous_format,
     contiguous_strides,
@@ -178,7 +179,7 @@ def set_(
 
 def _memory_of(source: object, input: Tensor) -> tuple[Storage, Layout]:
     if source is None:
-        return Storage(), Layout.contiguous((0,))
+        return allocate((0,), input.dtype)._storage, Layout.contiguous((0,))
     if isinstance(source, Tensor):
         if source.dtype is not input.dtype:
             raise RuntimeError(

@@ -14,10 +14,11 @@ from ..._core import (
     Refusal,
     Storage,
     Tensor,
-    check_elements,
     dtypes,
     operation,
 )
+from ..._core.devices import META
+from ..._core.forms import grow
 
 
 class _PublicStorage:
@@ -56,7 +57,8 @@ class _PublicStorage:
     def __repr__(self) -> str:
         dtype = f"dtype={self._dtype}, " if isinstance(self, TypedStorage) else ""
         kind = f"torch.storage.{type(self).__name__}({dtype}device={self.device})"
-        return " " + "\n ".join(map(str, self)) + f"\n[{kind} of size {len(self)}]"
+        items = "..." if self.device is META else " " + "\n ".join(map(str, self))
+        return f"{items}\n[{kind} of size {len(self)}]"
 
     def __getattr__(self, name: str) -> Any:
         if name in _OTHER_METHODS:
@@ -95,12 +97,11 @@ class _PublicStorage:
         return self
 
     def resize_(self, size: int) -> _PublicStorage:
-        check_elements(size // 16)
-        self._storage.resize(size * self._dtype.itemsize)
+        grow(self._storage, (size,), size // 16, size * self._dtype.itemsize)
         return self
 
     def clone(self) -> _PublicStorage:
-        copy = Storage.holding(self._storage.buffer)
+        copy = self._storage.copy()
         return _typed(copy, self._dtype) if isinstance(self, TypedStorage) else _untyped(copy)
 
 

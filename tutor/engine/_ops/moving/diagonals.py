@@ -9,10 +9,10 @@ from ..._core import (
     DType,
     Layout,
     Number,
+    Storage,
     Tensor,
-    allocate,
-    build,
     check_work,
+    derive,
     dtypes,
     no_grad,
     note_dims,
@@ -20,9 +20,10 @@ from ..._core import (
     track,
     wrap_dim,
 )
+from ..._limits import Absence
 from ..creation.factories import factory
 from ..elementwise.mapping import not_implemented
-from ..indexing.picking import FILL, pick
+from ..indexing.picking import FILL, numbering, pick
 from ..indexing.placing import Placement
 
 _TRIANGLES: dict[str, Callable[[int, int], bool]] = {
@@ -37,8 +38,11 @@ def _triangle(name: str, input: Tensor, diagonal: int) -> Tensor:
         raise RuntimeError(f"{name}: input tensor must have at least 2 dimensions")
     *batch, rows, columns = input.shape
     keeps = _TRIANGLES[name]
-    kept = [keeps(column - row, diagonal) for row in range(rows) for column in range(columns)]
-    elements = [element if keep else FILL for element, keep in enumerate(kept * prod(batch))]
+
+    def elements() -> list[int]:
+        kept = [keeps(column - row, diagonal) for row in range(rows) for column in range(columns)]
+        return [element if keep else FILL for element, keep in enumerate(kept * prod(batch))]
+
     return pick(input, elements, input.shape, f"{name.title()}Backward0", fill=0)
 
 
@@ -59,11 +63,18 @@ def _define_triangle_indices(name: str, side: str) -> None:
         for label, size in (("row", row), ("col", col)):
             if size < 0:
                 raise RuntimeError(f"{label} must be non-negative, got{size}")
-        check_work(row * col, f"{name}_indices of a {row} by {col} matrix")
-        keeps = _TRIANGLES[name]
-        cells = [(r, c) for r in range(row) for c in range(col) if keeps(c - r, offset)]
-        values = [cell[axis] for axis in (0, 1) for cell in cells]
-        return build(values, (2, len(cells)), dtype or dtypes.int64)
+
+        def columns(r: int) -> range:
+            edge = r + offset
+            return range(min(edge + 1, col)) if name == "tril" else range(max(edge, 0), col)
+
+        def arithmetic() -> list[int]:
+            cells = [(r, c) for r in range(row) for c in columns(r)]
+            return [cell[axis] for axis in (0, 1) for cell in cells]
+
+        check_work(row, f"{name}_indices of a matrix with {row} rows")
+        count = sum(len(columns(r)) for r in range(row))
+        return derive(arithmetic, (2, count), dtype or dtypes.int64)
 
     indices.__doc__ = f"The rows and the columns of the cells in a matrix's {side} triangle."
     factory(f"{name}_indices")(indices)
@@ -75,7 +86,9 @@ _define_triangle_indices("triu", "upper")
 
 def _viewed_elements(shape: tuple[int, ...], view: Callable[[Tensor], Tensor]) -> Layout:
     """Where a view of a contiguous tensor of this shape lies: its slots number the elements."""
-    return view(allocate(shape, dtypes.bool_))._layout
+    whole = numbering(shape)
+    storage = Storage.waiting(whole.extent, None, Absence(shape))
+    return view(Tensor._make(storage, whole, dtypes.bool_))._layout
 
 
 @operation("copy")
@@ -88,9 +101,13 @@ def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -
     for dim in sorted((first, second)):
         shape.insert(dim, input.shape[-1] + abs(offset))
     diagonal = _viewed_elements(tuple(shape), lambda whole: whole.diagonal(offset, first, second))
-    elements = [FILL] * prod(shape)
-    for element, place in enumerate(diagonal.slots()):
-        elements[place] = element
+
+    def elements() -> list[int]:
+        found = [FILL] * prod(shape)
+        for element, place in enumerate(diagonal.slots()):
+            found[place] = element
+        return found
+
     return pick(input, elements, shape, "DiagEmbedBackward0", fill=0)
 
 
@@ -102,7 +119,7 @@ def diag(input: Tensor, diagonal: int = 0) -> Tensor:
     if input.ndim != 2:
         raise RuntimeError(f"diag(): Supports 1D or 2D tensors. Got {input.ndim}D")
     cells = _viewed_elements(input.shape, lambda whole: whole.diagonal(diagonal))
-    return pick(input, cells.slots(), cells.shape, "DiagonalBackward0_copy")
+    return pick(input, cells.slots, cells.shape, "DiagonalBackward0_copy")
 
 
 @operation("copy")
@@ -120,10 +137,10 @@ def trace(input: Tensor) -> Tensor:
         raise RuntimeError(f"trace: expected a matrix, but got tensor with dim {input.ndim}")
     shape = input.shape
 
+    def cells() -> list[int]:
+        return [0 if r == c else FILL for r in range(shape[0]) for c in range(shape[1])]
+
     def to_input(grad: Tensor) -> Tensor:
-        cells = [
-            0 if row == column else FILL for row in range(shape[0]) for column in range(shape[1])
-        ]
         return pick(grad, cells, shape, "TraceBackward0", fill=0)
 
     total = input.diagonal().sum()
@@ -156,7 +173,7 @@ def narrow_copy(input: Tensor, dim: int, start: int, length: int) -> Tensor:
             "Expected dim < static_cast<int64_t>(self_sizes.size()) to be true, but got false."
         )
     part = _viewed_elements(input.shape, lambda whole: whole.narrow(dim, start, length))
-    return pick(input, part.slots(), part.shape, "NarrowCopyBackward0")
+    return pick(input, part.slots, part.shape, "NarrowCopyBackward0")
 
 
 def _replace_view(
@@ -168,7 +185,7 @@ def _replace_view(
             "expected src to have a size equal to the slice of self. "
             f"src size = {list(src.shape)}, slice size = {list(part.shape)}"
         )
-    plan = Placement(input, part.slots(), src, range(src.numel()), name)
+    plan = Placement(input, part.numel, part.slots, src, lambda: range(part.numel), name)
     layout = input._layout
     if layout.repeats_slots():
         return plan._replace(keeps_layout=True).copy()

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from itertools import accumulate, chain
 from math import prod
+from typing import Any
 
 from ..._core import (
     Tensor,
     Tensors,
     build,
     can_cast,
-    check_elements,
     contiguous_format,
+    derive,
     dtypes,
     format_strides,
     note_dims,
@@ -32,17 +33,20 @@ def _joined(
     tensors: Sequence[Tensor], dim: int, lengths: list[int], shape: tuple[int, ...]
 ) -> Tensor:
     """Read as matrices with a row for each index before `dim`, the tensors sit side by side."""
-    check_elements(prod(shape))
     rows, inner = prod(shape[:dim]), prod(shape[dim + 1 :])
     widths = [length * inner for length in lengths]
     dtype = reduce(promote_types, (tensor.dtype for tensor in tensors))
-    parts = [(tensor._values(), width) for tensor, width in zip(tensors, widths, strict=True)]
-    values = chain.from_iterable(
-        part[row * width : (row + 1) * width] for row in range(rows) for part, width in parts
-    )
+
+    def arithmetic() -> Iterable[Any]:
+        parts = [(tensor._values(), width) for tensor, width in zip(tensors, widths, strict=True)]
+        return chain.from_iterable(
+            part[row * width : (row + 1) * width] for row in range(rows) for part, width in parts
+        )
+
     formats = {suggest_memory_format(tensor._layout) for tensor in tensors}
     memory_format = formats.pop() if len(formats) == 1 else contiguous_format
-    result = build(values, shape, dtype, format_strides(numbering(shape), memory_format))
+    strides = format_strides(numbering(shape), memory_format)
+    result = derive(arithmetic, shape, dtype, strides, reads=tensors)
     starts = [0, *accumulate(widths)]
 
     def sources(element: int) -> list[tuple[int, int]]:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import combinations as choose
 from itertools import combinations_with_replacement as choose_with_replacement
-from math import comb, prod
+from math import comb
 
 from ..._core import (
     Ints,
@@ -13,18 +14,20 @@ from ..._core import (
     Tensor,
     broadcast_shapes,
     build,
-    check_elements,
     check_sizes,
-    check_work,
     contiguous_format,
+    derive,
     format_strides,
+    has_values,
     note_sources,
+    once,
     operation,
     overload_of,
     preserved_strides,
     suggest_memory_format,
     track,
     warn,
+    without_values,
     wrap_dim,
     wrap_dims,
 )
@@ -40,7 +43,9 @@ def flip(input: Tensor, dims: Shape) -> Tensor:
     flipped = wrap_dims(dims, input.ndim)
     positions = [range(size)[:: -1 if d in flipped else 1] for d, size in enumerate(input.shape)]
     strides = preserved_strides(input._layout)
-    return pick(input, grid(input.shape, positions), input.shape, "FlipBackward0", strides=strides)
+    return pick(
+        input, partial(grid, input.shape, positions), input.shape, "FlipBackward0", strides=strides
+    )
 
 
 @operation("copy")
@@ -91,18 +96,21 @@ def roll(input: Tensor, shifts: Ints, dims: Ints = ()) -> Tensor:
             f"shifts and dimensions must align. shifts: {len(shifts)}, dims:{len(dims)}"
         )
     shape = input.shape if dims else (input.numel(),)
-    positions = [list(range(size)) for size in shape]
+    cuts = [0] * len(shape)
     if not input.numel():
         strides = preserved_strides(input._layout) if dims else None
-        return pick(input, [], input.shape, "RollBackward0", strides=strides)
+        return pick(input, list, input.shape, "RollBackward0", strides=strides)
     for shift, dim in zip(shifts, dims or (0,), strict=True):
         if not shape:
             raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
-        along = positions[wrap_dim(dim, len(shape))]
-        cut = -shift % len(along)
-        along[:] = along[cut:] + along[:cut]
+        cuts[wrap_dim(dim, len(shape))] -= shift
+
+    def elements() -> list[int]:
+        pairs = zip(shape, cuts, strict=True)
+        return grid(shape, [[*range(cut % size, size), *range(cut % size)] for size, cut in pairs])
+
     strides = like_input(input, input.shape) if dims else None
-    return pick(input, grid(shape, positions), input.shape, "RollBackward0", strides=strides)
+    return pick(input, elements, input.shape, "RollBackward0", strides=strides)
 
 
 def like_input(input: Tensor, shape: tuple[int, ...]) -> tuple[int, ...]:
@@ -121,9 +129,11 @@ def repeat(input: Tensor, repeats: Shape) -> Tensor:
     tile = (1,) * (len(repeats) - input.ndim) + tuple(input.shape)
     shape = tuple(size * times for size, times in zip(tile, repeats, strict=True))
     check_sizes(shape)
-    check_elements(prod(shape))
-    positions = [list(range(size)) * times for size, times in zip(tile, repeats, strict=True)]
-    return pick(input, grid(tile, positions), shape, "RepeatBackward0")
+
+    def elements() -> list[int]:
+        return grid(tile, [list(range(size)) * n for size, n in zip(tile, repeats, strict=True)])
+
+    return pick(input, elements, shape, "RepeatBackward0")
 
 
 @operation("copy")
@@ -168,16 +178,18 @@ def _runs(repeats: Tensor, *, output_size: int | None = None) -> Tensor:
         raise RuntimeError("repeat_interleave only accept 1D vector as repeat")
     if repeats.dtype not in INDEX_DTYPES:
         raise not_implemented("repeat_interleave_cpu", repeats.dtype)
+    if output_size is not None and not has_values(repeats):
+        return without_values((output_size,), repeats.dtype, reads=[repeats])
     counts = repeats._values()
     if any(count < 0 for count in counts):
         raise RuntimeError("repeats can not be negative")
     total = sum(counts)
     if counts and output_size not in (None, total):
         raise RuntimeError("allocated size does not match required size")
-    check_elements(total)
-    values = [position for position, count in enumerate(counts) for _ in range(count)]
-    result = build(values, (total,), repeats.dtype)
-    note_sources(result, (repeats,), lambda element: [(0, values[element])])
+    values = once(lambda: [position for position, n in enumerate(counts) for _ in range(n)])
+    result = derive(values, (total,), repeats.dtype)
+    if result._storage.ready:
+        note_sources(result, (repeats,), lambda element: [(0, values()[element])])
     return result
 
 
@@ -264,7 +276,11 @@ def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> T
     if r == 0:
         return build([], (0,), input.dtype)
     size = input.numel()
-    check_work(r * comb(size + (r - 1) * with_replacement, r), "So many combinations")
-    rows = list((choose_with_replacement if with_replacement else choose)(range(size), r))
-    columns = [[row[n] for row in rows] for n in range(r)]
-    return stack(tuple(pick(input, c, (len(rows),), "MaskedSelectBackward0") for c in columns), 1)
+    count = comb(max(size + (r - 1) * with_replacement, 0), r)
+    chooser = choose_with_replacement if with_replacement else choose
+    rows = once(lambda: list(chooser(range(size), r)))
+
+    def column(n: int) -> Tensor:
+        return pick(input, lambda: [row[n] for row in rows()], (count,), "MaskedSelectBackward0")
+
+    return stack(tuple(map(column, range(r))), 1)

@@ -6,9 +6,10 @@ import math
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
+from operator import getitem
 from typing import Any
 
-from ..._core import Ints, Tensor, dtypes, named_result, operation, overload_of, track
+from ..._core import Ints, Tensor, dtypes, named_result, once, operation, overload_of, track
 from ..._scalars import ordering
 from ..elementwise.mapping import not_implemented
 from .lanes import Fold, Lane, Lanes, first_nan, has_nan, without_nan
@@ -26,10 +27,10 @@ _PAIRS = {
 def _pick(name: str, node: str, lanes: Lanes, picker: Picker, keepdim: bool) -> Any:
     """One element from each lane, with its index. Only that element gets a gradient."""
     lanes.check_not_empty(f"{name.removeprefix('nan')}()")
-    rows = list(lanes.read())
-    places = list(map(picker, rows))
-    picked = [row[place] for row, place in zip(rows, places, strict=True)]
-    values = lanes.collapse(picked, lanes.tensor.dtype, keepdim)
+    places = once(lambda: list(map(picker, lanes.read())))
+    values = lanes.collapse(
+        lambda: map(getitem, lanes.read(), places()), lanes.tensor.dtype, keepdim
+    )
     indices = lanes.collapse(places, dtypes.int64, keepdim)
     track(values, node, (lanes.tensor, lambda grad: lanes.scatter(grad, indices), indices))
     return _PAIRS[name]((values, indices))
@@ -45,7 +46,7 @@ def _share_evenly(lanes: Lanes, grad: Tensor, result: Tensor, keepdim: bool) -> 
 
 def _share_overall(input: Tensor, grad: Tensor, result: Tensor) -> Tensor:
     """The same for a reduction without `dim`, where NaNs do share, and the rest get plain 0."""
-    tied = input.isnan() if result.isnan() else input == result
+    tied = (input == result) | (input.isnan() & result.isnan())
     return (grad / tied.sum()).where(tied, 0)
 
 
@@ -134,7 +135,7 @@ def _define_extreme(name: str, best: Fold, word: str) -> None:
             )
         lanes = Lanes(input, dim)
         lanes.check_not_empty(f"arg{name}()")
-        return lanes.collapse(map(place, lanes.read()), dtypes.int64, keepdim)
+        return lanes.collapse(lambda: map(place, lanes.read()), dtypes.int64, keepdim)
 
 
 _define_extreme("max", max, "largest")

@@ -12,12 +12,16 @@ from ..._core import (
     Number,
     Tensor,
     build,
+    derive,
     dtypes,
     filled,
+    has_values,
+    known_values,
     named_result,
     note_sources,
     operation,
     track,
+    without_values,
 )
 from ..creation.ranges import linspace
 from ..elementwise.mapping import check_floating, no_derivative, not_implemented
@@ -81,7 +85,7 @@ def histc(input: Tensor, bins: int = 100, min: Number = 0, max: Number = 0) -> T
     """Counts the elements in equal bins from `min` to `max`, or over the range of the data."""
     _check_bin_count(bins)
     check_floating("histogram_cpu", input)
-    values = input._values()
+    values = known_values(input)
     given = None if min == max and values else (min.real, max.real)
     low, high = _outer_edges("torch.histc: range of", values, given)
     if low == high:
@@ -99,6 +103,8 @@ def histc(input: Tensor, bins: int = 100, min: Number = 0, max: Number = 0) -> T
         place = cast(cast(cast(value - low) * bins) / width) if width else bins // 2
         return int(place) if place < bins else bins - 1
 
+    if not has_values(input):
+        return without_values((bins,), input.dtype, reads=[input])
     return _tally(input, list(map(bin_of, values)), bins, None, input.dtype)
 
 
@@ -114,25 +120,29 @@ def histogram(
     """Counts the elements in each bin, and gives the bins' edges too."""
     if input.dtype not in (dtypes.float32, dtypes.float64):
         raise not_implemented("histogramdd", input.dtype)
-    values = input._values()
+    values = known_values(input)
     if isinstance(bins, Tensor):
         if range is not None:
             raise TypeError("histogram() takes a range only with a number of bins")
         _check_edges(input, bins)
-        edges = build(bins._values(), bins.shape, input.dtype)
+        edges = derive(bins._values, bins.shape, input.dtype, reads=[bins])
     else:
         edges = _even_edges(values, bins, range, input.dtype)
+        if range is None and not has_values(input):
+            edges = without_values(edges.shape, input.dtype, reads=[input])
     if weight is not None:
         _check_weight(input, weight)
-    limits = edges._values()
-    count = len(limits) - 1
+    limits, count = known_values(edges), edges.numel() - 1
     found = [
         min(bisect.bisect_right(limits, value), count) - 1
         if limits[0] <= value <= limits[-1]
         else None
-        for value in values
+        for value in (values if limits else ())
     ]
-    counts = _tally(input, found, count, weight, input.dtype)
+    if has_values(input, edges, weight):
+        counts = _tally(input, found, count, weight, input.dtype)
+    else:
+        counts = without_values((count,), input.dtype, reads=(input, edges, weight))
     if density:
         counts = counts / counts.sum() / edges.diff()
     failing = no_derivative("histogram")

@@ -17,8 +17,8 @@ from ..._core import (
     Ints,
     Layout,
     Tensor,
-    build,
     check_elements,
+    derive,
     dtypes,
     filled,
     is_inexact,
@@ -98,9 +98,9 @@ class Lanes:
             return tuple(1 if dim in self.dims else size for dim, size in enumerate(shape))
         return tuple(shape[dim] for dim in self.others)
 
-    def collapse(self, values: Iterable[Any], dtype: DType, keepdim: bool) -> Tensor:
+    def collapse(self, values: Callable[[], Iterable[Any]], dtype: DType, keepdim: bool) -> Tensor:
         """A tensor of one value for each lane, which comes from that whole lane."""
-        result = build(values, self.reduced_shape(keepdim), dtype)
+        result = derive(values, self.reduced_shape(keepdim), dtype, reads=[self.tensor])
         self.note_whole_lanes(result)
         return result
 
@@ -110,7 +110,7 @@ class Lanes:
 
     def reduce(self, fold: Fold, dtype: DType, keepdim: bool) -> Tensor:
         """Fold each lane, read as `dtype`, into one element of that dtype."""
-        return self.collapse(map(fold, self.read(dtype)), dtype, keepdim)
+        return self.collapse(lambda: map(fold, self.read(dtype)), dtype, keepdim)
 
     def unreduce(self, reduced: Tensor, keepdim: bool) -> Tensor:
         """Put back the dims that a reduction dropped, so that it broadcasts along its lanes."""
@@ -127,28 +127,36 @@ class Lanes:
 
     def assemble(
         self,
-        lanes: Iterable[Iterable[Any]],
+        lanes: Callable[[], Iterable[Iterable[Any]]],
         dtype: DType,
         used: Callable[[int, int], Iterable[int]],
         length: int | None = None,
         strides: tuple[int, ...] | None = None,
+        by_value: bool = False,
     ) -> Tensor:
-        """A tensor with these lanes. `used(lane, place)` gives the places that each comes from."""
+        """A tensor with these lanes. `used(lane, place)` gives the places that each comes from.
+
+        With `by_value`, that depends on the values, so it is unknown until they are computed.
+        """
         length = self.length if length is None else length
         shape = tuple(length if d in self.dims else n for d, n in enumerate(self.tensor.shape))
-        values = list(chain.from_iterable(lanes))
         # For each element of the result, its number when counted lane by lane.
         by_lane = Layout.contiguous(tuple(shape[dim] for dim in self._order))
         numbers = by_lane.permute(tuple(map(self._order.index, range(len(shape)))))
-        if not numbers.is_contiguous():
-            values = list(map(values.__getitem__, numbers.slots()))
-        result = build(values, shape, dtype, strides)
+
+        def arithmetic() -> Iterable[Any]:
+            values = list(chain.from_iterable(lanes()))
+            return values if numbers.is_contiguous() else map(values.__getitem__, numbers.slots())
+
+        result = derive(arithmetic, shape, dtype, strides, reads=[self.tensor])
 
         def origin(element: int) -> tuple[int, Iterable[int]]:
             lane, place = divmod(numbers.slot(element), length)
             return lane, used(lane, place)
 
-        self._note(result, origin)
+        note_dims(self.dims)
+        if result._storage.ready or not by_value:
+            self._note(result, origin)
         return result
 
     def scatter(self, grad: Tensor, indices: Tensor) -> Tensor:
@@ -159,10 +167,10 @@ class Lanes:
         return zeros.scatter_add(self.dim, indices, grad)
 
     def _note(self, result: Tensor, origin: Callable[[int], tuple[int, Iterable[int]]]) -> None:
-        def sources(element: int) -> list[tuple[int, int]]:
+        def sources(element: int) -> Iterable[tuple[int, int]]:
             elements = Layout.contiguous(self.tensor.shape).permute(self._order)
             lane, places = origin(element)
-            return [(0, elements.slot(lane * self.length + place)) for place in places]
+            return ((0, elements.slot(lane * self.length + place)) for place in places)
 
         note_dims(self.dims)
         note_sources(result, (self.tensor,), sources)

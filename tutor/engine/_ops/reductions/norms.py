@@ -90,8 +90,7 @@ def vector_norm(
     length: Fold = partial(_length, order)
     if order == 2 and dtype is dtypes.float32 and input.numel() <= rounded.STEP_BY_STEP:
         length = partial(_length_step_by_step, _lanes_are_adjacent(lanes))
-    lengths = map(length, lanes.read(dtype))
-    result = lanes.collapse(lengths, dtype.to_real(), keepdim)
+    result = lanes.collapse(lambda: map(length, lanes.read(dtype)), dtype.to_real(), keepdim)
 
     def gradient(grad: Tensor) -> Tensor | None:
         if order == 0:

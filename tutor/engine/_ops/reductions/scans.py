@@ -16,8 +16,10 @@ from ..._core import (
     dtypes,
     filled,
     is_inexact,
+    known_values,
     named_result,
     note_dims,
+    once,
     operation,
     overwrite,
     preserved_strides,
@@ -38,7 +40,9 @@ def _so_far(lane: int, place: int) -> Iterable[int]:
 def _running(name: str, lanes: Lanes, step: Scalar, dtype: DType) -> Tensor:
     if dtype is dtypes.bool_ and lanes.tensor.ndim and lanes.tensor.numel():
         raise not_implemented(f"{name}_out_cpu", dtype)
-    return lanes.assemble((accumulate(lane, step) for lane in lanes.read(dtype)), dtype, _so_far)
+    return lanes.assemble(
+        lambda: (accumulate(lane, step) for lane in lanes.read(dtype)), dtype, _so_far
+    )
 
 
 def _sum_from_here(grad: Tensor, dim: int) -> Tensor:
@@ -63,7 +67,7 @@ def cumprod(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     def gradient(grad: Tensor) -> Tensor:
         if input.numel() <= 1:
             return grad
-        if all(input._values()):
+        if all(known_values(input)):
             return _sum_from_here(grad * conj(result), dim) / conj(input)
         return _cumprod_gradient_with_zeros(grad, conj(input), dim)
 
@@ -146,9 +150,12 @@ def _define_running_extreme(name: str, at_least_as_good: Scalar, word: str) -> N
         lanes = Lanes(input, dim)
         if input.dtype.is_complex:
             raise not_implemented(f"{name}_cpu", input.dtype)
-        rows = list(lanes.read())
-        places = list(map(best_places, rows))
-        picked = (map(row.__getitem__, best) for row, best in zip(rows, places, strict=True))
+        places = once(lambda: list(map(best_places, lanes.read())))
+
+        def picked() -> Iterable[Iterable[Any]]:
+            pairs = zip(lanes.read(), places(), strict=True)
+            return (map(row.__getitem__, best) for row, best in pairs)
+
         values = lanes.assemble(picked, input.dtype, _so_far)
         indices = lanes.assemble(places, dtypes.int64, _so_far)
         edge = (input, lambda grad: lanes.scatter(grad, indices), indices)

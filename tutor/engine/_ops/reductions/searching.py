@@ -15,7 +15,9 @@ from ..._core import (
     Tensor,
     broadcast_values,
     build,
+    derive,
     dtypes,
+    first_outside,
     note_broadcast_sources,
     note_dims,
     note_sources,
@@ -166,9 +168,12 @@ def isin(
         if kind is dtypes.bool_ or kind.is_complex:
             raise RuntimeError(f"Unsupported input type encountered for isin(): {kind.scalar_name}")
     dtype, shape = result_type(elements, test_elements), shape_of(elements)
-    known = set(broadcast_values(test_elements, shape_of(test_elements), dtype))
-    values = broadcast_values(elements, shape, dtype)
-    result = build([(x == x and x in known) != invert for x in values], shape, dtypes.bool_)
+
+    def arithmetic() -> list[bool]:
+        known = set(broadcast_values(test_elements, shape_of(test_elements), dtype))
+        return [(x == x and x in known) != invert for x in broadcast_values(elements, shape, dtype)]
+
+    result = derive(arithmetic, shape, dtypes.bool_, reads=(elements, test_elements))
     note_broadcast_sources(result, (elements,))
     return result
 
@@ -191,12 +196,16 @@ def searchsorted(
     if dtype.is_complex or dtype is dtypes.bool_:
         raise not_implemented("searchsorted_out_cpu", dtype)
     sequence = sorted_sequence if sorter is None else sorted_sequence.gather(-1, sorter)
-    rows = list(Lanes(sequence, -1).read(dtype))
-    values = broadcast_values(input, shape, dtype)
-    each = len(values) // len(rows) if values else 1
     search = _after if right or side == "right" else _before
-    places = [search(rows[element // each], value) for element, value in enumerate(values)]
-    result = build(places, shape, dtypes.int32 if out_int32 else dtypes.int64)
+
+    def places() -> list[int]:
+        rows = list(Lanes(sequence, -1).read(dtype))
+        values = broadcast_values(input, shape, dtype)
+        each = len(values) // len(rows) if values else 1
+        return [search(rows[element // each], value) for element, value in enumerate(values)]
+
+    kind = dtypes.int32 if out_int32 else dtypes.int64
+    result = derive(places, shape, kind, reads=(sequence, input))
     note_broadcast_sources(result, (input,))
     return result
 
@@ -227,7 +236,7 @@ def _search_problem(sequence: Tensor, shape: tuple[int, ...], sorter: Tensor | N
             )
         if sorter.dtype is not dtypes.int64:
             return f"sorter must be a tensor of long dtype but got dtype {sorter.dtype.scalar_name}"
-        if sorter.ndim and not all(0 <= index < sorter.shape[-1] for index in sorter._values()):
+        if sorter.ndim and first_outside(sorter, 0, sorter.shape[-1]) is not None:
             return "sorter index out of range"
     if not shape and sequence.ndim != 1:
         return (

@@ -45,16 +45,18 @@ def _normalise(input: Tensor, dim: int, log: bool) -> Tensor:
     if not input.dtype.is_floating_point and input.numel():
         label = f"{'log_' * log}softmax{'_lastdim' * last_dim}_kernel_impl"
         raise not_implemented(label, input.dtype)
-    if input.dtype is dtypes.float32 and 0 < input.numel() <= rounded.STEP_BY_STEP:
+
+    def rows() -> list[list[float]]:
+        if input.dtype is not dtypes.float32 or not 0 < input.numel() <= rounded.STEP_BY_STEP:
+            return [_shares(lane, log) for lane in lanes.read()]
         # Along another dim, neighbouring lanes fill the vectors, and the last few are left over.
         side_by_side = math.prod(input.shape[lanes.dim + 1 :])
         filling = side_by_side - side_by_side % rounded.vector_width("f")
-        rows = [
+        return [
             _shares_step_by_step(lane, log, last_dim, last_dim or number % side_by_side < filling)
             for number, lane in enumerate(lanes.read())
         ]
-    else:
-        rows = [_shares(lane, log) for lane in lanes.read()]
+
     return lanes.assemble(rows, input.dtype, lambda lane, place: range(lanes.length))
 
 

@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..._core import Tensor, dtypes, named_result, operation, overload_of, preserved_strides, track
+from ..._core import (
+    Tensor,
+    dtypes,
+    named_result,
+    once,
+    operation,
+    overload_of,
+    preserved_strides,
+    track,
+)
 from ..._scalars import ordering
 from .lanes import Lane, Lanes
 
@@ -22,15 +31,17 @@ def _rearrange(
 ) -> tuple[Tensor, Tensor]:
     """The elements at the places that `arrange` lists for each lane, and those places."""
     input = lanes.tensor
-    rows = list(lanes.read())
-    orders = list(map(arrange, rows))
+    orders = once(lambda: list(map(arrange, lanes.read())))
 
     def used(lane: int, place: int) -> Iterable[int]:
-        return [orders[lane][place]]
+        return [orders()[lane][place]]
 
-    moved = (map(row.__getitem__, order) for row, order in zip(rows, orders, strict=True))
-    values = lanes.assemble(moved, input.dtype, used, length, strides)
-    indices = lanes.assemble(orders, dtypes.int64, used, length, strides)
+    def moved() -> Iterable[Iterable[Any]]:
+        pairs = zip(lanes.read(), orders(), strict=True)
+        return (map(row.__getitem__, order) for row, order in pairs)
+
+    values = lanes.assemble(moved, input.dtype, used, length, strides, by_value=True)
+    indices = lanes.assemble(orders, dtypes.int64, used, length, strides, by_value=True)
     return track(values, node, (input, lambda grad: lanes.scatter(grad, indices), indices)), indices
 
 

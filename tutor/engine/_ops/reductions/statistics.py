@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..._core import (
@@ -11,8 +11,10 @@ from ..._core import (
     Number,
     Tensor,
     build,
+    derive,
     dtypes,
     is_inexact,
+    known_values,
     operation,
     overload_of,
     track,
@@ -52,8 +54,11 @@ def _spread(name: str, input: Tensor, dim: Ints | None, correction: float, keepd
             f"{name}(): degrees of freedom is <= 0. Correction should be strictly less than the "
             "reduction factor (input numel divided by output numel)."
         )
-    variances = (floats.divide(_squared_deviations(lane), freedom) for lane in lanes.read())
-    values = map(floats.sqrt, variances) if root else variances
+
+    def values() -> Iterable[float]:
+        variances = (floats.divide(_squared_deviations(lane), freedom) for lane in lanes.read())
+        return map(floats.sqrt, variances) if root else variances
+
     result = lanes.collapse(values, input.dtype.to_real(), keepdim)
 
     def gradient(grad: Tensor, of_mean: Tensor | None = None) -> Tensor:
@@ -128,7 +133,7 @@ def _checked_fractions(input: Tensor, q: Tensor | float, interpolation: str) -> 
         return build([q], (), input.dtype)
     if q.dtype is not input.dtype:
         raise RuntimeError("quantile() q tensor must be same dtype as the input tensor")
-    if not all(0 <= fraction <= 1 for fraction in q._values()):
+    if not all(0 <= fraction <= 1 for fraction in known_values(q)):
         raise RuntimeError("quantile() q values must be in the range [0, 1]")
     return q
 
@@ -139,12 +144,19 @@ def _quantiles(lanes: Lanes, q: Tensor, keepdim: bool, interpolation: str, skip:
     rows = input.flatten() if len(lanes.dims) != 1 else input.movedim(lanes.dim, -1)
     shape = lanes.reduced_shape(keepdim)
     ordered = rows.sort()[0].reshape(*shape, lanes.length)
+
     # NaN sorts last, so a lane that it spoils takes its last element for every fraction.
-    values = list(lanes.read())
-    last = [max(len(without_nan(lane)) - 1, 0) if skip else len(lane) - 1 for lane in values]
-    spoiled = build([not skip and has_nan(lane) for lane in values], (*shape, 1), dtypes.bool_)
-    ranks = (q * build(last, (*shape, 1), q.dtype)).masked_fill(spoiled, lanes.length - 1)
-    chosen = build(map(_RANKS[interpolation], ranks._values()), ranks.shape, q.dtype)
+    def last() -> list[int]:
+        return [max(len(without_nan(lane) if skip else lane) - 1, 0) for lane in lanes.read()]
+
+    def spoiled() -> list[bool]:
+        return [not skip and has_nan(lane) for lane in lanes.read()]
+
+    ranks = q * derive(last, (*shape, 1), q.dtype, reads=[input])
+    lost = derive(spoiled, (*shape, 1), dtypes.bool_, reads=[input])
+    ranks = ranks.masked_fill(lost, lanes.length - 1)
+    rule = _RANKS[interpolation]
+    chosen = derive(lambda: map(rule, ranks._values()), ranks.shape, q.dtype, reads=[ranks])
     result = ordered.gather(-1, chosen.long())
     if interpolation in ("linear", "midpoint"):
         weights = (ranks if interpolation == "linear" else chosen) - chosen.floor()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from ..._core import (
     DType,
@@ -13,6 +14,7 @@ from ..._core import (
     dtypes,
     expands_to,
     is_inexact,
+    known_values,
     note_dims,
     operation,
     overload_of,
@@ -39,7 +41,7 @@ def _sum_along(
 
 def _sum(lanes: Lanes, keepdim: bool, dtype: DType | None, node: str) -> Tensor:
     dtype = total_type(lanes.tensor, dtype)
-    result = lanes.collapse(totals(lanes, dtype), dtype, keepdim)
+    result = lanes.collapse(lambda: totals(lanes, dtype), dtype, keepdim)
     return track(result, node, (lanes.tensor, lambda grad: lanes.spread(grad, keepdim)))
 
 
@@ -51,7 +53,10 @@ def nansum(
     if input.dtype.is_complex:
         raise RuntimeError("nansum on CPU does not support complex inputs")
     lanes, dtype = Lanes(input, dim or None), total_type(input, dtype)
-    sums = (sum(dtype.cast_all(without_nan(lane))) for lane in lanes.read())
+
+    def sums() -> list[Any]:
+        return [sum(dtype.cast_all(without_nan(lane))) for lane in lanes.read()]
+
     edge = (input, lambda grad: lanes.spread(grad, keepdim) * ~input.isnan(), input)
     return track(lanes.collapse(sums, dtype, keepdim), "NansumBackward0", edge)
 
@@ -94,10 +99,13 @@ def _mean(input: Tensor, dim: Ints | None, keepdim: bool, given: DType | None, n
             f"be either a floating point or complex dtype. Got: {dtype.scalar_name}"
         )
     lanes = Lanes(input, dim or None)
-    # PyTorch rounds the sum before it divides, which shows in the last digit.
-    sums = working_type(dtype).cast_all(totals(lanes, working_type(dtype)))
-    divisor = lanes.length or math.nan
-    result = lanes.collapse([value / divisor for value in sums], dtype, keepdim)
+    working, divisor = working_type(dtype), lanes.length or math.nan
+
+    def means() -> list[Any]:
+        # PyTorch rounds the sum before it divides, which shows in the last digit.
+        return [value / divisor for value in working.cast_all(totals(lanes, working))]
+
+    result = lanes.collapse(means, dtype, keepdim)
     return track(result, node, (input, lambda grad: lanes.spread(grad, keepdim) / lanes.length))
 
 
@@ -134,7 +142,7 @@ def _product(lanes: Lanes, keepdim: bool, dtype: DType | None, node: str) -> Ten
     result = lanes.reduce(math.prod if is_inexact(dtype) else _wrapping_product, dtype, keepdim)
 
     def gradient(grad: Tensor) -> Tensor:
-        if all(input._values()):
+        if all(known_values(input)):
             others = lanes.unreduce(result, keepdim) / input
         elif len(lanes.dims) == 1:
             others = _product_of_others(input, lanes.dim)
@@ -198,8 +206,9 @@ def _complex_logsumexp(lane: Lane) -> complex:
 def count_nonzero(input: Tensor, dim: Ints | None = None) -> Tensor:
     """Counts the elements that are not zero."""
     lanes = Lanes(input, dim or None)
-    counts = (len(lane) - lane.count(0) for lane in lanes.read())
-    return lanes.collapse(counts, dtypes.int64, False)
+    return lanes.collapse(
+        lambda: (len(lane) - lane.count(0) for lane in lanes.read()), dtypes.int64, False
+    )
 
 
 def _define_truth_test(name: str, test: Fold, summary: str) -> None:
@@ -208,7 +217,7 @@ def _define_truth_test(name: str, test: Fold, summary: str) -> None:
         lanes = Lanes(input, dim)
         # uint8 was PyTorch's mask type before bool, and still gets its own type back.
         dtype = dtypes.uint8 if input.dtype is dtypes.uint8 else dtypes.bool_
-        return lanes.collapse(map(test, lanes.read()), dtype, keepdim)
+        return lanes.collapse(lambda: map(test, lanes.read()), dtype, keepdim)
 
 
 _define_truth_test("all", all, "Tells whether every element is non-zero.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
@@ -15,10 +16,10 @@ from ..._core import (
     Tensor,
     allocate,
     broadcast_shapes,
-    build,
     check_sizes,
-    check_work,
+    derive,
     dtypes,
+    known_values,
     no_grad,
     note_broadcast_sources,
     operation,
@@ -26,13 +27,14 @@ from ..._core import (
     shape_of,
     track,
 )
-from ..._stream import Stream
+from ..._core.postponing import is_quick
+from ..._stream import Use
 from ..._type_info import finfo
 from ...random import stream_of
 from ..creation.constants import empty_like
 from ..creation.factories import as_new, factory, factory_overload, or_default
 from ..elementwise.mapping import check_floating, not_implemented, working_type
-from .fills import STEPS_A_DRAW, no_gradient
+from .fills import STEPS_A_DRAW, draw_open_ended, no_gradient, stream_for
 
 
 @factory(out=True)
@@ -65,13 +67,14 @@ def randperm(n: int, *, generator: Any = None, dtype: DType | None = None) -> Te
     """The numbers from 0 up to n, shuffled."""
     dtype = dtype or dtypes.int64
     check_sizes((n,))
-    check_work(STEPS_A_DRAW * n, "randperm")
     if dtype is dtypes.bool_ or dtype.is_complex:
         raise not_implemented("randperm", dtype)
     dtype.checked(max(n - 1, 0))
     if dtype is dtypes.float16 and n > (most := int(2 / finfo(dtype).eps) + 1):
         raise RuntimeError(f"n cannot be greater than {most} for Half type.")
-    return build(stream_of(generator).permutation(n), (n,), dtype)
+    work = STEPS_A_DRAW * n
+    stream = stream_for(generator, Use(max(n - 1, 0)), (n,), is_quick([stream_of(generator)], work))
+    return derive(lambda: stream.permutation(n), (n,), dtype, reads=[stream], work=work)
 
 
 @factory()
@@ -155,7 +158,7 @@ def _scaled_normal(
 ) -> Tensor:
     if std.dtype.is_complex:
         raise RuntimeError("normal expects standard deviation to be non-complex")
-    if not all(value >= 0 for value in std._values()):
+    if not all(value >= 0 for value in known_values(std)):
         raise RuntimeError("normal expects all elements of std >= 0.0")
     shape = broadcast_shapes(shape_of(mean), std.shape)
     with no_grad():
@@ -181,13 +184,14 @@ def bernoulli(input: Tensor, p: float | None = None, *, generator: Any = None) -
 def poisson(input: Tensor, generator: Any = None) -> Tensor:
     """Counts of events: each element is the count to expect."""
     check_floating("poisson_cpu", input)
-    rates, stream = input._values(), stream_of(generator)
+    rates = known_values(input)
     if not all(rate >= 0 for rate in rates):
         raise RuntimeError("invalid Poisson rate, expected rate to be non-negative")
     if math.inf in rates:
         raise Refusal("torch.poisson with an infinite rate")
-    check_work(100 * len(rates), "poisson")
-    result = build([stream.poisson(rate) for rate in rates], input.shape, input.dtype)
+    result = draw_open_ended(
+        lambda own: map(own._stream.poisson, rates), input, generator, [input], 100 * input.numel()
+    )
     note_broadcast_sources(result, (input,))
     return track(result, "PoissonBackward0", no_gradient(input))
 
@@ -213,38 +217,47 @@ def multinomial(
     if input.shape[-1] > 2**24:
         raise RuntimeError("number of categories cannot exceed 2^24")
     shape = (*input.shape[:-1], num_samples)
-    check_work(STEPS_A_DRAW * math.prod(shape), "multinomial")
-    rows = input.tolist() if input.ndim == 2 else [input.tolist()]
+    weights, width = known_values(input), input.shape[-1]
+    rows = [weights[at : at + width] for at in range(0, len(weights), width or 1)]
+    if not width:
+        rows = [[]] * math.prod(shape[:-1])
     if replacement and num_samples > 1:
-        stream = stream_of(generator)
-        drawn = [_draw_again_and_again(row, input.dtype, num_samples, stream) for row in rows]
-        return build([place for row in drawn for place in row], shape, dtypes.int64)
-
-    if not all(0 <= weight < math.inf for row in rows for weight in row):
+        return _draw_again_and_again(input, rows, shape, generator)
+    if not all(0 <= weight < math.inf for weight in weights):
         raise RuntimeError("probability tensor contains either `inf`, `nan` or element < 0")
     if not all(map(any, rows)):
         raise RuntimeError(_invalid_weights("sum of probabilities <= 0"))
     # A race: each position waits a random time, shorter for more weight, and the first ones win.
-    speeds = input.detach() / empty_like(input).exponential_(generator=generator)
+    waits = empty_like(input).exponential_(generator=generator)
+    speeds = input.detach() / waits
     winners = speeds.argmax(-1, True) if num_samples == 1 else speeds.topk(num_samples)[1]
-    return build(winners._values(), shape, dtypes.int64)
+    return derive(winners._values, shape, dtypes.int64, reads=[winners])
 
 
 def _draw_again_and_again(
-    weights: list[float], dtype: DType, count: int, stream: Stream
-) -> list[int]:
-    """Lay the weights end to end from 0 to 1, and see where each fraction lands."""
-    for weight in weights:
-        if not weight >= 0:
-            raise RuntimeError(_invalid_weights("encountering probability entry < 0"))
-        if weight == math.inf:
-            raise RuntimeError(_invalid_weights("encountering probability entry = infinity or NaN"))
-    if not any(weights):
-        raise RuntimeError(_invalid_weights("sum of probabilities <= 0"))
-    working = working_type(dtype)
-    totals = list(accumulate(weights, lambda total, weight: working.cast(total + weight)))
-    ends = working.cast_all([total / totals[-1] for total in totals])
-    return [bisect_left(ends, fraction) for fraction in stream.uniform(count, double=True)]
+    input: Tensor, rows: list[list[float]], shape: Shape, generator: Any
+) -> Tensor:
+    """Lay each row's weights end to end from 0 to 1, and see where each fraction lands."""
+    for weights in rows:
+        for weight in weights:
+            if not weight >= 0:
+                raise RuntimeError(_invalid_weights("encountering probability entry < 0"))
+            if weight == math.inf:
+                reason = "encountering probability entry = infinity or NaN"
+                raise RuntimeError(_invalid_weights(reason))
+        if not any(weights):
+            raise RuntimeError(_invalid_weights("sum of probabilities <= 0"))
+    working, work = working_type(input.dtype), STEPS_A_DRAW * math.prod(shape)
+    now = is_quick((input, stream_of(generator)), work)
+    stream = stream_for(generator, Use(2 * math.prod(shape)), shape, now)
+
+    def draw() -> Iterator[int]:
+        for weights in rows:
+            totals = list(accumulate(weights, lambda total, weight: working.cast(total + weight)))
+            ends = working.cast_all([total / totals[-1] for total in totals])
+            yield from (bisect_left(ends, u) for u in stream.uniform(shape[-1], double=True))
+
+    return derive(draw, shape, dtypes.int64, reads=(input, stream), work=work)
 
 
 def _invalid_weights(reason: str) -> str:

@@ -9,12 +9,14 @@ from typing import Any
 from ..._core import (
     DType,
     Refusal,
+    Shape,
     Tensor,
     check_no_internal_overlap,
-    check_work,
     check_writable,
+    derive,
     dtypes,
     filled,
+    known_values,
     memory_order,
     note_sources,
     operation,
@@ -22,9 +24,13 @@ from ..._core import (
     track_write,
     write_values,
 )
+from ..._core.devices import META, gpu, working_on
 from ..._core.observer import no_origin
+from ..._core.postponing import Reads
+from ..._core.writes import can_write_now
+from ..._stream import WIDE_RANGE, Stream, Use, normals_use
 from ..._type_info import finfo, iinfo
-from ...random import stream_of
+from ...random import Generator, stream_of
 from ..elementwise.mapping import check_floating, not_implemented, working_type
 
 STEPS_A_DRAW = 6
@@ -42,26 +48,68 @@ def _slowest_first(tensor: Tensor) -> list[int]:
     return memory_order(tensor._layout.shape, [tensor._layout.strides])[::-1]
 
 
+def stream_for(generator: Any, use: Use, shape: Shape, now: bool) -> Stream:
+    """The stream to make one draw from. A tensor on the meta device draws nothing."""
+    stream = stream_of(generator)
+    if now or gpu.working_on is META:
+        return stream
+    fork = stream.fork(tuple(shape))
+    stream.pass_over(use, tuple(shape))
+    return fork
+
+
+def draw_open_ended(
+    draw: Callable[[Generator], Iterable[Any] | Tensor],
+    like: Tensor,
+    generator: Any,
+    reads: Reads,
+    work: int,
+) -> Tensor:
+    """Like `derive`, for a draw that takes more or less of the stream as its numbers fall."""
+    stream, own = stream_of(generator), Generator()
+    own._stream = stream.fork(tuple(like.shape))
+    with working_on(like.device):
+        reads = (*reads, own._stream)
+        result = derive(lambda: draw(own), like.shape, like.dtype, reads=reads, work=work)
+    if result.device is not META:
+        stream.follow(own._stream, result._storage)
+    return result
+
+
 def _fill(
-    target: Tensor, draw: Callable[[int], Iterable[Any]], node: str, *others: Tensor
+    target: Tensor,
+    generator: Any,
+    use: Use,
+    draw: Callable[[Stream, int], Iterable[Any]],
+    node: str,
+    *others: Tensor,
 ) -> Tensor:
     check_writable(target, *others)
     check_no_internal_overlap(target)
-    check_work(STEPS_A_DRAW * target.numel(), "Drawing random numbers")
+    count = target.numel()
+    now = can_write_now(target, (stream_of(generator), *others), STEPS_A_DRAW * count)
+    stream = stream_for(generator, use, target.shape, now)
     in_memory_order = target._alias(target._layout.permute(_slowest_first(target)))
-    write_values(in_memory_order, draw(target.numel()))
+    reads = (stream, *others)
+    write_values(in_memory_order, lambda: draw(stream, count), reads, STEPS_A_DRAW * count)
     note_sources(target, (), no_origin)
     return track_write(target, node, *map(no_gradient, (target, *others)))
 
 
-def _fill_parts(target: Tensor, draw: Callable[[int], list[float]], node: str) -> Tensor:
+def _part_count(target: Tensor) -> int:
+    return target.numel() * (2 if target.dtype.is_complex else 1)
+
+
+def _fill_parts(
+    target: Tensor, generator: Any, use: Use, draw: Callable[[Stream, int], list[float]], node: str
+) -> Tensor:
     """A complex element takes two draws."""
 
-    def draw_pairs(count: int) -> Iterable[complex]:
-        parts = draw(2 * count)
+    def draw_pairs(stream: Stream, count: int) -> Iterable[complex]:
+        parts = draw(stream, 2 * count)
         return map(complex, parts[::2], parts[1::2])
 
-    return _fill(target, draw_pairs if target.dtype.is_complex else draw, node)
+    return _fill(target, generator, use, draw_pairs if target.dtype.is_complex else draw, node)
 
 
 @_fill_operation
@@ -89,8 +137,8 @@ def uniform_(
     low, high = working.cast_all([from_, to])
     width = working.cast(high - low)
 
-    def draw(count: int) -> list[float]:
-        fractions = stream_of(generator).uniform(count, double=double)
+    def draw(stream: Stream, count: int) -> list[float]:
+        fractions = stream.uniform(count, double=double)
         if (low, high) == (0, 1) and dtype is working:
             return fractions
         values = dtype.cast_all([low + width * fraction for fraction in fractions])
@@ -98,7 +146,8 @@ def uniform_(
         top = dtype.cast(to)
         return [low if value == top else value for value in values]
 
-    return _fill_parts(input, draw, "UniformBackward0")
+    use = Use(_part_count(input) * (2 if double else 1))
+    return _fill_parts(input, generator, use, draw, "UniformBackward0")
 
 
 @_fill_operation
@@ -110,12 +159,14 @@ def normal_(input: Tensor, mean: float = 0.0, std: float = 1.0, *, generator: An
     if not dtype.is_floating_point:
         raise not_implemented("normal_kernel_cpu", dtype)
     spread = std / math.sqrt(2) if input.dtype.is_complex else std
+    contiguous = input._layout.is_contiguous()
 
-    def draw(count: int) -> list[float]:
-        values = stream_of(generator).normals(count, dtype.itemsize, input._layout.is_contiguous())
+    def draw(stream: Stream, count: int) -> list[float]:
+        values = stream.normals(count, dtype.itemsize, contiguous)
         return values if (mean, spread) == (0, 1) else [mean + spread * value for value in values]
 
-    return _fill_parts(input, draw, "NormalBackward0")
+    use = normals_use(_part_count(input), dtype.itemsize, contiguous)
+    return _fill_parts(input, generator, use, draw, "NormalBackward0")
 
 
 def _integer_range(dtype: DType) -> tuple[float, float]:
@@ -150,9 +201,13 @@ def _random_below(input: Tensor, to: int, *, generator: Any = None) -> Tensor:
 def _random_any(input: Tensor, *, generator: Any = None) -> Tensor:
     if input.dtype.is_complex:
         raise not_implemented("random_kernel_cpu", input.dtype)
-    span, stream = _exact_integers(input.dtype) + 1, stream_of(generator)
-    words = stream.double_words if input.dtype.itemsize == 8 else stream.words
-    return _fill(input, lambda count: [word % span for word in words(count)], "RandomBackward2")
+    span, double = _exact_integers(input.dtype) + 1, input.dtype.itemsize == 8
+
+    def draw(stream: Stream, count: int) -> list[int]:
+        return [word % span for word in (stream.double_words if double else stream.words)(count)]
+
+    use = Use(input.numel() * (2 if double else 1))
+    return _fill(input, generator, use, draw, "RandomBackward2")
 
 
 def _fill_integers(input: Tensor, low: int, to: int | None, generator: Any, node: str) -> Tensor:
@@ -168,15 +223,22 @@ def _fill_integers(input: Tensor, low: int, to: int | None, generator: Any, node
             raise RuntimeError(f"{name} is out of bounds for {dtype.c_name}")
         if dtype.is_floating_point and abs(bound) > _exact_integers(dtype):
             raise Refusal(f"Drawing whole numbers that {dtype} cannot hold exactly")
-    return _fill(input, lambda count: stream_of(generator).integers(count, low, high), node)
+    use = Use(input.numel() * (2 if high - low >= WIDE_RANGE else 1))
+    _fill(input, generator, use, lambda stream, count: stream.integers(count, low, high), node)
+    if input._storage.promise and input.numel() * dtype.itemsize == input._storage.nbytes():
+        input._storage.bounds = (dtype, low, high) if input._layout.is_dense() else None
+    return input
 
 
 def _from_fractions(
     input: Tensor, generator: Any, shape: Callable[[float], Any], node: str
 ) -> Tensor:
     """Most distributions are a function of one evenly spread float64."""
-    stream = stream_of(generator)
-    return _fill(input, lambda count: map(shape, stream.uniform(count, double=True)), node)
+
+    def draw(stream: Stream, count: int) -> Iterable[Any]:
+        return map(shape, stream.uniform(count, double=True))
+
+    return _fill(input, generator, Use(2 * input.numel()), draw, node)
 
 
 @_fill_operation
@@ -191,18 +253,21 @@ def bernoulli_(input: Tensor, p: Tensor | float = 0.5, *, generator: Any = None)
     if input.dtype.is_complex:
         raise not_implemented("bernoulli_tensor_cpu_self_", input.dtype)
     check_floating("bernoulli_tensor_cpu_p_", p)
-    chances = p._values(p._layout.expand(input.shape).permute(_slowest_first(input)))
-    if not all(0 <= chance <= 1 for chance in chances):
+    spread = p._layout.expand(input.shape).permute(_slowest_first(input))
+    double = p.dtype is dtypes.float64
+    if spread.numel and not all(0 <= chance <= 1 for chance in known_values(p)):
         raise RuntimeError(
             "Expected p_in >= 0 && p_in <= 1 to be true, but got false.  (Could this error "
             "message be improved?  If so, please report an enhancement request to PyTorch.)"
         )
 
-    def draw(count: int) -> Iterable[bool]:
-        fractions = stream_of(generator).uniform(count, double=p.dtype is dtypes.float64)
+    def draw(stream: Stream, count: int) -> Iterable[bool]:
+        fractions = stream.uniform(count, double=double)
+        chances = p._values(spread)
         return (fraction < chance for fraction, chance in zip(fractions, chances, strict=True))
 
-    return _fill(input, draw, "BernoulliBackward1", p)
+    use = Use(input.numel() * (2 if double else 1))
+    return _fill(input, generator, use, draw, "BernoulliBackward1", p)
 
 
 def _check_continuous(distribution: str, dtype: DType, spelled: str) -> None:
@@ -260,10 +325,9 @@ def log_normal_(
     if not std > 0:
         raise RuntimeError(f"log_normal_ expects std > 0.0, but found std={std:g}")
     check_floating("log_normal_cpu", input)
-    stream = stream_of(generator)
 
-    def draw(count: int) -> list[float]:
+    def draw(stream: Stream, count: int) -> list[float]:
         logarithms = [mean + std * stream.normal() for _ in range(count)]
         return [math.exp(value) if value < 709.78 else math.inf for value in logarithms]
 
-    return _fill(input, draw, "LogNormalBackward0")
+    return _fill(input, generator, Use(single_normals=input.numel()), draw, "LogNormalBackward0")

@@ -8,7 +8,7 @@ from copy import deepcopy
 from math import inf
 from typing import Any
 
-from ..._core import FUNCTIONS, Refusal, Tensor, quiet, tracking, warn
+from ..._core import FUNCTIONS, Refusal, Tensor, has_values, quiet, tracking, warn
 from ..._functional.activations import gelu, relu
 from ..._functional.inference import merged_mask, transformer_encoder_layer
 from ..._functional.multihead import additive_masks
@@ -191,7 +191,7 @@ def _causal_hint(given: bool | None, mask: Mask, layer: Module) -> bool:
         return given is True
     with quiet():
         future = Transformer.generate_square_subsequent_mask(mask.size(-1), mask.device, mask.dtype)
-        return bool(mask.equal(future))
+        return has_values(mask) and bool(mask.equal(future))
 
 
 def _why_not_nested(layer: Any) -> str | None:
@@ -249,7 +249,7 @@ class TransformerEncoder(Module):
             )
         padded = padding != 0
         # The padding has to come last in every sequence.
-        if (padded[:, :-1] & ~padded[:, 1:]).any():
+        if has_values(padded) and (padded[:, :-1] & ~padded[:, 1:]).any():
             if not self.mask_check:
                 raise Refusal(
                     "TransformerEncoder with mask_check=False and padding that is not last"

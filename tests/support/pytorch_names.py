@@ -16,7 +16,7 @@ OWNERS = """
     torch.autograd torch.autograd.functional torch.nn.init
     torch.backends torch.backends.cuda torch.backends.cudnn torch.backends.mps
     torch.cuda torch.linalg torch.mps torch.nn torch.nn.functional torch.nn.parameter
-    torch.random torch.testing torch.version torch.xpu
+    torch.random torch.serialization torch.testing torch.version torch.xpu
     torch.optim torch.optim.optimizer torch.optim.lr_scheduler torch.utils torch.utils.data
     torch.utils.data.dataloader torch.utils.data.dataset torch.utils.data.sampler
     torch.nn.Module torch.nn.modules torch.nn.utils torch.nn.utils.rnn

@@ -14,7 +14,7 @@ ENGINE = __name__.rpartition(".")[0]
 
 def public_name(module: str) -> str:
     """What a learner calls one of the engine's modules."""
-    return "torch" + module.removeprefix(ENGINE).removesuffix("._torch")
+    return "torch" + module.removeprefix(ENGINE).partition("._")[0]
 
 
 def names_in(homes: Mapping[str, str]) -> list[str]:

@@ -76,7 +76,8 @@ globals().update(_ops.creation.legacy.CPU_TYPES)
 
 # A short program needs none of these, so each is loaded when it is first asked for.
 _LATER = {
-    ".": "autograd linalg nn optim random testing utils",
+    ".": "autograd linalg nn optim random serialization testing utils",
+    ".serialization": "load save",
     "._hardware": "accelerator backends cuda mps version xpu",
     ".nn.functional": "conv1d conv2d cosine_similarity pairwise_distance pixel_shuffle "
     "pixel_unshuffle bilinear conv_transpose1d conv_transpose2d prelu",

@@ -3,7 +3,7 @@
 from .._lazy import names_in, on_demand
 
 _LATER = {
-    ".": "optimizer",
+    ".": "lr_scheduler optimizer",
     ".adagrad": "Adagrad",
     ".adam": "Adam AdamW",
     ".optimizer": "Optimizer",

@@ -186,7 +186,8 @@ def _with_hooks(step: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(step)
     def hooked(self: Optimizer, *args: Any, **kwargs: Any) -> Any:
-        vars(self)["_opt_called"] = True
+        if "_opt_called" in vars(self):
+            vars(self)["_opt_called"] = True
         hooks = vars(self).get("_hooks")
         if not hooks:
             return step(self, *args, **kwargs)

@@ -77,7 +77,7 @@ def _rebuild(
     return tensor
 
 
-def _own_attributes(tensor: Tensor) -> dict[str, Any]:
+def own_attributes(tensor: Tensor) -> dict[str, Any]:
     """What the learner has set on a tensor, as in `x.note = "mine"`."""
     return {
         name: v
@@ -90,7 +90,7 @@ def _own_attributes(tensor: Tensor) -> dict[str, Any]:
 def _reduce(self: Tensor, protocol: int) -> tuple[Any, ...]:
     """`copy.copy` shares the storage, and `pickle` writes all of it."""
     parts = (self._storage, self._layout, self.dtype, self.requires_grad, self._conjugated)
-    return _rebuild, parts, _own_attributes(self)
+    return _rebuild, parts, own_attributes(self)
 
 
 @method(name="__deepcopy__")
@@ -109,5 +109,5 @@ def _deepcopy(self: Tensor, memo: dict[int, Any]) -> Tensor:
     result = _rebuild(storage, self._layout, self.dtype, self.requires_grad, self._conjugated)
     result.__class__ = type(self)
     result._grad = deepcopy(self._grad, memo)
-    vars(result).update(deepcopy(_own_attributes(self), memo))
+    vars(result).update(deepcopy(own_attributes(self), memo))
     return result

@@ -3,14 +3,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LINKS := .lint
+WINE_TESTS ?= tests/terminal --ignore tests/terminal/test_installed.py \
+	tests/homework/test_grading.py tests/homework/test_outputs.py \
+	tests/runner/test_programs.py tests/runner/test_lifecycle.py tests/runner/test_stopping.py
 
-.PHONY: run test lint sweep mutants bench screenshot browser
+.PHONY: run test test-portable test-wine lint sweep mutants bench screenshot browser
 
 run: .venv/app-installed
 	$(BIN)/python cli.py serve $(ARGS)
 
 test: .venv/dev-installed browser
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# The back ends' tests on the workers that Windows, macOS and GPUs use. Each run loads PyTorch anew.
+test-portable: .venv/dev-installed
+	TENSOR_TUTOR_WORKER=portable $(BIN)/python -m pytest -n auto --maxprocesses 4 \
+		tests/runner/test_backends.py tests/trace $(ARGS)
+
+# The commands' and the workers' tests, on Windows' Python and PyTorch under Wine.
+test-wine: .venv-wine/installed
+	tests/wine/python.sh .venv-wine -m pytest -p no:cacheprovider $(WINE_TESTS) $(ARGS)
 
 lint: .venv/dev-installed node_modules/.package-lock.json $(LINKS)/tensor_tutor
 	$(BIN)/ruff check .
@@ -62,6 +74,10 @@ $(BIN)/python:
 .venv-peers/installed: benchmarks/peers.txt | $(BIN)/python
 	$(BIN)/python -m venv .venv-peers
 	.venv-peers/bin/python -m pip install --quiet -r benchmarks/peers.txt
+	@touch $@
+
+.venv-wine/installed: requirements.txt tests/wine/setup.sh | .venv/dev-installed
+	tests/wine/setup.sh .venv-wine
 	@touch $@
 
 node_modules/.package-lock.json: package.json package-lock.json

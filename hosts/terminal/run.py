@@ -28,7 +28,6 @@ def run_file(
             runner.warm_up(backend)
         # The worker loads while this does.
         from tensor_tutor.tutor.explain import notes
-        from tensor_tutor.tutor.reference.portability import check_portability
         from tensor_tutor.tutor.runner import replies  # noqa: F401
 
         source = terminal.read_program(file, runner.limits)
@@ -38,7 +37,11 @@ def run_file(
     error = trace.error
     # `sys.exit(0)` is a success for Python too.
     failed = error is not None and (error.kind, error.type) != ("exit", "Exit")
-    portability = check_portability(trace, target) if target else None
+    portability = None
+    if target:
+        from tensor_tutor.tutor.reference.portability import check_portability
+
+        portability = check_portability(trace, target)
     if as_json:
         summary = _summary(trace, notes(trace), source.repairs, failed)
         terminal.print_json(summary | {"portability": portability and asdict(portability)})

@@ -12,6 +12,7 @@ from .._core import Refusal, Tensor, operation
 from .activations import gelu
 from .layers import linear
 from .normalization import layer_norm
+from .whole_layers import without_sources
 
 
 def merged_mask(
@@ -31,6 +32,7 @@ def merged_mask(
 
 
 @operation("other", function=False, method=False)
+@without_sources
 def native_multi_head_attention(
     query: Tensor,
     key: Tensor,
@@ -68,6 +70,7 @@ def native_multi_head_attention(
 
 
 @operation("other", function=False, method=False)
+@without_sources
 def transformer_encoder_layer(
     src: Tensor,
     heads: int,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .._core import Tensor, operation, tracking
+from .._core import Refusal, Tensor, dtypes, operation, tracking
 from .._ops.autograd.fusing import fused
 from .activations import logsigmoid
 from .layers import pairwise_distance
@@ -90,7 +90,7 @@ def triplet_margin_loss(
     """Asks that `positive` be nearer to `anchor` than `negative` is, by the margin."""
     reduction = chosen_reduction(size_average, reduce, reduction)
     if margin <= 0:
-        raise ValueError(f"margin must be greater than 0, got {margin:g}")
+        raise ValueError(f"margin must be greater than 0, got {margin}")
     if not anchor.ndim == positive.ndim == negative.ndim:
         raise RuntimeError(
             "The anchor, positive, and negative tensors are expected to have the same number of "
@@ -113,6 +113,8 @@ def soft_margin_loss(
 ) -> Tensor:
     """The logistic loss of raw scores against targets of 1 and -1."""
     reduction = chosen_reduction(size_average, reduce, reduction)
+    if input.dtype in (dtypes.float16, dtypes.bfloat16):
+        raise Refusal("soft_margin_loss in half precision")
     if tracking(target):
         raise RuntimeError(
             "The function 'soft_margin_loss' is not differentiable with respect to argument "

@@ -12,6 +12,7 @@ from .attention import scaled_dot_product_attention
 from .dropout import dropout
 from .images import pad
 from .layers import linear
+from .whole_layers import without_sources
 
 
 def additive_masks(dtype: DType, **masks: Tensor | None) -> list[Any]:
@@ -117,6 +118,7 @@ def _heads(x: Tensor, batch: int, heads: int, width: int) -> Tensor:
 
 
 @operation("other", namespace="nn.functional")
+@without_sources
 def multi_head_attention_forward(
     query: Tensor,
     key: Tensor,

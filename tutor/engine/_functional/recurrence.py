@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from .._core import Tensor, Tensors, dtypes, note_same_order, operation, track
+from .._core import Tensor, Tensors, dtypes, operation, track
 from .._ops.moving.joining import cat, stack
 from .dropout import dropout
 from .layers import linear
+from .whole_layers import without_sources
 
 State = Sequence[Tensor]
 """The hidden state, which is also the output; for an LSTM, the cell state too."""
@@ -77,12 +78,11 @@ def _sweep(
 
 
 def _named(output: Tensor, grad_fn: str) -> Tensor:
-    same = output._alias()
-    note_same_order(same, output)
-    return track(same, grad_fn, (output, lambda grad: grad))
+    return track(output._alias(), grad_fn, (output, lambda grad: grad))
 
 
 def _define_layers(name: str) -> Callable[..., Any]:
+    @without_sources
     def run(
         input: Tensor,
         batch_sizes: Tensor | None,
@@ -120,6 +120,7 @@ def _define_layers(name: str) -> Callable[..., Any]:
 
 
 def _define_cell(name: str) -> Callable[..., Any]:
+    @without_sources
     def step(input: Tensor, hx: Tensors, weights: Weights) -> State:
         if len(hx) != 2 and name == "lstm":
             raise RuntimeError("lstm_cell expects two hidden states")

@@ -187,7 +187,8 @@ def orthogonal_(tensor: Weights, gain: float = 1, generator: Generator | None = 
         for place, vector in enumerate(vectors):
             earlier = vectors[:place]
             vector.sub_((earlier @ vector) @ earlier).div_(vector.norm())
-        return tensor.copy_(matrix.view(tensor.shape)).mul_(gain)
+        tensor.view_as(matrix).copy_(matrix)
+        return tensor.mul_(gain)
 
 
 @_fills
@@ -208,11 +209,11 @@ def trunc_normal_(
     below_a, below_b = (math.erfc((mean - end) / std / math.sqrt(2)) / 2 for end in (a, b))
     likeliest = (min(max(mean, a), b) - mean) / std
 
-    shape, dtype, strides = tensor.shape, tensor.dtype, preserved_strides(tensor._layout)
+    layout, dtype = tensor._layout, tensor.dtype
 
-    def draw(generator: Generator) -> tuple[Tensor, Tensor]:
+    def draw(generator: Generator, strides: tuple[int, ...]) -> tuple[Tensor, Tensor]:
         """Candidates, and which of them are turned down."""
-        drawn = allocate(shape, dtype, strides)
+        drawn = allocate(layout.shape, dtype, strides)
         if below_b - below_a > _WORTH_DRAWING_NORMALS:
             drawn.normal_(mean, std, generator=generator)
             return drawn, (drawn < a) | (drawn > b)
@@ -222,9 +223,10 @@ def trunc_normal_(
         return drawn, drawn.clone().uniform_(generator=generator).log() > log_chance
 
     def until_all_fit(generator: Generator) -> Tensor:
-        values, unfit = draw(generator)
+        # The layout decides the order of the draws, and PyTorch's first are in the tensor itself.
+        values, unfit = draw(generator, layout.strides)
         while unfit.any():
-            others, still_unfit = draw(generator)
+            others, still_unfit = draw(generator, preserved_strides(layout))
             values, unfit = others.where(unfit, values), unfit & still_unfit
         return values
 

@@ -52,8 +52,7 @@ ONLY_ON = {
         "optimizer": "torch.optim.SGD([torch.ones(1)]).step()\ntorch.FloatTensor([1])",
         "tables": "from torch._dynamo.utils import tensortype_to_dtype as kinds\n"
         "print(torch.FloatTensor._real in kinds)",
-        # Last, since the `meta` device imports modules that keep their importer's frames.
-        "refused replay": "x = torch.ones(2, 2)\ntorch.zeros_like(x, device='meta')",
+        "refused replay": "x = torch.ones(2, dtype=torch.half)\ntorch.complex(x, x)",
     },
 }
 

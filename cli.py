@@ -84,7 +84,7 @@ def serve(
     trust: bool,
     **options: Any,
 ) -> None:
-    from tensor_tutor.hosts.app.server import launch
+    from tensor_tutor.hosts.app import launch
 
     try:
         launch.serve(host, port, data, not no_browser, trust, courses, **options)
@@ -263,7 +263,7 @@ def gradescope(assignment: Path, out: Path, roster: Path | None, courses: tuple[
 @_courses
 @click.option("--no-browser", is_flag=True, help=_("Do not open a browser."))
 def present(file_or_lesson: str, port: int, courses: tuple[Path, ...], no_browser: bool) -> None:
-    from tensor_tutor.hosts.app.server import launch
+    from tensor_tutor.hosts.app import launch
     from tensor_tutor.hosts.terminal.present import find_talk
 
     talk = find_talk(file_or_lesson, courses)

@@ -5,7 +5,7 @@ from statistics import median
 
 from playwright.sync_api import Page
 
-from benchmarks.browsing import app_page
+from benchmarks.browsing import app_page, chromium
 from benchmarks.measuring import Result, require
 from tensor_tutor.lessons.links import pack
 
@@ -28,7 +28,7 @@ PLAY_NEXT_STEP = """async () => {
 
 def measure() -> Iterator[Result]:
     sent: list[object] = []
-    with app_page() as page:
+    with chromium() as browser, app_page(browser) as page:
         page.on("request", lambda request: sent.append(request))
         page.on("websocket", lambda socket: socket.on("framesent", lambda data: sent.append(data)))
         for side, target in TARGETS.items():

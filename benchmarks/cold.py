@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from benchmarks.measuring import COMMAND, ENVIRONMENT, Result, duration, require, side_by_side
+from benchmarks.measuring import COMMAND, ENVIRONMENT, Result, faster, require, side_by_side, within
+from benchmarks.release import release_checkout
 
 PROGRAM = "import torch\nx = torch.arange(6).reshape(2, 3)\nprint(x.t() + 1)\n"
 TARGET = 8
@@ -21,14 +22,15 @@ def measure() -> Iterator[Result]:
         done = subprocess.run(command, env=ENVIRONMENT, stdout=subprocess.PIPE, check=True)
         outputs.add(done.stdout)
 
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, release_checkout() as old:
         file = Path(folder, "three_lines.py")
         file.write_text(PROGRAM, encoding="utf-8")
-        ours, theirs = side_by_side(
+        ours, released, theirs = side_by_side(
             lambda: run(*COMMAND, "run", str(file)),
+            lambda: run(sys.executable, str(old / "cli.py"), "run", str(file)),
             lambda: run(sys.executable, str(file)),
             rounds=11,
         )
-    require(len(outputs) == 1, "the two printed different things")
-    found = f"{theirs / ours:.1f}× ({duration(ours)} against {duration(theirs)})"
-    yield Result("a cold run", f"{TARGET}× faster", found, theirs >= TARGET * ours)
+    require(len(outputs) == 1, "they printed different things")
+    yield faster("a cold run", ours, theirs, TARGET)
+    yield within("beside the last release", ours, released, 1)

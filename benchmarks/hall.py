@@ -1,7 +1,7 @@
 """A lecture hall: each learner has the playground open, and runs their own code within 5 s.
 
-A learner is a WebSocket that speaks Streamlit's protocol as a browser does, with a cookie of their
-own. They share the cores with the server. The wait ends when the whole page has come back.
+A learner speaks to the server as a browser does, with a cookie of their own. They share the cores
+with the server. The wait ends when the picture's data has come back and the draft is saved.
 """
 
 import asyncio
@@ -11,19 +11,33 @@ import secrets
 import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import median
+from typing import Any
 
+from msgspec.json import decode
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import connect
 
-from benchmarks.measuring import MB, Result, duration, percentile, require, watching_memory
+from benchmarks.measuring import (
+    MB,
+    ROOT,
+    Result,
+    duration,
+    faster,
+    percentile,
+    require,
+    watching_memory,
+)
+from benchmarks.release import release_checkout
+from tensor_tutor.hosts.app.server.activities import PATH
 from tensor_tutor.hosts.app.server.guard import LEARNER_COOKIE
 from tests.support.server import running_server
 
 WINDOW_SECONDS = 5
-TARGET_SECONDS, TARGET_MB = 1, 1024
-PATIENCE_SECONDS = 120
+TARGET_SECONDS, TARGET_MB, TARGET_RATIO = 1, 1024, 4
+TIMEOUT_SECONDS = 120
 PROGRAM = """\
 import torch
 x = torch.arange({number}, {number} + 12).view(3, 4)
@@ -33,13 +47,34 @@ print("total", y.sum().item())
 
 
 class Learner:
-    def __init__(self, socket: ClientConnection) -> None:
-        self._socket = socket
+    """Has the playground open: a Streamlit session, and a connection for the cards' requests."""
+
+    def __init__(self, port: int) -> None:
+        self._port = port
+        self._cookie = f"{LEARNER_COOKIE}={secrets.token_hex(16)}"
         self._cached: set[str] = set()
-        self._page = self._editor = ""
+        self._page = self._editor = self._revision = ""
+
+    async def arrive(self) -> None:
+        address, cookie = f"ws://127.0.0.1:{self._port}/_stcore/stream", {"Cookie": self._cookie}
+        self._socket = await connect(address, additional_headers=cookie, proxy=None)
+        await self.rerun()
+
+    async def leave(self) -> None:
+        await self._socket.close()
+
+    async def press_run(self, source: str) -> str | None:
+        """Gives what the picture says was printed. The editor saves its draft at the same time."""
+        saving = self._ask(action="save", place="playground", text=source, revision=self._revision)
+        saved, run = await asyncio.gather(saving, self._ask(action="run", source=source))
+        self._revision = saved["revision"]
+        return str(run["picture"]["reel"]["output"]) if run.get("picture") else None
 
     async def rerun(self, source: str | None = None) -> dict[str, str]:
-        """Open the page, or press Run. Gives the data that came for each kind of component."""
+        """Open the page, or press a Streamlit editor's Run.
+
+        Gives the data that came for each kind of component.
+        """
         request = BackMsg()
         state = request.rerun_script
         state.page_name, state.page_script_hash = "playground", self._page
@@ -62,60 +97,76 @@ class Learner:
             if component.component_name == "tensor_tutor_editor":
                 self._editor = component.id
 
-    async def wait_for_picture(self, number: int, due: float) -> float | None:
-        """Seconds from when the press was due; None unless this learner's own result came."""
-        await asyncio.sleep(due - time.perf_counter())
-        try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                components = await self.rerun(PROGRAM.format(number=number))
-        except TimeoutError:
-            return None
-        is_right = _printed(components) == f"total {12 * number + 66}\n"
-        return time.perf_counter() - due if is_right else None
+    async def _ask(self, **request: str) -> Any:
+        """HTTP/1.0, whose reply simply lasts until the connection closes."""
+        reader, writer = await asyncio.open_connection("127.0.0.1", self._port)
+        body = json.dumps(request).encode()
+        head = f"POST {PATH} HTTP/1.0\r\nHost: 127.0.0.1\r\nCookie: {self._cookie}\r\n"
+        writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
+        reply = await reader.read()
+        writer.close()
+        return decode(reply.rpartition(b"\n")[2])
 
 
-def _printed(components: dict[str, str]) -> str | None:
-    stage = components.get("tensor_tutor_stage")
-    return json.loads(json.loads(stage)["reel"])["output"] if stage else None
+class ReleaseLearner(Learner):
+    """In the last release, Run is a rerun of the page."""
+
+    async def press_run(self, source: str) -> str | None:
+        stage = (await self.rerun(source)).get("tensor_tutor_stage")
+        return str(decode(decode(stage)["reel"])["output"]) if stage else None
 
 
 def measure() -> Iterator[Result]:
-    for size, loops in ((100, 0), (100, 3), (300, 0)):
-        with (
-            tempfile.TemporaryDirectory() as data,
-            running_server(data, options=("--data", data)) as server,
-            watching_memory(server.pid) as memory,
-        ):
-            outcomes = asyncio.run(lecture(server.port, size, loops))
-        waits = [wait for wait in outcomes if wait is not None]
-        require(waits, "nobody got a picture")
-        slow, errors, peak = percentile(waits, 0.95), size - len(waits), max(memory) // MB
-        found = (
-            f"p95 {duration(slow)}, median {duration(median(waits))}, {errors} errors, {peak} MB"
-        )
-        has_target = (size, loops) == (100, 0)
-        met = slow < TARGET_SECONDS and not errors and peak < TARGET_MB
-        target = f"p95 under {TARGET_SECONDS} s, no errors, under 1 GB" if has_target else ""
-        who = f"{size} learners" + (f", beside {loops} endless loops" if loops else "")
-        yield Result(who, target, found, met if has_target else None)
+    slow, found, is_sound = _hall(Learner, ROOT, 100)
+    target = f"p95 under {TARGET_SECONDS} s, no errors, under 1 GB"
+    yield Result("100 learners", target, found, is_sound and slow < TARGET_SECONDS)
+    yield Result("beside 3 endless loops", "", _hall(Learner, ROOT, 100, loops=3)[1], None)
+    slow, found, is_sound = _hall(Learner, ROOT, 300)
+    yield Result("300 learners", "no errors, under 1 GB", found, is_sound)
+    with release_checkout() as old:
+        released, found, _is_sound = _hall(ReleaseLearner, old, 300)
+    yield Result("300 learners, in the last release", "", found, None)
+    yield faster("their p95", slow, released, TARGET_RATIO)
 
 
-async def lecture(port: int, size: int, loops: int) -> list[float | None]:
-    sockets, learners = [], []
-    for _seat in range(size + loops):
-        cookie = {"Cookie": f"{LEARNER_COOKIE}={secrets.token_hex(16)}"}
-        address = f"ws://127.0.0.1:{port}/_stcore/stream"
-        sockets.append(await connect(address, additional_headers=cookie, proxy=None))
-        learners.append(Learner(sockets[-1]))
-        await learners[-1].rerun()
-    stuck = [asyncio.create_task(learner.rerun("while True: pass")) for learner in learners[size:]]
+def _hall(kind: type[Learner], root: Path, size: int, loops: int = 0) -> tuple[float, str, bool]:
+    """The p95 of the waits, the figures in words, and whether errors and memory were in bounds."""
+    with (
+        tempfile.TemporaryDirectory() as data,
+        running_server(data, options=("--data", data), root=root) as server,
+        watching_memory(server.pid) as memory,
+    ):
+        outcomes = asyncio.run(_lecture([kind(server.port) for _seat in range(size + loops)], size))
+    waits = [wait for wait in outcomes if wait is not None]
+    require(waits, "nobody got a picture")
+    slow, errors, peak = percentile(waits, 0.95), size - len(waits), max(memory) // MB
+    found = f"p95 {duration(slow)}, median {duration(median(waits))}, {errors} errors, {peak} MB"
+    return slow, found, not errors and peak < TARGET_MB
+
+
+async def _lecture(learners: list[Learner], size: int) -> list[float | None]:
+    """Those past the first `size` run endless loops."""
+    for learner in learners:
+        await learner.arrive()
+    stuck = [asyncio.create_task(one.press_run("while True: pass")) for one in learners[size:]]
     chance, start = random.Random(0), time.perf_counter()
     waits = await asyncio.gather(
         *(
-            learner.wait_for_picture(number, start + chance.uniform(0, WINDOW_SECONDS))
+            _wait_for_picture(learner, number, start + chance.uniform(0, WINDOW_SECONDS))
             for number, learner in enumerate(learners[:size])
         )
     )
     await asyncio.gather(*stuck)
-    await asyncio.gather(*(socket.close() for socket in sockets))
+    await asyncio.gather(*(learner.leave() for learner in learners))
     return waits
+
+
+async def _wait_for_picture(learner: Learner, number: int, due: float) -> float | None:
+    """Seconds from when the press was due; None unless this learner's own result came."""
+    await asyncio.sleep(due - time.perf_counter())
+    try:
+        async with asyncio.timeout(TIMEOUT_SECONDS):
+            printed = await learner.press_run(PROGRAM.format(number=number))
+    except TimeoutError:
+        return None
+    return time.perf_counter() - due if printed == f"total {12 * number + 66}\n" else None

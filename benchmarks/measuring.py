@@ -58,6 +58,11 @@ def within(what: str, ours: float, theirs: float, most: float) -> Result:
     return Result(what, f"within {most:g}×", found, ours <= most * theirs)
 
 
+def faster(what: str, ours: float, theirs: float, least: float) -> Result:
+    found = f"{theirs / ours:.1f}× ({duration(ours)} against {duration(theirs)})"
+    return Result(what, f"{least:g}× faster", found, theirs >= least * ours)
+
+
 def duration(seconds: float) -> str:
     if seconds < 0.001:
         return f"{seconds * 1e6:.0f} µs"

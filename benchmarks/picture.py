@@ -1,8 +1,4 @@
-"""From pressing Run to a new picture of 64 cells, beside an update that runs no code.
-
-Both are the same press in the same editor of a lesson. The lesson's own program is served from
-the cache; the same program with other numbers has to run.
-"""
+"""From Ctrl+Enter to a new picture of 64 cells, beside the same press in the last release."""
 
 import tempfile
 from collections.abc import Iterator
@@ -11,11 +7,12 @@ from statistics import median
 
 from playwright.sync_api import Page
 
-from benchmarks.browsing import app_page
-from benchmarks.measuring import Result, duration, within
+from benchmarks.browsing import app_page, chromium
+from benchmarks.measuring import Result, faster
+from benchmarks.release import release_checkout
 
-TARGET = 2.5
-ROUNDS = 9
+TARGET = 3
+ROUNDS = 15
 LESSON_NUMBER = 1000
 LESSON = """\
 ---
@@ -46,36 +43,45 @@ TIME_A_PRESS = """async (number) => {
     await frame();
     return (performance.now() - start) / 1000;
 }"""
+PAUSE = """() => document.querySelector('.tt-stage[data-state="moving"] .tt-play')?.click()"""
 
 
 def measure() -> Iterator[Result]:
-    numbers = [2000 + 100 * turn for turn in range(ROUNDS + 1)]
-    with tempfile.TemporaryDirectory() as course:
+    with tempfile.TemporaryDirectory() as course, release_checkout() as old, chromium() as browser:
         folder = Path(course, "01-timed")
         folder.mkdir()
         text = LESSON.format(program=_program(LESSON_NUMBER))
         (folder / "en.md").write_text(text, encoding="utf-8")
-        with app_page([Path(course)]) as page:
-            page.goto("/timed")
-            page.get_by_role("button", name="Edit and run").click()
-            own = page.locator(".page-editor textarea").input_value()
-            pairs = [(_press(page, own, n), _press(page, own, LESSON_NUMBER)) for n in numbers]
-            page.goto("/playground")
-            playground = [_press(page, own, number) for number in numbers]
-    running, cached = map(median, zip(*pairs[1:], strict=True))
-    yield within("run to picture, in a lesson", running, cached, TARGET)
-    yield within("in the playground", median(playground[1:]), cached, TARGET)
-    slowest = max(*playground[1:], *(seconds for seconds, _cached in pairs[1:]))
-    yield Result("the slowest press", "", duration(slowest), None)
+        with (
+            app_page(browser, [Path(course)]) as ours,
+            app_page(browser, [Path(course)], old) as theirs,
+        ):
+            for page in (ours, theirs):
+                page.goto("/timed")
+                page.get_by_role("button", name="Edit and run").click()
+            yield _compare("run to picture, in a lesson", ours, theirs)
+            for page in (ours, theirs):
+                page.goto("/playground")
+            yield _compare("in the playground", ours, theirs)
+
+
+def _compare(what: str, *pages: Page) -> Result:
+    numbers = [2000 + 100 * turn for turn in range(ROUNDS + 1)]
+    times = [[_press(page, number) for page in pages] for number in numbers]
+    ours, theirs = map(median, zip(*times[1:], strict=True))
+    return faster(what, ours, theirs, TARGET)
 
 
 def _program(number: int) -> str:
     return f"x = torch.arange({number}, {number} + 64)\ny = x.view(8, 8)\nz = y.t()"
 
 
-def _press(page: Page, own: str, number: int) -> float:
+def _press(page: Page, number: int) -> float:
     page.wait_for_selector(".tt-stage")
-    page.locator(".page-editor textarea").fill(own.replace(str(LESSON_NUMBER), str(number)))
+    page.locator(".page-editor textarea").fill(f"import torch\n{_program(number)}")
     # A learner pauses too, which lets the last update finish.
-    page.wait_for_timeout(300)
-    return float(page.evaluate(TIME_A_PRESS, number))
+    page.wait_for_timeout(600)
+    seconds = float(page.evaluate(TIME_A_PRESS, number))
+    # Left playing, this picture would take the processor from the other page's press.
+    page.evaluate(PAUSE)
+    return seconds

@@ -17,7 +17,7 @@ from tensor_tutor.tutor.runner import SettingError
 from tensor_tutor.tutor.store import Store
 from tests.support.classroom import data_in
 from tests.support.homework import COLUMN, assignment_with, write
-from tests.support.pages import editor, part, press, submit, visiting
+from tests.support.pages import editor, part, press, saving, submit, visiting
 from tests.support.postgres import running_postgres
 from tests.support.server import ROOT, free_port, running_server
 from tests.support.waiting import eventually
@@ -117,10 +117,10 @@ def test_a_student_works_on_and_keeps_a_receipt_when_their_process_is_killed(bro
         expect(page.locator(".tt-plot svg").first).to_be_visible()
         present = page.get_by_role("link", name="Present").first
         expect(present).to_have_attribute("href", re.compile(r"^/tutor/present\?"))
-        exercise = page.locator("[class*=st-key-card-exercise]").first
-        with page.expect_response(re.compile("/drafts/")) as saving:
+        exercise = page.locator(".page-exercise").first
+        with saving(page, "# a draft") as saved:
             editor(exercise).fill("# a draft")
-        assert saving.value.status == 204
+        assert "revision" in saved.value.json()
         submit(exercise, "# a draft", "Check")
         expect(exercise).to_contain_text("There is no function called")
 

@@ -97,7 +97,7 @@ def test_a_database(tmp_path):
         assert store.preference("ann", "language") == "zh"
         with closing(HandIn(assignment, roster, store.homework("week-1"))) as homework:
             assert homework.access.person(homework.access.sign_in("SHW2-AR26-332T", "")) == ann
-            assert homework.standing(ann, assignment.items[0]).last.receipt.code == "TJH4-78CD-KEFE"
+            assert homework.history(ann, assignment.items[0]).last.receipt.code == "TJH4-78CD-KEFE"
             homework.grade_waiting()
             assert homework.grade_of(ann).total == 2
 
@@ -110,8 +110,8 @@ def test_a_database_with_a_release_and_an_attempt_given_back(tmp_path):
         assignment = with_stored_id(open_assignment(ASSIGNMENT), ASSIGNMENT, store)
         ann, _bo = roster = load_roster(ROSTER, assignment.zone)
         with closing(HandIn(assignment, roster, store.homework(assignment.id))) as homework:
-            standing = homework.standing(ann, assignment.items[0])
-            assert (len(standing.answers), standing.attempts_left) == (2, 2)
+            history = homework.history(ann, assignment.items[0])
+            assert (len(history.answers), history.attempts_left) == (2, 2)
             assert homework.released
             homework.grade_waiting()
             assert [mark.points for mark in homework.grade_of(ann).marks] == [2, 0, 1]
@@ -127,7 +127,7 @@ def test_a_stored_verdict_and_its_picture(tmp_path):
         closing(HandIn(assignment, roster, store.homework("week-1"))) as homework,
     ):
         # As if the exercise had not been edited since, which would have it graded again.
-        homework._rules["column-view"] = homework.standing(ann, assignment.items[0]).last.rules
+        homework._rules["column-view"] = homework.history(ann, assignment.items[0]).last.rules
         verdict = homework.grade_of(ann).marks[0].verdict
     assert (verdict.status, verdict.misconception) == ("failed", "dims-mixed-up")
     picture = verdict.counterexample

@@ -1,6 +1,6 @@
 """HTML for controls that need no typing. Each one names the link that using it leads to.
 
-pages/panel.py puts them on a page, and pages/static/labs.css styles them.
+web/cards/panel.js puts them on a page, and panel.css styles them.
 """
 
 import json

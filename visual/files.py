@@ -9,7 +9,7 @@ PLOTLY = "stage/plotly.min.js"
 WEB = Path(__file__).with_name("web")
 ICON = WEB / "icon.svg"
 
-_FOLDERS = ("stage", "talk")
+_FOLDERS = ("cards", "phone", "stage", "talk")
 
 
 @cache

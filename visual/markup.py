@@ -3,11 +3,16 @@
 import re
 from functools import lru_cache
 from html import escape
+from typing import Literal
 
 from markdown_it import MarkdownIt
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
+
+from tensor_tutor.tutor.i18n import current_language
+
+Mood = Literal["right", "wrong", "warning", "plain"]
 
 
 def highlighted(source: str, language: str = "python", _options: str = "") -> str:
@@ -37,6 +42,20 @@ def sentences(text: str) -> str:
     """For messages that may quote a learner: only `backticks` and blank lines mean anything."""
     marked = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
     return "".join(f"<p>{paragraph}</p>" for paragraph in re.split(r"\n{2,}", marked.strip()))
+
+
+def prose(html: str, style: str = "") -> str:
+    """Set as running text. web/cards/prose.css styles this, and the two below."""
+    return f'<div class="page-prose {style}" lang="{current_language()}">{html}</div>'
+
+
+def eyebrow(text: str) -> str:
+    return f'<p class="page-eyebrow">{escape(text)}</p>'
+
+
+def notice(mood: Mood, title: str, html: str = "") -> str:
+    heading = f'<p class="page-notice-title">{escape(title)}</p>' if title else ""
+    return f'<div class="page-notice page-{mood}" role="status">{heading}{html}</div>'
 
 
 def literal(text: str) -> str:

@@ -42,7 +42,6 @@ def interface() -> dict[str, str]:
         "loading": _("Drawing…"),
         "hint": _("Point at a cell to find it. Click to follow it back."),
         "hintStill": _("Point at a cell to find it in memory."),
-        "hintPick": _("Click the cells that you choose."),
         "livesIn": _("slot {slot} of storage {storage}"),
         "readBy": _("read by {cells}"),
         "unread": _("no tensor here reads it"),

@@ -1,81 +1,83 @@
-"""What a learner's record says that they should practise, and their next question."""
+"""Endless generated questions, which come back to what this learner has got wrong."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime
-
-from tensor_tutor.lessons.catalog import Course, Lesson
-from tensor_tutor.tutor.practice import TOPICS, Question, Topic, generate
-from tensor_tutor.tutor.practice.schedule import Evidence, next_topic, unsettled
-from tensor_tutor.tutor.store import Archive
-
-SKIPPED = "?"
-"""Stored for a question that the learner asked to be shown. It reveals no belief."""
-
-_PRACTICE = "practice/"
+from tensor_tutor.lessons.activities.example import gone
+from tensor_tutor.lessons.activities.pictures import course_picture
+from tensor_tutor.lessons.activities.practice_plan import PracticePlan, PracticeQuestion
+from tensor_tutor.lessons.activities.prediction import pose
+from tensor_tutor.lessons.activities.visit import Json, Request, Visit
+from tensor_tutor.lessons.catalog import Code, Lesson
+from tensor_tutor.lessons.links import pack
+from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.practice import TOPICS
+from tensor_tutor.visual import markup
 
 
-@dataclass(frozen=True)
-class Turn:
-    """One practice question. Its answer is stored as a prediction's is, under `key`."""
+class Practise(Request, tag="practise"):
+    """Opens the question with this `key`, or else the next one; with `answer`, answers it."""
 
-    key: str
-    topic: Topic
-    question: Question
+    key: str = ""
+    answer: str | None = None
+    lesson: str = ""
+    """Keeps the next question to this lesson's topics."""
 
-
-class Study:
-    def __init__(self, course: Course, learner: str, record: Archive) -> None:
-        self._course, self._learner, self._record = course, learner, record
-        answers = sorted(record.answers, key=lambda answer: answer.answered_at)
-        self.practised = [answer for answer in answers if answer.question.startswith(_PRACTICE)]
-        dated = sorted(self._evidence(), key=lambda pair: pair[0])
-        self._history = [evidence for _moment, evidence in dated if evidence.topic in TOPICS]
-
-    @property
-    def unsettled(self) -> dict[str, int]:
-        """The topics that practice comes back to, with the right answers that each needs."""
-        return unsettled(self._history)
-
-    def next_turn(self, lesson: str | None = None) -> Turn:
-        """It stays the same until it is answered. `lesson` keeps to that lesson's topics."""
-        among = [topic.id for topic in TOPICS.values() if topic.lesson == lesson]
-        seed = f"{self._learner}/{len(self.practised)}"
-        last = _topic_of(self.practised[-1].question) if self.practised else None
-        topic = next_topic(self._history, among or self._topics_met(), seed, after=last)
-        # An import can bring answers under any number.
-        taken = {answer.question for answer in self.practised}
-        number = len(taken)
-        while (key := f"{_PRACTICE}{topic}/{number}") in taken:
-            number += 1
-        return Turn(key, TOPICS[topic], generate(topic, seed))
-
-    def _topics_met(self) -> list[str]:
-        """Those of the lessons begun, and any got wrong; with nothing begun, all of them."""
-        begun = {lesson.id for lesson in self._course.lessons if self._has_begun(lesson)}
-        met = [topic.id for topic in TOPICS.values() if topic.lesson in begun]
-        return list(dict.fromkeys([*met, *self.unsettled])) if met else list(TOPICS)
-
-    def _has_begun(self, lesson: Lesson) -> bool:
-        exercises = {exercise.id for exercise in lesson.exercises}
-        return any(attempt.exercise in exercises for attempt in self._record.attempts) or any(
-            answer.question.startswith(f"{lesson.id}/") for answer in self._record.answers
-        )
-
-    def _evidence(self) -> Iterator[tuple[datetime, Evidence]]:
-        tested = {
-            lesson.key(prediction): prediction.misconception
-            for lesson in self._course.lessons
-            for prediction in lesson.predictions
+    def reply(self, visit: Visit) -> Json:
+        plan = plan_for(visit)
+        asked = plan.question_at(self.key) if self.key else plan.next_question(self.lesson)
+        if asked is None:
+            raise gone()
+        question = asked.question
+        posed = pose(visit, asked.key, question, markup.sentences(asked.topic.rule), self.answer)
+        if self.answer is not None:
+            plan = plan_for(visit)
+        earlier = sum(answer.question != asked.key for answer in plan.practised)
+        place = markup.eyebrow(_("Question {number}").format(number=earlier + 1))
+        wording = markup.prose(place + markup.sentences(question.text), "page-question")
+        return posed | {
+            "question": wording + markup.prose(markup.code(question.source)),
+            "after": _after(visit, asked) if posed["answered"] else None,
+            "lessons": _lessons(visit),
+            "record": _record(plan, with_rules=posed["answered"]),
         }
-        for answer in self._record.answers:
-            topic = _topic_of(answer.question) or tested.get(answer.question)
-            if topic and answer.answer != SKIPPED:
-                yield answer.answered_at, Evidence(topic, answer.correct)
-        for attempt in self._record.attempts:
-            if attempt.misconception:
-                yield attempt.checked_at, Evidence(attempt.misconception, right=False)
 
 
-def _topic_of(key: str) -> str | None:
-    return key.split("/")[1] if key.startswith(_PRACTICE) else None
+def plan_for(visit: Visit) -> PracticePlan:
+    return PracticePlan(visit.course, visit.learner, visit.store.export(visit.learner))
+
+
+def lesson_link(lesson: Lesson | None) -> Json | None:
+    if lesson is None:
+        return None
+    return {"page": lesson.id, "label": _("Lesson: {title}").format(title=lesson.text.title)}
+
+
+def _after(visit: Visit, asked: PracticeQuestion) -> Json:
+    source = asked.question.source
+    trace = visit.runs.trace(source)
+    return {
+        "picture": course_picture(visit, trace, Code(source, line_offset=0).first_step(trace)),
+        "lesson": lesson_link(visit.course.lesson(asked.topic.lesson)),
+        "code": pack(source),
+    }
+
+
+def _lessons(visit: Visit) -> list[tuple[str, str]]:
+    taught = {topic.lesson for topic in TOPICS.values()}
+    titles = [(one.id, one.text.title) for one in visit.course.lessons if one.id in taught]
+    return [("", _("The lessons that I have begun")), *titles]
+
+
+def _record(plan: PracticePlan, *, with_rules: bool) -> str:
+    """The rules wait while a question is open, since one of them may answer it."""
+    if not plan.attempted and not plan.unsettled:
+        return ""
+    tally = _("Right so far: {right} of {count} · Topics to come back to: {topics}").format(
+        right=sum(answer.correct for answer in plan.attempted),
+        count=len(plan.attempted),
+        topics=len(plan.unsettled),
+    )
+    rules = "".join(
+        f"<li>{markup.inline_markdown(TOPICS[topic].rule)}</li>"
+        for topic in reversed(plan.unsettled)
+        if with_rules
+    )
+    return markup.sentences(tally) + (rules and f"<ul>{rules}</ul>")

@@ -8,7 +8,7 @@ from tensor_tutor.tutor.store import Progress
 
 
 @dataclass(frozen=True)
-class Standing:
+class LessonProgress:
     lesson: Lesson
     answered: int
     """Predictions, right or wrong: a surprise teaches as much as a hit."""
@@ -26,15 +26,15 @@ class Standing:
         return self.share_done == 1
 
 
-def standing_in(lesson: Lesson, progress: Progress) -> Standing:
+def progress_in(lesson: Lesson, progress: Progress) -> LessonProgress:
     answered = sum(lesson.key(question) in progress.predictions for question in lesson.predictions)
     passed = sum(progress.exercise(exercise.id).passed for exercise in lesson.placed_exercises)
     tried = any(exercise.id in progress.exercises for exercise in lesson.exercises)
-    return Standing(lesson, answered, passed, started=tried or answered > 0)
+    return LessonProgress(lesson, answered, passed, started=tried or answered > 0)
 
 
-def up_next(standings: Sequence[Standing]) -> Standing | None:
+def up_next(lessons: Sequence[LessonProgress]) -> LessonProgress | None:
     """The first unfinished lesson from the furthest one begun, and then any skipped one."""
-    furthest = max((place for place, each in enumerate(standings) if each.started), default=0)
-    in_turn = (*standings[furthest:], *standings[:furthest])
-    return next((standing for standing in in_turn if not standing.finished), None)
+    furthest = max((place for place, each in enumerate(lessons) if each.started), default=0)
+    in_turn = (*lessons[furthest:], *lessons[:furthest])
+    return next((each for each in in_turn if not each.finished), None)

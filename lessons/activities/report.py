@@ -32,22 +32,14 @@ def advice_on(trace: Trace) -> tuple[Note, ...]:
     return tuple(note for note in notes(trace) if note.text != shown)
 
 
-def first_step_to_show(trace: Trace, previous: Trace | None) -> int:
-    """The error, if there is one; or else the first step that an edit may have changed."""
+def first_step_to_show(trace: Trace, previous: str) -> int:
+    """The error, if there is one; or else the first step that an edit of `previous` changed."""
     if trace.error is not None:
         return -1
-    old = previous.source.splitlines() if previous else []
-    pairs = enumerate(zip_longest(trace.source.splitlines(), old), start=1)
+    pairs = enumerate(zip_longest(trace.source.splitlines(), previous.splitlines()), start=1)
     edited = next((line for line, (now, before) in pairs if now != before), 0)
     later = (number for number, step in enumerate(trace.steps) if step.span.end_line >= edited)
     return next(later, -1)
-
-
-def run_and_report(
-    source: str, runner: Runner, backend: Backend = "auto", device: str = "cpu"
-) -> Report:
-    trace = runner.run(source, backend=backend, device=device, show_last=True)
-    return Report.of(trace, runner, device)
 
 
 def shortened(output: str) -> str:

@@ -5,10 +5,11 @@ from collections import defaultdict
 from tensor_tutor.lessons.talks.slides import Deck, Figure, Opening, Question, Slide, Text, Unrun
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.practice import answers
-from tensor_tutor.tutor.trace.model import TensorState, Trace
+from tensor_tutor.tutor.trace.model import Trace
 from tensor_tutor.visual import markup
+from tensor_tutor.visual.answer_form import answer_form
 from tensor_tutor.visual.reel import Json, reel_of
-from tensor_tutor.visual.scenes.text import SMALL, cell_value, largest_cell_font
+from tensor_tutor.visual.scenes.text import SMALL, largest_cell_font
 
 MOST_CELLS = 60_000
 """A page holds every scene, so a program is shown up to the step that passes this many cells."""
@@ -22,13 +23,11 @@ def deck_data(deck: Deck) -> Json:
 
 def question_data(question: Question) -> Json:
     """What may be seen before the answer."""
-    prediction, grid = question.prediction, question.result.grid
-    choices = answers.CHOICES.get(prediction.kind, {})
+    prediction = question.prediction
     return {
         "question": markup.markdown(prediction.question),
         "code": markup.code(prediction.code.source),
-        "choices": [[answer, _(label)] for answer, label in choices.items()],
-        "grid": _grid(grid) if grid else None,
+        "form": answer_form(prediction.kind, question.result.grid, submit=_("Send")),
     }
 
 
@@ -63,14 +62,6 @@ def _slide(slide: Slide) -> Json:
             }
         case Unrun():
             return {"kind": "unrun", "source": slide.source}
-
-
-def _grid(tensor: TensorState) -> Json:
-    return {
-        "name": tensor.label,
-        "values": [cell_value(value) for value in tensor.values],
-        "columns": tensor.shape[-1] if tensor.shape else 1,
-    }
 
 
 def _reel(trace: Trace) -> Json:

@@ -65,8 +65,6 @@ def for_phones() -> dict[str, str]:
         "notOpen": _("Think about it. The vote has not opened yet."),
         "open": _("Round {round}: the vote is open."),
         "closed": _("The vote is closed."),
-        "send": _("Send"),
-        "sendCells": _("Send these cells"),
         "sending": _("Sending…"),
         "counted": _("Counted: {answer}"),
         "change": _("You can change it until the vote closes."),

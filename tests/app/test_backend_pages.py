@@ -35,7 +35,7 @@ def libraries_of(process):
 
 def test_an_example_switches_back_end_and_gets_advice_when_edited(page, server):
     page.goto(f"{server.url}/contiguity")
-    figure = part(page, "figure-contiguity-smooth-walk")
+    figure = part(page, "figure-contiguity/smooth-walk")
     figure.get_by_role("radio", name="PyTorch").click()
     expect(figure).to_contain_text("Ran on PyTorch")
 
@@ -47,7 +47,7 @@ def test_an_example_switches_back_end_and_gets_advice_when_edited(page, server):
     )
     expect(figure.locator(".page-error")).to_contain_text("view size is not compatible")
     expect(figure.locator(".tt-stage")).to_have_attribute("data-kind", "failed-view")
-    expect(figure.locator('[class*="st-key-fix-"]').first).to_contain_text(MARKUP)
+    expect(figure.locator(".page-fix").first).to_contain_text(MARKUP)
     press(figure, "Apply this fix (copies 24 bytes)")
     expect(figure.locator(".page-output")).to_contain_text("tensor([1., 1., 1., 1., 1., 1.])")
     expect(figure).to_contain_text("Ran on PyTorch")

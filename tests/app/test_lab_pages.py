@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.environments import environment_without_torch
-from tests.support.pages import editor, part, press, submit, visiting
+from tests.support.pages import editor, press, submit, visiting
 from tests.support.server import running_server
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="borrows packages by symbolic link")
@@ -96,9 +96,9 @@ def test_numpy_pairs_run_and_pytorch_is_explained_as_absent(page, server):
     expect(page.locator(".page-output")).to_have_text(["[[1, 2], [3, 4]]", "[[99, 2], [3, 4]]"])
     assert page.url.endswith("/numpy?topic=flatten")
 
-    part(page, "backend-numpy").get_by_text("PyTorch").click()
+    page.get_by_role("radio", name="PyTorch").click()
     expect(page.locator(".page-notice")).to_contain_text('pip install "torch')
-    submit(page.locator('[data-testid="stColumn"]').first, "print(1)", "Run")
+    submit(page.locator(".page-halves > *").first, "print(1)", "Run")
     expect(page.get_by_text("Running code is locked")).to_be_visible()
 
     go_to(page, "Explore", "Compare the back ends")
@@ -123,8 +123,7 @@ def test_the_reference_leads_from_a_search_to_a_portability_check(page, server):
     expect(page.locator(".page-notice")).to_contain_text("Similar names: reshape")
     search.fill("sum")
     expect(title).to_have_text("Tensor.sum")
-    page.get_by_label("Any effect").click()
-    page.get_by_role("option", name="In place").click()
+    page.get_by_label("Any effect").select_option(label="In place")
     expect(title).to_have_text("Tensor.cumsum_")
     expect(page).to_have_url(re.compile("name=cumsum_$"))
     expect(page.locator(".tt-code")).to_contain_text("x.cumsum_(1)")

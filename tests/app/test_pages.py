@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tensor_tutor.lessons.links import pack
 from tests.support.manual import write_manuals_lesson
-from tests.support.pages import editor, part, press, submit, visiting
+from tests.support.pages import editor, part, press, saving, submit, visiting
 from tests.support.server import running_server
 
 RECORD_POSITIONS = """stage => {
@@ -41,7 +41,7 @@ def teachers_course(tmp_path):
 
 
 def watch_the_corner(page):
-    stage = part(page, "figure-memory-layout-corner").locator(".tt-stage")
+    stage = part(page, "figure-memory-layout/corner").locator(".tt-stage")
     stage.evaluate(RECORD_POSITIONS)
     stage.scroll_into_view_if_needed()
     page.wait_for_function("() => positions.size > 3")
@@ -53,8 +53,8 @@ def watch_the_corner(page):
 
 
 def predict(page):
-    card = part(page, "card-predict-memory-layout-table-strides")
-    reveal = part(page, "figure-memory-layout-table-strides")
+    card = part(page, "card-predict-memory-layout/table-strides")
+    reveal = part(page, "figure-memory-layout/table-strides")
     card.get_by_role("textbox").fill("four")
     press(card, "Check")
     expect(card).to_contain_text("Type one whole number for each dim")
@@ -64,10 +64,10 @@ def predict(page):
     expect(card).to_contain_text("Right: (4, 1)")
     expect(reveal.locator(".tt-stage")).to_be_visible()
 
-    card = part(page, "card-predict-memory-layout-shared-write")
+    card = part(page, "card-predict-memory-layout/shared-write")
     card.scroll_into_view_if_needed()
-    cell = card.locator('.tt-cell[data-name="x[2, 0]"]')
-    cell.click(force=True)
+    cell = card.locator('.page-cell[data-name="x[2, 0]"]')
+    cell.click()
     press(card, "These cells change")
     expect(card).to_contain_text("The answer: x[2, 0], x[2, 2]")
     expect(card.locator(".page-notice-title")).to_have_text("You said: x[2, 0]")
@@ -77,13 +77,13 @@ def fail_then_pass(page):
     card = part(page, "card-exercise-column-view")
     submit(card, "def column(x, j):\n    return x[j]", "Check")
     expect(card.locator(".page-notice.page-wrong")).to_contain_text("That is row j")
-    expect(card.locator(".tt-stage")).to_be_visible()
+    expect(card.locator('.tt-cell[data-name^="yours"]').first).to_be_visible()
     press(card, "Give me a hint")
     expect(card).to_contain_text("Hint 1 of")
     submit(card, "def column(x, j):\n    return x.t()[j]", "Check")
     expect(card.locator(".page-notice.page-right")).to_contain_text("Solved")
     expect(card).to_contain_text("One solution")
-    with page.expect_response("**/drafts/exercise:column-view"):
+    with saving(page, "# 还没写完"):
         editor(card).fill("# 还没写完")
 
 
@@ -120,7 +120,7 @@ def test_a_lesson_from_the_first_screen_to_a_restart(browser, tmp_path, teachers
             press(page, "中文")
             expect(page.get_by_role("heading", name="转置一张表")).to_be_visible()
             page.reload()
-            card = part(page, "card-predict-turning-turned")
+            card = part(page, "card-predict-turning/turned")
             card.get_by_role("textbox").fill("（1，4）")
             card.get_by_role("textbox").press("Enter")
             expect(card.locator(".page-right")).to_contain_text("把两者对调")
@@ -139,7 +139,7 @@ def test_the_playground_repairs_explains_fixes_and_remembers(page, server):
     press(page, "Undo")
     expect(editor(page)).to_have_value(re.compile(r"y\.view\(6\)\s*$"))
 
-    with page.expect_response(lambda reply: reply.request.post_data == "def f():\n    pass"):
+    with saving(page, "def f():\n    pass"):
         editor(page).fill("def f():")
         page.keyboard.type("\npass")
     page.reload()
@@ -183,7 +183,7 @@ def test_unconfined_code_needs_the_token_and_a_press(browser, server, tmp_path):
 def test_an_example_is_edited_in_place_on_a_phone(page, server):
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto(f"{server.url}/contiguity")
-    figure = part(page, "figure-contiguity-smooth-walk")
+    figure = part(page, "figure-contiguity/smooth-walk")
     press(figure, "Edit and run")
     submit(figure, "import torch\ntorch.ones(5, 7).t().stride()", "Run")
     expect(figure.locator(".page-output")).to_contain_text("(1, 7)")

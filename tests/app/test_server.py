@@ -1,6 +1,7 @@
 """Start-up and the guards, on a real server with unconfined workers."""
 
 import http.client
+import json
 import os
 import signal
 import socket
@@ -10,7 +11,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from tensor_tutor.hosts.app.server.launch import LaunchError, serve
+from tensor_tutor.hosts.app.launch import LaunchError, serve
 from tensor_tutor.tutor.store import Store
 from tests.support.server import running_server
 from tests.support.waiting import eventually
@@ -42,15 +43,22 @@ def request(server, path="/", method="GET", body=None, **headers):
         connection.request(method, path, body, headers)
         response = connection.getresponse()
         if response.status != 101:
-            response.read()
+            response.body = response.read()
         return response
+
+
+def save(server, text, **headers):
+    body = json.dumps({"action": "save", "place": "playground", "text": text})
+    return request(server, "/learner/activity", "POST", body, **headers)
 
 
 def cookies(response):
     return dict(each.split(";")[0].split("=", 1) for each in response.msg.get_all("set-cookie", []))
 
 
-@pytest.mark.parametrize("path", ["/", "/playground", "/_stcore/health", "/stage/x", "/drafts/x"])
+@pytest.mark.parametrize(
+    "path", ["/", "/playground", "/_stcore/health", "/stage/x", "/learner/activity"]
+)
 @pytest.mark.parametrize("host", ["other.example", "localhost.other.example", "a@localhost", ""])
 def test_an_unknown_host_name_is_refused(server, path, host):
     assert request(server, path, Host=host).status == 403
@@ -88,25 +96,31 @@ def test_the_token_moves_from_the_address_to_a_cookie(server):
 
 
 def test_drafts_are_saved_within_limits(server, data):
-    def put(place, text, **headers):
-        return request(server, f"/drafts/{place}", "PUT", text.encode(), **headers).status
-
-    assert put("playground", "x = '张'", **COOKIE) == 204
-    assert put("playground", "#" * 200_001, **COOKIE) == 413
-    assert put("playground", "y", **COOKIE, Origin="http://other.example") == 403
-    assert put("playground", "y") == 403
-    assert put("playground:address", "y", **COOKIE) == 404
+    assert b"revision" in save(server, "x = '张'", **COOKIE).body
+    assert b"over 200 KB" in save(server, "#" * 200_001, **COOKIE).body
+    assert save(server, "#" * 1_600_000, **COOKIE).status == 400
+    assert save(server, "y", **COOKIE, Origin="http://other.example").status == 403
+    assert b"keeps no cookies" in save(server, "y").body
     with closing(Store.in_folder(data)) as store:
         assert store.draft(LEARNER, "playground") == "x = '张'"
+
+
+def test_the_route_runs_own_code_only_with_the_token(server):
+    def run(**headers):
+        body = json.dumps({"action": "run", "source": "print(6 * 7)"})
+        return request(server, "/learner/activity?lang=zh", "POST", body, **headers).body.decode()
+
+    token = server.launch_url.partition("token=")[2]
+    assert "page-unlock" in run(**COOKIE) and "42" not in run(**COOKIE)
+    unlocked = run(Cookie=f"{COOKIE['Cookie']}; tensor_tutor_token_{server.port}={token}")
+    assert ">42<" in unlocked and "引擎" in unlocked
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends Unix signals")
 @pytest.mark.parametrize("names", [["SIGHUP"], ["SIGINT"] * 5])
 def test_a_closed_terminal_or_an_impatient_interrupt_is_a_clean_stop(tmp_path, capfd, names):
     with running_server(tmp_path) as server:
-        eventually(
-            lambda: request(server, "/drafts/playground", "PUT", "x", **COOKIE).status == 204
-        )
+        eventually(lambda: save(server, "x", **COOKIE).status == 200)
         process = psutil.Process(server.pid)
         for name in names:
             process.send_signal(getattr(signal, name))
@@ -133,7 +147,7 @@ def test_unconfined_workers_stay_on_loopback_without_trust(tmp_path, monkeypatch
     monkeypatch.setenv("TENSOR_TUTOR_WORKER", "portable")
     # Whatever happens, this test listens on loopback alone.
     monkeypatch.setattr(
-        "tensor_tutor.hosts.app.server.launch._bind",
+        "tensor_tutor.hosts.app.launch._bind",
         lambda *_: socket.create_server(("127.0.0.1", 0)),
     )
     monkeypatch.setattr("uvicorn.Server.run", lambda *_, **__: pytest.fail("It started."))

@@ -83,7 +83,7 @@ def test_a_wait_is_shown_and_a_full_queue_refuses(page, server, folder):
 def test_a_lab_shows_its_wait_too(page, server, folder):
     with every_worker_taken(server, folder):
         page.goto(f"{server.url}/lab-strides")
-        expect(page.get_by_text("You are number 1 in the queue.")).to_be_visible()
+        expect(page.get_by_text("Your run is number 1 in the queue.")).to_be_visible()
     expect(page.locator(".tt-stage .tt-cell").first).to_be_attached()
 
 
@@ -93,17 +93,16 @@ def test_with_a_full_disk_code_still_runs_and_the_page_says_what_is_not_saved(pa
         expect(page.locator(".page-output")).to_have_text("unsaved")
         expect(page.get_by_text("the disk is full")).to_have_count(1)
         expect(editor(page)).to_have_value("print('unsaved')")
-        refused = page.request.put(f"{server.url}/drafts/playground", data="x")
-        assert (refused.status, "the disk is full" in refused.text()) == (503, True)
 
-        page.goto(f"{server.url}/memory-layout")
-        card = page.locator("[class*=st-key-card-exercise]").first
+        lesson = page.context.new_page()
+        lesson.goto(f"{server.url}/memory-layout")
+        card = lesson.locator(".page-exercise").first
         press(card, "Give me a hint")
-        expect(page.get_by_text("What was saved before is kept")).to_be_visible()
-        expect(page.get_by_test_id("stToast")).to_contain_text("the disk is full")
+        expect(card).to_contain_text("the disk is full. What was saved before is kept")
+        press(lesson, "中文")
+        expect(lesson.get_by_test_id("stToast")).to_contain_text("the disk is full")
 
-    page.goto(f"{server.url}/playground")
-    expect(editor(page)).to_have_value("print('first')")
-    submit(page, "print('saved')", "Run")
-    expect(page.locator(".page-output")).to_have_text("saved")
+    # The editor tries again by itself.
     expect(page.get_by_text("Not saved")).to_have_count(0)
+    page.reload()
+    expect(editor(page)).to_have_value("print('unsaved')")

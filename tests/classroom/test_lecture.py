@@ -74,7 +74,7 @@ def test_a_lesson_is_presented_by_keyboard_while_phones_vote_and_follow(browser,
         expect(page.locator(".talk-votes")).to_have_text("1")
         tap(ana, "A view")
         expect(ana.locator(".counted")).to_have_text("Counted: A view")
-        expect(ben.locator(".choice")).to_have_count(3)
+        expect(ben.locator(".page-ask-choice")).to_have_count(3)
         ben.context.set_offline(True)
         tap(ben, "A view")
         expect(ben.locator(".status")).to_contain_text("Sending")
@@ -157,7 +157,7 @@ def test_phones_pick_cells_and_type_shapes(browser, laptop):
         lecturer.move(cells, voting=True)
         phone.get_by_label("11").tap()
         phone.get_by_label("14").tap()
-        tap(phone, "Send these cells")
+        tap(phone, "These cells change")
         expect(phone.locator(".counted")).to_have_text("Counted: x[0, 1], x[1, 1]")
         lecturer.move(shape, voting=True)
         phone.get_by_role("textbox").fill("two by one")
@@ -184,7 +184,7 @@ def test_the_second_listener_serves_only_the_room(laptop):
         ("GET", "/present?lesson=broadcasting"),
         ("POST", "/present/run"),
         ("GET", f"/present/rooms/{lecturer.code}"),
-        ("PUT", "/drafts/playground"),
+        ("POST", "/learner/activity"),
     ]:
         assert phone.send(method, path, headers={"x-room-key": lecturer.key})[0] == 404, path
     assert phone.send("GET", "/room", headers={"host": "other.example"})[0] == 403

@@ -51,7 +51,7 @@ def answered(homework):
 
 
 def has_the_answer(homework):
-    return any(homework.standing(ANN, item).answers for item in homework.assignment.items)
+    return any(homework.history(ANN, item).answers for item in homework.assignment.items)
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,7 @@ def test_questions_keep_their_programs_and_answers(serve):
             (
                 quiz.id,
                 question_for(homework.assignment, quiz, ANN),
-                [one.answer for one in homework.standing(ANN, quiz).answers],
+                [one.answer for one in homework.history(ANN, quiz).answers],
             )
             for quiz in homework.assignment.quizzes
         ]

@@ -111,8 +111,8 @@ def test_a_fault_in_a_roster_is_named(tmp_path, saved, fault):
 
 def test_a_file_is_matched_to_one_student_or_to_none():
     jane = Student("123", "Doe, Jane", "canvas", ("jdoe@example.edu",))
-    twins = [Student(id, "王伟", "canvas") for id in ("1", "2")]
-    find = Directory([jane, *twins]).find
+    namesakes = [Student(id, "王伟", "canvas") for id in ("1", "2")]
+    find = Directory([jane, *namesakes]).find
     assert [find(Student(name)) for name in ("123", "JDoe", "jane_doe")] == [jane] * 3
     assert find(Student("王伟")) is None
     assert find(Student("9", "Jane Doe", "canvas")) is None

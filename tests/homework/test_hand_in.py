@@ -66,25 +66,25 @@ def test_deadlines_attempts_and_release(homework):
 def test_a_double_click_spends_one_attempt_even_the_last_at_the_deadline(homework):
     column, closes = homework.assignment.items[0], DUE + 2 * DAY
     homework.submit(ANN, column, COLUMN_COPIED, DUE)
-    assert homework.standing(ANN, column).attempts_left == 1
+    assert homework.history(ANN, column).attempts_left == 1
     first = homework.submit(ANN, column, COLUMN, closes)
     second = homework.submit(
         ANN, column, COLUMN.replace("\n", "\r\n"), closes + timedelta(minutes=2)
     )
     assert (second, first.repeated, second.repeated) == (first, False, True)
-    assert len(homework.standing(ANN, column).answers) == 2
+    assert len(homework.history(ANN, column).answers) == 2
 
 
 def test_the_teacher_gives_back_one_attempt_and_sees_every_receipt(homework):
     column = homework.assignment.items[0]
     homework.submit(ANN, column, COLUMN_COPIED, DUE)
     second = homework.submit(ANN, column, COLUMN, DUE + DAY)
-    assert homework.standing(ANN, column).to_give_back == second
+    assert homework.history(ANN, column).to_give_back == second
     homework.give_back(second.code)
     homework.give_back(second.code)
-    standing = homework.standing(ANN, column)
-    assert (standing.attempts_left, standing.last.answer) == (1, COLUMN)
-    assert standing.to_give_back is None
+    history = homework.history(ANN, column)
+    assert (history.attempts_left, history.last.answer) == (1, COLUMN)
+    assert history.to_give_back is None
     row = rows_of(homework.receipts_csv())["ann"]
     assert (row["time"], row["receipt"]) == ("2027-03-02 12:00:00+00:00", second.code)
     assert (row["item"], row["late"], row["given_back"]) == ("column-view", "late", "yes")

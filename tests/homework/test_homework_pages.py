@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.homework import COLUMN, COLUMN_COPIED, assignment_with, rows_of, write
-from tests.support.pages import editor, part, press, serious_faults, submit, visiting
+from tests.support.pages import editor, part, press, saving, serious_faults, submit, visiting
 from tests.support.server import running_server
 
 SECRET = "the teacher's own secret"
@@ -51,7 +51,7 @@ def test_from_access_codes_to_released_marks(browser, server):
         expect(card.locator(".page-dots")).to_contain_text(re.compile(r"0 wrong · [1-9]\d* hidden"))
         expect(card).to_contain_text("Not handed in yet")
         assert serious_faults(student) == serious_faults(teacher) == []
-        with student.expect_request(re.compile("/drafts/homework/")) as saving:
+        with saving(student, COLUMN_COPIED + "# Ann's own") as saved:
             editor(card).fill(COLUMN_COPIED + "# Ann's own")
         submit(card, COLUMN_COPIED + "# Ann's own", "Hand in")
         expect(card).to_contain_text(re.compile(r"Attempt 1, at .* Receipt \w{4}-\w{4}-\w{4}"))
@@ -84,7 +84,11 @@ def test_from_access_codes_to_released_marks(browser, server):
         sign_in(student, codes["bo"]["code"])
         expect(editor(card)).to_have_value(re.compile(r"\.\.\."))
         assert "Ann" not in student.content()
-        assert student.request.put(saving.value.url, data="x").status == 403
+        for anns, reason in (
+            (saved.value.request.post_data_json, "Sign in to save this"),
+            ({"action": "homework", "item": "column-view", "student": "ann"}, "sign in again"),
+        ):
+            assert reason in student.request.post(saved.value.url, data=anns).json()["reason"]
 
         student.goto(f"{server.url}/memory-layout")
         lesson_card = part(student, "card-exercise-column-view")
@@ -93,6 +97,9 @@ def test_from_access_codes_to_released_marks(browser, server):
             press(lesson_card, "A column, without a copy")
         expect(lesson_card).to_contain_text("This is set as homework")
         expect(lesson_card.get_by_role("button", name="Show a solution")).to_have_count(0)
+        asking = {"action": "help", "id": "column-view", "want": "solution"}
+        assert student.request.post(saved.value.url, data=asking).json()["help"]["offers"] == {}
+        assert "One solution" not in student.request.post(saved.value.url, data=asking).text()
 
         press(teacher, "Release marks")
         press(teacher, "Release them")

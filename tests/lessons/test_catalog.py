@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tensor_tutor.lessons.activities.progress import standing_in, up_next
+from tensor_tutor.lessons.activities.progress import progress_in, up_next
 from tensor_tutor.lessons.catalog import LessonError, load_course, load_lesson, verify_lesson
 from tensor_tutor.lessons.labs import LABS
 from tensor_tutor.tutor.i18n import using_language
@@ -162,7 +162,7 @@ def test_what_is_next():
             dict.fromkeys(answered, PredictionRecord("?", False)),
             dict.fromkeys(passed, ExerciseRecord(1, True)),
         )
-        following = up_next([standing_in(lesson, progress) for lesson in lessons])
+        following = up_next([progress_in(lesson, progress) for lesson in lessons])
         return following and following.lesson
 
     assert next_after([]) is first

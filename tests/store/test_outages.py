@@ -37,7 +37,7 @@ for folder in sys.argv[1:]:
 @pytest.fixture
 def kept(tmp_path, monkeypatch):
     """A SQLite store that holds one draft, and does not wait long for a lock."""
-    monkeypatch.setattr(database, "_PATIENCE_MS", 20)
+    monkeypatch.setattr(database, "_TIMEOUT_MS", 20)
     with closing(Store.in_folder(tmp_path)) as store:
         store.save_draft("ann", "here", "kept")
         yield store

@@ -1,18 +1,16 @@
-"""A class hands in answers over the app's own websocket, while the server is killed under it."""
+"""A class hands in answers over the app's own route, while the server is killed under it."""
 
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from http.client import HTTPException
 from typing import NamedTuple
 
 import psutil
 from sqlalchemy import select
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.exceptions import WebSocketException
-from websockets.sync.client import connect
 
+from tensor_tutor.hosts.app.server.guard import LEARNER_COOKIE
 from tensor_tutor.tutor.store import Store, schema
 from tests.support.classroom import Client
 from tests.support.homework import write
@@ -74,30 +72,12 @@ def _kill_outright(server):
 
 def _hand_in(app, name, code, keep):
     """Hand in one answer after another, until the server has gone."""
-    with suppress(OSError, WebSocketException):
+    with suppress(OSError, HTTPException):
         browser = Client(app.url)
+        browser.cookies[LEARNER_COOKIE] = "a" * 32
         browser.send("POST", "/homework/sign-in", f"code={code}".encode())
-        cookie = "; ".join(f"{key}={value}" for key, value in browser.cookies.items())
-        address = f"ws://127.0.0.1:{app.port}/_stcore/stream"
-        with connect(address, additional_headers={"cookie": cookie}, proxy=None) as socket:
-            request = BackMsg(rerun_script={"page_name": "homework"})
-            page = list(_elements(socket, request))
-            box = next(each.text_input.id for each in page if each.HasField("text_input"))
-            button = next(each.button.id for each in page if each.button.is_form_submitter)
-            for number in range(1, 100_000):
-                answer = f"{number}, 1"
-                widgets = request.rerun_script.widget_states.widgets
-                del widgets[:]
-                widgets.add(id=box, string_value=answer)
-                widgets.add(id=button, trigger_value=True)
-                shown = None
-                for each in _elements(socket, request):
-                    if found := re.search(r"Its receipt is <code.*?>(.+?)</code>", each.html.body):
-                        keep(shown := found[1], name, answer)
-                assert shown
-
-
-def _elements(socket, request):
-    socket.send(request.SerializeToString())
-    while not (message := ForwardMsg.FromString(socket.recv(60))).HasField("script_finished"):
-        yield message.delta.new_element
+        for number in range(1, 100_000):
+            answer = f"{number}, 1"
+            request = {"action": "hand-in", "item": "question-1", "student": name, "answer": answer}
+            said = str(browser.send("POST", "/learner/activity", request)[1])
+            keep(re.search(r"Its receipt is <code.*?>(.+?)</code>", said)[1], name, answer)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Page, expect
 
-PATIENCE_MS = 60_000
+TIMEOUT_MS = 60_000
 
-expect.set_options(timeout=PATIENCE_MS)
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 @dataclass
@@ -29,7 +29,7 @@ class Visit:
 def visiting(browser, width=1280, height=900, **options):
     """A new browser profile, with one page whose requests and errors are recorded."""
     with browser.new_context(viewport={"width": width, "height": height}, **options) as context:
-        context.set_default_timeout(PATIENCE_MS)
+        context.set_default_timeout(TIMEOUT_MS)
         visit = Visit(context.new_page())
 
         def on_console(message):
@@ -44,8 +44,8 @@ def visiting(browser, width=1280, height=900, **options):
 
 
 def part(page, key):
-    """The container with this Streamlit key, in which `/` and `:` become hyphens."""
-    return page.locator(f".st-key-{key}")
+    """The card with this name, or the container with this Streamlit key."""
+    return page.locator(f'[data-part="{key}"], [class~="st-key-{key}"]')
 
 
 def editor(scope):
@@ -59,6 +59,16 @@ def press(scope, label):
 def submit(scope, code, button):
     editor(scope).fill(code)
     scope.locator(".page-editor").get_by_role("button", name=button, exact=True).click()
+
+
+def saving(page, text):
+    """A block that ends once `text` has been saved as a draft."""
+
+    def is_its_save(response):
+        sent = "/learner/activity" in response.url and response.request.post_data_json
+        return bool(sent) and (sent["action"], sent.get("text")) == ("save", text)
+
+    return page.expect_response(is_its_save)
 
 
 def serious_faults(page):

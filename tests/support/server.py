@@ -17,7 +17,7 @@ _ROOM_ON_LOOPBACK = {"TENSOR_TUTOR_ROOM_HOST": "127.0.0.1", "TENSOR_TUTOR_ROOM_P
 _SERVE = """
 import sys
 from pathlib import Path
-from tensor_tutor.hosts.app.server.launch import serve
+from tensor_tutor.hosts.app.launch import serve
 data, *courses = map(Path, sys.argv[2:])
 serve("127.0.0.1", int(sys.argv[1]), data, open_browser=False, courses=courses)
 """
@@ -49,6 +49,7 @@ def running_server(
     python=sys.executable,
     talk=None,
     options=(),
+    root=ROOT,
 ):
     """Yield a `Server` that keeps its progress in the folder `data`. `options` go to `serve`."""
     if streamlit_run:
@@ -61,7 +62,7 @@ def running_server(
         arguments = ["-c", _SERVE, str(port), str(data), *map(str, courses)]
     with subprocess.Popen(
         [python, *arguments],
-        cwd=ROOT,
+        cwd=root,
         env={**os.environ, **_ROOM_ON_LOOPBACK, "TENSOR_TUTOR_DATA": str(data), **(env or {})},
         stdout=subprocess.PIPE,
         encoding="utf-8",

@@ -165,7 +165,7 @@ def test_compare(tutor):
 
 
 def test_the_bare_command_serves_with_the_defaults(tutor, monkeypatch):
-    from tensor_tutor.hosts.app.server import launch
+    from tensor_tutor.hosts.app import launch
 
     calls = []
     monkeypatch.setattr(launch, "serve", lambda *given, **named: calls.append((given, named)))

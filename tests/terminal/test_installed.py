@@ -6,18 +6,30 @@ import re
 import shutil
 import subprocess
 import sys
-import urllib.request
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.support.environments import environment_without_torch
+from tests.support.pages import visiting
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = ["__init__.py", "tensor_tutor.py", "app.py", "cli.py", ".streamlit"]
 SHIPPED += ["hosts", "lessons", "tutor", "visual"]
 BUILD_FILES = ["pyproject.toml", "requirements.txt", "README.md"]
 NEEDS_PYTORCH = "import torch\nprint('start')\ntorch.fft.fft(torch.ones(2))\n"
+AS_A_LIBRARY = """
+import sys
+import tensor_tutor.cli, tensor_tutor.lessons.activities.requests
+from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.explain import notes
+from tensor_tutor.tutor import engine
+with Runner() as runner:
+    (note,) = notes(runner.run("import torch; torch.ones(2, 3).t().view(6)"))
+tops = {"hosts", "lessons", "tutor", "visual"} & set(sys.modules)
+print(note.kind, engine.ones(2, 3).t().stride(), tops)
+"""
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="borrows packages by symbolic link")
 
@@ -115,17 +127,31 @@ def test_doctor(installed):
     assert rows["Data folder"] == str(installed.folder / "data")
 
 
-def test_serve(installed):
+def test_the_library_works_beside_a_users_own_modules_of_the_same_names(installed):
+    project = installed.folder / "project"
+    project.mkdir()
+    for name in ("hosts", "lessons", "tutor", "visual"):
+        (project / f"{name}.py").write_text("raise SystemExit(9)", encoding="utf-8")
+    command = [installed.folder / "env/bin/python", "-c", AS_A_LIBRARY]
+    said = subprocess.check_output(command, cwd=project, env=installed.environment, text=True)
+    assert said == "view-strides (1, 3) set()\n"
+
+
+def test_a_checkout_still_has_the_engine_under_its_short_name():
+    code = "from tutor import engine; print(engine.ones(2, 3).t().stride())"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "(1, 3)\n"
+
+
+def test_a_lesson_is_served(installed, browser):
     command = [installed.program, "serve", "--port", "0", "--no-browser"]
     options = {"cwd": installed.folder, "env": installed.environment, "encoding": "utf-8"}
-    browser = urllib.request.build_opener(
-        urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
-    )
     with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as server:
         try:
-            addresses = (re.search(r"http://127\.0\.0\.1\S+", line) for line in server.stdout)
-            with browser.open(next(filter(None, addresses))[0], timeout=60) as page:
-                assert b"<html" in page.read()
+            addresses = (re.search(r"http://127\.0\.0\.1:\d+", line) for line in server.stdout)
+            with visiting(browser) as visit:
+                visit.page.goto(f"{next(filter(None, addresses))[0]}/what-a-tensor-is")
+                expect(visit.page.locator(".tt-cell").first).to_be_attached()
+                assert visit.problems == []
         finally:
             server.terminate()
     assert list((installed.folder / "data").iterdir())

@@ -146,7 +146,7 @@ def with_stored_questions(assignment: Assignment, store: HomeworkStore) -> Assig
 
 
 def _numbers(quizzes: tuple[Quiz, ...], asked: dict[int, _Asked]) -> dict[int, int]:
-    """From each question's number in the file to its stored one. Points tell twins apart."""
+    """From each question's number in the file to its stored one. Points settle a tie."""
     numbers: dict[int, int] = {}
     free = dict(sorted(asked.items()))
     for by_points in (True, False):

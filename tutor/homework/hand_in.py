@@ -19,11 +19,11 @@ from tensor_tutor.tutor.homework.assignment import Assignment, Item, Problem, Qu
 from tensor_tutor.tutor.homework.continuity import with_stored_questions
 from tensor_tutor.tutor.homework.grader import Grader
 from tensor_tutor.tutor.homework.grades import Grade, Mark, for_review, mark_of, unanswered
+from tensor_tutor.tutor.homework.item_history import ItemHistory
 from tensor_tutor.tutor.homework.questions import question_for
 from tensor_tutor.tutor.homework.releases import Releases
 from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.homework.saving import new_secret
-from tensor_tutor.tutor.homework.standing import Standing
 from tensor_tutor.tutor.homework.tables import spreadsheet
 from tensor_tutor.tutor.homework.times import show_time
 from tensor_tutor.tutor.homework.work import is_attempt
@@ -142,8 +142,10 @@ class HandIn:
             return repr(read_answer(question_for(self.assignment, item, student).kind, answer))
         return answer.replace("\r\n", "\n").rstrip()
 
-    def standing(self, student: Student, item: Item) -> Standing:
-        return Standing(self.assignment, student, tuple(self._store.history(student.id, item.id)))
+    def history(self, student: Student, item: Item) -> ItemHistory:
+        return ItemHistory(
+            self.assignment, student, tuple(self._store.history(student.id, item.id))
+        )
 
     def give_back(self, receipt: str) -> None:
         """Its student gets one more attempt at its item, however often this is called."""
@@ -151,12 +153,12 @@ class HandIn:
 
     def receipts_csv(self) -> bytes:
         rows = [["student", "name", "item", "attempt", "time", "receipt", "late", "given_back"]]
-        for student, standings in self._standings(self.roster, self._store.history()):
-            for item, standing in standings.items():
-                for receipt in (one.receipt for one in standing.answers):
+        for student, histories in self._histories(self.roster, self._store.history()):
+            for item, history in histories.items():
+                for receipt in (one.receipt for one in history.answers):
                     time = receipt.time.astimezone(self.assignment.zone).isoformat(" ", "seconds")
                     row = [student.id, student.name, item, str(receipt.attempt), time, receipt.code]
-                    row.append("late" if standing.is_late(receipt) else "")
+                    row.append("late" if history.is_late(receipt) else "")
                     rows.append([*row, "yes" if receipt.given_back else ""])
         return spreadsheet(rows)
 
@@ -200,40 +202,40 @@ class HandIn:
     def grades(self, *, pictures: bool = False) -> Iterator[Grade]:
         """The whole roster's. An answer that has yet to be graded is one to review."""
         latest = self._store.latest(due=self._first_due, pictures=pictures)
-        return (self._grade(*each) for each in self._standings(self.roster, latest))
+        return (self._grade(*each) for each in self._histories(self.roster, latest))
 
     def grade_of(self, student: Student) -> Grade:
         latest = self._store.latest(student.id, due=self._first_due, pictures=True)
-        return self._grade(*next(self._standings([student], latest)))
+        return self._grade(*next(self._histories([student], latest)))
 
-    def _standings(
+    def _histories(
         self, students: Sequence[Student], answers: list[Submitted]
-    ) -> Iterator[tuple[Student, dict[str, Standing]]]:
+    ) -> Iterator[tuple[Student, dict[str, ItemHistory]]]:
         """These answers by student, and then by item."""
         found = defaultdict(list)
         for one in answers:
             found[one.student, one.item].append(one)
         for student in students:
-            of = partial(Standing, self.assignment, student)
+            of = partial(ItemHistory, self.assignment, student)
             yield student, {item: of(tuple(found[student.id, item])) for item in self._rules}
 
-    def _grade(self, student: Student, standings: dict[str, Standing]) -> Grade:
-        if not any(standing.answers for standing in standings.values()):
+    def _grade(self, student: Student, histories: dict[str, ItemHistory]) -> Grade:
+        if not any(history.answers for history in histories.values()):
             return Grade(student, ())
-        counted = [self._counted(item, standings[item.id]) for item in self.assignment.items]
+        counted = [self._counted(item, histories[item.id]) for item in self.assignment.items]
         marks = tuple(mark for mark, _late in counted)
         return Grade(student, marks, late=any(late for _mark, late in counted))
 
-    def _counted(self, item: Item, standing: Standing) -> tuple[Mark, bool]:
+    def _counted(self, item: Item, history: ItemHistory) -> tuple[Mark, bool]:
         """The mark that counts, and whether its answer was late. Lateness never lowers a mark."""
         marks = [
-            (self._mark(item, standing, one), standing.is_late(one.receipt))
-            for one in standing.contenders
+            (self._mark(item, history, one), history.is_late(one.receipt))
+            for one in history.contenders
         ]
         return max(marks, key=lambda each: _rank(each[0]), default=(unanswered(item), False))
 
-    def _mark(self, item: Item, standing: Standing, one: Submitted) -> Mark:
-        student, penalty = standing.student, standing.penalty(one.receipt)
+    def _mark(self, item: Item, history: ItemHistory, one: Submitted) -> Mark:
+        student, penalty = history.student, history.penalty(one.receipt)
         answer = self.grader.listing(item, one.answer, student)
         if one.result is None or one.rules != self._rules[item.id]:
             mark = for_review(item, _("This is still being checked."), answer)

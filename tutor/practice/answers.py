@@ -4,7 +4,6 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Collection
 from typing import Any
 
 from tensor_tutor.tutor.i18n import N_, _
@@ -34,6 +33,17 @@ class UnreadableAnswerError(Exception):
 
 def is_right(kind: Kind, typed: str, result: Result) -> bool:
     return _same(read_answer(kind, typed), result.answer)
+
+
+def require_same_form(kind: Kind, typed: str, result: Result) -> None:
+    """`[24]` for 24, or 24 for `[24]`, is a slip in the writing, and gets another try."""
+    given, right = read_answer(kind, typed), result.answer
+    if kind != "value" or isinstance(given, list) == isinstance(right, list):
+        return
+    if isinstance(given, list) and len(given) == 1:
+        raise UnreadableAnswerError(_("The answer is one number. Type it without brackets."))
+    if isinstance(right, list) and len(right) == 1:
+        raise UnreadableAnswerError(_("The answer is a list. Type it in brackets, like [7]."))
 
 
 def read_answer(kind: Kind, typed: str) -> Any:
@@ -78,10 +88,6 @@ def describe(kind: Kind, answer: Any, grid: TensorState | None = None) -> str:
     if isinstance(answer, list):
         return "[" + ", ".join(describe(kind, item) for item in answer) + "]"
     return str(round(answer, 4) if isinstance(answer, float) else answer)
-
-
-def cells_as_answer(cells: Collection[tuple[int, ...]], grid: TensorState) -> str:
-    return str([place for place, index in enumerate(kept_elements(grid.shape)) if index in cells])
 
 
 def _whole_numbers(text: str) -> list[int]:

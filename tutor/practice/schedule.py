@@ -15,17 +15,18 @@ class Evidence:
     """One answer that bears on a topic."""
 
     topic: str
-    right: bool
+    right: bool | None
+    """None if the learner asked to be shown. The topic was then seen, and no belief."""
 
 
 def unsettled(history: Iterable[Evidence]) -> dict[str, int]:
     """The topics got wrong, latest last, with the right answers that each still needs."""
     owed: dict[str, int] = {}
     for evidence in history:
-        if not evidence.right:
+        if evidence.right is False:
             owed.pop(evidence.topic, None)
             owed[evidence.topic] = RIGHT_ANSWERS_TO_SETTLE
-        elif evidence.topic in owed:
+        elif evidence.right and evidence.topic in owed:
             owed[evidence.topic] -= 1
     return {topic: count for topic, count in owed.items() if count > 0}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tensor_tutor.tutor.explain.misconceptions import MISCONCEPTIONS
 from tensor_tutor.tutor.i18n import N_, _
-from tensor_tutor.tutor.practice import about_memory, about_shapes, about_values
+from tensor_tutor.tutor.practice import about_basics, about_memory, about_shapes, about_values
 from tensor_tutor.tutor.practice.dice import Dice
 from tensor_tutor.tutor.practice.question import Question
 
@@ -33,6 +33,24 @@ def _misconception(make: _Maker) -> Topic:
 
 
 _TABLE = (
+    Topic(
+        "shape-of-lists",
+        "what-a-tensor-is",
+        about_basics.shape_of_lists,
+        N_("A shape counts the items at each depth of brackets, from the outermost inwards."),
+    ),
+    Topic(
+        "counting-elements",
+        "what-a-tensor-is",
+        about_basics.counting_elements,
+        N_("`numel` multiplies the sizes, `ndim` counts them, and `len` gives the first one."),
+    ),
+    Topic(
+        "index-uses-a-dim",
+        "what-a-tensor-is",
+        about_basics.index_uses_a_dim,
+        N_("Each whole-number index uses up one dim, from the left."),
+    ),
     Topic(
         "strides",
         "moving-axes",

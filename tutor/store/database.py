@@ -19,7 +19,7 @@ from tensor_tutor.tutor.i18n import N_, _
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _UPGRADE_LOCK = int.from_bytes(b"tutor")
-_PATIENCE_MS = 15_000
+_TIMEOUT_MS = 15_000
 
 _BUSY = N_("it is busy, or another program has locked it")
 _CAUSES = {
@@ -111,7 +111,7 @@ def _engine(url: URL) -> Engine:
 
 def _tune_sqlite(connection: Any, _record: object) -> None:
     """A class saves drafts all at once: writers wait their turn rather than fail."""
-    connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
+    connection.execute(f"PRAGMA busy_timeout = {_TIMEOUT_MS}")
     # Some builds flush a log only now and then, which a receipt cannot rest on.
     connection.execute("PRAGMA synchronous = FULL")
 

@@ -1,6 +1,6 @@
 """Reads and writes what each learner has typed, answered and solved."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,11 +9,13 @@ from sqlalchemy import URL, ColumnElement, Table, case, func, select
 
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.store import schema, transfer
-from tensor_tutor.tutor.store.archive import Archive
+from tensor_tutor.tutor.store.archive import Archive, Draft
 from tensor_tutor.tutor.store.database import StoreError, connect, insert_into
 from tensor_tutor.tutor.store.homework import HomeworkStore, stored_assignments
 
 _FILE_NAME = "progress.sqlite3"
+EARLIER_DRAFTS = 30
+"""How many are kept for each editor."""
 
 
 @dataclass(frozen=True)
@@ -83,11 +85,60 @@ class Store:
     def save_draft(self, learner: str, place: str, source: str) -> None:
         self._put(schema.drafts, learner=learner, place=place, source=source, saved_at=_now())
 
+    def replace_draft(
+        self,
+        learner: str,
+        place: str,
+        source: str,
+        history: str,
+        displaced: Callable[[str | None], list[str]],
+    ) -> None:
+        """Save a draft. First the texts that `displaced` gives for the stored one go to `history`.
+
+        Of two saves that race, the one that finds the draft changed under it starts again.
+        """
+        drafts, key = schema.drafts, {"learner": learner, "place": place}
+        is_saved = False
+        while not is_saved:
+            stored = self.draft(learner, place)
+            for text in displaced(stored):
+                self._remember(learner, history, text)
+            changes = {"source": source, "saved_at": _now()}
+            statement = (
+                insert_into(drafts, self._engine).values(key | changes).on_conflict_do_nothing()
+                if stored is None
+                else drafts.update().filter_by(**key, source=stored).values(changes)
+            )
+            with self._single.connect() as connection:
+                is_saved = connection.scalar(statement.returning(drafts.c.place)) is not None
+
+    def earlier_drafts(self, learner: str, history: str) -> list[Draft]:
+        """The latest first."""
+        table = schema.draft_history
+        rows = select(table).filter_by(learner=learner, place=history).order_by(table.c.id.desc())
+        with self._engine.connect() as connection:
+            return [Draft.model_validate(row) for row in connection.execute(rows)]
+
+    def _remember(self, learner: str, history: str, source: str) -> None:
+        table, key = schema.draft_history, {"learner": learner, "place": history}
+        latest = select(table.c.id).filter_by(**key).order_by(table.c.id.desc())
+        too_old = table.c.id.not_in(latest.limit(EARLIER_DRAFTS))
+        with self._engine.begin() as connection:
+            connection.execute(table.delete().filter_by(**key, source=source))
+            connection.execute(table.insert().values(**key, source=source, saved_at=_now()))
+            connection.execute(table.delete().filter_by(**key).where(too_old))
+
     def preference(self, learner: str, name: str) -> str | None:
         return self._get(schema.preferences.c.value, learner=learner, name=name)
 
     def set_preference(self, learner: str, name: str, value: str) -> None:
         self._put(schema.preferences, learner=learner, name=name, value=value)
+
+    def prediction(self, learner: str, question: str) -> PredictionRecord | None:
+        row = select(schema.predictions).filter_by(learner=learner, question=question)
+        with self._engine.connect() as connection:
+            found = connection.execute(row).first()
+        return None if found is None else PredictionRecord(found.answer, found.correct)
 
     def record_prediction(self, learner: str, question: str, answer: str, correct: bool) -> None:
         self._put(

@@ -56,7 +56,7 @@ def merge(connection: Connection, learner: str, archive: Archive) -> Merged:
 
 
 def erase(connection: Connection, learner: str) -> None:
-    for table in _TABLES.values():
+    for table in (*_TABLES.values(), schema.draft_history):
         connection.execute(table.delete().filter_by(learner=learner))
 
 

@@ -19,14 +19,6 @@ from .tones import Tones
 _MOST_PATTERN_VALUES = 4
 
 
-def lone_tensor(tensor: TensorState) -> Scene:
-    tones = Tones()
-    tones.adopt(tensor)
-    sketch = Sketch(tones)
-    draw_tensor(sketch, tensor, ())
-    return sketch.finish("tensor")
-
-
 def comparison(
     inputs: Sequence[TensorState],
     yours: Sequence[TensorState] | str,

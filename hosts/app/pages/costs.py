@@ -5,9 +5,9 @@ from html import escape
 import streamlit as st
 
 from tensor_tutor.hosts.app.pages import visitor
-from tensor_tutor.hosts.app.pages.backends import has_torch, say_how_to_add_torch
 from tensor_tutor.hosts.app.pages.parts import heading, notice, prose
 from tensor_tutor.hosts.app.server.site import current_site
+from tensor_tutor.lessons.activities.backends import has_torch, how_to_add_torch
 from tensor_tutor.lessons.labs.costs import finding, legend, method
 from tensor_tutor.tutor.costs.bench import Status
 from tensor_tutor.tutor.costs.experiments import EXPERIMENTS, Experiment
@@ -43,13 +43,12 @@ def show_costs() -> None:
                     _show_experiment(experiment, status, place)
         if status.results:
             prose(markup.sentences(method(status.results)), "page-small")
-        if not has_torch():
-            say_how_to_add_torch(
-                _(
-                    "Until then, only the engine is timed. PyTorch adds the times of compiled "
-                    "code and, if this computer has a GPU, those of the GPU and of transfers."
-                )
+        if not has_torch(visitor.visit()):
+            meanwhile = _(
+                "Until then, only the engine is timed. PyTorch adds the times of compiled "
+                "code and, if this computer has a GPU, those of the GPU and of transfers."
             )
+            st.html(how_to_add_torch(meanwhile))
 
 
 def _start() -> None:
@@ -94,7 +93,7 @@ def _show_experiment(experiment: Experiment, status: Status, place: Platform | N
         st.plotly_chart(chart(curves), key=f"chart-{experiment.id}", config=config)
     elif experiment.needs_gpu and status.results and not status.measuring and not results:
         absent = _("No GPU was found, so there is no transfer to time.")
-        if not has_torch():
+        if not has_torch(visitor.visit()):
             absent = _("Timing a transfer needs PyTorch and a GPU.")
         prose(markup.sentences(absent), "page-unmeasured")
     prose(legend(experiment, curves))

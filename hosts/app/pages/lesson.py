@@ -1,16 +1,18 @@
 """The one page that shows any lesson."""
 
 from html import escape
+from urllib.parse import urlencode
 
 import streamlit as st
 
+from tensor_tutor.hosts.app.addresses import under_prefix
 from tensor_tutor.hosts.app.pages import visitor
-from tensor_tutor.hosts.app.pages.exercise import show_exercise
-from tensor_tutor.hosts.app.pages.figure import show_figure
-from tensor_tutor.hosts.app.pages.parts import eyebrow, page_named, prose, set_as_prose
-from tensor_tutor.hosts.app.pages.prediction import show_prediction
-from tensor_tutor.hosts.app.pages.present import offer_presenting
+from tensor_tutor.hosts.app.pages.cards import show_card
+from tensor_tutor.hosts.app.pages.parts import page_named, prose
 from tensor_tutor.hosts.app.server.site import current_site
+from tensor_tutor.lessons.activities.example import OpenExample
+from tensor_tutor.lessons.activities.exercise import OpenExercise
+from tensor_tutor.lessons.activities.prediction import Predict, text_html
 from tensor_tutor.lessons.catalog import (
     Aside,
     Block,
@@ -20,9 +22,8 @@ from tensor_tutor.lessons.catalog import (
     Prediction,
     Prose,
 )
-from tensor_tutor.lessons.catalog.model import ASIDE_TITLES
 from tensor_tutor.lessons.catalog.sequels import with_sequels
-from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.i18n import _, current_language
 from tensor_tutor.visual import markup
 
 
@@ -35,40 +36,46 @@ def show_lesson(lesson: Lesson) -> None:
             number=place + 1, count=len(lessons), minutes=text.minutes
         )
         goal = f'<p class="page-lede">{markup.inline_markdown(text.goal)}</p>'
-        prose(f"{eyebrow(facts)}<h1>{escape(text.title)}</h1>{goal}", "page-opening")
-        with st.container(key="for-class", horizontal_alignment="right"):
-            offer_presenting(lesson=lesson.id)
+        prose(f"{markup.eyebrow(facts)}<h1>{escape(text.title)}</h1>{goal}", "page-opening")
+        _offer_presenting(lesson)
         previous: Block | None = None
-        for block, sequel in with_sequels(text.blocks):
-            if isinstance(block, Prediction):
-                show_prediction(lesson.key(block), block, "".join(map(_html_of, sequel)))
-            else:
-                _show_block(lesson, block, follows_exercise=isinstance(previous, ExerciseSlot))
+        # A prediction's card holds the text that follows it.
+        for block, _sequel in with_sequels(text.blocks):
+            _show_block(lesson, block, follows_exercise=isinstance(previous, ExerciseSlot))
             previous = block
         if lesson.extra_exercises:
             prose(f"<h2>{escape(_('More practice, if you want it'))}</h2>")
             for exercise in lesson.extra_exercises:
-                show_exercise(exercise, unfolded=False)
+                _show_exercise(exercise.id, folded=True)
         _show_way_on(lessons[place + 1 :][:1])
 
 
 def _show_block(lesson: Lesson, block: Block, *, follows_exercise: bool) -> None:
     match block:
         case Prose() | Aside():
-            st.html(_html_of(block))
+            st.html(text_html(block))
         case Example():
-            show_figure(lesson.key(block), block.code, block.caption)
+            show_card(OpenExample(key=lesson.key(block)), key=lesson.key(block))
+        case Prediction():
+            show_card(Predict(key=lesson.key(block)), key=lesson.key(block))
         case ExerciseSlot():
             solved = visitor.progress().exercise(block.id).passed
-            show_exercise(lesson.exercise(block.id), unfolded=not (solved or follows_exercise))
+            _show_exercise(block.id, folded=solved or follows_exercise)
 
 
-def _html_of(block: Prose | Aside) -> str:
-    html = markup.markdown(block.markdown)
-    if isinstance(block, Prose):
-        return set_as_prose(html)
-    title = eyebrow(_(ASIDE_TITLES[block.tone]))
-    return set_as_prose(title + html, f"page-aside page-{block.tone}")
+def _show_exercise(id: str, *, folded: bool) -> None:
+    show_card(OpenExercise(id=id, folded=folded), key=f"exercise:{id}")
+
+
+def _offer_presenting(lesson: Lesson) -> None:
+    query = urlencode({"lesson": lesson.id, "lang": current_language()})
+    buttons = (
+        (_("Present"), "/present", ":material/co_present:"),
+        (_("Export"), "/present/export", ":material/download:"),
+    )
+    with st.container(key="for-class", horizontal=True, horizontal_alignment="right"):
+        for label, path, icon in buttons:
+            st.link_button(label, under_prefix(f"{path}?{query}"), icon=icon)
 
 
 def _show_way_on(following: tuple[Lesson, ...]) -> None:

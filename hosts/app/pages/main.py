@@ -5,20 +5,13 @@ from functools import partial
 import streamlit as st
 from babel import Locale, localedata
 
-from tensor_tutor.hosts.app.pages import visitor
-from tensor_tutor.hosts.app.pages.compare import show_compare
+from tensor_tutor.hosts.app.pages import tools, visitor
 from tensor_tutor.hosts.app.pages.costs import show_costs
+from tensor_tutor.hosts.app.pages.frame import adapt_frame
 from tensor_tutor.hosts.app.pages.home import show_home
 from tensor_tutor.hosts.app.pages.homework import show_homework
-from tensor_tutor.hosts.app.pages.lab import show_lab
 from tensor_tutor.hosts.app.pages.lesson import show_lesson
-from tensor_tutor.hosts.app.pages.myths import show_myths
-from tensor_tutor.hosts.app.pages.numpy_page import show_numpy
 from tensor_tutor.hosts.app.pages.parts import remember_pages
-from tensor_tutor.hosts.app.pages.playground import show_playground
-from tensor_tutor.hosts.app.pages.practice import show_practice
-from tensor_tutor.hosts.app.pages.puzzles import show_puzzles
-from tensor_tutor.hosts.app.pages.reference import show_reference
 from tensor_tutor.hosts.app.pages.teacher import show_teacher
 from tensor_tutor.hosts.app.server.assets import style_url
 from tensor_tutor.hosts.app.server.site import current_site
@@ -33,12 +26,6 @@ _UNTIL_STYLED = (
     "@keyframes page-late { to { opacity: 1 } }"
 )
 
-# Screen readers choose a voice, and browsers a font, by the document's language.
-_declare_language = st.components.v2.component(
-    "tensor_tutor_language",
-    js="export default ({ data }) => { document.documentElement.lang = data.language; };",
-)
-
 
 def main() -> None:
     with visitor.served():
@@ -46,7 +33,7 @@ def main() -> None:
         st.logo(str(ICON))
         st.html(f'<style>{_UNTIL_STYLED}</style><style>@import "{style_url()}";</style>')
         home = st.Page(show_home, title="Tensor Tutor", default=True)
-        playground = st.Page(show_playground, title=_("Playground"), url_path="playground")
+        playground = st.Page(tools.show_playground, title=_("Playground"), url_path="playground")
         lessons = {
             lesson.id: st.Page(
                 partial(show_lesson, lesson),
@@ -56,16 +43,17 @@ def main() -> None:
             for lesson in current_site().course.lessons
         }
         labs = [
-            st.Page(partial(show_lab, lab), title=_(lab.title), url_path=lab.id) for lab in LABS
+            st.Page(partial(tools.show_lab, lab), title=_(lab.title), url_path=lab.id)
+            for lab in LABS
         ]
         labs.append(st.Page(show_costs, title=_("Cost lab"), url_path="lab-costs"))
-        compare = st.Page(show_compare, title=_("Compare the back ends"), url_path="compare")
-        numpy = st.Page(show_numpy, title=_("NumPy beside PyTorch"), url_path="numpy")
-        reference = st.Page(show_reference, title=_("Reference"), url_path="reference")
+        compare = st.Page(tools.show_compare, title=_("Compare the back ends"), url_path="compare")
+        numpy = st.Page(tools.show_numpy, title=_("NumPy beside PyTorch"), url_path="numpy")
+        reference = st.Page(tools.show_reference, title=_("Reference"), url_path="reference")
         tracks = {
-            "practice": st.Page(show_practice, title=_("Practice"), url_path="practice"),
-            "myths": st.Page(show_myths, title=load_myths().text.title, url_path="myths"),
-            "puzzles": st.Page(show_puzzles, title=_("Puzzles"), url_path="puzzles"),
+            "practice": st.Page(tools.show_practice, title=_("Practice"), url_path="practice"),
+            "myths": st.Page(tools.show_myths, title=load_myths().text.title, url_path="myths"),
+            "puzzles": st.Page(tools.show_puzzles, title=_("Puzzles"), url_path="puzzles"),
         }
         remember_pages(
             {"home": home, "playground": playground, "compare": compare, **tracks, **lessons}
@@ -94,7 +82,7 @@ def _homework_pages() -> list[st.Page]:
 def _offer_languages() -> None:
     """Each under its own name, for a reader who cannot read this one."""
     with st.container(key="languages", horizontal=True, width="content"):
-        _declare_language(key="declared-language", data={"language": current_language()})
+        adapt_frame()
         for language in current_site().course.languages:
             if language != current_language():
                 name = Locale(language).language_name if localedata.exists(language) else None

@@ -8,7 +8,9 @@ import streamlit as st
 from tensor_tutor.hosts.app.addresses import under_prefix
 from tensor_tutor.hosts.app.pages import visitor
 from tensor_tutor.hosts.app.pages.parts import notice, prose
-from tensor_tutor.hosts.app.server.site import DRAFT_BYTES, Site, current_site
+from tensor_tutor.hosts.app.server.site import current_site
+from tensor_tutor.lessons.activities.drafts import DRAFT_BYTES, has_editor
+from tensor_tutor.lessons.activities.visit import Visit
 from tensor_tutor.tutor.i18n import _, using_language
 from tensor_tutor.tutor.store import Archive, ArchiveError, read_archive
 from tensor_tutor.tutor.store.archive import LARGEST_FILE_MB
@@ -28,7 +30,7 @@ def show_records() -> None:
         with st.container(horizontal=True, gap="medium"):
             st.download_button(
                 _("Export"),
-                partial(_exported, current_site(), visitor.learner()),
+                partial(_exported, visitor.visit()),
                 file_name="tensor-tutor-progress.json",
                 mime="application/json",
                 icon=":material/download:",
@@ -43,16 +45,15 @@ def show_records() -> None:
             notice(mood, title, markup.sentences(text))
 
 
-def _exported(site: Site, learner: str) -> bytes:
-    return _editors_only(site, site.store.export(learner)).to_bytes()
+def _exported(visit: Visit) -> bytes:
+    return _editors_only(visit, visit.store.export(visit.learner)).to_bytes()
 
 
-def _editors_only(site: Site, archive: Archive) -> Archive:
-    """Other rows among the drafts record which code the learner has agreed to run."""
+def _editors_only(visit: Visit, archive: Archive) -> Archive:
     drafts = [
         draft
         for draft in archive.drafts
-        if site.has_editor(draft.place) and len(draft.source) <= DRAFT_BYTES
+        if has_editor(visit, draft.place) and len(draft.source) <= DRAFT_BYTES
     ]
     return archive.model_copy(update={"drafts": tuple(drafts)})
 
@@ -79,7 +80,7 @@ def _import() -> None:
         except ArchiveError as error:
             st.session_state[_NEWS] = "wrong", _("Nothing was imported"), str(error)
             return
-        wanted = _editors_only(site, archive)
+        wanted = _editors_only(visitor.visit(), archive)
         merged = site.store.merge(visitor.learner(), wanted)
         added = _("New answers: {answers} · New attempts: {attempts} · New drafts: {drafts}")
         lines = [added.format(**vars(merged))]
@@ -105,9 +106,6 @@ def _offer_reset() -> None:
 
 def _reset() -> None:
     current_site().store.erase(visitor.learner())
-    # Open cards and editors remember verdicts on work that is now gone.
-    for key in set(st.session_state) - {"learner", "language", "pages"}:
-        del st.session_state[key]
     st.session_state[_RESET] = False
     with using_language(visitor.language()):
         st.session_state[_NEWS] = "plain", "", _("Your progress has been erased.")

@@ -5,7 +5,7 @@ from typing import Literal
 
 import streamlit as st
 
-from tensor_tutor.hosts.app.pages.parts import eyebrow, notice, prose
+from tensor_tutor.hosts.app.pages.parts import notice, prose
 from tensor_tutor.hosts.app.server.homework import person_in
 from tensor_tutor.hosts.app.server.site import current_site
 from tensor_tutor.tutor.homework.access import Person
@@ -39,7 +39,7 @@ def show_sign_in(page: Literal["homework", "teacher"]) -> None:
         lede = _("Enter the teacher's secret. Unless you set one, it is printed in the terminal.")
     with st.container(key="card-sign-in"):
         prose(
-            f"{eyebrow(heading)}<h2>{escape(hand_in().assignment.title)}</h2>"
+            f"{markup.eyebrow(heading)}<h2>{escape(hand_in().assignment.title)}</h2>"
             f'<div class="page-small">{markup.sentences(lede)}</div>'
             '<form class="page-form" method="post" action="homework/sign-in">'
             f'<input type="hidden" name="page" value="{page}">'
@@ -53,7 +53,7 @@ def show_sign_in(page: Literal["homework", "teacher"]) -> None:
 
 def masthead(heading: str, who: str) -> str:
     return (
-        f'<div class="page-masthead">{eyebrow(heading)}'
+        f'<div class="page-masthead">{markup.eyebrow(heading)}'
         f'<form method="post" action="homework/sign-out">{escape(who)} '
         f"<button>{escape(_('Sign out'))}</button></form></div>"
         f"<h1>{escape(hand_in().assignment.title)}</h1>"

@@ -107,16 +107,16 @@ def _choose_receipts() -> None:
 
 def _show_attempts(student: Student, place: int, item: Item) -> None:
     homework = hand_in()
-    standing = homework.standing(student, item)
-    left = attempts_left(standing)
+    history = homework.history(student, item)
+    left = attempts_left(history)
     beside = f'<span class="hw-pill hw-missing">{escape(left)}</span>' if left else ""
     st.html(
         f'<div class="hw"><div class="hw-head"><h3>{place}. {escape(item.title)}</h3>{beside}</div>'
-        f"{every_receipt(homework.assignment, standing)}</div>"
+        f"{every_receipt(homework.assignment, history)}</div>"
     )
-    if left and standing.last:
-        receipt, label = standing.to_give_back, _("Give back an attempt")
-        key = f"give-back-{standing.last.receipt.code}"
+    if left and history.last:
+        receipt, label = history.to_give_back, _("Give back an attempt")
+        key = f"give-back-{history.last.receipt.code}"
         if st.button(label, key, icon=":material/undo:", disabled=not receipt) and receipt:
             homework.give_back(receipt.code)
             st.rerun(scope="fragment")

@@ -1,24 +1,17 @@
-"""Who is looking at the page: their learner id, their language, and whether they may run code."""
+"""Who is looking at the page: their learner id and their language."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import wraps
-from typing import ParamSpec
 
 import streamlit as st
 
-from tensor_tutor.hosts.app.server.admission import Admission
 from tensor_tutor.hosts.app.server.guard import learner_in
 from tensor_tutor.hosts.app.server.site import current_site
+from tensor_tutor.lessons.activities.visit import Visit
 from tensor_tutor.tutor.i18n import SOURCE_LANGUAGE, _, language_of, using_language
 from tensor_tutor.tutor.runner.turns import on_behalf_of
 from tensor_tutor.tutor.store import Progress
-
-_Arguments = ParamSpec("_Arguments")
-
-# While one page waits for its worker, the other has the interpreter.
-_admission = Admission(places=2, seconds=0.15, patience=1)
 
 
 def learner() -> str:
@@ -27,16 +20,12 @@ def learner() -> str:
     return learner_in(st.context.cookies) or fallback
 
 
+def visit() -> Visit:
+    return current_site().visit(learner(), st.context.cookies)
+
+
 def progress() -> Progress:
     return current_site().store.progress(learner())
-
-
-def may_run_code(device: str = "cpu") -> bool:
-    """Anyone may use a confined worker. Any other, and so any GPU, takes the launch token."""
-    site = current_site()
-    if device == "cpu" and site.runner.confined:
-        return True
-    return site.token is not None and site.token.is_in(st.context.cookies)
 
 
 def language() -> str:
@@ -67,16 +56,6 @@ def served() -> Iterator[None]:
             text = _("The server is busy. You are number {place} in the queue.")
             st.toast(text.format(place=place), icon=":material/hourglass_top:")
 
-    with using_language(language()), _admission.place(say_busy), on_behalf_of(learner(), say_busy):
+    place = current_site().admission.place(say_busy)
+    with using_language(language()), place, on_behalf_of(learner(), say_busy):
         yield
-
-
-def fragment(show: Callable[_Arguments, None]) -> Callable[_Arguments, None]:
-    """`st.fragment`, which is `served` even when it reruns alone."""
-
-    @wraps(show)
-    def alone(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> None:
-        with served():
-            show(*args, **kwargs)
-
-    return st.fragment(alone)

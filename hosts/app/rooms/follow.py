@@ -5,9 +5,6 @@ from html import escape
 from tensor_tutor.lessons.talks.slides import Figure, Opening, Question, Slide, Text, Unrun
 from tensor_tutor.lessons.talks.wire import answer_to, question_data
 from tensor_tutor.tutor.explain import caption
-from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.practice import answers
-from tensor_tutor.tutor.practice.results import ERROR
 from tensor_tutor.visual import markup, words
 from tensor_tutor.visual.reel import Json
 from tensor_tutor.visual.scenes.choose import scene_of
@@ -34,15 +31,10 @@ def phone_view(slide: Slide, beat: int) -> Json:
 
 
 def _question(question: Question, *, revealed: bool) -> Json:
-    asked, kind = question_data(question), question.prediction.kind
-    is_typed = not asked["choices"] and asked["grid"] is None
+    asked = question_data(question)
     return {
         "html": asked["question"] + asked["code"],
-        "ask": {
-            "choices": [[ERROR, _("It raises an error")]] if kind == "shape" else asked["choices"],
-            "grid": asked["grid"],
-            "typing": answers.how_to_answer(kind) if is_typed else None,
-        },
+        "form": asked["form"],
         "answer": answer_to(question) if revealed else None,
     }
 

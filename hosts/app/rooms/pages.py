@@ -10,7 +10,7 @@ from tensor_tutor.tutor.i18n import _
 
 def phone_page(code: str) -> str:
     data = data_element({"code": code, "words": words.for_phones()})
-    script = f'<script type="module" src="{prefix()}/room/phone.js"></script>'
+    script = f'<script type="module" src="{prefix()}/room/files/phone/phone.js"></script>'
     return _plain_page(_("Room {code}").format(code=code), data + script)
 
 
@@ -37,4 +37,6 @@ def problem_page(problem: str) -> str:
 
 
 def _plain_page(title: str, body: str) -> str:
-    return html_page(title, f'<link rel="stylesheet" href="{prefix()}/room/phone.css">', body)
+    return html_page(
+        title, f'<link rel="stylesheet" href="{prefix()}/room/files/phone/phone.css">', body
+    )

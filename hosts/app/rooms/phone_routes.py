@@ -3,7 +3,6 @@
 import re
 import secrets
 from collections.abc import Collection
-from pathlib import Path
 
 from pydantic import BaseModel
 from starlette.requests import Request
@@ -15,11 +14,14 @@ from tensor_tutor.hosts.app.rooms import pages
 from tensor_tutor.hosts.app.rooms.requests import body_of, route
 from tensor_tutor.hosts.app.rooms.rooms import RoomError, Rooms
 from tensor_tutor.tutor.i18n import _, using_language
+from tensor_tutor.visual.files import WEB
 
 DEVICE_COOKIE = "tensor_tutor_device"
 
-_STATIC = Path(__file__).with_name("static")
-_FILES = {"phone.js": "text/javascript", "phone.css": "text/css"}
+_FILES = (
+    *("phone/phone.js", "cards/answer-form.js", "stage/dom.js"),
+    *("phone/phone.css", "cards/answer-form.css"),
+)
 _A_DAY = 24 * 3600
 # Short, so that a dead connection is soon noticed and a server that is stopping need not wait.
 _HOLD_SECONDS = 2.5
@@ -66,12 +68,13 @@ def phone_routes(rooms: Rooms, languages: Collection[str]) -> list[Route]:
         return JSONResponse(room.for_phone(device))
 
     async def send_file(request: Request) -> Response:
-        name = request.url.path.rpartition("/")[2]
-        return FileResponse(_STATIC / name, media_type=_FILES[name])
+        name = request.url.path.rpartition("/room/files/")[2]
+        kind = "text/css" if name.endswith(".css") else "text/javascript"
+        return FileResponse(WEB / name, media_type=kind)
 
     return [
         route("GET", "/room", join, languages),
-        *(route("GET", f"/room/{name}", send_file, languages) for name in _FILES),
+        *(route("GET", f"/room/files/{name}", send_file, languages) for name in _FILES),
         route("GET", "/room/{code}", join, languages),
         route("GET", "/room/{code}/news", news, languages),
         route("POST", "/room/{code}/vote", vote, languages),

@@ -23,6 +23,7 @@ class Ballot:
 def read_ballot(question: Question, typed: str) -> Ballot:
     """Raises `UnreadableAnswerError`. Only numbers and choices can reach the projector."""
     kind, result = question.prediction.kind, question.result
+    answers.require_same_form(kind, typed, result)
     answer = answers.read_answer(kind, typed)
     if result.grid and any(cell >= result.grid.numel for cell in answer):
         raise answers.UnreadableAnswerError(answers.how_to_answer(kind))

@@ -20,7 +20,8 @@ from tensor_tutor.hosts.app.rooms.requests import body_of, route
 from tensor_tutor.hosts.app.rooms.rooms import Room, RoomError, Rooms
 from tensor_tutor.hosts.app.server.assets import files_url
 from tensor_tutor.hosts.app.server.guard import is_loopback, learner_in
-from tensor_tutor.hosts.app.server.site import DRAFT_BYTES, Site
+from tensor_tutor.hosts.app.server.site import Site
+from tensor_tutor.lessons.activities.drafts import DRAFT_BYTES
 from tensor_tutor.lessons.activities.report import first_step_to_show
 from tensor_tutor.lessons.links import LinkError, unpack
 from tensor_tutor.lessons.talks.decks import DeckError, deck_of_file, deck_of_lesson, deck_of_trace
@@ -173,15 +174,15 @@ class _Lectern:
         if "lesson" not in query and site.talk:
             if not self._has_token(request):
                 raise DeckError(_(_LOCKED))
-            return deck_of_file(site.talk, site.course_trace)
+            return deck_of_file(site.talk, site.runs.trace)
         lesson = site.course.lesson(query.get("lesson", ""))
         if lesson is None:
             raise DeckError(_("There is no such lesson."))
-        return deck_of_lesson(lesson, site.course_trace)
+        return deck_of_lesson(lesson, site.runs.trace)
 
     def _may_run_unasked(self, request: Request, source: str) -> bool:
         """Unconfined workers run a link's code only if the link was one of the app's buttons."""
-        if self._site.runner.confined or self._site.is_course_code(source):
+        if self._site.runner.confined or self._site.runs.is_course_code(source):
             return True
         if not self._has_token(request):
             return False
@@ -203,7 +204,7 @@ class _Lectern:
         if not self._site.runner.confined:
             self._approved.add(edit.source)
         trace = self._run(request, source)
-        first = first_step_to_show(trace, Trace(source=edit.original, backend=trace.backend))
+        first = first_step_to_show(trace, edit.original)
         return JSONResponse(deck_data(self._keep(deck_of_trace(trace, _("What if?"), first))))
 
 

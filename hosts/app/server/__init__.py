@@ -1,1 +1,1 @@
-"""The web server around the pages: start-up, guards and routes."""
+"""What the pages and the rooms are served with: guards, files and the route for activities."""

@@ -1,4 +1,4 @@
-"""Lets a few pages be drawn at a time, in order of arrival.
+"""Lets a few pages or requests be worked on at a time, in order of arrival.
 
 Threads share one interpreter. Left alone, a hundred of them all finish last, and they starve the
 thread that sends their pages out.
@@ -14,10 +14,10 @@ from contextlib import contextmanager
 class Admission:
     """A place is held for `seconds` at most. A slow page then goes on beside the others."""
 
-    def __init__(self, places: int, seconds: float, patience: float) -> None:
+    def __init__(self, places: int, seconds: float, tell_after: float) -> None:
         self._places = places
         self._seconds = seconds
-        self._patience = patience
+        self._tell_after = tell_after
         self._change = threading.Condition()
         self._line: deque[threading.Event] = deque()
         """Each is set once it is at the front."""
@@ -26,7 +26,7 @@ class Admission:
 
     @contextmanager
     def place(self, on_long_wait: Callable[[int], object]) -> Iterator[None]:
-        """After `patience` seconds, `on_long_wait` is told the number in line, from 1."""
+        """After `tell_after` seconds, `on_long_wait` is told the number in line, from 1."""
         thread = threading.get_ident()
         if thread in self._deadlines:
             yield
@@ -49,7 +49,7 @@ class Admission:
             self._line.append(ticket)
             self._line[0].set()
         try:
-            if not ticket.wait(self._patience):
+            if not ticket.wait(self._tell_after):
                 with self._change:
                     number = self._line.index(ticket) + 1
                 on_long_wait(number)

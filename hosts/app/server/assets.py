@@ -1,4 +1,4 @@
-"""Serve the pages' style, the stage and plotly.js: compressed, and cached under one version."""
+"""Serves the style sheets, our modules and plotly.js: compressed, and cached under one version."""
 
 import gzip
 import hashlib
@@ -18,10 +18,8 @@ _FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Ac
 
 _STYLE = "pages.css"
 _SHEET_FOLDER = Path(__file__).parents[1] / "pages" / "static"
-_SHEETS = (
-    *("frame", "prose", "lesson", "workbench", "labs", "costs"),
-    *("reference", "study", "home", "homework", "small-screens"),
-)
+_SHEETS = ("frame", "lesson", "costs", "home", "homework")
+_IMPORTED = ("stage/stage.css", "cards/cards.css")
 
 
 def routes() -> list[Route]:
@@ -33,17 +31,14 @@ def files_url() -> str:
     return under_prefix(f"/stage/{_version()}/")
 
 
-def stage_url() -> str:
-    return files_url() + "stage/"
-
-
 def style_url() -> str:
     return files_url() + _STYLE
 
 
 @cache
 def _own_files() -> dict[str, bytes]:
-    style = b"".join((_SHEET_FOLDER / f"{sheet}.css").read_bytes() for sheet in _SHEETS)
+    style = "".join(f'@import url("{sheet}");\n' for sheet in _IMPORTED).encode()
+    style += b"".join((_SHEET_FOLDER / f"{sheet}.css").read_bytes() for sheet in _SHEETS)
     return browser_files() | {_STYLE: style}
 
 

@@ -18,14 +18,13 @@ from starlette.routing import BaseRoute, Route
 from tensor_tutor.hosts.app.addresses import under_prefix
 from tensor_tutor.lessons.assignments import open_assignment
 from tensor_tutor.tutor.homework.access import TEACHER, Person, TooManyGuesses
-from tensor_tutor.tutor.homework.assignment import Item
 from tensor_tutor.tutor.homework.continuity import with_stored_id
 from tensor_tutor.tutor.homework.errors import HomeworkError
 from tensor_tutor.tutor.homework.gradebook import Gradebook
 from tensor_tutor.tutor.homework.grades import grades_csv
 from tensor_tutor.tutor.homework.hand_in import HandIn
 from tensor_tutor.tutor.homework.retrying_runner import require_confinement
-from tensor_tutor.tutor.homework.roster import Student, load_roster
+from tensor_tutor.tutor.homework.roster import load_roster
 from tensor_tutor.tutor.homework.tables import LARGEST_TABLE
 from tensor_tutor.tutor.i18n import _, using_language
 from tensor_tutor.tutor.store import Store
@@ -77,25 +76,6 @@ def announcement(hand_in: HandIn, address: str) -> str:
 
 def person_in(hand_in: HandIn, cookies: Mapping[str, str]) -> Person | None:
     return hand_in.access.person(cookies.get(_cookie(hand_in)))
-
-
-def draft_owner(hand_in: HandIn, student: Student) -> str:
-    """Drafts follow the student, not the browser. No learner's cookie can hold this name."""
-    return f"student-{_short_digest(hand_in.assignment.id, student.id)}"
-
-
-def draft_place(hand_in: HandIn, student: Student, item: Item) -> str:
-    """It names its owner, so a tab left open cannot write into the next student's draft."""
-    return f"homework/{draft_owner(hand_in, student)}/{item.id}"
-
-
-def owner_of_draft(hand_in: HandIn, cookies: Mapping[str, str], place: str) -> str | None:
-    """None unless the place is one of the signed-in student's own."""
-    student = person_in(hand_in, cookies)
-    if not isinstance(student, Student):
-        return None
-    places = (draft_place(hand_in, student, item) for item in hand_in.assignment.items)
-    return draft_owner(hand_in, student) if place in places else None
 
 
 def _cookie(hand_in: HandIn) -> str:

@@ -1,48 +1,27 @@
 """What all visitors of one server share: the course, the workers and the database."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 
+from tensor_tutor.hosts.app.server.admission import Admission
 from tensor_tutor.hosts.app.server.guard import LaunchToken
+from tensor_tutor.hosts.app.server.homework import person_in
+from tensor_tutor.lessons.activities.course_runs import CourseRuns
+from tensor_tutor.lessons.activities.visit import Visit
 from tensor_tutor.lessons.catalog import Course
-from tensor_tutor.lessons.catalog.course import load_myths
-from tensor_tutor.lessons.examples.numpy_pairs import PAIRS
-from tensor_tutor.lessons.examples.starters import PARTING, STARTERS
 from tensor_tutor.tutor.costs.bench import Bench
-from tensor_tutor.tutor.exercises import Counterexample, Exercise, example
 from tensor_tutor.tutor.homework.hand_in import HandIn
-from tensor_tutor.tutor.reference.entries import is_example
+from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.runner import Runner
 from tensor_tutor.tutor.store import Store
-from tensor_tutor.tutor.trace.model import Trace
-
-DRAFT_BYTES = 200_000
-_MOST_TRACES = 2000
-"""Practice never runs out of programs."""
-
-PLAYGROUND = "playground"
-LINKED_PLAYGROUND = "playground/link"
-COMPARE = "compare"
-
-_PAGE_EDITORS = {PLAYGROUND, LINKED_PLAYGROUND, COMPARE} | {
-    pair.place(side) for pair in PAIRS for side in ("numpy", "torch")
-}
-_PAGE_PROGRAMS = {starter.source for starter in (*STARTERS, PARTING)} | {
-    source for pair in PAIRS for source in (pair.numpy, pair.torch)
-}
-
-
-def exercise_place(exercise: Exercise) -> str:
-    return f"exercise:{exercise.id}"
 
 
 @dataclass(frozen=True)
 class Site:
-    course: Course
-    runner: Runner
+    runs: CourseRuns
     store: Store
     address: str
     """Where to point a browser, with the launch token if there is one."""
@@ -53,51 +32,24 @@ class Site:
     """The file that `tensor-tutor present` was given. It is read again at each refresh."""
     homework: HandIn | None = None
     costs: Bench = field(default_factory=Bench)
-    _traces: dict[tuple[str, str], Trace] = field(default_factory=dict)
-    _examples: dict[str, Counterexample | None] = field(default_factory=dict)
+    # While two requests wait for their workers, a third has the interpreter.
+    admission: Admission = field(default_factory=partial(Admission, 3, 0.15, tell_after=1))
 
-    def course_trace(self, source: str, backend: str = "auto") -> Trace:
-        """The trace of code that the course holds, run once for all visitors."""
-        trace = self._traces.get((source, backend))
-        if trace is None:
-            trace = self.runner.run(source, backend=backend, show_last=True)
-            if trace.error is not None and trace.error.kind in ("limit", "crash", "refusal"):
-                # A busy moment may be to blame, and a refusal is in one visitor's language.
-                return trace
-            if len(self._traces) >= _MOST_TRACES:
-                self._traces.clear()
-            self._traces[source, backend] = trace
-        return trace
+    @property
+    def course(self) -> Course:
+        return self.runs.course
 
-    def exercise_example(self, exercise: Exercise) -> Counterexample | None:
-        """One call of an exercise's solution, run once for all visitors."""
-        if self._examples.get(exercise.id) is None:
-            self._examples[exercise.id] = example(exercise, self.runner)
-        return self._examples[exercise.id]
+    @property
+    def runner(self) -> Runner:
+        return self.runs.runner
 
-    def is_course_code(self, source: str) -> bool:
-        """Whether this is a program that the server itself offers, and so may run for anyone."""
-        return source in self._programs or is_example(source)
+    def visit(self, learner: str, cookies: Mapping[str, str]) -> Visit:
+        def student() -> Student | None:
+            person = self.homework and person_in(self.homework, cookies)
+            return person if isinstance(person, Student) else None
 
-    @cached_property
-    def _programs(self) -> set[str]:
-        lessons = (*self.course.lessons, load_myths())
-        return _PAGE_PROGRAMS | {block.code.source for each in lessons for block in each.figures}
-
-    def has_editor(self, place: str) -> bool:
-        """Whether drafts may be stored under this name."""
-        return place in _PAGE_EDITORS or any(
-            place in map(lesson.key, lesson.figures)
-            or place in map(exercise_place, lesson.exercises)
-            for lesson in (*self.course.lessons, load_myths())
-        )
-
-    def withholds(self, exercise: Exercise) -> bool:
-        """Whether this is set as homework, so that its hints and solution must not be shown."""
-        if self.homework is None:
-            return False
-        functions = {problem.name for problem in self.homework.assignment.problems}
-        return exercise.function in functions and not self.homework.released
+        trusted = self.token is not None and self.token.is_in(cookies)
+        return Visit(learner, self.runs, self.store, trusted, self.homework, student)
 
     def close(self) -> None:
         if self.homework is not None:

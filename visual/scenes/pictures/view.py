@@ -18,10 +18,10 @@ def draw(board: Board) -> None:
     for number, window in zip(cells, stagger(len(cells), 0.45, 0.9), strict=True):
         cell = board.cells[number]
         cell.enter, cell.origin = window, shown.get(cell.place, board.slot_of(number))
-    _fade_unseen(board)
+    _fade_other_slots(board)
 
 
-def _fade_unseen(board: Board) -> None:
+def _fade_other_slots(board: Board) -> None:
     outputs = board.step.outputs
     if len({tensor.dtype for tensor in (*board.step.inputs[:1], *outputs)}) > 1:
         return  # Elements of another size cover parts of slots, or several.

@@ -31,24 +31,13 @@ export function program(plotly, reel, options) {
 }
 
 /**
- * A picture at rest. With `picking`, a click chooses a cell or lets it go.
+ * A picture at rest.
  * @param {Plotly} plotly
  * @param {{scene: Scene, words: Words}} picture
- * @param {{chosen: number[][], onChange: (chosen: number[][]) => void}} [picking]
  * @returns {Content}
  */
-export function still(plotly, { scene, words }, picking) {
-  const indices = scene.cells.map((cell) => cell.index ?? []);
-  const given = new Set(picking?.chosen.map(String));
-  const chosen = new Set([...indices.keys()].filter((cell) => given.has(String(indices[cell]))));
-  const hint = picking ? words.hintPick : words.hintStill;
-  const mark = () => canvas.flag("tt-chosen", (cell) => chosen.has(cell));
-  const canvas = new Canvas(plotly, words, hint, (cell) => {
-    if (cell === null || !picking) return;
-    if (!chosen.delete(cell)) chosen.add(cell);
-    mark();
-    picking.onChange([...chosen].map((each) => indices[each]));
-  });
+export function still(plotly, { scene, words }) {
+  const canvas = new Canvas(plotly, words, words.hintStill, () => {});
   const room = element("div", "tt-room", canvas.node);
   const notes = element("div", "tt-notes", canvas.readout);
   return {
@@ -58,7 +47,6 @@ export function still(plotly, { scene, words }, picking) {
       if (!room.clientWidth) return;
       const { fit } = canvas.show(scene, room.clientWidth, room.clientHeight);
       room.style.height = `${fit.height}px`;
-      mark();
     },
   };
 }

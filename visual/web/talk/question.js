@@ -1,11 +1,13 @@
 // A prediction: the question, then the room's vote if there is a room, then the answer.
 
+import { AnswerForm, cellsOf } from "../cards/answer-form.js";
 import { element, fill } from "../stage/dom.js";
 import { shrinkToFit } from "./fitting.js";
-import { cellsOf, written } from "./parts.js";
+import { written } from "./parts.js";
 
+/** @import {Grid} from "../cards/answer-form.js" */
 /** @import {Words} from "../stage/types.js" */
-/** @import {Grid, QuestionSlide, Setting, Spread, Tally, View} from "./types.js" */
+/** @import {QuestionSlide, Setting, Spread, Tally, View} from "./types.js" */
 
 /**
  * @param {QuestionSlide} slide
@@ -57,20 +59,20 @@ export function questionView(slide, { words }) {
  * @returns {HTMLElement[]}
  */
 function sideOf(slide, revealed, tally, words) {
+  const { form } = slide;
   /** @param {string} text */
   const hint = (text) => element("p", "talk-hint", text);
   const answer = element("p", "talk-answer", element("small", "", words.answer), slide.answer);
   if (tally?.voting && !revealed) return [counter(tally, words), hint(words.toClose)];
   if (tally?.spread) {
-    const chart = chartOf(tally.spread, slide.grid, revealed, words);
+    const chart = chartOf(tally.spread, form.grid, revealed, words);
     return revealed ? [answer, chart] : [chart, hint(words.toReveal)];
   }
-  const grid = slide.grid ? [cellsOf(slide.grid, revealed ? slide.changed : [])] : [];
-  if (revealed) return [...grid, answer];
-  const choices = slide.choices.map(([, label]) => element("p", "talk-choice", label));
-  const offered = [...grid, ...choices];
-  if (!offered.length) offered.push(element("p", "talk-unknown", "?"));
-  return tally ? [...offered, hint(words.toOpen)] : offered;
+  const cells = form.grid && cellsOf(form.grid, new Set(revealed ? slide.changed : []));
+  if (revealed) return cells ? [cells, answer] : [answer];
+  const offered =
+    cells ?? (form.typing ? element("p", "talk-unknown", "?") : new AnswerForm(form, null).node);
+  return tally ? [offered, hint(words.toOpen)] : [offered];
 }
 
 /**
@@ -107,7 +109,8 @@ function chartOf({ rounds, totals, rows }, grid, revealed, words) {
       bar.style.setProperty("--share", String(share / largest));
       return bar;
     });
-    const name = element("div", "talk-label", grid && cells?.length ? cellsOf(grid, cells) : label);
+    const picked = grid && cells?.length ? cellsOf(grid, new Set(cells)) : null;
+    const name = element("div", "talk-label", picked ?? label);
     name.title = label;
     const tick = element("span", "talk-tick", right && revealed ? "✓" : "");
     const line = element("div", "talk-row", tick, name, element("div", "", ...bars));

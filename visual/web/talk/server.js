@@ -1,6 +1,6 @@
 // Requests to the server that made this page. An exported file makes none.
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 /** The server's answer was no. The message is its reason, in the reader's language. */
 export class Refusal extends Error {
@@ -27,7 +27,7 @@ export async function ask(method, path, { body, key = "" } = {}) {
     method,
     headers: { "content-type": "application/json", "x-room-key": key },
     body: body && JSON.stringify(body),
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   const reply = await response.json();
   if (!response.ok) throw new Refusal(reply.problem, response.status);

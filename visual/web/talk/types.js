@@ -1,8 +1,8 @@
 // The shapes of the data that `lessons/talks` sends to the presenter's page.
 
+/** @import {Form} from "../cards/answer-form.js" */
 /** @import {Plotly, Reel, Words} from "../stage/types.js" */
 
-/** @typedef {{name: string, values: string[], columns: number}} Grid */
 /** @typedef {{kind: "opening", title: string, goal: string}} OpeningSlide */
 /** @typedef {{kind: "text", heading: string, tone: string, parts: string[]}} TextSlide */
 /** @typedef {{kind: "unrun", source: string}} UnrunSlide */
@@ -23,8 +23,7 @@
  * @property {string} question HTML, as is `code`.
  * @property {string} code
  * @property {string} source
- * @property {[answer: string, label: string][]} choices
- * @property {Grid | null} grid
+ * @property {Form} form
  * @property {string} answer
  * @property {number[]} changed The cells of the grid that are the answer.
  */

@@ -1,0 +1,35 @@
+"""Makes Streamlit's own frame speak the reader's language. static/frame.js is its other half."""
+
+import streamlit as st
+
+from tensor_tutor.hosts.app.pages.parts import STATIC
+from tensor_tutor.tutor.i18n import N_, _, current_language
+
+_mount = st.components.v2.component(
+    "tensor_tutor_frame", js=(STATIC / "frame.js").read_text(encoding="utf-8")
+)
+
+# Streamlit has no translations. These are its words, exactly, as far as our pages can show them.
+_STREAMLIT_WORDS = (
+    N_("System"),
+    N_("Light"),
+    N_("Dark"),
+    N_("Print"),
+    N_("Record screen"),
+    N_("Cancel recording"),
+    N_("Stop recording"),
+    N_("Made with Streamlit v"),
+    N_("{text} more"),
+    N_("View {text} more"),
+    N_("View less"),
+    N_("Upload"),
+    N_("{text} per file"),
+    N_("Page not found"),
+    N_("The page that you have requested does not seem to exist. Running the app's main page."),
+    N_("Connection error"),
+)
+
+
+def adapt_frame() -> None:
+    words = {english: _(english) for english in _STREAMLIT_WORDS}
+    _mount(key="frame", data={"language": current_language(), "words": words})

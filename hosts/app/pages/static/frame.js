@@ -1,0 +1,56 @@
+// Declares the page's language, and translates the few words that Streamlit writes by itself.
+
+const OWN_PARTS = [
+  "stMainMenuPopover",
+  "stTopNavSection",
+  "stSidebarNavViewButton",
+  "stFileUploaderDropzone",
+  "stDialog",
+]
+  .map((id) => `[data-testid="${id}"]`)
+  .join();
+
+/** @type {WeakMap<Node, [english: string, shown: string]>} */
+const translated = new WeakMap();
+
+/**
+ * @param {string} english
+ * @param {Record<string, string>} words A key may have one `{text}`, which stands for a number.
+ */
+function translation(english, words) {
+  const [number = ""] = english.match(/\d[\w.]*/) ?? [];
+  const key = number ? english.replace(number, "{text}") : english;
+  return Object.hasOwn(words, key) ? words[key].replace("{text}", number) : english;
+}
+
+/** @param {Record<string, string>} words */
+function translate(words) {
+  for (const part of document.querySelectorAll(OWN_PARTS)) {
+    const texts = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
+    for (let node; (node = texts.nextNode());) {
+      const [before, shown] = translated.get(node) ?? [];
+      const english = (shown === node.nodeValue ? before : node.nodeValue) ?? "";
+      const wanted = translation(english, words);
+      translated.set(node, [english, wanted]);
+      // Only the text changes, so the nodes stay React's own.
+      if (wanted !== node.nodeValue) node.nodeValue = wanted;
+    }
+  }
+}
+
+/** @type {MutationObserver | undefined} */
+let watcher;
+
+/** @param {{data: {language: string, words: Record<string, string>}}} component */
+export default function ({ data: { language, words } }) {
+  // Screen readers choose a voice, and browsers a font, by the document's language.
+  document.documentElement.lang = language;
+  watcher?.disconnect();
+  translate(words);
+  if (language === "en") return;
+  watcher = new MutationObserver((changes) => {
+    const isOurs = (/** @type {Node} */ node) => node.parentElement?.closest(".page-cards");
+    if (!changes.every(({ target }) => isOurs(target))) translate(words);
+  });
+  watcher.observe(document.body, { subtree: true, childList: true, characterData: true });
+}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from math import prod
 from typing import Any, NamedTuple
 
 from ..._core import (
@@ -148,7 +147,7 @@ def compute(
     def arithmetic() -> Iterable[Any]:
         return map(scalar, *[stream_values(operand, shape, dtype) for operand in operands])
 
-    if dtype.is_integer and scalar in integers.DIVISIONS and prod(shape):
+    if dtype.is_integer and scalar in integers.DIVISIONS and 0 not in shape:
         # The error belongs to this call, however long the arithmetic is put off.
         divisor = operands[1]
         if 0 in dtype.cast_all(known_values(divisor) if isinstance(divisor, Tensor) else [divisor]):

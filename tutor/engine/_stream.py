@@ -9,13 +9,11 @@ import sys
 from array import array
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ._core.promises import Contents, Promise, give_up
+from ._jumping import WORDS, skip
 from ._limits import Absence
-
-_WORDS = 624
-"""The size of the Mersenne Twister's state."""
 
 WIDE_RANGE = 2**28
 """An integer from a range this wide takes two words."""
@@ -25,16 +23,46 @@ _BLOCK = 16
 
 # PyTorch's saved state: seed, words left, seeded, next word, the words, a spare normal number
 # between two unused ones, whether it is valid, and an unused float32 spare.
-_STATE = struct.Struct(f"<QiiQ{_WORDS}Q8xd8xi4x8x")
+_STATE = struct.Struct(f"<QiiQ{WORDS}Q8xd8xi4x8x")
 STATE_BYTES = _STATE.size
 
 
-_WORDS_A_STEP = 4
+_WORDS_A_STEP = 3
 """How many words are passed over in the time of one multiply-add."""
+
+_JUMP_WORK = 600_000
+"""What passing over any number of words is counted as, at most."""
+
+Place = tuple[Any, float | None]
+"""The Twister's state, and the spare normal number."""
+
+
+class _Stretch:
+    """Draws in a row that were put off, whose places are all counted in words from one start."""
+
+    def __init__(self, start: Promise) -> None:
+        self._start = start
+        self._length = 0
+        self._latest: tuple[int, Place] | None = None
+        self.end = start
+
+    def lengthen(self, words: int) -> None:
+        length = self._length = self._length + words
+        work = min(length // _WORDS_A_STEP, _JUMP_WORK)
+        self.end = Promise(lambda: self._place_at(length), work, [self._start])
+
+    def _place_at(self, words: int) -> Place:
+        latest = self._latest
+        done, (state, spare) = latest if latest and latest[0] <= words else (0, self._start.value)
+        twister = random.Random(0)
+        twister.setstate(state)
+        skip(twister, words - done)
+        self._latest = words, (twister.getstate(), spare)
+        return self._latest[1]
 
 
 class Use(NamedTuple):
-    """How much of the stream a draw takes, which is known before any number is drawn."""
+    """How much of the stream a draw takes: so many words, or else so many calls of `normal`."""
 
     words: int = 0
     single_normals: int = 0
@@ -57,12 +85,13 @@ class Stream(Contents):
 
     def __init__(self, seed: int) -> None:
         self._twister = random.Random(0)
+        self._stretch: _Stretch | None = None
         self.restart(seed)
 
     def restart(self, seed: int) -> None:
         self.ready, self.promise, self.absence = True, None, None
         self.seed = seed % 2**64
-        self._twister.setstate((3, (*_first_words(self.seed % 2**32), _WORDS), None))
+        self._twister.setstate((3, (*_first_words(self.seed % 2**32), WORDS), None))
         self._spare_normal: float | None = None
 
     def snapshot(self) -> Promise:
@@ -86,13 +115,14 @@ class Stream(Contents):
         """Go on from after a draw that a fork is left to make."""
         if self.absence is not None:
             return
-        fork, work = self.fork(shape), (use.words + 2 * use.single_normals) // _WORDS_A_STEP
-
-        def place_after() -> object:
-            fork._skip(use)
-            return fork._place()
-
-        end = Promise(place_after, work, [fork.snapshot()])
+        if use.single_normals:
+            fork = self.fork(shape)
+            end = Promise(lambda: fork._after_normals(use.single_normals), 1, [fork.snapshot()])
+        else:
+            if self._stretch is None or self._stretch.end is not self.promise:
+                self._stretch = _Stretch(self.snapshot())
+            self._stretch.lengthen(use.words)
+            end = self._stretch.end
         if end.is_affordable():
             self._wait_for(end, Absence(shape))
         else:
@@ -109,35 +139,33 @@ class Stream(Contents):
             needs = [drawn.promise] if drawn.promise else []
             self._wait_for(Promise(fork._place, 0, needs), fork._if_too_much)
 
-    def _place(self) -> object:
+    def _place(self) -> Place:
         self._settle()
         return self._twister.getstate(), self._spare_normal
 
-    def _skip(self, use: Use) -> None:
+    def _after_normals(self, count: int) -> Place:
         self._settle()
-        words, singles = use
-        if singles and self._spare_normal is not None:
-            singles, self._spare_normal = singles - 1, None
-        words += 4 * (singles // 2)
-        for done in range(0, words, 2**16):
-            self._twister.getrandbits(32 * min(2**16, words - done))
-        if singles % 2:
+        if self._spare_normal is not None:
+            count, self._spare_normal = count - 1, None
+        skip(self._twister, 4 * (count // 2))
+        if count % 2:
             self.normal()
+        return self._place()
 
     def save(self) -> bytes:
         self._settle()
         *words, used = self._twister.getstate()[1]
         spare = self._spare_normal
-        left = _WORDS + 1 - used
-        return _STATE.pack(self.seed, left, 1, used % _WORDS, *words, spare or 0, spare is not None)
+        left = WORDS + 1 - used
+        return _STATE.pack(self.seed, left, 1, used % WORDS, *words, spare or 0, spare is not None)
 
     def load(self, state: bytes) -> None:
         seed, left, seeded, _, *words, spare, has_spare = _STATE.unpack(state)
-        if not seeded or not 0 < left <= _WORDS:
+        if not seeded or not 0 < left <= WORDS:
             raise RuntimeError("Invalid mt19937 state")
         self.ready, self.promise, self.absence = True, None, None
         self.seed = seed
-        self._twister.setstate((3, (*words, _WORDS + 1 - left), None))
+        self._twister.setstate((3, (*words, WORDS + 1 - left), None))
         self._spare_normal = spare if has_spare else None
 
     def words(self, count: int) -> Sequence[int]:
@@ -227,7 +255,7 @@ class Stream(Contents):
 def _first_words(seed: int) -> tuple[int, ...]:
     """The Twister's original seeding, which Python's `seed` does not use."""
     words = [seed]
-    for place in range(1, _WORDS):
+    for place in range(1, WORDS):
         last = words[-1]
         words.append((1812433253 * (last ^ (last >> 30)) + place) % 2**32)
     return tuple(words)

@@ -16,6 +16,7 @@ from .._core import (
     result_type,
     track,
     warn,
+    without_values,
 )
 from .._ops.autograd.fusing import fused
 from .._ops.elementwise.mapping import check_floating
@@ -250,6 +251,9 @@ def nll_loss(
     if (wrong := first_outside(target, 0, input.shape[dim], but=ignore_index)) is not None:
         raise IndexError(f"Target {wrong} is out of bounds.")
     labels = target.long().reshape(()) if input.ndim == 1 else target.long()
+    if input._storage.absence:
+        # Nothing can come of the labels, so they are not drawn just to be checked again.
+        labels = without_values(labels.shape, labels.dtype, reads=[input])
 
     def formula(scores: Tensor) -> Tensor:
         skipped = labels == ignore_index

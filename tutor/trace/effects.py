@@ -74,6 +74,8 @@ def sources_within(
     budget: int, sources: Sources, number: int, output: Data, inputs: Sequence[Data]
 ) -> tuple[list[list[tuple[int, int]]] | None, int]:
     """The sources of an output's kept elements, or None past `budget`; and the number fetched."""
+    if ABSENT in output["values"][:1] and prod(output["shape"]) > CELL_BUDGET:
+        return None, 0  # Such a tensor is drawn by its shape.
     table = []
     fetched = 0
     for position in kept_positions(output["shape"]):

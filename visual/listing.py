@@ -3,7 +3,16 @@
 from functools import cache
 
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
+from pygments.token import (
+    Comment,
+    Keyword,
+    Name,
+    Number,
+    Operator,
+    String,
+    _TokenType,
+    is_token_subtype,
+)
 
 _KINDS = (
     (Comment, "comment"),
@@ -33,4 +42,4 @@ def listing(source: str) -> list[list[tuple[str, str]]]:
 
 @cache
 def _kind_of(token: _TokenType) -> str:
-    return next((kind for family, kind in _KINDS if token in family), "")
+    return next((kind for family, kind in _KINDS if is_token_subtype(token, family)), "")

@@ -12,7 +12,7 @@ from functools import cache
 
 from pygments.lexers.css import CssLexer
 from pygments.lexers.javascript import JavascriptLexer
-from pygments.token import Comment, Keyword, String
+from pygments.token import Comment, String, is_token_subtype
 
 from .files import browser_files, plotly_script
 
@@ -56,7 +56,7 @@ def _with_mapped_imports(name: str) -> tuple[str, list[str]]:
             parts.append(f'"{imported[-1]}"')
         else:
             parts.append(text)
-        if text.strip() and kind not in Comment:
+        if text.strip() and not is_token_subtype(kind, Comment):
             before = [before[-1], text]
     return "".join(parts), imported
 
@@ -67,10 +67,10 @@ def _rules(name: str) -> Iterator[str]:
         if text != "@":
             yield text
             continue
-        _at, kind, word = next(tokens)
-        if kind in Keyword and word == "import":
+        _at, _kind, word = next(tokens)
+        if word == "import":
             for _at, kind, part in tokens:
-                if kind in String:
+                if is_token_subtype(kind, String):
                     yield from _rules(_beside(name, part))
                 elif part == ";":
                     break

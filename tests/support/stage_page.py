@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 STAGE = Path(__file__).parents[2] / "visual" / "web" / "stage"
 
-PAGE = """<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="stage.css">
+PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Stage</title>
+<link rel="stylesheet" href="stage.css">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <body style="margin: 0; padding: 12px"><script src="plotly.min.js"></script>
 <script type="module">

@@ -4,6 +4,7 @@ import pytest
 
 from tensor_tutor.visual.reel import reel_of
 from tests.support.gallery import program
+from tests.support.pages import serious_faults
 from tests.support.stage_page import centre, open_stage, scrub, show
 
 # Short and tall pictures, short and long captions, names that pile up, output and an error.
@@ -169,3 +170,9 @@ def test_a_new_theme_and_a_new_program_can_come_at_once(page, small):
     show(page, small)
     show(page, small, theme="dark")
     assert page.locator(".tt-plot .js-plotly-plot").count() == 1
+
+
+def test_every_pane_that_scrolls_can_be_reached_by_keyboard(page, uneven):
+    page.set_viewport_size({"width": 390, "height": 768})
+    show(page, uneven)
+    assert serious_faults(page) == []

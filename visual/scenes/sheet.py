@@ -1,9 +1,10 @@
 """Pieces with text and lines on them, and stencils that draw such pieces only once."""
 
 from collections.abc import Callable, Hashable, Sequence
-from copy import copy
 from functools import lru_cache, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from msgspec.structs import replace
 
 from tensor_tutor.tutor.i18n import current_language
 
@@ -83,18 +84,19 @@ def stencil(
     next run and the next learner mostly need the same ones.
     """
 
-    @lru_cache(maxsize=_REMEMBERED)
-    def drawn(first_piece: int, _language: str, *args: Any, **named: Any) -> tuple[Sheet, _Result]:
+    def cut(first_piece: int, _language: str, *args: Any, **named: Any) -> tuple[Sheet, _Result]:
         sheet = Sheet(first_piece)
         return sheet, draw(sheet, *args, **named)
+
+    drawn: Callable[..., tuple[Sheet, _Result]] = lru_cache(maxsize=_REMEMBERED)(cut)
 
     @wraps(draw)
     def stamp(sheet: Sheet, /, *args: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
         original, result = drawn(sheet.next_piece, current_language(), *args, **named)
         sheet.sizes |= original.sizes
         # Copies, because each picture sets when its own marks enter.
-        sheet.labels += map(Label.__copy__, original.labels)
-        sheet.lines += map(copy, original.lines)
+        sheet.labels += map(replace, original.labels)
+        sheet.lines += map(replace, original.lines)
         return result
 
     return stamp

@@ -99,6 +99,12 @@ def test_a_solution_that_gives_nan_is_reported(runner, tmp_path, changes, words)
     assert words in faults_in(runner, tmp_path, *changes)[0]
 
 
+def test_a_formula_that_rarely_breaks_is_reported(runner, tmp_path):
+    rare = ("cols: 1..4}", "cols: 1..4, n: 0..60}"), ("cols: 3}", "cols: 3, n: 0}")
+    (fault,) = faults_in(runner, tmp_path, *rare, ("[rows, cols]", "[rows, cols + 0 // (n - 31)]"))
+    assert "cannot be worked out" in fault
+
+
 def test_a_solution_may_ask_for_nan(runner, tmp_path):
     masked = ("x * 2", "x.masked_fill(x < 0, torch.nan)")
     assert faults_in(runner, tmp_path, VERSION_2, masked) == []

@@ -86,6 +86,14 @@ def make_cases(exercise: Exercise, seed: int) -> tuple[Case, ...]:
     return tuple(cases)
 
 
+def try_formulas(exercise: Exercise) -> None:
+    """Raise if a case cannot be made. This is quicker than making them all."""
+    for number in range(len(exercise.examples)):
+        _example(exercise, number)
+    list(_corner_cases(exercise, every_layout=False))
+    list(_random_cases(exercise, 0))
+
+
 def first_example(exercise: Exercise) -> Case:
     return _example(exercise, 0)
 
@@ -151,14 +159,14 @@ def _flattened(nested: Any, shape: tuple[int, ...], dtype: str) -> list[Number] 
         is_float = dtype.startswith("float") and isinstance(nested, float)
         if not (is_float or isinstance(nested, int)) or not fits(nested, dtype):
             return None
-        return [as_dtype(nested, dtype)]
+        return list(as_dtype([nested], dtype))
     if not isinstance(nested, list) or len(nested) != shape[0]:
         return None
     parts = [_flattened(part, shape[1:], dtype) for part in nested]
     return None if None in parts else [value for part in parts for value in part or ()]
 
 
-def _corner_cases(exercise: Exercise) -> Iterator[Case]:
+def _corner_cases(exercise: Exercise, *, every_layout: bool = True) -> Iterator[Case]:
     """Size 1, square and non-square shapes, each in every layout, with values that count up."""
     tensors = exercise.tensors.values()
     layouts = max((len(tensor.layout) for tensor in tensors), default=1)
@@ -177,7 +185,7 @@ def _corner_cases(exercise: Exercise) -> Iterator[Case]:
     for choice, free_dims in corners:
         numbers = _choose(exercise, choice)
         if numbers is not None:
-            for layout in range(layouts):
+            for layout in range(layouts if every_layout else 1):
                 yield _case(exercise, numbers, free_dims, layouts=layout, dtypes=0)
     if (numbers := _choose(exercise, rising)) is not None:
         for dtype in range(dtypes):
@@ -300,8 +308,8 @@ def _case(
                     memory = supply.counting(10 * place)
                 else:
                     marks = [one for one in arguments.values() if isinstance(one, int | float)]
-                    edge = (edges or {}).get(name)
-                    memory = supply.drawn(chance, edge, [*marks, *exercise.thresholds])
+                    marks += exercise.thresholds if edges else ()
+                    memory = supply.drawn(chance, (edges or {}).get(name), marks)
                 arguments[name] = TensorCase(dtype, memory, layout)
             else:
                 arguments[name] = (

@@ -82,7 +82,7 @@ def values_text(tensor: TensorCase) -> str:
 def _shortest(value: Number, dtype: str) -> Number:
     """0.37 for the float32 that is nearest to it."""
     short = round(value, 3)
-    return short if dtype == "float32" and as_dtype(short, dtype) == value else value
+    return short if dtype == "float32" and as_dtype([short], dtype) == (value,) else value
 
 
 def _setup(name: str, tensor: TensorCase) -> str:

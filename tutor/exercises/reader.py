@@ -10,7 +10,7 @@ import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from tensor_tutor.tutor.exercises.cases import make_cases
+from tensor_tutor.tutor.exercises.cases import try_formulas
 from tensor_tutor.tutor.exercises.keys import key_fault, priority
 from tensor_tutor.tutor.exercises.model import (
     ID_PATTERN,
@@ -66,7 +66,7 @@ def load_exercise(path: Path | str) -> Exercise:
     exercise = Exercise.model_construct(**dict(definition), id=path.stem, path=path, lines=lines)
     _check_names(exercise)
     _check_code(exercise)
-    make_cases(exercise, seed=0)
+    try_formulas(exercise)
     return exercise
 
 

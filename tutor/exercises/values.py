@@ -3,7 +3,7 @@
 import math
 import random
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Literal, get_args
@@ -49,7 +49,7 @@ class Supply:
         if self.dtype == "bool":
             return tuple(slot % 3 != 1 for slot in range(self.size))
         whole = self._range(range(start, start + self.size))
-        return tuple(as_dtype(value, self.dtype) for value in islice(cycle(whole), self.size))
+        return as_dtype(islice(cycle(whole), self.size), self.dtype)
 
     def drawn(
         self, chance: random.Random, edge: Edge | None = None, marks: Sequence[Number] = ()
@@ -58,8 +58,10 @@ class Supply:
         if self.dtype == "bool":
             share = _SHARE_OF_TRUE.get(edge, 0.6)
             return tuple(chance.random() < share for _slot in range(self.size))
-        low, high = self._limits()
         values = self._ordinary(chance)
+        if edge is None:
+            return as_dtype(values, self.dtype)
+        low, high = self._limits()
         pool = [one for one in self._pool(edge, values, marks, chance) if low <= one <= high]
         if pool and self.domain is None:
             special = list(dict.fromkeys(pool))
@@ -69,7 +71,7 @@ class Supply:
             chance.shuffle(values)
         elif pool:
             values = chance.choices(pool, k=self.size)
-        return tuple(as_dtype(value, self.dtype) for value in values)
+        return as_dtype(values, self.dtype)
 
     @property
     def _parts(self) -> int:
@@ -105,7 +107,7 @@ class Supply:
 
     def _pool(
         self,
-        edge: Edge | None,
+        edge: Edge,
         ordinary: list[float],
         marks: Sequence[Number],
         chance: random.Random,
@@ -141,16 +143,14 @@ class Supply:
                 return [round(zero + n + part, 3) for n in range(-5, 5) for part in _NEAR_HALVES]
             case "tiny":
                 return [zero + step * _TINY for step in (-3, -1, 1, 3)]
-        return []
 
 
 def fits(value: float, dtype: str) -> bool:
     return 0 <= value < 256 if dtype == "uint8" else abs(value) < 2**31
 
 
-def as_dtype(value: float, dtype: str) -> Number:
-    if dtype == "bool":
-        return bool(value)
-    if dtype == "float32":
-        return array("f", [value])[0]
-    return float(value) if dtype == "float64" else int(value)
+def as_dtype(values: Iterable[float], dtype: str) -> tuple[Number, ...]:
+    """The values as a tensor of this dtype holds them."""
+    if dtype.startswith("float"):
+        return tuple(array("f" if dtype == "float32" else "d", values))
+    return tuple(map(bool if dtype == "bool" else int, values))

@@ -34,9 +34,22 @@ def verify(
     With `mutants`, no small change that makes the solution wrong may pass.
     """
     faults = [*_missing_translations(exercise), *_misspelt_names(exercise)]
-    if fault := _solution_fault(exercise, runner, backend, seed):
-        return [str(one) for one in (*faults, fault)]
+    try:
+        if fault := _solution_fault(exercise, runner, backend, seed):
+            faults.append(fault)
+        else:
+            faults += _wrong_answer_faults(exercise, runner, backend, seed)
+            faults += _mutation_faults(exercise, runner, backend) if mutants else ()
+    except ExerciseError as error:
+        # A formula may break only for numbers that reading the file did not try.
+        faults.append(error)
+    return [str(one) for one in faults]
 
+
+def _wrong_answer_faults(
+    exercise: Exercise, runner: Runner, backend: BackendName, seed: int
+) -> list[ExerciseError]:
+    faults = []
     cases = smallest_first(exercise, seed)
 
     def expect_failure(place: KeyPath, code: str) -> Verdict | None:
@@ -58,9 +71,7 @@ def verify(
             cause = _("this mistake cannot be told from an earlier one, and gets: {feedback}")
             cause = cause.format(feedback=_one_line(verdict))
             faults.append(exercise.fault(("mistakes", number), cause))
-    if mutants:
-        faults += _mutation_faults(exercise, runner, backend)
-    return [str(one) for one in faults]
+    return faults
 
 
 def _solution_fault(

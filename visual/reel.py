@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import to_builtins
 
 from tensor_tutor.tutor.explain import caption
+from tensor_tutor.tutor.explain.folds import fold_text
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.trace.model import Binding, Failure, Step, Trace
 
@@ -74,6 +75,7 @@ def _frame(step: Step, earlier: Step | None) -> Json:
         "effect": step.effect,
         "badge": "backward" if step.graph else words.badge(step.effect),
         "caption": caption(step),
+        "fold": fold_text(step.folded) if step.folded else "",
         "error": _failure(step.error),
         "scope": " › ".join(f"{name}()" for name in step.scope),
         "names": _names(step, earlier.names if earlier else ()),

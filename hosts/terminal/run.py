@@ -77,7 +77,9 @@ def _summary(
             for step in trace.steps
             if step.effect != "read"
         ],
-        "unrecorded": trace.unrecorded,
+        "unrecorded": trace.unrecorded + trace.folded,
+        "folded": trace.folded,
+        "total": trace.total,
         "notes": [{"line": note.line, "kind": note.kind, "text": note.text} for note in notes],
         "repairs": list(repairs),
     }
@@ -93,6 +95,11 @@ def _report(file: str, trace: "Trace", notes: Sequence["Note"], failed: bool) ->
             terminal.say(_excerpt(trace.source, trace.error.span))
     for note in notes:
         terminal.say(f"{_place(file, note.line)}: {note.text}", "yellow")
+    # A run with nothing to tell prints just what Python would.
+    if trace.folded and (notes or failed):
+        from tensor_tutor.tutor.explain.folds import summary
+
+        terminal.say(f"{file}: {summary(trace)}", "cyan")
 
 
 def _report_portability(file: str, portability: "Portability") -> None:

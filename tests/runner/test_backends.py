@@ -197,7 +197,7 @@ def test_a_portable_worker_records_and_trains_as_a_forked_one_does(runner):
         trace = portable.run(program, backend="torch")
     assert trace.error.message == "shape '[7]' is invalid for input of size 6"
     assert {"SGD", "Adam", "AdamW", "RMSprop", "LBFGS"} <= set(trace.stdout.split())
-    assert "addcdiv_" in {step.op for step in trace.steps}
+    assert "Adam" in {step.arguments["owner"] for step in trace.steps if step.op == "step"}
     assert trace == runner.run(program, backend="torch")
 
 

@@ -100,13 +100,13 @@ def test_an_error_is_marked_in_characters_at_the_innermost_line(runner):
 
 
 def test_a_program_runs_to_its_end_past_the_limit_on_steps(tight):
-    trace = tight.run(START + "for _ in range(9): x = x + 1\nprint(x)")
+    trace = tight.run(START + "x = x + 1\n" * 9 + "print(x)")
     assert (len(trace.steps), trace.unrecorded, trace.error) == (5, 5, None)
     assert trace.stdout.endswith("tensor([ 9, 10, 11, 12, 13, 14])\n")
 
 
 def test_steps_that_do_not_fit_in_the_reply_are_counted():
-    program = "import torch\nx = torch.rand(256)\nfor _ in range(99): x = x + x\nprint('end')"
+    program = "import torch\nx = torch.rand(256)\n" + "x = x + x\n" * 99 + "print('end')"
     with Runner(Limits(reply_mb=1), once=True) as runner:
         trace = runner.run(program)
     assert (trace.stdout, trace.error) == ("end\n", None)

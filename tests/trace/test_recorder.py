@@ -235,7 +235,7 @@ def test_caught_and_uncaught_errors_are_steps(run):
 
 
 def test_past_the_limit_steps_are_only_counted(run):
-    trace = run("x = torch.zeros(1)\nfor _ in range(700): x += 1\nprint(x)")
+    trace = run("x = torch.zeros(1)\n" + "x += 1\n" * 700 + "print(x)")
     limit = Limits().steps
     assert (len(trace.steps), trace.unrecorded) == (limit, 701 - limit)
     assert (trace.stdout, trace.steps[-1].printed) == ("tensor([700.])\n", 0)

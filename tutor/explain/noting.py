@@ -52,7 +52,8 @@ def _warnings(program: Program) -> list[Note]:
     """One for each kind and line, however often a loop comes by."""
     found: dict[tuple[str, int], Note] = {}
     for place, step in enumerate(program.steps):
-        if not step.outputs:
+        # A recalled step is like an earlier one, which has been examined, and lacks some facts.
+        if not step.outputs or step.recalled:
             continue
         for kind, misconception, examine in CHECKS:
             try:

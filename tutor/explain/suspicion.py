@@ -37,6 +37,13 @@ class Moment:
         return self.program.steps[: self.place]
 
     @property
+    def since_folded_write(self) -> tuple[Step, ...]:
+        """The earlier steps among which no write, `backward` or `zero_grad` is missing."""
+        steps = self.program.steps
+        gaps = (n for n in range(self.place, 0, -1) if (fold := steps[n].folded) and fold.writes)
+        return steps[next(gaps, 0) : self.place]
+
+    @property
     def later(self) -> tuple[Step, ...]:
         return self.program.steps[self.place + 1 :]
 

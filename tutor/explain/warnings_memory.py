@@ -71,7 +71,7 @@ def _swap_through_views(at: Moment) -> str | None:
     maker = at.program.maker(value)
     if value.storage != at.out.storage or maker is None:
         return None
-    since = takewhile(lambda other: other is not maker, reversed(at.earlier))
+    since = takewhile(lambda other: other is not maker, reversed(at.since_folded_write))
     first = next((other for other in since if other.effect == "write"), None)
     if first is None or first.op != "setitem" or first.inputs[-1].storage != value.storage:
         return None
@@ -149,7 +149,8 @@ def _same_tensor_collected(at: Moment) -> str | None:
         if at.code.at(use).parent.text == f"{name}.append"
     ]
     writes = [s for s in at.earlier if s.effect == "write" and s.outputs[0].id == at.x.id]
-    if not appended or len(writes) < len(step.inputs) - 1:
+    unseen = sum(s.folded.writes for s in (*at.earlier, step) if s.folded) if writes[1:] else 0
+    if not appended or len(writes) + unseen < len(step.inputs) - 1:
         return None
     text = _(
         "Every item of {items} is one and the same tensor, which was changed in place, "

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..i18n import _
-from ..trace.model import Span, Step, TensorState
-from ..trace.window import ABSENT, kept_elements
+from ..trace.model import Span, Step
+from ..trace.window import ABSENT, broadcast_values
 from . import words
 from .suspicion import Check, Finding, Moment
 from .words import say
@@ -34,17 +34,11 @@ def _integer_range(dtype: str) -> range | None:
 
 def _operand_values(step: Step, argument: Any) -> list[Any]:
     """What an argument brings to each kept element of the output; None where that is not kept."""
-    indices = kept_elements(step.outputs[0].shape)
+    out = step.outputs[0]
     tensor = words.tensor_argument(step, argument)
     if tensor is None:
-        return [argument] * len(indices)
-    kept = dict(zip(kept_elements(tensor.shape), tensor.values, strict=True))
-    return [kept.get(_broadcast_index(index, tensor)) for index in indices]
-
-
-def _broadcast_index(index: tuple[int, ...], tensor: TensorState) -> tuple[int, ...]:
-    own = index[len(index) - len(tensor.shape) :]
-    return tuple(0 if size == 1 else i for i, size in zip(own, tensor.shape, strict=True))
+        return [argument] * len(out.values)
+    return broadcast_values(tensor.shape, tensor.values, out.shape)
 
 
 def _pairs(step: Step) -> Iterator[tuple[Any, Any, Any]]:
@@ -177,7 +171,7 @@ def _stale_gradient(at: Moment) -> str | None:
     if at.step.op != "backward":
         return None
     used = updated = False
-    for step in reversed(at.earlier):
+    for step in reversed(at.since_folded_write):
         mine = any(output.storage == at.out.storage for output in step.outputs)
         if mine and step.effect == "write":
             return None

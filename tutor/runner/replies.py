@@ -48,6 +48,7 @@ class _End(Record, frozen=True):
     error: Failure | None = None
     stop: _Stop | None = None
     unrecorded: _Count = 0
+    total: _Count = 0
     modules: tuple[ModuleCall, ...] = ()
     value: Any = None
 
@@ -84,6 +85,7 @@ def to_trace(
             for call in calls
         ),
         unrecorded=end.unrecorded,
+        total=max(end.total, sum(1 + (step.folded.steps if step.folded else 0) for step in steps)),
         error=error,
     )
 

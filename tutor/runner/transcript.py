@@ -4,6 +4,7 @@ from typing import IO
 
 from tensor_tutor.tutor.runner.limits import KB, MB, Limits
 from tensor_tutor.tutor.runner.wire import BadFrame, Kind, read_frame
+from tensor_tutor.tutor.trace.window import LEAD_UP
 
 _MOST_NOTES = 10_000
 
@@ -46,7 +47,7 @@ class Transcript:
             if kind is Kind.END:
                 self.end = payload
                 return
-            if kind is Kind.STEP and len(self.steps) < limits.steps:
+            if kind is Kind.STEP and len(self.steps) < limits.steps + LEAD_UP:
                 self.steps.append(payload)
             elif kind is Kind.AFTERMATH:
                 self.aftermaths[len(self.steps) - 1] = payload

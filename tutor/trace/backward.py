@@ -3,9 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .snapshot import Data, Snapshots, Tensor
+from .snapshot import Data, Snapshots, Tensor, Value
 
 _MOST_NODES = 64
+
+
+class Gradient(NamedTuple):
+    """As much of a gradient as is drawn."""
+
+    shape: tuple[int, ...]
+    values: list[Value]
 
 
 class Visit(NamedTuple):
@@ -16,7 +23,7 @@ class Visit(NamedTuple):
     """The leaf, or the tensor that the node made, if it is still alive."""
     shape: tuple[int, ...]
     next: tuple[int, ...]
-    gradient: Tensor | None
+    gradient: Tensor | Gradient | None
     node: object
     """The `grad_fn` itself, which finds the label of a tensor that has died."""
 
@@ -35,13 +42,15 @@ def graph_nodes(snapshots: Snapshots, graph: Sequence[Visit], labels: Sequence[s
     for visit, label in zip(graph[:_MOST_NODES], labels, strict=False):
         stored, gradient = stored_gradient(visit), visit.gradient
         fits = gradient is not None and tuple(gradient.shape) == tuple(visit.shape)
+        if fits and not isinstance(gradient, Gradient):
+            gradient = Gradient(visit.shape, snapshots.values(gradient))
         nodes.append(
             {
                 "name": visit.name,
                 "label": label,
                 "shape": list(visit.shape),
                 "next": [place for place in visit.next if place < _MOST_NODES],
-                "gradient": snapshots.values(gradient) if fits else None,
+                "gradient": gradient.values if gradient is not None and fits else None,
                 "stored": None if stored is None else snapshots.values(stored),
             }
         )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from math import prod
 from typing import Any
 
+from ..engine.geometry.layout import Layout
 from .snapshot import Data, Snapshots, Tensor, Value, kept_positions, kept_slots
 from .window import ABSENT, CELL_BUDGET
 
@@ -106,11 +107,16 @@ def _slots(state: Data) -> list[int]:
 
 
 def written_slots(
-    torch: Any, op: str, family: str, arguments: Mapping[str, Any], target: Tensor
+    torch: Any, op: str, family: str, arguments: Mapping[str, Any], target: Tensor, exactly: bool
 ) -> Container[int] | None:
-    """The slots that a write on PyTorch reached; None if only changed values can tell."""
+    """The slots that a write on PyTorch reached; None if only changed values can tell.
+
+    Listing them `exactly` takes a flag for each slot of the storage.
+    """
     if target.is_meta or (family == "scatter" and op != "setitem"):
         return None
+    if op != "setitem" and not exactly:
+        return _Under(Layout(tuple(target.shape), target.stride(), target.storage_offset()))
     size = target.untyped_storage().nbytes() // target.element_size()
     marks = torch.zeros(size, dtype=torch.bool, device=target.device)
     under = marks.as_strided(target.shape, target.stride(), target.storage_offset())
@@ -119,6 +125,14 @@ def written_slots(
     else:
         under.fill_(True)
     return _Marked(marks)
+
+
+class _Under:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+
+    def __contains__(self, slot: object) -> bool:
+        return isinstance(slot, int) and self._layout.element_at(slot) is not None
 
 
 class _Marked:

@@ -8,6 +8,7 @@ from ..engine import _core as engine
 from ..engine._core.observer import watch
 from ..engine._core.postponing import compute_if_cheap
 from .frames import in_library
+from .glance import Glance
 from .library import Library
 from .recorder import Call, Recorder, Visit
 
@@ -37,23 +38,32 @@ class _Hush:
 class _Feed:
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
-        self._begun: dict[int, Call] = {}
+        self._glance: Glance | None = None
+        self._begun: Call | None = None
+        """Of the call in progress. The engine reports no call inside another."""
 
     def before(self, call: engine.Call) -> None:
-        if self._recorder.inside or not in_library(sys._getframe(), self._recorder.filename):
-            self._begin(call)
+        recorder = self._recorder
+        if recorder.inside:
+            self._begun = self._begin(None, call)
+        elif not in_library(sys._getframe(1), recorder.filename):
+            glance = self._glance = recorder.glance(call.name, list(call.arguments.values()))
+            if glance and glance.in_full:
+                self._begun = self._begin(glance, call)
 
-    def _begin(self, call: engine.Call) -> None:
-        begun = self._recorder.before(call.name, call.family, call.arguments, call.inputs)
-        if begun is not None:
-            self._begun[id(call)] = begun
+    def _begin(self, glance: Glance | None, call: engine.Call) -> Call | None:
+        return self._recorder.before(glance, call.name, call.family, call.arguments, call.inputs)
 
     def after(self, call: engine.Call) -> None:
-        # What the library does for itself, such as stacking a batch, is a step only if it fails.
-        unseen_error = call.error and id(call) not in self._begun
-        if unseen_error and in_library(sys._getframe(), self._recorder.filename):
-            self._begin(call)
-        begun = self._begun.pop(id(call), None)
+        recorder, glance, begun = self._recorder, self._glance, self._begun
+        self._glance = self._begun = None
+        if glance and not glance.in_full:
+            if call.error is None and recorder.fold(glance, call.outputs):
+                return
+            begun = self._begin(glance, call)
+        elif call.error and not (glance or recorder.inside):
+            # What the library does for itself, like stacking a batch, is a step only if it fails.
+            begun = self._begin(recorder.glance(call.name, list(call.arguments.values())), call)
         if begun is None:
             return
         begun.family = call.family

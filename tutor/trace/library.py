@@ -9,8 +9,10 @@ from typing import Any, Protocol
 
 from . import modules
 from .arguments import tensors_in
+from .calls import Call, Whole
+from .glance import Glance
 from .modules import Module, Place, Run
-from .recorder import Call, Recorder, Whole
+from .recorder import Recorder
 from .snapshot import Data, Tensor, WeakTable
 
 _OPS = {
@@ -119,7 +121,9 @@ class Library:
     def _as_one_step(self, whole: Whole, run: Callable[[], Any]) -> Any:
         recorder = self._recorder
         with self._hush():
-            call = recorder.before(whole.op, whole.family, whole.arguments, whole.inputs, whole)
+            training = recorder.run and recorder.run.record["layer"]["settings"].get("training")
+            glance = recorder.glance(whole.op, [*whole.arguments.values(), training])
+            call = self._begin(glance, whole) if glance and glance.in_full else None
         try:
             try:
                 recorder.inside = whole
@@ -128,14 +132,25 @@ class Library:
             finally:
                 recorder.inside = None
         except BaseException as error:
-            if call is not None:
-                with self._hush():
+            with self._hush():
+                if call := call or self._begin(glance, whole):
                     self._failed(call, whole, error)
             raise
-        if call is not None:
-            with self._hush():
-                self._returned(call, whole, result)
+        outputs = whole.inputs if whole.op in ("step", "zero_grad") else result
+        with self._hush():
+            if glance and not glance.in_full:
+                tensors = list(tensors_in(outputs, recorder.snapshots.is_tensor))
+                call = None if recorder.fold(glance, tensors) else self._begin(glance, whole)
+            if call is not None:
+                self._returned(call, whole, outputs)
         return result
+
+    def _begin(self, glance: Glance | None, whole: Whole) -> Call | None:
+        if glance is None:
+            return None
+        model = glance.variant.model
+        family = model.family if model else whole.family
+        return self._recorder.before(glance, whole.op, family, whole.arguments, whole.inputs, whole)
 
     def _failed(self, call: Call, whole: Whole, error: BaseException) -> None:
         if len(whole.inner) == 1:
@@ -147,11 +162,9 @@ class Library:
 
     def _returned(self, call: Call, whole: Whole, result: object) -> None:
         """A layer that is one function gets that function's picture."""
-        if whole.op in ("step", "zero_grad"):
-            self._recorder.after(call, whole.inputs)
-            return
         if len(whole.inner) != 1 or whole.inner[0].result is not result:
-            self._recorder.after(call, result)
+            model = call.glance.variant.model
+            self._recorder.after(call, result, dims=model.dims if model else ())
             return
         [inner] = whole.inner
         call.family = inner.family
@@ -192,7 +205,7 @@ class Library:
         whole = Whole(known.op, "other", arguments | members, [*given, *members.values()])
         if vars(module).get("inplace") is True and (known.training or "dropout" not in known.op):
             whole.arguments["inplace"] = True
-        whole.run, whole.listens = this, not modules.children(module)
+        whole.listens = not modules.children(module)
         whole.describe = lambda: self._describe(module, known, this)
         if not self._gives_the_result(module, span):
             whole.label = f"{known.place.name}(…)"

@@ -220,6 +220,18 @@ class ModuleCall(Record, frozen=True):
     """Whether an error left it, as one leaves every call around the one that raised it."""
 
 
+class Fold(Record, frozen=True):
+    """Steps in a row that ran but were not kept. `folding.py` says which are."""
+
+    steps: Annotated[int, Meta(ge=1)]
+    writes: int = 0
+    """How many of them were writes, `backward` or `zero_grad`. Unless none were, the kept steps
+    cannot show that something such as a `zero_grad` did not happen here."""
+    turns: Annotated[int, Meta(ge=0)] = 0
+    line: int | None = None
+    """How many whole turns they include of the loop on this line, where that is known."""
+
+
 class Step(Record, frozen=True):
     """One call that the learner wrote. What the library does inside that call is no step.
 
@@ -275,6 +287,11 @@ class Step(Record, frozen=True):
     modules: tuple[int, ...] = ()
     """The module calls that it ran in, outermost first, by their places in `Trace.modules`. For
     a layer's step, the last is the layer's own."""
+    folded: Fold | None = None
+    """What ran between the step before this one and this one."""
+    recalled: bool = False
+    """Whether it was folded, and then made from short notes because it led to a kept step. It
+    has no `aliases` or `graph`, and its `writes` are only those that changed a value."""
 
 
 class Trace(Record, frozen=True, kw_only=True):
@@ -290,7 +307,14 @@ class Trace(Record, frozen=True, kw_only=True):
     stderr: str = ""
     steps: tuple[Step, ...] = ()
     modules: tuple[ModuleCall, ...] = ()
-    """In the order that they began, up to and including one that failed."""
+    """In the order that they began, up to and including one that failed. A call is listed if
+    one of its steps is kept, so those in folded turns are not."""
     unrecorded: int = 0
     """How many more steps ran after the limit on recorded steps."""
+    total: int = 0
+    """How many steps ran in all: kept, folded and unrecorded. It says how far a run got."""
     error: Failure | None = None
+
+    @property
+    def folded(self) -> int:
+        return sum(step.folded.steps for step in self.steps if step.folded)

@@ -150,6 +150,7 @@ class Run:
 
     def __init__(self, layer: Data, parent: "Run | None", span: Data, inputs: list[Data]) -> None:
         self.parent = parent
+        self.name: str = layer["name"]
         self.record: Data = {"layer": layer, "span": span, "inputs": inputs}
         self.inner: list[Run] = []
         """The calls inside a layer that is one step."""
@@ -160,7 +161,16 @@ class Calls:
     """The `ModuleCall` records of a run. A call is listed once one of its steps is kept."""
 
     def __init__(self) -> None:
-        self.records: list[Data] = []
+        self._records: list[Data] = []
+
+    def records(self) -> list[Data]:
+        def numbered(outlines: list[Data]) -> list[Data]:
+            return [outline | {"id": outline["id"].number} for outline in outlines]
+
+        return [
+            record | {key: numbered(record.get(key, [])) for key in ("inputs", "outputs")}
+            for record in self._records
+        ]
 
     def include(self, run: Run | None, start: int, stop: int) -> list[int]:
         """These steps ran in `run`. Gives the numbers of the calls around them, outermost first."""
@@ -168,11 +178,11 @@ class Calls:
             return []
         around = self.include(run.parent, start, stop)
         if run.number is None:
-            if len(self.records) >= _MOST_CALLS:
+            if len(self._records) >= _MOST_CALLS:
                 return around
-            run.number = len(self.records)
+            run.number = len(self._records)
             run.record |= {"parent": around[-1] if around else None, "start": start}
-            self.records.append(run.record)
+            self._records.append(run.record)
             for inner in run.inner:
                 self.include(inner, start, stop)
         run.record["stop"] = stop
@@ -180,7 +190,7 @@ class Calls:
 
 
 def outlines(snapshots: Snapshots, value: object) -> list[Data]:
-    """An `Outline` for each of the first tensors in a module's arguments or result."""
+    """An `Outline`, not yet numbered, for the first tensors in a module's arguments or result."""
     found: list[Data] = []
     pending = [value]
     for _item in range(4 * _MOST_ITEMS):
@@ -189,10 +199,10 @@ def outlines(snapshots: Snapshots, value: object) -> list[Data]:
         item = pending.pop()
         if snapshots.is_tensor(item):
             if snapshots.has_strides(item):
-                number, shape = snapshots.tensor_id(item), tuple(item.shape)
-                size = prod(shape) * item.element_size()
+                identity, shape = snapshots.tensor_identity(item), tuple(item.shape)
+                size = prod(shape) * item.dtype.itemsize
                 found.append(
-                    {"id": number, "shape": shape, "dtype": dtype_name(item), "nbytes": size}
+                    {"id": identity, "shape": shape, "dtype": dtype_name(item), "nbytes": size}
                 )
         elif isinstance(item, list | tuple):
             pending += reversed(item[:_MOST_ITEMS])

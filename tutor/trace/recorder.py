@@ -1,29 +1,34 @@
 """Turns the calls that a learner's program makes into steps. Standard library only.
 
-A back end reports each outermost call with `before`, and then `after` or `failed`. Between steps
-the recorder holds no tensor, so objects die exactly when they would without it.
+A back end reports each outermost call with `glance`. If that is `in_full`, it goes on to `before`,
+makes the call, and ends with `after` or `failed`. Otherwise it makes the call and offers it to
+`fold`, and reports it in full only if it failed or is refused. Between steps the recorder holds no
+tensor, so objects die exactly when they would without it.
 """
 
 import ast
 import sys
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from math import prod
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any
 
 from . import effects, frames, labels, modules
 from .arguments import encode_arguments, tensors_in
 from .backward import Visit, graph_nodes, stored_gradient
+from .calls import Call, Whole
 from .effects import Sources
 from .errors import message_of
+from .folding import Folder, changes
+from .frozen import Freezer
+from .glance import MOST_TENSORS, Glance, Model
 from .pixels import thumbnail
-from .snapshot import Data, Snapshots, Tensor, Value
+from .sites import Sites
+from .snapshot import Data, Snapshots, Tensor
 from .syntax import SourceRange, Syntax
 
 __all__ = ["Call", "Recorder", "Visit", "Whole"]
 
-_MOST_TENSORS = 64
-"""Inputs, outputs or names in one step."""
 _MOST_ALIASES = 8
 _LONGEST_NAMED_LIST = 8
 _SOURCES_A_STEP = 8_192
@@ -31,23 +36,6 @@ _SOURCES_A_RUN = 200_000
 _VALUES_A_RUN = 900_000
 _THUMBNAILS_A_RUN = 48
 _LONGEST_MESSAGE = 4_000
-
-
-class Whole:
-    """A call into the library that is one step, whatever tensor calls it makes."""
-
-    def __init__(
-        self, op: str, family: str, arguments: dict[str, Any], inputs: list[Tensor]
-    ) -> None:
-        self.op, self.family, self.arguments, self.inputs = op, family, arguments, inputs
-        self.run: modules.Run | None = None
-        self.describe: Callable[[], Data] | None = None
-        """For a layer: its call, and what gives its `Layer` record."""
-        self.label: str | None = None
-        """For a result that the learner's code never sees."""
-        self.listens = False
-        self.inner: list[Call] = []
-        """The first tensor calls that it made, if it `listens`."""
 
 
 class _Harmless:
@@ -62,35 +50,9 @@ class _Harmless:
     def __exit__(self, _kind: object, fault: BaseException | None, _traceback: object) -> bool:
         if not isinstance(fault, Exception) or isinstance(fault, MemoryError):
             return False
-        if len(self._faults) < _MOST_TENSORS:
+        if len(self._faults) < MOST_TENSORS:
             self._faults.append(repr(fault))
         return True
-
-
-class Call:
-    """A call that has begun. It holds the call's tensors: drop it as soon as the call is over."""
-
-    def __init__(
-        self,
-        op: str,
-        family: str,
-        arguments: Mapping[str, object],
-        inputs: Sequence[Tensor],
-        node: labels.Node | None,
-        named: dict[str, Tensor],
-        step: Data,
-    ) -> None:
-        self.op, self.family, self.arguments, self.inputs = op, family, arguments, inputs
-        self.node, self.named, self.step = node, named, step
-        self.before: dict[int, dict[int, Value]] = {}
-        """For a write: the values of each storage beforehand."""
-        self.left_behind: list[Data] = []
-        """For `set_`: the storage that the tensor is about to leave."""
-        self.whole: Whole | None = None
-        self.result: object = None
-        self.dims: Sequence[int] = ()
-        self.sources: Sources | None = None
-        """These three are kept only for a call inside a `Whole`, which has no `step`."""
 
 
 class Recorder:
@@ -108,12 +70,9 @@ class Recorder:
         on_step: Callable[[Data], object] | None = None,
     ) -> None:
         self.steps: list[Data] = []
-        self.unrecorded = 0
         self.faults: list[str] = []
         """Why steps were left out, such as for a sparse tensor, which has no strides."""
         self.harmless = _Harmless(self.faults)
-        self.total = 0
-        """How many steps have begun."""
         self.calls = modules.Calls()
         self.names = modules.Names()
         self.run: modules.Run | None = None
@@ -125,53 +84,81 @@ class Recorder:
         self._syntax = Syntax(source)
         self.filename = filename
         self._printed = printed
-        self._max_steps = max_steps
+        self._folder = Folder(max_steps, self._recall, self._keep)
+        self._freezer = Freezer(self.snapshots)
+        self._sites = Sites(self._syntax, filename, lambda at: self._node(at.f_code, at.f_lasti))
+        self._in_scope: Mapping[str, Tensor] = {}
         self._on_open = on_open
         """Hears of a step at once, before it has its `names` and `printed`."""
         self._on_step = on_step
         self._open: Data | None = None
-        self._nodes: dict[tuple[CodeType, int], labels.Node | None] = {}
-        self._made_by: dict[int, str] = {}
-        self._graph_labels: dict[int, str] = {}
+        self._nodes: dict[tuple[int, int], tuple[CodeType, labels.Node | None]] = {}
+        self._spans: dict[labels.Node | None, Data] = {}
         self._sources_left = _SOURCES_A_RUN
-        self._values_left = _VALUES_A_RUN
         self._thumbnails_left = _THUMBNAILS_A_RUN
 
     @property
-    def full(self) -> bool:
-        """Whether further calls are only counted."""
-        return len(self.steps) >= self._max_steps or self._values_left < 0
+    def total(self) -> int:
+        """How many steps have run."""
+        return self._folder.total
+
+    @property
+    def unrecorded(self) -> int:
+        return self._folder.total - self._folder.kept - self._folder.folded
+
+    def glance(self, op: str, values: Sequence[object]) -> Glance | None:
+        """A call with these arguments is about to run. None means that it is no step."""
+        with self.harmless:
+            run = self.run
+            site = self._sites.find(sys._getframe(1), op, run.name if run else "")
+            if site is None:
+                return None
+            if self._open is not None:
+                self._close(self._named(frames.variables(self._running())))
+            glance = Glance(site, values, self._freezer, run, self._printed())
+            self._folder.prepare(glance, may_hold=not self.loading)
+            return glance
+        return None
+
+    def fold(self, glance: Glance, outputs: Sequence[Tensor]) -> bool:
+        """A call that was not `in_full` gave these. False if it has to be described after all."""
+        with self.harmless:
+            model = glance.variant.model
+            assert model is not None
+            if model.leaves:
+                leaves = (leaf() for leaf in model.leaves)
+                outputs = [x.grad for x in leaves if x is not None and x.grad is not None]
+            frozen = list(map(self._freezer.freeze, outputs[:MOST_TENSORS]))
+            if self._folder.is_new_outcome(glance, model.op, frozen) and not model.leaves:
+                return False
+            for output, label in zip(frozen, model.made, strict=False):
+                output.identity.label = output.identity.label or label
+            if model.wrote and self.snapshots.unset:
+                self.snapshots.take_as_set(outputs[0])
+            self._folder.add(glance, changes=changes(model.op, wrote=model.wrote))
+        return True
 
     def before(
         self,
+        glance: Glance | None,
         op: str,
         family: str,
         arguments: Mapping[str, object],
         inputs: Sequence[Tensor] | None = None,
         whole: Whole | None = None,
     ) -> Call | None:
-        """A call is about to run. None means that it is not recorded."""
+        """Begin to describe a call in full. One that is `inside` a whole has no glance."""
         if effects.is_query(op, arguments):
             return None
-        if self.inside is not None:
-            if len(self.inside.inner) > 1:
+        if glance is None:
+            if self.inside is None or len(self.inside.inner) > 1:
                 return None
             self.inside.inner.append(Call(op, family, arguments, inputs or (), None, {}, {}))
             return self.inside.inner[-1]
-        self.total += 1
-        if self.full and self._open is None:
-            self.unrecorded += 1
-            return None
         with self.harmless:
-            running = list(frames.learner_frames(sys._getframe(), self.filename))
-            if not running:
-                return None
+            running = self._running()
             variables = frames.variables(running)
             named = self._named(variables)
-            self._close(named)
-            if self.full:
-                self.unrecorded += 1
-                return None
             if inputs is None:
                 inputs = list(tensors_in(list(arguments.values()), self.snapshots.is_tensor))
             if any(type(x).__name__ == "Parameter" and not self.names.tensor(x) for x in inputs):
@@ -180,13 +167,13 @@ class Recorder:
             step: Data = {
                 "span": _span(self._place(node, running[0].f_lineno, op)),
                 "op": op,
-                "arguments": encode_arguments(arguments, inputs[:_MOST_TENSORS]),
-                "inputs": self._input_states(inputs[:_MOST_TENSORS], node, variables, named),
-                "more_inputs": max(0, len(inputs) - _MOST_TENSORS),
-                "scope": frames.function_names(running)[-_MOST_TENSORS:],
+                "arguments": encode_arguments(arguments, inputs[:MOST_TENSORS]),
+                "inputs": self._input_states(inputs[:MOST_TENSORS], node, variables, named),
+                "more_inputs": max(0, len(inputs) - MOST_TENSORS),
+                "scope": frames.function_names(running)[-MOST_TENSORS:],
             }
-            call = Call(op, family, arguments, inputs[:_MOST_TENSORS], node, named, step)
-            call.whole = whole
+            call = Call(op, family, arguments, inputs[:MOST_TENSORS], node, named, step)
+            call.glance, call.whole = glance, whole
             if whole is not None and whole.describe is not None:
                 step["layer"] = whole.describe()
             self._add_thumbnails(step["inputs"], inputs)
@@ -195,8 +182,19 @@ class Recorder:
                 call.before = {s["id"]: s["values"] for s in self.snapshots.storages(watched)}
             if op == "set_":
                 call.left_behind = self.snapshots.storages(call.inputs[:1])
+            if not glance.in_full:
+                self._turn_back(call)
             return call
         return None
+
+    def _turn_back(self, call: Call) -> None:
+        """The call has run already, and may have changed its inputs."""
+        earlier = {given.identity.number: given for given in call.glance.inputs}
+        for state in call.step["inputs"]:
+            if state["id"] in earlier:
+                state |= earlier[state["id"]].state(state["label"])
+        for storage in self._freezer.storages(earlier.values()):
+            call.before.get(storage["id"], {}).update(storage["values"])
 
     def after(
         self,
@@ -219,6 +217,7 @@ class Recorder:
             if wrote and not outputs:
                 outputs = list(call.inputs[:1])
             names = self._output_labels(call, outputs, result)
+            leaves = []
             if graph is not None:
                 self.learn_names()
                 visited = [self._visit_label(visit, call) for visit in graph]
@@ -228,12 +227,14 @@ class Recorder:
                     filled = [(name, grad) for name, grad in stored if grad is not None]
                     names = [f"{name}.grad" for name, _grad in filled]
                     outputs = [grad for _name, grad in filled]
-            step["more_outputs"] = max(0, len(outputs) - _MOST_TENSORS)
-            outputs = outputs[:_MOST_TENSORS]
+                    leaves = [v.tensor for v in graph if stored_gradient(v) is not None]
+            step["more_outputs"] = max(0, len(outputs) - MOST_TENSORS)
+            outputs = outputs[:MOST_TENSORS]
             if outputs and not snapshots.knows_unset(outputs[0]):
                 if wrote and written is None and call.op != "step":
+                    unset = snapshots.storage_id(outputs[0]) in snapshots.unset
                     written = effects.written_slots(
-                        snapshots.torch, call.op, call.family, call.arguments, outputs[0]
+                        snapshots.torch, call.op, call.family, call.arguments, outputs[0], unset
                     )
                 effects.track_unset(snapshots, call.op, call.arguments, outputs[0], written, wrote)
 
@@ -253,7 +254,13 @@ class Recorder:
                     call.op, call.family, step["inputs"], step["outputs"]
                 )
             step["sources"] = list(self._sources(call, sources if graph is None else None))
-            self._remember(call, outputs, result)
+            made = self._remember(call, outputs, result)
+            glance = call.glance
+            if glance.in_full:
+                frozen = list(map(self._freezer.freeze, outputs))
+                self._folder.is_new_outcome(glance, call.op, frozen)
+            step["family"] = call.family
+            glance.variant.model = Model(glance, step, made, leaves[:MOST_TENSORS])
             self._add(call)
 
     def failed(self, call: Call, error: BaseException, kind: str = "exception") -> None:
@@ -265,6 +272,7 @@ class Recorder:
             step["effect"] = "error"
             step["storages"] = self.snapshots.storages(call.inputs)
             step["error"] = {**_described(error, kind), "span": step["span"]}
+            self._folder.is_new(call.glance, type(error).__name__)
             self._add(call)
 
     def finish(self, namespace: Mapping[str, Any], error: BaseException | None = None) -> None:
@@ -272,8 +280,12 @@ class Recorder:
         with self.harmless:
             entry = None if error is None else frames.last_learner_entry(error, self.filename)
             variables = namespace if entry is None else frames.variables([entry.tb_frame])
-            self._close(self._named(variables))
+            self._in_scope = self._named(variables)
+            self._close(self._in_scope)
         self._close({})
+        with self.harmless:
+            self._folder.finish(self._printed(), failed=isinstance(error, Exception))
+        self._in_scope = {}
 
     def failure(self, error: BaseException, kind: str = "exception") -> Data:
         """A `Failure` that marks the innermost expression of the learner's that raised `error`."""
@@ -288,7 +300,10 @@ class Recorder:
         frame = next(frames.learner_frames(sys._getframe(), self.filename), None)
         if frame is None:
             return None
-        return _span(self._place(self._node(frame.f_code, frame.f_lasti), frame.f_lineno))
+        node = self._node(frame.f_code, frame.f_lasti)
+        if node is None or node not in self._spans:
+            self._spans[node] = _span(self._place(node, frame.f_lineno))
+        return self._spans[node]
 
     def callee(self) -> str | None:
         """How the learner's code names what it is calling."""
@@ -298,18 +313,24 @@ class Recorder:
 
     def learn_names(self) -> None:
         """Find the paths in the models that the running code can see."""
-        running = list(frames.learner_frames(sys._getframe(), self.filename))[-_MOST_ALIASES:]
+        running = self._running()[-_MOST_ALIASES:]
         seen = [frames.variables([frame]) for frame in reversed(running)]
         self.names.learn(pair for variables in seen for pair in modules.models_in(variables))
 
     def ran_without_steps(self, run: modules.Run) -> None:
-        self.calls.include(run, len(self.steps), len(self.steps))
+        if not self._folder.is_folding:
+            self.calls.include(run, len(self.steps), len(self.steps))
+
+    def _running(self) -> list[FrameType]:
+        return list(frames.learner_frames(sys._getframe(), self.filename))
 
     def _node(self, code: CodeType, instruction: int) -> labels.Node | None:
-        if (code, instruction) not in self._nodes:
+        # Hashing code is slow. It is kept beside its node, so that its id is not reused.
+        key = (id(code), instruction)
+        if key not in self._nodes:
             node = self._syntax.running(code, instruction)
-            self._nodes[code, instruction] = node and labels.marked_node(self._syntax, node)
-        return self._nodes[code, instruction]
+            self._nodes[key] = code, node and labels.marked_node(self._syntax, node)
+        return self._nodes[key][1]
 
     def _place(self, node: labels.Node | None, line: int | None, op: str = "") -> SourceRange:
         if node is None:
@@ -333,35 +354,65 @@ class Recorder:
                 named.update((f"{name}[{i}]", x) for i, x in enumerate(value) if is_tensor(x))
         return {name: x for name, x in named.items() if self.snapshots.has_strides(x)}
 
-    def _close(self, named: Mapping[str, Tensor]) -> None:
-        """Complete the last step, now that its result has been bound or printed."""
-        step, self._open = self._open, None
-        if step is None:
-            return
-        step["printed"] = self._printed()
-        step["names"] = [
+    def _bindings(self, named: Mapping[str, Tensor]) -> list[Data]:
+        return [
             {
                 "name": name,
                 "tensor": self.snapshots.tensor_id(tensor),
                 "storage": self.snapshots.storage_id(tensor),
                 "shape": list(tensor.shape),
             }
-            for name, tensor in list(named.items())[-_MOST_TENSORS:]
+            for name, tensor in list(named.items())[-MOST_TENSORS:]
         ]
-        if self._on_step is not None:
+
+    def _close(self, named: Mapping[str, Tensor]) -> None:
+        """Complete the last described step, now that its result has been bound or printed."""
+        step, self._open = self._open, None
+        if step is None:
+            return
+        step["printed"] = self._printed()
+        step["names"] = self._bindings(named)
+        if self.steps and step is self.steps[-1] and self._on_step is not None:
             self._on_step(step)
 
     def _add(self, call: Call) -> None:
-        step = call.step
+        step = call.glance.step = call.step
         step["family"] = call.family
-        for key in ("inputs", "outputs", "aliases", "storages"):
-            self._values_left -= sum(len(state["values"]) for state in step.get(key, ()))
         self._close(call.named)
-        step["modules"] = self.calls.include(self.run, len(self.steps), len(self.steps) + 1)
-        self.steps.append(step)
-        self._open = step
-        if self._on_open is not None:
-            self._on_open(step)
+        self._open, self._in_scope = step, call.named
+        try:
+            self._folder.add(call.glance, changes=changes(call.op, wrote=step["effect"] == "write"))
+        finally:
+            self._in_scope = {}
+
+    def _recall(self, glance: Glance) -> Data | None:
+        model = glance.variant.model
+        with self.harmless:
+            return model and model.recall(glance, self._freezer, self._spend_sources)
+        return None
+
+    def _spend_sources(self, count: int) -> bool:
+        self._sources_left -= count
+        return self._sources_left >= 0
+
+    def _keep(self, kept: list[tuple[Glance, Data]]) -> None:
+        recalled = [(glance, step) for glance, step in kept if "recalled" in step]
+        # Nobody looked at the variables then, so take today's, without what had yet to be made.
+        names = self._bindings(self._in_scope) if recalled else []
+        for glance, step in reversed(recalled):
+            step |= {"names": names, "printed": glance.printed}
+            made = {out["id"] for out in step["outputs"]} - {x["id"] for x in step["inputs"]}
+            names = [name for name in names if name["tensor"] not in made]
+        for glance, step in kept:
+            for key in ("inputs", "outputs", "aliases", "storages"):
+                values = sum(len(state["values"]) for state in step.get(key, ()))
+                self._folder.spent += values / _VALUES_A_RUN
+            step["modules"] = self.calls.include(glance.run, len(self.steps), len(self.steps) + 1)
+            self.steps.append(step)
+            if self._on_open is not None:
+                self._on_open(step)
+            if step is not self._open and self._on_step is not None:
+                self._on_step(step)
 
     def _input_states(
         self,
@@ -387,7 +438,7 @@ class Recorder:
         names = [name for name, value in named.items() if value is tensor]
         if names:
             return min(reversed(names), key=lambda name: not name.isidentifier())
-        return self._made_by.get(self.snapshots.tensor_id(tensor), "tensor")
+        return self.snapshots.tensor_identity(tensor).label or "tensor"
 
     def _output_labels(self, call: Call, outputs: Sequence[Tensor], result: object) -> list[str]:
         if call.node is None:
@@ -405,20 +456,23 @@ class Recorder:
         had = {id(x): state["label"] for x, state in zip(call.inputs[::-1], states, strict=True)}
         return [had.get(id(output), name) for output, name in zip(outputs, names, strict=True)]
 
-    def _remember(self, call: Call, outputs: Sequence[Tensor], result: object) -> None:
+    def _remember(self, call: Call, outputs: Sequence[Tensor], result: object) -> list[str]:
         """Keep a label for each new tensor, for when no variable holds it."""
+        texts: list[str] = []
         if call.node is None:
-            return
+            return texts
         if call.step["effect"] not in ("write", "same") and call.family != "backward":
             texts = labels.result_labels(self._syntax, call.node, len(outputs), result, bound=False)
             if call.whole and call.whole.label:
                 texts = [call.whole.label] * len(outputs)
-            for state, text in zip(call.step["outputs"], texts, strict=True):
-                self._made_by.setdefault(state["id"], text)
+            for output, text in zip(outputs, texts, strict=True):
+                identity = self.snapshots.tensor_identity(output)
+                identity.label = identity.label or text
         for output, state in zip(outputs, call.step["outputs"], strict=True):
             if state["grad_fn"]:
-                number = self.snapshots.node_id(output.grad_fn)
-                self._graph_labels.setdefault(number, state["label"])
+                identity = self.snapshots.node_identity(output.grad_fn)
+                identity.label = identity.label or state["label"]
+        return texts
 
     def _aliases(self, tensors: Sequence[Tensor], named: Mapping[str, Tensor]) -> dict[str, Tensor]:
         """The other named tensors over the storages of `tensors`, each under one name."""
@@ -448,9 +502,8 @@ class Recorder:
             yield table
 
     def _visit_label(self, visit: Visit, call: Call) -> str:
-        number = self.snapshots.node_id(visit.node)
-        if number in self._graph_labels:
-            return self._graph_labels[number]
+        if label := self.snapshots.node_identity(visit.node).label:
+            return label
         return "" if visit.tensor is None else self._label(visit.tensor, call.named)
 
     def _add_thumbnails(self, states: Sequence[Data], tensors: Sequence[Tensor]) -> None:

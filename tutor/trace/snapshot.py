@@ -2,7 +2,8 @@
 
 import math
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any, Generic, TypeVar
 
 from .unset import UnsetSlots
@@ -21,7 +22,7 @@ Item = TypeVar("Item")
 _FIRST_SWEEP = 256
 
 
-def plain(number: bool | int | float | complex | None) -> Value:
+def plain(number: bool | int | float | complex | str | None) -> Value:
     """A Python number as JSON can hold it."""
     if isinstance(number, complex):
         return f"{number.real:.6g}{number.imag:+.6g}j"
@@ -66,18 +67,49 @@ class WeakTable(Generic[Item]):
             self._sweep_at = _FIRST_SWEEP + 2 * len(self._known)
 
 
-class _Numbering(WeakTable[int]):
+class Identity:
+    """Stands for an object. It is numbered on demand, so that folded steps use up no numbers."""
+
+    __slots__ = ("_counter", "_number", "label")
+
+    def __init__(self, counter: Iterator[int]) -> None:
+        self._counter = counter
+        self._number: int | None = None
+        self.label: str | None = None
+        """The expression that made it."""
+
+    @property
+    def is_numbered(self) -> bool:
+        return self._number is not None
+
+    @property
+    def number(self) -> int:
+        if self._number is None:
+            self._number = next(self._counter)
+        return self._number
+
+
+class _Numbering(WeakTable[Identity]):
     """Numbers objects in order of first appearance."""
 
-    _count = 0
+    def __init__(self) -> None:
+        super().__init__()
+        self._counter = count()
 
     def __call__(self, thing: object) -> int:
-        number = self.get(thing)
-        if number is None:
-            number = self._count
-            self.set(thing, number)
-            self._count += 1
-        return number
+        return self.identity(thing).number
+
+    def identity(self, thing: object) -> Identity:
+        entry = self._known.get(id(thing))
+        if entry is not None and entry[0]() is thing:
+            return entry[1]
+        identity = Identity(self._counter)
+        self.set(thing, identity)
+        return identity
+
+    def find(self, thing: object) -> int | None:
+        identity = self.get(thing)
+        return identity.number if identity and identity.is_numbered else None
 
 
 class Snapshots:
@@ -89,6 +121,8 @@ class Snapshots:
         self._tensors = _Numbering()
         self._storages = _Numbering()
         self._nodes = _Numbering()
+        self.tensor_identity = self._tensors.identity
+        self.storage_identity = self._storages.identity
 
     def is_tensor(self, thing: object) -> bool:
         # `isinstance` would run a learner's own `__class__` property.
@@ -107,17 +141,17 @@ class Snapshots:
     def take_as_set(self, tensor: Tensor) -> None:
         """Something wrote to this tensor unrecorded, so no slot of its storage is surely unset."""
         if self.unset and not self.knows_unset(tensor) and self.has_strides(tensor):
-            number = self._storages.get(tensor.untyped_storage())
+            number = self._storages.find(tensor.untyped_storage())
             if number is not None:
                 self.unset.forget(number)
 
-    def node_id(self, node: Any) -> int:
-        """The id of a `grad_fn`."""
+    def node_identity(self, node: Any) -> Identity:
+        """That of a `grad_fn`."""
         try:
-            return self._nodes(node)
+            return self._nodes.identity(node)
         except TypeError:
             # PyTorch's nodes take no weak references, so a marker kept inside one stands for it.
-            return self._nodes(node.metadata.setdefault("tensor_tutor", set()))
+            return self._nodes.identity(node.metadata.setdefault("tensor_tutor", set()))
 
     def tensor_id(self, tensor: Tensor) -> int:
         return self._tensors(tensor)
@@ -187,7 +221,7 @@ class Snapshots:
         flat = tensor.detach().as_strided((max(slots) + 1,), (1,), 0)
         numbers = (flat.conj() if flat.is_conj() else flat)[slots].tolist()
         # Reading must not use up an id, or the two back ends would number storages differently.
-        storage = self._storages.get(tensor.untyped_storage())
+        storage = self._storages.find(tensor.untyped_storage())
         size = tensor.element_size()
         unset = set() if storage is None else set(self.unset.among(storage, size, slots))
         return [None if s in unset else plain(n) for s, n in zip(slots, numbers, strict=True)]

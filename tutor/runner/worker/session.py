@@ -188,7 +188,7 @@ class Session:
         if not self._unsent_steps and self._spend(payload):
             self._channel.send(Kind.STEP, payload)
         else:
-            self._unsent_steps += 1
+            self._unsent_steps += 1 + step.get("folded", {}).get("steps", 0)
 
     def _send_aftermath(self, step: dict[str, Any]) -> None:
         payload = encode({"names": step["names"], "printed": step["printed"]})
@@ -252,8 +252,9 @@ class Session:
                     self._recording.close()
                     self._recorder.finish(self._program.namespace, error)
                 ending["unrecorded"] = self._recorder.unrecorded + self._unsent_steps
-                if self._spend(encode(self._recorder.calls.records)):
-                    ending["modules"] = self._recorder.calls.records
+                ending["total"] = self._recorder.total
+                if self._spend(encode(calls := self._recorder.calls.records())):
+                    ending["modules"] = calls
             self._channel.send(Kind.END, encode(ending))
         finally:
             if self._disposable:

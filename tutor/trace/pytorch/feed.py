@@ -13,6 +13,7 @@ from torch.overrides import TorchFunctionMode
 from tensor_tutor.tutor.trace.arguments import tensors_in
 from tensor_tutor.tutor.trace.effects import Sources
 from tensor_tutor.tutor.trace.frames import in_library
+from tensor_tutor.tutor.trace.glance import Glance
 from tensor_tutor.tutor.trace.library import Library
 from tensor_tutor.tutor.trace.patches import Patches
 from tensor_tutor.tutor.trace.pytorch import hidden_calls
@@ -97,9 +98,16 @@ class _Feed(TorchFunctionMode):  # type: ignore[misc]
             self._busy = True
             if known is None or not _is_the_learners(sys._getframe(), self._recorder.filename):
                 return function(*args, **kwargs)
-            if not self._recorder.inside and in_library(sys._getframe(), self._recorder.filename):
-                return self._unless_it_fails(known, function, args, kwargs)
-            step = _Step(self._recorder, known, args, kwargs)
+            recorder, glance = self._recorder, None
+            if not recorder.inside:
+                if in_library(sys._getframe(), recorder.filename):
+                    return self._unless_it_fails(known, function, args, kwargs)
+                glance = recorder.glance(known.name, (*args, *kwargs.values()))
+                if glance is None:
+                    return function(*args, **kwargs)
+                if not glance.in_full:
+                    return self._folded(glance, known, function, args, kwargs)
+            step = _Step(recorder, glance, known, args, kwargs)
             try:
                 result = function(*args, **kwargs)
             except Exception as error:
@@ -114,6 +122,25 @@ class _Feed(TorchFunctionMode):  # type: ignore[misc]
         finally:
             self._busy = False
 
+    def _folded(
+        self,
+        glance: Glance,
+        known: Counterpart,
+        function: Callable[..., Any],
+        args: tuple[Any, ...],
+        kwargs: dict[str, Any],
+    ) -> Any:
+        try:
+            result = function(*args, **kwargs)
+        except Exception as error:
+            _Step(self._recorder, glance, known, args, kwargs).failed(error)
+            raise
+        outputs = args[:1] if known.name == "__setitem__" else _tensors(result)
+        if result is not NotImplemented and not self._recorder.fold(glance, outputs):
+            with suppress(Exception):
+                _Step(self._recorder, glance, known, args, kwargs).returned(result)
+        return result
+
     def _unless_it_fails(
         self,
         known: Counterpart,
@@ -125,7 +152,8 @@ class _Feed(TorchFunctionMode):  # type: ignore[misc]
         try:
             result = function(*args, **kwargs)
         except Exception as error:
-            _Step(self._recorder, known, args, kwargs).failed(error)
+            glance = self._recorder.glance(known.name, (*args, *kwargs.values()))
+            _Step(self._recorder, glance, known, args, kwargs).failed(error)
             raise
         if known.name.endswith("_") and torch.is_tensor(result):
             self._recorder.snapshots.take_as_set(result)
@@ -155,7 +183,12 @@ class _Step:
     """One call, from just before PyTorch makes it."""
 
     def __init__(
-        self, recorder: Recorder, known: Counterpart, args: tuple[Any, ...], kwargs: dict[str, Any]
+        self,
+        recorder: Recorder,
+        glance: Glance | None,
+        known: Counterpart,
+        args: tuple[Any, ...],
+        kwargs: dict[str, Any],
     ) -> None:
         self._recorder = recorder
         self._replay = self._bound = self._graph = self._call = None
@@ -164,7 +197,7 @@ class _Step:
             for name, value in kwargs.items()
             if value is not known.defaults.get(name, ...) and not name.startswith("_")
         }
-        if known.function and not recorder.full:
+        if known.function:
             with suppress(Exception):
                 self._replay = Replay(known.function, args, given)
                 self._bound = self._replay.bind()
@@ -174,13 +207,13 @@ class _Step:
             bound, original = self._bound, self._replay.original
             arguments = {name: original(value) for name, value in bound.arguments.items()}
             self._call = recorder.before(
-                bound.name, bound.family, arguments, original(bound.inputs)
+                glance, bound.name, bound.family, arguments, original(bound.inputs)
             )
         else:
-            self._call = recorder.before(known.name, "other", {"args": args, **given})
-        if self._call and self._call.family == "backward":
+            self._call = recorder.before(glance, known.name, "other", {"args": args, **given})
+        if self._call and self._call.family == "backward" and glance and glance.in_full:
             with suppress(Exception):
-                self._graph = GraphWatch(_tensors(args[:1]))
+                self._graph = GraphWatch(_tensors(args[:1]), recorder.snapshots)
 
     def remove_hooks(self) -> None:
         if self._graph:

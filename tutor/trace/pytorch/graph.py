@@ -7,7 +7,8 @@ from typing import Any
 
 import torch
 
-from tensor_tutor.tutor.trace.recorder import Visit
+from tensor_tutor.tutor.trace.backward import Gradient, Visit
+from tensor_tutor.tutor.trace.snapshot import Snapshots
 
 _MOST_GRADIENTS = 64
 
@@ -15,8 +16,9 @@ _MOST_GRADIENTS = 64
 class GraphWatch:
     """Hooks every node that a pass from `roots` could reach, until `close`."""
 
-    def __init__(self, roots: Iterable[torch.Tensor]) -> None:
-        self._reached: dict[Any, torch.Tensor | None] = {}
+    def __init__(self, roots: Iterable[torch.Tensor], snapshots: Snapshots) -> None:
+        self._snapshots = snapshots
+        self._reached: dict[Any, Gradient | None] = {}
         pending = [
             torch.autograd.graph.get_gradient_edge(root).node
             for root in roots
@@ -36,8 +38,10 @@ class GraphWatch:
 
     def _reach(self, node: Any, gradients: Sequence[torch.Tensor | None]) -> None:
         gradient = gradients[0] if gradients and len(self._reached) < _MOST_GRADIENTS else None
-        # A copy, because a leaf may take the gradient itself as its `.grad`.
-        self._reached[node] = None if gradient is None else gradient.detach().clone()
+        # Read now, because a leaf may take the gradient itself as its `.grad`.
+        self._reached[node] = None
+        if gradient is not None and self._snapshots.has_strides(gradient):
+            self._reached[node] = Gradient(tuple(gradient.shape), self._snapshots.values(gradient))
 
     def close(self) -> None:
         self._hooks.close()

@@ -133,12 +133,12 @@ export class Clock {
    * @returns {boolean} Whether there is more to play.
    */
   #advance(seconds) {
-    const { scene, caption } = this.frames[this.step];
+    const { scene, caption, fold } = this.frames[this.step];
     if (!scene || (this.atRest && this.#held.size)) return true;
     this.time += seconds * this.speed;
     if (!this.atRest) return true;
     if (!this.#playing || (this.finished && !this.loop)) return false;
-    const reading = Math.max(caption.length / LETTERS_A_SECOND, this.calm.matches ? 2 : 0);
+    const reading = Math.max((caption + (fold ?? "")).length / LETTERS_A_SECOND, this.calm.matches ? 2 : 0);
     if (this.time > this.duration + PAUSE_SECONDS + reading) {
       this.#enter((this.step + 1) % this.frames.length);
     }

@@ -34,6 +34,7 @@ export class Header {
     this.#badge.dataset.effect = frame.effect;
     this.#caption.setAttribute("aria-live", aloud ? "polite" : "off");
     this.#caption.replaceChildren(...withCode(frame.caption));
+    if (frame.fold) this.#caption.prepend(element("span", "tt-fold", frame.fold), " ");
   }
 
   /**
@@ -70,7 +71,9 @@ export class Header {
    * @param {Frame[]} frames
    */
   tallest(frames) {
-    const longest = frames.toSorted((a, b) => b.caption.length - a.caption.length);
+    /** @param {Frame} frame */
+    const length = ({ caption, fold }) => caption.length + (fold?.length ?? 0);
+    const longest = frames.toSorted((a, b) => length(b) - length(a));
     const trials = longest.slice(0, MOST_TRIED).map((frame) => {
       const trial = new Header(this.words, () => {});
       trial.announce(frame, false);

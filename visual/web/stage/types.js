@@ -82,6 +82,7 @@
  * @property {string} effect
  * @property {string} badge
  * @property {string} caption
+ * @property {string} fold What ran unseen just before this step, if anything did.
  * @property {Failure | null} error
  * @property {string} scope
  * @property {Name[]} names

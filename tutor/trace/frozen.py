@@ -1,0 +1,171 @@
+"""A tensor as it was, noted in microseconds, in case a folded step has to be shown after all."""
+
+import ctypes
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from math import prod
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from ..engine.geometry.layout import Layout
+from .snapshot import Data, Identity, Snapshots, Tensor, kept_slots, plain
+from .window import kept_indices
+
+_CODES = {"float32": "f", "float64": "d", "bool": "?", "uint8": "B"}
+_CODES |= {"int64": "q", "int32": "i", "int16": "h", "int8": "b"}
+
+
+class Form(NamedTuple):
+    """What a tensor in a loop usually has in common with the one of the turn before."""
+
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+    dtype: str
+    requires_grad: bool
+    device: Any
+
+
+class Frozen(NamedTuple):
+    form: Form
+    offset: int
+    identity: Identity
+    storage: Identity
+    size: int
+    nbytes: int
+    """Both of the storage."""
+    grad_fn: type
+    read: Sequence[Any]
+    """The values of the kept elements, and then of the storage's other kept slots."""
+
+    @property
+    def values(self) -> Sequence[Any]:
+        return self.read[: _count(self.form.shape)]
+
+    @property
+    def by_slot(self) -> dict[int, Any]:
+        slots, _pick = _reading(self.form.shape, self.form.strides, self.offset, self.size)
+        return dict(zip(slots, map(plain, self.read), strict=True))
+
+    def state(self, label: str) -> Data:
+        """A `TensorState`."""
+        shape, strides, dtype, requires_grad, _device = self.form
+        return {
+            "id": self.identity.number,
+            "label": label,
+            "storage": self.storage.number,
+            "dtype": dtype,
+            "shape": list(shape),
+            "strides": list(strides),
+            "offset": self.offset,
+            "contiguous": Layout(shape, strides).is_contiguous(),
+            "values": list(map(plain, self.values)),
+            "requires_grad": requires_grad,
+            "grad_fn": None if self.grad_fn is type(None) else self.grad_fn.__name__,
+        }
+
+
+class Freezer:
+    """Reads memory directly wherever it can, since a tensor call costs several times as much."""
+
+    def __init__(self, snapshots: Snapshots) -> None:
+        self._snapshots = snapshots
+        self._dtypes: dict[object, tuple[str, str | None, int]] = {}
+        self.tensor_type: type = snapshots.torch.Tensor
+        self.on_engine = "_make" in vars(snapshots.torch.Tensor)
+        self.freeze: Callable[[Tensor], Frozen] = self._engine if self.on_engine else self._pytorch
+
+    def _dtype(self, dtype: Any) -> tuple[str, str | None, int]:
+        name = str(dtype).removeprefix("torch.")
+        self._dtypes[dtype] = (name, _CODES.get(name), dtype.itemsize)
+        return self._dtypes[dtype]
+
+    def _engine(self, tensor: Tensor) -> Frozen:
+        snapshots, storage = self._snapshots, tensor._storage
+        shape, strides, offset = tensor._layout
+        dtype, code, width = self._dtypes.get(tensor._dtype) or self._dtype(tensor._dtype)
+        # Asking for the buffer in the usual way could make the engine compute it.
+        own = vars(storage)
+        buffer = own.get("buffer")
+        nbytes = storage.nbytes() if buffer is None else len(buffer)
+        slots, pick = _reading(shape, strides, offset, nbytes // width)
+        if code and buffer and own.get("blank") is None and not nbytes % width:
+            read = pick(buffer.cast(code))
+        else:
+            read = snapshots.read(tensor, slots)
+        return Frozen(
+            Form(shape, strides, dtype, tensor.requires_grad, storage.device),
+            offset,
+            snapshots.tensor_identity(tensor),
+            snapshots.storage_identity(storage),
+            nbytes // width,
+            nbytes,
+            type(tensor._grad_fn),
+            read,
+        )
+
+    def _pytorch(self, tensor: Tensor) -> Frozen:
+        snapshots, storage = self._snapshots, tensor.untyped_storage()
+        shape, strides, offset = tuple(tensor.shape), tensor.stride(), tensor.storage_offset()
+        dtype, code, width = self._dtypes.get(tensor.dtype) or self._dtype(tensor.dtype)
+        nbytes, identity = storage.nbytes(), snapshots.storage_identity(storage)
+        slots, pick = _reading(shape, strides, offset, nbytes // width)
+        has_unset = identity.is_numbered and identity.number in snapshots.unset
+        if code and tensor.is_cpu and not (has_unset or nbytes % width) and storage.data_ptr():
+            memory = _ALL_MEMORY.from_address(storage.data_ptr())
+            read = pick(memoryview(memory).cast("B")[:nbytes].cast(code))
+        else:
+            read = snapshots.read(tensor, slots)
+        try:
+            grad_fn = type(tensor.grad_fn)
+        except RuntimeError:
+            grad_fn = type(None)
+        form = Form(shape, strides, dtype, tensor.requires_grad, tensor.device)
+        own = snapshots.tensor_identity(tensor)
+        return Frozen(form, offset, own, identity, nbytes // width, nbytes, grad_fn, read)
+
+    def storages(self, tensors: Iterable[Frozen]) -> list[Data]:
+        """A `StorageState` for each distinct storage. Later tensors have the later values."""
+        found: dict[Identity, Data] = {}
+        for tensor in tensors:
+            device = str(tensor.form.device)
+            state = found.setdefault(
+                tensor.storage,
+                {
+                    "id": tensor.storage.number,
+                    "dtype": tensor.form.dtype,
+                    "size": tensor.size,
+                    "nbytes": tensor.nbytes,
+                    "device": device,
+                    "simulated": self.on_engine and device.startswith("cuda"),
+                    "values": {},
+                },
+            )
+            if tensor.form.dtype == state["dtype"]:
+                state["values"] = dict(sorted((state["values"] | tensor.by_slot).items()))
+        return list(found.values())
+
+
+_ALL_MEMORY: Any = ctypes.c_char * (2 ** (8 * ctypes.sizeof(ctypes.c_void_p) - 2))
+"""One type for every storage, which is cut to the storage's size before anything is read."""
+
+
+@lru_cache(1024)
+def _count(shape: tuple[int, ...]) -> int:
+    return prod(map(len, kept_indices(shape)))
+
+
+@lru_cache(512)
+def _reading(
+    shape: tuple[int, ...], strides: tuple[int, ...], offset: int, size: int
+) -> tuple[list[int], Callable[[Any], Sequence[Any]]]:
+    """The slots to read, and what reads them all at once."""
+    slots = [slot + offset for slot in _from_start(shape, strides)]
+    slots += sorted(set(_from_start((size,), (1,))).difference(slots))
+    if slots == list(range(size)):
+        return slots, memoryview.tolist
+    return slots, itemgetter(*slots) if len(slots) > 1 else lambda memory: [memory[slots[0]]]
+
+
+@lru_cache(512)
+def _from_start(shape: tuple[int, ...], strides: tuple[int, ...]) -> list[int]:
+    return kept_slots(shape, strides, 0)

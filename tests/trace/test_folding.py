@@ -144,8 +144,8 @@ def test_memory_stays_flat_as_a_loop_grows(run):
         "  for i in range(turns): (layer(torch.ones(2)) * i).sum().backward()\n"
         "  gc.collect()\n"
         "  return sys.getallocatedblocks()\n"
-        "few, many = [blocks_after(turns) for turns in (100, 1000)]\n"
+        "few, many = [blocks_after(turns) for turns in (60, 600)]\n"
         "print(many - few)"
     )
-    # The tables of dead objects are swept now and then. One block for each step would be 5,000.
-    assert int(trace.stdout) < 4000 and trace.total == 5500
+    # The tables of dead objects are swept now and then. One block a step would be 2,700.
+    assert int(trace.stdout) < 2000 and trace.total == 3300

@@ -18,6 +18,7 @@ __all__ = ["recording"]
 @contextmanager
 def recording(recorder: Recorder) -> Iterator[None]:
     """Record every engine call that the learner's code makes inside the block."""
+    recorder.settle = compute_if_cheap
     engine.set_observer(_Feed(recorder), Library(recorder, _Hush))
     try:
         yield
@@ -72,8 +73,6 @@ class _Feed:
         elif isinstance(call.error, Exception):
             self._recorder.failed(begun, call.error)
         elif call.error is None:
-            for output in call.outputs:
-                compute_if_cheap(output)
             self._recorder.after(
                 begun,
                 call.result,

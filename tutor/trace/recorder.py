@@ -78,6 +78,8 @@ class Recorder:
         self.run: modules.Run | None = None
         """The innermost module call in progress."""
         self.inside: Whole | None = None
+        self.settle: Callable[[Tensor], None] = lambda output: None
+        """Lets the engine compute a result that it has put off, now that it will be drawn."""
         self.loading = False
         """Whether a data loader is fetching a batch."""
         self.snapshots = Snapshots(torch)
@@ -216,6 +218,8 @@ class Recorder:
             outputs = list(tensors_in(result, snapshots.is_tensor))
             if wrote and not outputs:
                 outputs = list(call.inputs[:1])
+            for output in outputs:
+                self.settle(output)
             names = self._output_labels(call, outputs, result)
             leaves = []
             if graph is not None:

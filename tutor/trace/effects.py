@@ -116,7 +116,12 @@ def written_slots(
     if target.is_meta or (family == "scatter" and op != "setitem"):
         return None
     if op != "setitem" and not exactly:
-        return _Under(Layout(tuple(target.shape), target.stride(), target.storage_offset()))
+        layout = Layout(tuple(target.shape), target.stride(), target.storage_offset())
+        return (
+            range(layout.offset, layout.offset + layout.numel)
+            if layout.is_dense()
+            else _Under(layout)
+        )
     size = target.untyped_storage().nbytes() // target.element_size()
     marks = torch.zeros(size, dtype=torch.bool, device=target.device)
     under = marks.as_strided(target.shape, target.stride(), target.storage_offset())

@@ -159,13 +159,8 @@ def _reading(
     shape: tuple[int, ...], strides: tuple[int, ...], offset: int, size: int
 ) -> tuple[list[int], Callable[[Any], Sequence[Any]]]:
     """The slots to read, and what reads them all at once."""
-    slots = [slot + offset for slot in _from_start(shape, strides)]
-    slots += sorted(set(_from_start((size,), (1,))).difference(slots))
+    slots = kept_slots(shape, strides, offset)
+    slots += sorted(set(kept_slots((size,), (1,), 0)).difference(slots))
     if slots == list(range(size)):
         return slots, memoryview.tolist
     return slots, itemgetter(*slots) if len(slots) > 1 else lambda memory: [memory[slots[0]]]
-
-
-@lru_cache(512)
-def _from_start(shape: tuple[int, ...], strides: tuple[int, ...]) -> list[int]:
-    return kept_slots(shape, strides, 0)

@@ -205,7 +205,7 @@ class Library:
         whole = Whole(known.op, "other", arguments | members, [*given, *members.values()])
         if vars(module).get("inplace") is True and (known.training or "dropout" not in known.op):
             whole.arguments["inplace"] = True
-        whole.listens = not modules.children(module)
+        whole.listens = not (modules.children(module) or "running_mean" in members)
         whole.describe = lambda: self._describe(module, known, this)
         if not self._gives_the_result(module, span):
             whole.label = f"{known.place.name}(…)"

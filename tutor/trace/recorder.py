@@ -512,7 +512,8 @@ class Recorder:
 
     def _add_thumbnails(self, states: Sequence[Data], tensors: Sequence[Tensor]) -> None:
         for state, tensor in zip(states[:2], tensors, strict=False):
-            if self.names.tensor(tensor):
+            # A model's weights and rows of features are no images, whatever their shapes.
+            if self.names.tensor(tensor) or (self.run and tensor.ndim < 3):
                 continue
             if self._thumbnails_left > 0 and (image := thumbnail(self.snapshots, tensor)):
                 state["image"] = image

@@ -3,11 +3,12 @@
 import math
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import Any, Generic, TypeVar
 
 from .unset import UnsetSlots
-from .window import ABSENT, CELL_BUDGET, kept_elements, kept_indices
+from .window import ABSENT, CELL_BUDGET, kept_indices
 
 Tensor = Any
 """A tensor of the engine or of PyTorch."""
@@ -31,9 +32,21 @@ def plain(number: bool | int | float | complex | str | None) -> Value:
     return number
 
 
+def _all_plain(numbers: list[Any]) -> list[Value]:
+    total = sum(numbers)
+    is_plain = not isinstance(total, complex) and math.isfinite(total)
+    return numbers if is_plain else list(map(plain, numbers))
+
+
 def kept_slots(shape: Sequence[int], strides: Sequence[int], offset: int) -> list[int]:
     """The slot of each kept element, in reading order."""
-    slots = [offset]
+    slots = _slots_from_zero(tuple(shape), tuple(strides))
+    return [slot + offset for slot in slots] if offset else list(slots)
+
+
+@lru_cache(512)
+def _slots_from_zero(shape: tuple[int, ...], strides: tuple[int, ...]) -> list[int]:
+    slots = [0]
     for indices, stride in zip(kept_indices(shape), strides, strict=True):
         slots = [slot + index * stride for slot in slots for index in indices]
     return slots
@@ -195,7 +208,7 @@ class Snapshots:
         first = tensors[0]
         nbytes = first.untyped_storage().nbytes()
         size = nbytes // first.element_size()
-        slots = {index for (index,) in kept_elements((size,))}
+        slots = set(kept_slots((size,), (1,), 0))
         if size > CELL_BUDGET:
             for tensor in tensors:
                 if tensor.element_size() == first.element_size():
@@ -222,8 +235,9 @@ class Snapshots:
         numbers = (flat.conj() if flat.is_conj() else flat)[slots].tolist()
         # Reading must not use up an id, or the two back ends would number storages differently.
         storage = self._storages.find(tensor.untyped_storage())
-        size = tensor.element_size()
-        unset = set() if storage is None else set(self.unset.among(storage, size, slots))
+        if storage is None or storage not in self.unset:
+            return _all_plain(numbers)
+        unset = set(self.unset.among(storage, tensor.element_size(), slots))
         return [None if s in unset else plain(n) for s, n in zip(slots, numbers, strict=True)]
 
 

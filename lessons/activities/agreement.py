@@ -53,7 +53,7 @@ def verdict(comparison: Comparison, engine: Trace, torch: Trace) -> tuple[str, s
         said.append(_("The engine's comes first."))
     if not comparison.values_compared:
         said.append(_("The program's values change from run to run, so they were not compared."))
-    if unrecorded := max(engine.unrecorded, torch.unrecorded):
+    if unrecorded := max(run.unrecorded + run.folded for run in (engine, torch)):
         said.append(_("{count} more steps ran unrecorded").format(count=unrecorded))
     return title, "\n\n".join(said)
 

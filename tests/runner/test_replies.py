@@ -11,6 +11,7 @@ from tensor_tutor.tutor.runner import Limits, Task
 from tensor_tutor.tutor.runner.replies import to_reply, to_trace
 from tensor_tutor.tutor.runner.supervise import supervise
 from tensor_tutor.tutor.runner.wire import Kind, encode, frame
+from tensor_tutor.tutor.trace.window import LEAD_UP
 
 SOURCE = "import torch\nx = torch.arange(6).view(2, 3)\nx[0] += x.sum(0)"
 LIMITS = Limits(output_kb=1, steps=10, reply_mb=1)
@@ -77,8 +78,8 @@ def test_a_malformed_reply_is_a_failure_that_keeps_the_output(reply):
 
 
 def test_more_steps_or_output_than_allowed_are_cut_off(steps):
-    trace = trace_of(frame(Kind.STEP, steps[0]) * 11 + END)
-    assert (trace.error.type, len(trace.steps)) == ("BadReply", 10)
+    trace = trace_of(frame(Kind.STEP, steps[0]) * (11 + LEAD_UP) + END)
+    assert (trace.error.type, len(trace.steps)) == ("BadReply", 10 + LEAD_UP)
     trace = trace_of(frame(Kind.STDOUT, b"x" * 2000) + END)
     assert (trace.error.type, len(trace.stdout)) == ("OutputLimit", 1024)
 

@@ -139,13 +139,13 @@ def test_the_steps_before_an_error_are_kept_past_the_limit(runner):
 def test_memory_stays_flat_as_a_loop_grows(run):
     trace = run(
         "import gc, sys\n"
-        "layer = torch.nn.Linear(2, 2)\n"
+        "layer, x = torch.nn.Linear(2, 2), torch.ones(2)\n"
         "def blocks_after(turns):\n"
-        "  for i in range(turns): (layer(torch.ones(2)) * i).sum().backward()\n"
+        "  for i in range(turns): layer(x * i)\n"
         "  gc.collect()\n"
         "  return sys.getallocatedblocks()\n"
-        "few, many = [blocks_after(turns) for turns in (60, 600)]\n"
+        "few, many = [blocks_after(turns) for turns in (70, 700)]\n"
         "print(many - few)"
     )
-    # The tables of dead objects are swept now and then. One block a step would be 2,700.
-    assert int(trace.stdout) < 2000 and trace.total == 3300
+    # The tables of dead objects are swept now and then. One block a step would be 1,400.
+    assert int(trace.stdout) < 1000 and trace.total == 1541

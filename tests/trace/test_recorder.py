@@ -60,7 +60,8 @@ def test_spans_hold_once_python_has_specialised_a_hot_loop(run):
         "t[0]",
         "t.sum()",
         "t[0] + t.sum()",
-    ] * 60
+    ] * 3
+    assert trace.steps[-3].folded.turns == 57
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,12 @@ _courses = click.option(
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help=_("A folder of further lessons."),
 )
+_own_project = click.option(
+    "--trust",
+    is_flag=True,
+    help=_("Run it as Python would, with your folder and packages. Put its arguments after --."),
+)
+_arguments = click.argument("arguments", nargs=-1)
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _roster = click.option("--roster", type=_FILE, help=_("The students, as CSV or .xlsx."))
 
@@ -94,6 +100,8 @@ def serve(
 
 @tensor_tutor.command(help=_("Run a program or a notebook. FILE may be - for standard input."))
 @click.argument("file")
+@_arguments
+@_own_project
 @_backend
 @click.option("--device", default="cpu", show_default=True, help=_("cpu, cuda, cuda:N or mps."))
 @click.option(
@@ -102,10 +110,10 @@ def serve(
     help=_("List the calls that this port's table does not support."),
 )
 @_json
-def run(file: str, backend: str, device: str, target: str | None, as_json: bool) -> None:
+def run(file: str, backend: str, device: str, **options: Any) -> None:
     from tensor_tutor.hosts.terminal.run import run_file
 
-    sys.exit(run_file(file, backend, device, as_json=as_json, target=target))
+    sys.exit(run_file(file, backend, device, **options))
 
 
 @tensor_tutor.command(help=_("Look up a name of Tensor, search for one, or list them all."))
@@ -275,6 +283,8 @@ def present(file_or_lesson: str, port: int, courses: tuple[Path, ...], no_browse
 
 @tensor_tutor.command(help=_("Write a file or a lesson as one HTML page that plays offline."))
 @click.argument("file_or_lesson")
+@_arguments
+@_own_project
 @click.option(
     "-o",
     "--out",
@@ -290,10 +300,12 @@ def present(file_or_lesson: str, port: int, courses: tuple[Path, ...], no_browse
     help=_("The language of the page."),
 )
 @_courses
-def export(file_or_lesson: str, out: Path, lang: str, courses: tuple[Path, ...]) -> None:
+def export(
+    file_or_lesson: str, out: Path, lang: str, courses: tuple[Path, ...], **options: Any
+) -> None:
     from tensor_tutor.hosts.terminal.present import export_talk
 
-    sys.exit(export_talk(file_or_lesson, out, courses, lang))
+    sys.exit(export_talk(file_or_lesson, out, courses, lang, **options))
 
 
 @tensor_tutor.command(help=_("Show versions, back ends, devices, confinement and the data folder."))

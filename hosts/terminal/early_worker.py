@@ -12,7 +12,7 @@ _started: list["PoolRunner"] = []
 
 def begin(arguments: Sequence[str]) -> None:
     """Start the engine's worker, unless the command's unparsed arguments may choose another."""
-    if not any(word.startswith(("--backend", "--device")) for word in arguments):
+    if not any(word.startswith(("--backend", "--device", "--trust")) for word in arguments):
         # A wrong setting is reported when the command meets it again.
         with suppress(ValueError):
             runner = runner_for_own_code()

@@ -5,6 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from tensor_tutor.hosts.terminal import terminal
+from tensor_tutor.hosts.terminal.blocked import blocked_notes
+from tensor_tutor.hosts.terminal.places import Places
 from tensor_tutor.lessons.catalog import load_course
 from tensor_tutor.lessons.talks.decks import DeckError, deck_of_file
 from tensor_tutor.lessons.talks.pages import TITLE_END, exported_page
@@ -12,6 +14,7 @@ from tensor_tutor.lessons.talks.slides import Deck, Figure
 from tensor_tutor.tutor.homework.saving import EARLIER, save_keeping
 from tensor_tutor.tutor.i18n import _, using_language
 from tensor_tutor.tutor.runner import PoolRunner
+from tensor_tutor.tutor.runner.project import Project, run_project
 from tensor_tutor.tutor.trace.model import Trace
 
 _NOT_FOR_OUTPUT = (".py", ".md", ".markdown", ".ipynb", ".yaml")
@@ -32,16 +35,31 @@ def find_talk(name: str, courses: Sequence[Path]) -> Path:
     raise terminal.WrongCall(message.format(name=name, lessons=lessons))
 
 
-def export_talk(name: str, out: Path, courses: Sequence[Path], language: str) -> int:
+def export_talk(
+    name: str,
+    out: Path,
+    courses: Sequence[Path],
+    language: str,
+    *,
+    trust: bool = False,
+    arguments: Sequence[str] = (),
+) -> int:
+    terminal.require_trust_for(arguments, trust=trust)
     talk = find_talk(name, courses)
     if out.suffix.lower() in _NOT_FOR_OUTPUT or (out.exists() and out.samefile(talk)):
         message = _("{path} is no place for a web page. Give a name that ends in .html.")
         raise terminal.WrongCall(message.format(path=out))
+    if trust and (talk.is_dir() or talk.suffix.lower() in (".md", ".markdown")):
+        # Their code is run several times, which must not happen to code that can change files.
+        raise terminal.WrongCall(_("--trust takes a program or a notebook, and no lesson or talk."))
     with PoolRunner() as runner, using_language(language):
 
         @cache
-        def run(source: str) -> Trace:
-            trace = runner.run(source, show_last=True)
+        def run(source: str, *, cells: tuple[int, ...] = ()) -> Trace:
+            if trust:
+                trace = run_project(Project.of(talk, source, cells), arguments, show_last=True)
+            else:
+                trace = runner.run(source, show_last=True, cells=cells)
             terminal.require_that_it_ran(trace)
             return trace
 
@@ -49,8 +67,9 @@ def export_talk(name: str, out: Path, courses: Sequence[Path], language: str) ->
             deck = deck_of_file(talk, run)
         except DeckError as error:
             raise terminal.WrongCall(str(error)) from error
+        confined = not trust and runner.confined
     _write_page(out, exported_page(deck).encode())
-    _mention_failure(deck)
+    _mention_failures(deck, talk, trusted=trust, confined=confined)
     size = f"{out.stat().st_size / 1e6:.1f}"
     terminal.say(_("Wrote {path} ({size} MB).").format(path=out, size=size))
     return terminal.SUCCESS
@@ -66,9 +85,19 @@ def _write_page(out: Path, page: bytes) -> None:
         out.write_bytes(page)
 
 
-def _mention_failure(deck: Deck) -> None:
+def _mention_failures(deck: Deck, talk: Path, *, trusted: bool, confined: bool) -> None:
     """An error may be the point of a demo, so it does not fail the export."""
     program = deck.slides[0]
-    if isinstance(program, Figure) and (error := program.trace.error):
-        message = _("The program stops with {type}: {message}. The page shows that too.")
-        terminal.say(message.format(type=error.type, message=error.message.rstrip(".")), "yellow")
+    if isinstance(program, Figure):
+        places = Places(str(talk), program.trace)
+        for error in program.trace.failures:
+            if error is program.trace.error:
+                text = _("The program stops with {type}: {message}. The page shows that too.")
+            else:
+                text = _("{place} fails with {type}: {message}. The page shows that too.")
+            place, message = places.name(error.line), error.message.rstrip(".")
+            terminal.say(text.format(place=place, type=error.type, message=message), "yellow")
+    traces = (slide.trace for slide in deck.slides if isinstance(slide, Figure))
+    blocked = (blocked_notes(t, str(talk), trusted=trusted, confined=confined) for t in traces)
+    for text in dict.fromkeys(note.text for notes in blocked for note in notes):
+        terminal.say(text, "yellow")

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -81,6 +82,12 @@ def read_program(file: str, limits: "Limits") -> "Source":
         return source.read_source(file, limit=limit)
     except source.SourceError as error:
         raise WrongCall(str(error)) from error
+
+
+def require_trust_for(arguments: Sequence[str], *, trust: bool) -> None:
+    if arguments and not trust:
+        problem = _("Name one file. To pass “{argument}” to the program, add --trust.")
+        raise WrongCall(problem.format(argument=arguments[0]))
 
 
 def require_that_it_ran(trace: "Trace") -> None:

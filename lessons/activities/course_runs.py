@@ -21,20 +21,20 @@ class CourseRuns:
     def __init__(self, course: Course, runner: Runner) -> None:
         self.course, self.runner = course, runner
         self.recent = RecentRuns()
-        self._traces: dict[tuple[str, str], Trace] = {}
+        self._traces: dict[tuple[str, str, tuple[int, ...]], Trace] = {}
         self._examples: dict[str, Counterexample | None] = {}
 
-    def trace(self, source: str, backend: str = "auto") -> Trace:
+    def trace(self, source: str, backend: str = "auto", cells: tuple[int, ...] = ()) -> Trace:
         """Only for code that the product wrote: it runs for anyone, confined or not."""
-        trace = self._traces.get((source, backend))
+        trace = self._traces.get((source, backend, cells))
         if trace is None:
-            trace = self.runner.run(source, backend=backend, show_last=True)
+            trace = self.runner.run(source, backend=backend, show_last=True, cells=cells)
             if trace.error is not None and trace.error.kind in ("limit", "crash", "refusal"):
                 # A busy moment may be to blame, and a refusal is in one visitor's language.
                 return trace
             if len(self._traces) >= _MOST_TRACES:
                 self._traces.clear()
-            self._traces[source, backend] = trace
+            self._traces[source, backend, cells] = trace
         return trace
 
     def example(self, exercise: Exercise) -> Counterexample | None:

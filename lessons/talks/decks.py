@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from html import escape
 from pathlib import Path
+from typing import Protocol
 
 from tensor_tutor.lessons.activities.report import advice_on
 from tensor_tutor.lessons.catalog import (
@@ -22,6 +23,7 @@ from tensor_tutor.lessons.catalog.parser import parse_talk
 from tensor_tutor.lessons.talks import prose
 from tensor_tutor.lessons.talks.slides import Deck, Figure, Opening, Question, Slide, Text
 from tensor_tutor.tutor.exercises import Exercise, ExerciseError, load_exercise
+from tensor_tutor.tutor.explain import notes
 from tensor_tutor.tutor.i18n import _, current_language, using_language
 from tensor_tutor.tutor.practice.results import Run, UnanswerableError, find_result
 from tensor_tutor.tutor.source import SourceError, read_source, repair
@@ -36,15 +38,19 @@ class DeckError(Exception):
     """There is nothing to present. The message says why."""
 
 
+class RunFile(Protocol):
+    def __call__(self, source: str, /, *, cells: tuple[int, ...] = ()) -> Trace: ...
+
+
 def deck_of_lesson(lesson: Lesson, run: Run) -> Deck:
     return _Builder(lesson.text, run, lesson.exercise, run_fences=False).deck()
 
 
 def deck_of_trace(trace: Trace, title: str, first: int = 0) -> Deck:
-    return Deck(title, (_figure_with_advice(trace, first),))
+    return Deck(title, (_figure_with_advice(trace, first), *_failed_cells(trace)))
 
 
-def deck_of_file(path: Path, run: Run) -> Deck:
+def deck_of_file(path: Path, run: RunFile) -> Deck:
     """A lesson's folder or one of its files, any other Markdown, a script or a notebook."""
     try:
         if path.is_dir():
@@ -52,10 +58,10 @@ def deck_of_file(path: Path, run: Run) -> Deck:
                 raise DeckError(_("{path} is a folder that holds no lesson.").format(path=path))
             return deck_of_lesson(load_lesson(path), run)
         if path.suffix.lower() not in _MARKDOWN_SUFFIXES:
-            source = read_source(path).text
-            if not source.strip():
+            source = read_source(path)
+            if not source.text.strip():
                 raise DeckError(_("{path} is empty.").format(path=path))
-            return deck_of_trace(run(source), path.stem)
+            return deck_of_trace(run(source.text, cells=source.cell_lines), path.stem)
         if re.fullmatch(r"\d+-.+/[a-z]{2}\.md", "/".join(path.resolve().parts[-2:])):
             with using_language(path.stem if path.is_file() else current_language()):
                 return deck_of_lesson(load_lesson(path.parent), run)
@@ -76,9 +82,27 @@ def _deck_of_markdown(path: Path, run: Run) -> Deck:
 
 
 def _figure_with_advice(trace: Trace, first: int) -> Figure:
-    advice = "\n\n".join(note.text for note in advice_on(trace)[:_MOST_NOTES])
+    on_own_slide = {failure.span for failure in trace.cell_errors}
+    fitting = [n for n in advice_on(trace) if n.severity != "error" or n.span not in on_own_slide]
+    shown = [note for note in fitting if note.kind != "not-drawn"][:_MOST_NOTES]
+    shown += [note for note in fitting if note.kind == "not-drawn"]
+    advice = "\n\n".join(note.text for note in shown)
     first = first % len(trace.steps) if trace.steps else 0
     return Figure(trace, first, markup.sentences(advice) if advice else "")
+
+
+def _failed_cells(trace: Trace) -> Iterator[Text]:
+    """A slide for each: its line, its error and the explanation."""
+    explained = notes(trace) if trace.cell_errors else []
+    lines = trace.source.split("\n")
+    for failure in trace.cell_errors:
+        span, cell = failure.span, trace.locate(failure.line or 0).cell
+        heading = _("Cell {cell} fails").format(cell=cell) if cell else _("A cell fails")
+        code = markup.code(lines[span.line - 1].strip()) if span else ""
+        error = f"<p><b>{escape(failure.type)}</b>: {escape(failure.message)}</p>"
+        why = [note.text for note in explained if note.severity == "error" and note.span == span]
+        parts = (code + error, *(f"<p>{markup.sentences(text)}</p>" for text in why))
+        yield Text(escape(heading), parts)
 
 
 class _Builder:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..trace.model import Span, Trace
+from ..i18n import _
+from ..trace.model import Failure, Span, Trace
+from ..trace.syntax import parsable
 from . import warnings_memory, warnings_numbers, warnings_shapes
 from .program import Program
 from .suspicion import Finding, Moment
@@ -33,19 +35,33 @@ class Note:
 
 
 def notes(trace: Trace) -> list[Note]:
-    """Warnings in the order that they arose, then the explanation of an uncaught error."""
-    program = Program(trace.source, trace.steps)
+    """Warnings in the order that they arose, then the explanation of each uncaught error."""
+    program = Program(parsable(trace.source, [part.line for part in trace.parts]), trace.steps)
     found = _warnings(program)
-    failure = trace.error
-    if failure is not None and failure.span is not None:
-        # The rules are many, and a command whose program succeeds need not wait for them.
-        from .errors import diagnose, failed_step
+    if trace.undrawn and trace.undrawn.saved:
+        text = _("Plots are not drawn on the screen here. `savefig` still writes its file.")
+        found.append(Note("not-drawn", "warning", text, trace.undrawn.span))
+    elif trace.undrawn:
+        text = _("Plots are not drawn here, or saved. The program goes on without them.")
+        found.append(Note("not-drawn", "warning", text, trace.undrawn.span))
+    explained = (_explanation(trace, program, failure) for failure in trace.failures)
+    return [*found, *dict.fromkeys(filter(None, explained))]
 
-        place = failed_step(trace.steps, failure)
-        if explained := diagnose(program, failure, None if place is None else trace.steps[place]):
-            kind, rule = explained
-            found.append(Note(kind, "error", rule.text, failure.span, place, rule.misconception))
-    return found
+
+def _explanation(trace: Trace, program: Program, failure: Failure) -> Note | None:
+    if failure.span is None:
+        return None
+    # The rules are many, and a command whose program succeeds need not wait for them.
+    from .cells import missed_result
+    from .errors import diagnose, failed_step
+
+    if why := missed_result(trace, failure):
+        return Note("earlier-cell", "error", why, failure.span)
+    place = failed_step(trace.steps, failure)
+    if explained := diagnose(program, failure, None if place is None else trace.steps[place]):
+        kind, rule = explained
+        return Note(kind, "error", rule.text, failure.span, place, rule.misconception)
+    return None
 
 
 def _warnings(program: Program) -> list[Note]:

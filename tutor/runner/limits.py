@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, Self
 
 KB = 1024
 MB = 1024 * KB
+LARGEST = 1_000_000
+"""The highest that a limit can be set to."""
 
 
 class SettingError(ValueError):
@@ -34,8 +36,8 @@ class Limits(NamedTuple):
     """How many runs may wait for a worker."""
 
     @classmethod
-    def from_environment(cls) -> Self:
-        chosen: dict[str, Any] = {}
+    def from_environment(cls, **defaults: Any) -> Self:
+        chosen = defaults
         for limit, kind in cls.__annotations__.items():
             name = f"TENSOR_TUTOR_LIMIT_{limit.upper()}"
             text = os.environ.get(name, "").strip()
@@ -49,7 +51,7 @@ def _number(name: str, text: str, *, whole: bool) -> float:
         number = int(text) if whole else float(text)
     except ValueError:
         number = math.nan
-    if 0 < number <= 1_000_000:
+    if 0 < number <= LARGEST:
         return number
     # Workers import this module, and never need a translation.
     from tensor_tutor.tutor.i18n import _

@@ -2,8 +2,9 @@
 
 import os
 import weakref
+from collections.abc import Sequence
 from contextlib import closing, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING, Any, Self
 
@@ -23,6 +24,15 @@ if TYPE_CHECKING:
     from tensor_tutor.tutor.trace.model import Trace
 
 _LIST_DEVICES = Task("tensor_tutor.tutor.runner.worker.devices", "list_devices")
+_SHARE_OF_TIME = {b"likely": 1.0, b"doubtful": 0.25}
+"""How much of the time limit PyTorch gets, after the engine has used it all. A `while` loop may
+never end, and nobody should wait twice to hear so."""
+
+
+def torch_folder() -> str | None:
+    found = PathFinder.find_spec("torch")
+    # Any folder named torch is found, as a namespace package with no origin.
+    return os.path.dirname(found.origin) if found and found.origin else None
 
 
 class PoolRunner:
@@ -79,9 +89,7 @@ class PoolRunner:
 
     @cached_property
     def _torch_folder(self) -> str | None:
-        found = PathFinder.find_spec("torch")
-        # Any folder named torch is found, as a namespace package with no origin.
-        return os.path.dirname(found.origin) if found and found.origin else None
+        return torch_folder()
 
     def devices(self) -> tuple[str, ...]:
         """The first call may load PyTorch in a worker."""
@@ -121,6 +129,7 @@ class PoolRunner:
         device: str = "cpu",
         show_last: bool = False,
         seed: int | None = None,
+        cells: Sequence[int] = (),
     ) -> "Trace":
         encoded = source.encode("utf-8", "replace")
         source = encoded.decode("utf-8")
@@ -130,19 +139,34 @@ class PoolRunner:
         elif backend == "auto" and self._names_a_real_gpu(source):
             # The engine would not refuse. It would answer as a computer with no GPU does.
             backend = "torch"
+        job = {"source": source, "show_last": show_last, "seed": seed}
+        job |= {"parts": list(cells), "cells": len(cells)}
+        preload = ["numpy"] if "numpy" in source else []
         used: BackendName
         if len(encoded) > self.limits.source_kb * KB:
             used = "torch" if backend == "torch" else "engine"
             transcript = Transcript(stopped="source")
         else:
-            job = {"source": source, "show_last": show_last, "seed": seed}
-            preload = ["numpy"] if "numpy" in source else []
             used, transcript = self._submit(job, preload, backend, device)
 
-        from tensor_tutor.tutor.runner.replies import to_trace
+        from msgspec.structs import replace
 
+        from tensor_tutor.tutor.runner.replies import to_trace
+        from tensor_tutor.tutor.trace.model import Part
+
+        parts = tuple(Part(line, cell=number) for number, line in enumerate(cells, 1))
         installed = "torch" in self.backends
-        return to_trace(transcript, source, used, self.limits, torch_installed=installed)
+        read = partial(
+            to_trace, source=source, limits=self.limits, torch_installed=installed, parts=parts
+        )
+        share = _SHARE_OF_TIME.get(transcript.outlook or b"")
+        if share and installed and (backend, used) == ("auto", "engine"):
+            limits = self.limits._replace(seconds=share * self.limits.seconds)
+            second = read(self._attempt(job, preload, "torch", device, limits), backend="torch")
+            # Where that was no better, the engine's run is the one to see.
+            if not (second.error and second.error.type in ("TimeLimit", "Busy", "NoWorker")):
+                return replace(second, outran_engine=True)
+        return read(transcript, backend=used)
 
     def call(
         self, task: Task, payload: object, *, backend: str = "auto", device: str = "cpu"
@@ -178,10 +202,16 @@ class PoolRunner:
         return "torch", self._attempt(job, preload, "torch", device)
 
     def _attempt(
-        self, job: dict[str, Any], preload: list[str], backend: str, device: str
+        self,
+        job: dict[str, Any],
+        preload: list[str],
+        backend: str,
+        device: str,
+        limits: Limits | None = None,
     ) -> Transcript:
         raise_if_stopped()
-        message = encode({**job, "limits": self.limits._asdict()})
+        limits = limits or self.limits
+        message = encode({**job, "limits": limits._asdict()})
         if backend == "torch" and b"optim" in message:
             # The first optimizer imports this, which takes seconds and much memory.
             preload = [*preload, "torch._dynamo"]
@@ -190,7 +220,7 @@ class PoolRunner:
                 self._turns.turn() as turn,
                 closing(self._pools.take(backend, device, preload)) as worker,
             ):
-                return supervise(worker, message, self.limits, turn.overtaken)
+                return supervise(worker, message, limits, turn.overtaken)
         except QueueFull:
             return Transcript(stopped="busy")
         except (CannotStart, OSError) as error:

@@ -28,12 +28,14 @@ _LOAD_SECONDS = 180
 
 
 class PortableWorker:
-    def __init__(self, backend: str, device: str, preload: list[str]) -> None:
+    def __init__(
+        self, backend: str, device: str, preload: list[str], program: str = "single"
+    ) -> None:
         self.scratch = tempfile.mkdtemp(prefix="tensor-tutor-")
         self._lock = threading.Lock()
         self._ended = False
         self._child = start_python(
-            "single",
+            program,
             {"backend": backend, "device": device, "preload": preload},
             self.scratch,
             stdin=subprocess.PIPE,

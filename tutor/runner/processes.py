@@ -66,6 +66,38 @@ def start_python(
     program: str, settings: dict[str, Any], folder: str, *, stdin: int, stdout: int
 ) -> "subprocess.Popen[bytes]":
     """Start `worker.<program>` in a fresh Python that knows nothing of this one."""
+    is_trusted = program == "trusted"
+    # A trusted program has the person's packages and settings. Their folder comes later.
+    options = ["-P"] if is_trusted else ["-I", "-S", "-X", "utf8"]
+    paths = [path for path in sys.path if os.path.isabs(path) and os.path.realpath(path) != ROOT]
+    # Loading makes no garbage to speak of. The worker turns the collector on again afterwards.
+    boot = "import gc, sys; gc.disable()"
+    # `tensor_tutor.py` there gives this copy of the package. No other name may resolve there.
+    boot += "; sys.path.insert(0, sys.argv[1]); import tensor_tutor; del sys.path[0]"
+    boot += f"; import tensor_tutor.tutor.runner.worker.{program} as p"
+    command = [sys.executable, *options, "-c", f"{boot}; p.main()", ROOT]
+    try:
+        return subprocess.Popen(
+            [*command, json.dumps({**settings, "paths": paths, "folder": folder})],
+            stdin=stdin,
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            cwd=None if is_trusted else folder,
+            env=_environment(program, folder),
+            # Ctrl+C is for the parent, which then ends its workers.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            **({} if is_trusted else _other_user(folder)),
+        )
+    except (OSError, LookupError) as error:
+        scratch.remove(folder)
+        raise CannotStart(str(error)) from error
+
+
+def _environment(program: str, folder: str) -> dict[str, str]:
+    if program == "trusted":
+        # A plot's window would hold the program up until somebody closed it.
+        return {**os.environ, "MPLBACKEND": "Agg"}
     inherited = _INHERITED + (_INHERITED_UNCONFINED if program == "single" else ())
     environment = {name: os.environ[name] for name in inherited if name in os.environ}
     environment |= _ONE_THREAD
@@ -73,29 +105,7 @@ def start_python(
     if program == "warm":
         # A CUDA driver that has started would break autograd in every fork.
         environment["CUDA_VISIBLE_DEVICES"] = ""
-    paths = [path for path in sys.path if os.path.isabs(path) and os.path.realpath(path) != ROOT]
-    # Loading makes no garbage to speak of. The worker turns the collector on again afterwards.
-    boot = "import gc, sys; gc.disable()"
-    # `tensor_tutor.py` there gives this copy of the package. No other name may resolve there.
-    boot += "; sys.path.insert(0, sys.argv[1]); import tensor_tutor; del sys.path[0]"
-    boot += f"; import tensor_tutor.tutor.runner.worker.{program} as p"
-    command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", f"{boot}; p.main()", ROOT]
-    try:
-        return subprocess.Popen(
-            [*command, json.dumps({**settings, "paths": paths, "folder": folder})],
-            stdin=stdin,
-            stdout=stdout,
-            stderr=subprocess.PIPE,
-            cwd=folder,
-            env=environment,
-            # Ctrl+C is for the parent, which then ends its workers.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            **_other_user(folder),
-        )
-    except (OSError, LookupError) as error:
-        scratch.remove(folder)
-        raise CannotStart(str(error)) from error
+    return environment
 
 
 def _other_user(folder: str) -> dict[str, Any]:

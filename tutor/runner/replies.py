@@ -14,7 +14,17 @@ from tensor_tutor.tutor.runner.jobs import BackendName, Reply, simulates_gpu
 from tensor_tutor.tutor.runner.limits import Limits
 from tensor_tutor.tutor.runner.messages import describe_status, stop_failure, with_remedy
 from tensor_tutor.tutor.runner.transcript import Transcript
-from tensor_tutor.tutor.trace.model import Binding, Failure, ModuleCall, Record, Span, Step, Trace
+from tensor_tutor.tutor.trace.model import (
+    Binding,
+    Failure,
+    ModuleCall,
+    Part,
+    Record,
+    Span,
+    Step,
+    Trace,
+    Undrawn,
+)
 
 _LONGEST_TEXT = 20_000
 _MALFORMED = (DecodeError, UnicodeError, RecursionError)
@@ -60,6 +70,7 @@ def to_trace(
     limits: Limits,
     *,
     torch_installed: bool,
+    parts: tuple[Part, ...] = (),
 ) -> Trace:
     simulated = backend == "engine" and simulates_gpu(source)
     end, error = _ending(transcript, limits, torch_installed, simulated)
@@ -68,8 +79,13 @@ def to_trace(
     steps = tuple(_parsed_steps(transcript, len(stdout)))
     if len(steps) < len(transcript.steps):
         error = stop_failure("reply", limits, "")
-    elif error and error.span and not is_within(error.span, line_count):
-        error = replace(error, span=None)
+    try:
+        cell_errors = [
+            _cell_error(payload, limits, torch_installed, simulated) for payload in transcript.cells
+        ]
+        undrawn = decode(transcript.plot, type=Undrawn) if transcript.plot else None
+    except _MALFORMED:
+        cell_errors, undrawn, error = [], None, stop_failure("reply", limits, "")
     # A step that cannot be drawn is no reason to call the program a failure.
     kept = [place for place, step in enumerate(steps) if is_consistent(step, line_count)]
     calls = end.modules if are_consistent(end.modules, line_count) else ()
@@ -77,6 +93,9 @@ def to_trace(
         source=source,
         backend=backend,
         simulated=simulated,
+        parts=parts,
+        cell_errors=tuple(_placed(failure, line_count) for failure in cell_errors),
+        undrawn=undrawn if undrawn and is_within(undrawn.span, line_count) else None,
         stdout=stdout,
         stderr=_text(transcript.stderr),
         steps=tuple(_among(steps[place], len(calls)) for place in kept),
@@ -86,7 +105,7 @@ def to_trace(
         ),
         unrecorded=end.unrecorded,
         total=max(end.total, sum(1 + (step.folded.steps if step.folded else 0) for step in steps)),
-        error=error,
+        error=error and _placed(error, line_count),
     )
 
 
@@ -100,6 +119,22 @@ def to_reply(
         progress, failure = (), stop_failure("reply", limits, "")
     value = None if failure else end.value
     return Reply(backend, value, failure, _text(transcript.stdout), progress)
+
+
+def _placed(failure: Failure, line_count: int) -> Failure:
+    is_real = failure.span is None or is_within(failure.span, line_count)
+    return failure if is_real else replace(failure, span=None)
+
+
+def _cell_error(payload: bytes, limits: Limits, torch_installed: bool, simulated: bool) -> Failure:
+    end = decode(payload, type=_End)
+    if end.stop:
+        return stop_failure(end.stop.reason, limits, end.stop.detail, end.stop.span)
+    if end.error is None or len(end.error.type + end.error.message) > _LONGEST_TEXT:
+        return stop_failure("reply", limits, "")
+    if end.error.kind == "refusal":
+        return with_remedy(end.error, torch_installed=torch_installed, simulated=simulated)
+    return end.error
 
 
 def _among(step: Step, calls: int) -> Step:

@@ -1,5 +1,6 @@
 """What it takes to run a learner's code, wherever that happens."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from tensor_tutor.tutor.runner.jobs import Reply, Task
@@ -54,11 +55,13 @@ class Runner(Protocol):
         device: str = "cpu",
         show_last: bool = False,
         seed: int | None = None,
+        cells: Sequence[int] = (),
     ) -> "Trace":
         """Run a program and record it. Whatever goes wrong is in the trace's `error`.
 
         `show_last` prints the value of a last bare expression, as a notebook does. With a `seed`,
         the global random numbers of `torch`, `random` and NumPy are the same on every run.
+        `cells` are the lines on which a notebook's cells begin; it then runs as in Jupyter.
         """
 
     def call(

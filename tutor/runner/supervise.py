@@ -16,10 +16,14 @@ _POLL_SECONDS = 0.02
 
 
 def supervise(
-    worker: Worker, job: bytes, limits: Limits, overtaken: threading.Event | None = None
+    worker: Worker,
+    job: bytes,
+    limits: Limits,
+    overtaken: threading.Event | None = None,
+    transcript: Transcript | None = None,
 ) -> Transcript:
     """Once `overtaken` is set, the worker lets other processes go first. May raise Stopped."""
-    transcript = Transcript()
+    transcript = transcript or Transcript()
     finished = threading.Event()
     arguments = (worker, limits, transcript, finished, overtaken, stop_events())
     watch = threading.Thread(target=_watch, args=arguments, daemon=True)

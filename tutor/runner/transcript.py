@@ -1,5 +1,6 @@
 """Collects the frames that a session sends."""
 
+from collections.abc import Callable
 from typing import IO
 
 from tensor_tutor.tutor.runner.limits import KB, MB, Limits
@@ -20,6 +21,11 @@ class Transcript:
         """By the number of the step. A worker that died leaves its last step without one."""
         self.progress: list[bytes] = []
         self.refusal: bytes | None = None
+        self.cells: list[bytes] = []
+        self.plot: bytes | None = None
+        self.outlook: bytes | None = None
+        self.listener: Callable[[Kind, bytes], None] | None = None
+        """Hears at once of output, and of requests for input."""
         self.end: bytes | None = None
         self.stopped = stopped
         """Why the parent cut the run short: a key of `messages.STOPS`."""
@@ -37,9 +43,14 @@ class Transcript:
                 output = self.stdout if kind is Kind.STDOUT else self.stderr
                 output += payload[:output_left]
                 output_left -= len(payload)
+                if self.listener:
+                    self.listener(kind, payload)
                 if output_left < 0:
                     self.stopped = "output"
                     return
+                continue
+            if kind is Kind.INPUT and self.listener:
+                self.listener(kind, payload)
                 continue
             reply_left -= len(payload)
             if reply_left < 0:
@@ -55,5 +66,11 @@ class Transcript:
                 self.progress.append(payload)
             elif kind is Kind.REFUSAL and self.refusal is None:
                 self.refusal = payload
+            elif kind is Kind.CELL and len(self.cells) < _MOST_NOTES:
+                self.cells.append(payload)
+            elif kind is Kind.PLOT:
+                self.plot = payload
+            elif kind is Kind.OUTLOOK:
+                self.outlook = payload
             else:
                 raise BadFrame

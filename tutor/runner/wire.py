@@ -21,6 +21,14 @@ class Kind(IntEnum):
     END = 9
     PRELOAD = 10
     """The modules that a portable worker should import before it says that it is ready."""
+    CELL = 11
+    """How a cell of a notebook failed."""
+    PLOT = 12
+    OUTLOOK = 13
+    """At the time limit: that the engine's slowness may be to blame."""
+    INPUT = 14
+    """A trusted program's request for a line of standard input, and the answer."""
+    INTERRUPT = 15
 
 
 class BadFrame(Exception):
@@ -42,7 +50,7 @@ def read_frame(stream: IO[bytes], largest: int = 2**32) -> tuple[Kind, bytes]:
     if len(header) < _HEADER.size:
         raise EOFError
     kind, size = _HEADER.unpack(header)
-    if not 0 < size <= largest or not Kind.READY <= kind <= Kind.PRELOAD:
+    if not 0 < size <= largest or not Kind.READY <= kind <= Kind.INTERRUPT:
         raise BadFrame
     payload = stream.read(size)
     if len(payload) < size:

@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Sequence
-
-from charset_normalizer import CharsetMatch, from_bytes
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from ..i18n import N_, _
 from .errors import SourceError
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 # A program holds too little prose for an open guess, so only our users' encodings are on offer.
 _FILE_ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252")
@@ -27,6 +30,10 @@ def decode(data: bytes) -> tuple[str, str | None]:
     for start, message in _OTHER_FORMATS:
         if data.startswith(start):
             raise SourceError(_(message))
+    # Nearly every file is UTF-8, and the library takes longer to load than a short program to run.
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data:
+            return data.decode("utf-8-sig"), None
     reading = _best_reading(data, _FILE_ENCODINGS)
     if reading is None:
         raise SourceError(_("This is not a text file. Save the code as a .py file or a notebook."))
@@ -38,7 +45,9 @@ def decode_name(name: bytes) -> str:
     return str(_best_reading(name, _NAME_ENCODINGS) or "")
 
 
-def _best_reading(data: bytes, encodings: Sequence[str]) -> CharsetMatch | None:
+def _best_reading(data: bytes, encodings: Sequence[str]) -> "CharsetMatch | None":
+    from charset_normalizer import from_bytes
+
     # Code is not prose: it may look like noise, its English keywords say nothing of its
     # comments' language, and `encoding="gbk"` in it speaks of some other file.
     readings = from_bytes(

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from pathlib import Path
 
 from ..i18n import N_, _, ngettext
@@ -34,6 +35,12 @@ class Source:
     """For each cell, the number in its `In [7]`."""
     prose: str = field(default="", compare=False, repr=False)
     """The text of a notebook's other cells."""
+
+    @property
+    def cell_lines(self) -> tuple[int, ...]:
+        """The line of `text` on which each cell begins."""
+        lengths = (cell.count("\n") + 1 for cell in self.cells)
+        return tuple(accumulate(lengths, initial=1))[:-1]
 
 
 @dataclass(frozen=True)

@@ -162,10 +162,33 @@ class Failure(Record, frozen=True, kw_only=True):
     type: str
     message: str
     span: Span | None = None
+    calls: tuple[str, ...] = ()
+    """In a trusted project: the `file:line` of each call that it left, outermost first."""
 
     @property
     def line(self) -> int | None:
         return self.span.line if self.span else None
+
+
+class Part(Record, frozen=True):
+    """A stretch of the source that is compiled by itself. It ends where the next one begins."""
+
+    line: int
+    cell: int | None = None
+    """Its number among a notebook's code cells, from 1."""
+    file: str | None = None
+    """The path of a module that a trusted program imports."""
+
+    def own_line(self, line: int) -> int:
+        return line - self.line + 1 if self.file else line
+
+
+class Undrawn(Record, frozen=True):
+    """The first plotting call of a run."""
+
+    span: Span
+    saved: bool = False
+    """Whether the real library ran, and so could write files."""
 
 
 class Layer(Record, frozen=True):
@@ -303,6 +326,12 @@ class Trace(Record, frozen=True, kw_only=True):
     backend: Literal["engine", "torch"]
     simulated: bool = False
     """Whether the engine's pretend GPU was on."""
+    parts: tuple[Part, ...] = ()
+    cell_errors: tuple[Failure, ...] = ()
+    """Why cells of a notebook failed. Unlike `error`, these did not end the run."""
+    undrawn: Undrawn | None = None
+    outran_engine: bool = False
+    """Whether PyTorch ran it because the engine had reached the time limit."""
     stdout: str = ""
     stderr: str = ""
     steps: tuple[Step, ...] = ()
@@ -318,3 +347,11 @@ class Trace(Record, frozen=True, kw_only=True):
     @property
     def folded(self) -> int:
         return sum(step.folded.steps for step in self.steps if step.folded)
+
+    @property
+    def failures(self) -> tuple[Failure, ...]:
+        return (*self.cell_errors, self.error) if self.error else self.cell_errors
+
+    def locate(self, line: int) -> Part:
+        """The part that holds a line."""
+        return next((part for part in reversed(self.parts) if part.line <= line), Part(1))

@@ -4,8 +4,8 @@ import ast
 import re
 import threading
 import warnings
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 from types import CodeType
 
 SourceRange = tuple[int, int, int, int]
@@ -121,3 +121,15 @@ def parse(source: str) -> ast.Module | None:
             return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+
+
+def parsable(source: str, starts: Sequence[int]) -> str:
+    """With empty lines for each part that has a syntax error. Parts begin on the lines `starts`."""
+    if len(starts) < 2:
+        return source
+    lines = _LINE.findall(source)
+    for start, stop in pairwise([*starts, len(lines) + 1]):
+        part = lines[start - 1 : stop - 1]
+        if parse("".join(part)) is None:
+            lines[start - 1 : stop - 1] = ["\n"] * len(part)
+    return "".join(lines)

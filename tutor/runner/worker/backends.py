@@ -102,13 +102,14 @@ class _Announcing(list[Any]):
 class _PyTorch(LoadedBackend):
     name = "torch"
 
-    def __init__(self, device: str, rehearse: bool) -> None:
+    def __init__(self, device: str, rehearse: bool, one_thread: bool) -> None:
         super().__init__()
         from tensor_tutor.tutor.trace.pytorch.feed import recording
 
         self.torch = importlib.import_module("torch")
         self.recording = recording
-        self.torch.set_num_threads(1)
+        if one_thread:
+            self.torch.set_num_threads(1)
         if rehearse:
             # The first backward pass, optimizer and `repr` each import a great deal.
             exec(_REHEARSAL, {})
@@ -131,8 +132,10 @@ class _PyTorch(LoadedBackend):
         return super().memory_ran_out(error)
 
 
-def load(name: str, device: str = "cpu", *, rehearse: bool = False) -> LoadedBackend:
+def load(
+    name: str, device: str = "cpu", *, rehearse: bool = False, one_thread: bool = True
+) -> LoadedBackend:
     try:
-        return _Engine(rehearse) if name == "engine" else _PyTorch(device, rehearse)
+        return _Engine(rehearse) if name == "engine" else _PyTorch(device, rehearse, one_thread)
     except Exception as error:
         return LoadedBackend(("start", f"{type(error).__name__}: {error}"))

@@ -3,10 +3,31 @@
 import importlib
 import os
 import sys
+import time
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import IO
 
 from tensor_tutor.tutor.runner.worker.backends import LoadedBackend
+
+
+def take_standard_streams() -> tuple[IO[bytes], int, int]:
+    """Move them aside, so that nothing a program prints can reach the parent as a frame.
+
+    Gives the parent's requests, the descriptor for replies, and one that leads nowhere.
+    """
+    requests = os.fdopen(os.dup(0), "rb")
+    channel = os.dup(1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return requests, channel, nowhere
+
+
+def wait_for_time_limit(seconds: float, slack: float) -> None:
+    spent, deadline = time.process_time() + seconds, time.monotonic() + seconds * slack
+    while (left := min(spent - time.process_time(), deadline - time.monotonic())) > 0:
+        time.sleep(max(left, 0.01))
 
 
 def extend_path(parents: list[str]) -> tuple[list[str], list[str]]:

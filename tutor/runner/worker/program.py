@@ -4,7 +4,7 @@ import ast
 import linecache
 import sys
 import types
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -14,35 +14,55 @@ from tensor_tutor.tutor.trace.patches import Patches
 FILENAME = "<program>"
 
 _LONGEST_MESSAGE = 10_000
+_FUTURE_ANNOTATIONS = 0x1000000
+"""The flag of the one import from `__future__` that still changes anything."""
 
 CallSite = tuple[types.FrameType, int]
 """A frame, and the offset of the instruction that it was running."""
 
 
 class Script:
-    def __init__(self, source: str, name: str = "__main__") -> None:
+    """`starts` are the lines on which its parts begin: its cells, or the modules after it."""
+
+    def __init__(self, source: str, name: str = "__main__", starts: Sequence[int] = ()) -> None:
         self._source = source
         self._lines = source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        self._bounds = [*(starts or [1]), len(self._lines) + 1]
         self._module = types.ModuleType(name)
-        self._parts: list[types.CodeType] = []
+        self._future = 0
+        """What the cells so far have imported from `__future__`, as flags for the compiler."""
         self.namespace = self._module.__dict__
 
-    def compile(self, patches: Patches, *, show_last: bool = False) -> None:
+    def register(self, patches: Patches) -> None:
         # `inspect`, `warnings`, `pickle` and `dataclasses` look for a program in these two places.
         lines = [f"{line}\n" for line in self._lines]
         patches.set_item(linecache.cache, FILENAME, (len(self._source), None, lines, FILENAME))
         patches.set_item(sys.modules, self._module.__name__, self._module)
 
-        tree = ast.parse(self._source, FILENAME)
-        last = []
-        if show_last and tree.body and isinstance(tree.body[-1], ast.Expr):
+    def execute(self, part: int = 0, *, show_last: bool = False) -> None:
+        tree = self._parse(part)
+        last = tree.body[-1] if show_last and tree.body else None
+        is_shown = isinstance(last, ast.Expr) and not self._ends_in_semicolon(last)
+        shown = [tree.body.pop()] if is_shown else []
+        codes = [compile(tree, FILENAME, "exec", self._future, dont_inherit=True)]
+        self._future |= codes[0].co_flags & _FUTURE_ANNOTATIONS
+        if shown:
             # In this mode, Python itself shows the value, as at its prompt.
-            last = [compile(ast.Interactive([tree.body.pop()]), FILENAME, "single")]
-        self._parts = [compile(tree, FILENAME, "exec"), *last]
+            codes.append(compile(ast.Interactive(shown), FILENAME, "single", dont_inherit=True))
+        for code in codes:
+            exec(code, self.namespace)
 
-    def execute(self) -> None:
-        for part in self._parts:
-            exec(part, self.namespace)
+    def code_of_module(self, part: int) -> types.CodeType:
+        return compile(self._parse(part), FILENAME, "exec", dont_inherit=True)
+
+    def _parse(self, part: int) -> ast.Module:
+        start, stop = self._bounds[part : part + 2]
+        text = "\n".join(self._lines[start - 1 : stop - 1])
+        return ast.parse("\n" * (start - 1) + text, FILENAME)
+
+    def _ends_in_semicolon(self, statement: ast.stmt) -> bool:
+        line = self._line(statement.end_lineno or 0).encode("utf-8")
+        return line[statement.end_col_offset :].lstrip().startswith(b";")
 
     def describe(self, error: BaseException) -> dict[str, Any]:
         """The error in the shape of a `Failure`."""

@@ -20,10 +20,13 @@ from tensor_tutor.tutor.runner.jobs import simulates_gpu
 from tensor_tutor.tutor.runner.limits import KB, MB, Limits
 from tensor_tutor.tutor.runner.wire import Kind, encode
 from tensor_tutor.tutor.runner.worker.backends import LoadedBackend
+from tensor_tutor.tutor.runner.worker.pace import Pace
+from tensor_tutor.tutor.runner.worker.plots import Plots, display
 from tensor_tutor.tutor.runner.worker.program import FILENAME, CallSite, Script, running, unwound
 from tensor_tutor.tutor.runner.worker.streams import Allowance, Channel, NoInput, Output, Write
 from tensor_tutor.tutor.trace.patches import Patches
 from tensor_tutor.tutor.trace.recorder import Recorder
+from tensor_tutor.tutor.trace.syntax import parsable
 
 _ROOM_FOR_ENDING = 64 * KB
 _LONGEST_DETAIL = 500
@@ -37,6 +40,10 @@ class _CutShort(BaseException):
     """Unwinds a program that must stop, in a process that lives on."""
 
 
+class _NoKeyboard(BaseException):
+    """Unwinds a cell that asks for input."""
+
+
 class Session:
     """Does a job, and gives the frames of its reply to `write`.
 
@@ -45,7 +52,12 @@ class Session:
     """
 
     def __init__(
-        self, job: dict[str, Any], backend: LoadedBackend, write: Write, *, disposable: bool = False
+        self,
+        job: dict[str, Any],
+        backend: LoadedBackend,
+        write: Write | Channel,
+        *,
+        disposable: bool = False,
     ) -> None:
         self.torch = backend.torch
         self.backend = backend.name
@@ -53,7 +65,7 @@ class Session:
         self._backend = backend
         self._disposable = disposable
         self._limits = Limits(**job["limits"])
-        self._channel = Channel(write)
+        self._channel = write if isinstance(write, Channel) else Channel(write)
         allowance = Allowance(self._limits.output_kb * KB, lambda: self._stop("output"))
         self._stdout = Output(self._channel, Kind.STDOUT, allowance)
         self._stderr = Output(self._channel, Kind.STDERR, allowance)
@@ -64,6 +76,10 @@ class Session:
         self._reply_left = self._limits.reply_mb * MB
         self._unsent_steps = 0
         self._refused = False
+        self._in_cell = False
+        self._plotted = False
+        self._prefers_installed = not disposable
+        self._pace: Pace | None = None
         self._is_ending = False
         self._early_ending: Ending | None = None
         # Given back at the end, so that a program that used up its memory can still be reported.
@@ -72,7 +88,7 @@ class Session:
     def execute(self, source: str, name: str = "__main__") -> dict[str, Any]:
         """Run a learner's source and give its globals. Raises whatever the source raises."""
         self._program = Script(source, name)
-        self._program.compile(self._patches)
+        self._program.register(self._patches)
         self._program.execute()
         return self._program.namespace
 
@@ -104,8 +120,18 @@ class Session:
 
     def on_time_limit(self, _signal: int, frame: FrameType | None) -> None:
         """A signal handler. It is called again and again, until it finds a good moment."""
-        if not self._is_ending and not self._channel.busy:
-            self._stop("time", calls=running(frame))
+        if self._is_ending or self._channel.busy:
+            return
+        # A task keeps its back end, so that no mark depends on how fast the engine is.
+        if self._job.get("stop_at_refusal") and "task" not in self._job:
+            self._pace = self._pace or Pace()
+            if not self._pace.sample(frame):
+                return
+            self._is_ending = True
+            source = parsable(self._job["source"], self._job.get("parts", ()))
+            if outlook := self._pace.outlook(source, frame):
+                self._channel.send(Kind.OUTLOOK, outlook.encode())
+        self._stop("time", calls=running(frame))
 
     def _do_job(self) -> object:
         if self._backend.problem:
@@ -129,11 +155,13 @@ class Session:
             self._backend.simulate_gpu()
         if (seed := self._job.get("seed")) is not None:
             self._seed(seed, source)
-        self._program = Script(source)
-        self._program.compile(self._patches, show_last=self._job["show_last"])
+        starts = self._job.get("parts", ())
+        self._program = Script(source, starts=starts)
+        self._program.register(self._patches)
+        Plots(self._patches, self._on_plot, prefer_installed=self._prefers_installed)
         self._recorder = Recorder(
             self.torch,
-            source,
+            parsable(source, starts),
             FILENAME,
             printed=lambda: self._stdout.characters,
             max_steps=self._limits.steps,
@@ -141,7 +169,48 @@ class Session:
             on_step=self._send_aftermath,
         )
         self._recording.enter_context(self._backend.recording(self._recorder))
-        self._program.execute()
+        self._execute()
+
+    def _execute(self) -> None:
+        if cells := self._job.get("cells"):
+            self._patches.set(builtins, "display", display)
+            for cell in range(cells):
+                self._run_cell(cell)
+        else:
+            self._program.execute(show_last=self._job["show_last"])
+
+    def _run_cell(self, cell: int) -> None:
+        """Its failure is its own, unless that is a limit, which is the whole run's."""
+        self._in_cell, self._refused = True, False
+        try:
+            self._program.execute(cell, show_last=True)
+        except (_CutShort, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            ending = self._ending_after(error)
+            reason = ending.get("stop", {}).get("reason")
+            if reason not in (None, "input", "exit", "exit-status"):
+                raise
+            # Whatever went wrong after a refusal may have been caused by it.
+            if reason != "exit" and not self._refused:
+                self._send_cell_failure(ending)
+            if self._recorder:
+                self._recorder.finish(self._program.namespace, error)
+
+    def _send_cell_failure(self, ending: Ending) -> None:
+        if not self._spend(payload := encode(ending)):
+            self._stop("result")
+        self._channel.send(Kind.CELL, payload)
+
+    def _on_input(self) -> NoReturn:
+        if self._in_cell:
+            raise _NoKeyboard
+        self._stop("input")
+
+    def _on_plot(self, saved: bool) -> None:
+        if not self._plotted and (span := self._program.span(running(sys._getframe()))):
+            self._plotted = True
+            self._channel.send(Kind.PLOT, encode({"span": span, "saved": saved}))
 
     def _seed(self, seed: int, source: str) -> None:
         self.torch.manual_seed(seed)
@@ -154,7 +223,7 @@ class Session:
         streams = {
             "stdout": self._stdout.as_text("strict"),
             "stderr": self._stderr.as_text("backslashreplace"),
-            "stdin": NoInput(lambda: self._stop("input")).as_text(),
+            "stdin": NoInput(self._on_input).as_text(),
         }
         for name, stream in streams.items():
             self._patches.set(sys, name, stream)
@@ -204,11 +273,16 @@ class Session:
         failure = {"kind": "refusal", "type": "Refusal", "message": str(refusal), "span": span}
         if (shape := getattr(refusal, "shape", None)) is not None:
             failure |= {"type": "NeedsValues", "message": str(shape)}
-        self._channel.send(Kind.REFUSAL, encode(failure))
+        if self._in_cell and not self._job.get("stop_at_refusal"):
+            self._send_cell_failure({"error": failure})
+        else:
+            self._channel.send(Kind.REFUSAL, encode(failure))
         if self._job.get("stop_at_refusal"):
             self._cut_short({"value": None})
 
     def _ending_after(self, error: BaseException) -> Ending:
+        if isinstance(error, _NoKeyboard):
+            return self._stopped("input", "", unwound(error))
         if isinstance(error, SystemExit):
             if error.code is None or error.code == 0:
                 return self._stopped("exit", "", unwound(error))
@@ -242,9 +316,13 @@ class Session:
         self._early_ending = self._early_ending or ending
         raise _CutShort
 
+    def _wind_down(self) -> None:
+        """The program has ended, and may still print."""
+
     def _end(self, ending: Ending, error: BaseException | None = None) -> None:
         self._is_ending = True
         try:
+            self._wind_down()
             self._stdout.flush()
             self._stderr.flush()
             if self._recorder:

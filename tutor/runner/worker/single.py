@@ -21,13 +21,7 @@ from tensor_tutor.tutor.runner.worker.session import Session
 def main() -> None:
     settings = json.loads(sys.argv[2])
     folder = settings["folder"]
-    # The standard streams are moved aside, so that nothing a program prints can reach them.
-    requests = os.fdopen(os.dup(0), "rb")
-    channel = os.dup(1)
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-
+    requests, channel, nowhere = process.take_standard_streams()
     process.extend_path(settings["paths"])
     backend = backends.load(settings["backend"], settings["device"])
     os.dup2(nowhere, 2)
@@ -53,9 +47,7 @@ def main() -> None:
 
 
 def _interrupt_after(seconds: float, slack: float) -> None:
-    spent, deadline = time.process_time() + seconds, time.monotonic() + seconds * slack
-    while (left := min(spent - time.process_time(), deadline - time.monotonic())) > 0:
-        time.sleep(max(left, 0.01))
+    process.wait_for_time_limit(seconds, slack)
     while True:
         _thread.interrupt_main()
         time.sleep(0.02)

@@ -43,6 +43,8 @@ class Output(io.RawIOBase):
     """Sends each line as it is finished, so that a crash loses none."""
 
     name = "<output>"
+    descriptor: int | None = None
+    """One that leads to the same place, if there is one."""
 
     def __init__(self, channel: Channel, kind: Kind, allowance: Allowance) -> None:
         self._channel = channel
@@ -54,6 +56,9 @@ class Output(io.RawIOBase):
 
     def as_text(self, errors: str) -> io.TextIOWrapper:
         return io.TextIOWrapper(self, "utf-8", errors, newline="\n", write_through=True)
+
+    def fileno(self) -> int:
+        return super().fileno() if self.descriptor is None else self.descriptor
 
     def writable(self) -> bool:
         return True

@@ -168,9 +168,11 @@ def test_an_error_outside_any_step_is_told_in_the_last_caption(runner):
 
 
 def test_a_tensor_made_inside_a_layer_does_not_take_the_results_name(runner):
-    source = "import torch\ny = torch.nn.GRUCell(3, 2)(torch.ones(1, 3))"
+    source = (
+        "import torch\ny = torch.nn.Sequential(torch.nn.Tanh(), torch.nn.ReLU())(torch.ones(3))"
+    )
     labels = {step.op: step.outputs[0].label for step in runner.run(source).steps}
-    assert labels["zeros"] == "zeros(…)"
+    assert labels["tanh"].endswith("[0](…)") and labels["relu"] == "y"
 
 
 def test_a_scatter_marks_only_the_cells_that_it_fills(last_scene):

@@ -149,7 +149,7 @@ class Folder:
             self._following = (site, self.total)
         # Of a large model's second turn only a few steps are kept, with nothing recalled for them.
         is_alone = site.visits == 1 and not glance.is_new and self._used >= 1 / 2
-        site.after.add(self._last and self._last.site)
+        site.after.add(self._last.site if self._last else None)
         self.total += 1
         self._writes += changes
         glance.number, glance.writes, glance.turns = self.total, self._writes, site.visit()

@@ -112,7 +112,8 @@ class Freezer:
         has_unset = identity.is_numbered and identity.number in snapshots.unset
         if code and tensor.is_cpu and not (has_unset or nbytes % width) and storage.data_ptr():
             memory = _ALL_MEMORY.from_address(storage.data_ptr())
-            read = pick(memoryview(memory).cast("B")[:nbytes].cast(code))
+            own_bytes: Any = memoryview(memory).cast("B")[:nbytes]
+            read = pick(own_bytes.cast(code))
         else:
             read = snapshots.read(tensor, slots)
         try:

@@ -120,7 +120,7 @@ class Model:
         given = [glance.inputs[place] for place, _label in self._inputs if place is not None]
         if len(given) != len(self._inputs):
             return None
-        step = self._fields | {"arguments": arguments, "recalled": True}
+        step: Data = self._fields | {"arguments": arguments, "recalled": True}
         step["inputs"] = [x.state(label) for x, (_, label) in zip(given, self._inputs, strict=True)]
         step["outputs"] = list(map(Frozen.state, glance.outputs, self._outputs))
         step["storages"] = freezer.storages([*given, *glance.outputs])

@@ -21,6 +21,7 @@ _OPS = {
     "CrossEntropyLoss": "cross_entropy",
     "KLDivLoss": "kl_div",
     "LogSigmoid": "logsigmoid",
+    "MultiheadAttention": "multi_head_attention_forward",
 }
 _MOST_INNER_CALLS = 256
 

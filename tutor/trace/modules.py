@@ -192,7 +192,7 @@ class Calls:
 def outlines(snapshots: Snapshots, value: object) -> list[Data]:
     """An `Outline`, not yet numbered, for the first tensors in a module's arguments or result."""
     found: list[Data] = []
-    pending = [value]
+    pending: list[Any] = [value]
     for _item in range(4 * _MOST_ITEMS):
         if not pending or len(found) == _MOST_ITEMS:
             break

@@ -392,7 +392,7 @@ class Recorder:
     def _recall(self, glance: Glance) -> Data | None:
         model = glance.variant.model
         with self.harmless:
-            return model and model.recall(glance, self._freezer, self._spend_sources)
+            return model.recall(glance, self._freezer, self._spend_sources) if model else None
         return None
 
     def _spend_sources(self, count: int) -> bool:

@@ -126,7 +126,8 @@ def _announced(announce: Announce) -> Iterator[tuple[object, str, object]]:
         if isinstance(kind, type) and torch.optim.Optimizer in kind.__mro__[1:]:
             # The first instance would wrap `step` for good, with our patch inside. So that is
             # done now, by the method that it would call, which looks only at the class.
-            kind.__new__(kind)._patch_step_function()
+            blank: Any = object.__new__(kind)
+            blank._patch_step_function()
             yield replaced("optimizer", kind, "step")
 
 

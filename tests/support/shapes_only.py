@@ -1,6 +1,7 @@
 """Replays the OpInfo samples as if they were of real size, with PyTorch on the CPU as the judge.
 
-python -m tests.support.shapes_only --help
+python -m tests.support.shapes_only             every operation and every layer
+python -m tests.support.shapes_only sum tril    some operations; see --help
 
 Each case is tried in every way that `TRIALS` lists. All that is compared at small sizes must
 still agree, and so must whatever values the engine does give.
@@ -9,6 +10,7 @@ still agree, and so must whatever values the engine does give.
 import random
 import sys
 import warnings
+from collections import Counter
 from contextlib import contextmanager
 
 import torch
@@ -16,7 +18,7 @@ import torch
 from tensor_tutor.tutor.engine import _limits as limits
 from tensor_tutor.tutor.engine._core import Layout, Refusal, Storage, dtypes, resolve_device
 from tensor_tutor.tutor.engine.install import reset
-from tests.support import opinfo
+from tests.support import module_samples, opinfo
 from tests.support.oracle import Trial
 
 OUTCOMES = {
@@ -26,7 +28,7 @@ OUTCOMES = {
     "wrong": "anything else",
 }
 
-# Their answers name the device. tests/engine/test_meta.py compares them with PyTorch's meta device.
+# Their answers name the device. tests/data/sessions/meta.txt compares those.
 _ABOUT_DEVICES = ("is_cpu", "is_meta", "numpy", "type", "typename")
 # They are compared by printing their values.
 _PRINTED = ("storage", "untyped_storage")
@@ -156,5 +158,30 @@ def judge(case, trials=TRIALS):
     return max(verdicts, key=lambda verdict: list(OUTCOMES).index(verdict[0]))
 
 
+def judge_layer(case):
+    """The same for a layer's sample. Its weights, and the next random number, are compared too."""
+    for trial in (TooLarge(), PutOff()):
+        try:
+            with lowered(trial.limits):
+                module_samples.compare(case, trial=trial)
+        except (AssertionError, Refusal) as error:
+            differs = module_samples.judge(case)[0] not in ("same", "wrong")
+            return "as-small" if differs else "wrong", f"{type(trial).__name__}: {error}"
+    return "same", ""
+
+
+def _sweep_layers():
+    total = Counter()
+    for name in module_samples.layer_names():
+        for case in module_samples.cases(name, torch.float32):
+            outcome, problem = judge_layer(case)
+            total[outcome] += 1
+            if outcome == "wrong":
+                print(f"wrong: {case}\n    {' '.join(problem.split())[:400]}", flush=True)
+    print(f"\nlayers, {total.total():,} cases: {dict(total)}")
+    return 1 if total["wrong"] else 0
+
+
 if __name__ == "__main__":
-    sys.exit(opinfo.main("shapes_only", judge, OUTCOMES))
+    failed = opinfo.main("shapes_only", judge, OUTCOMES)
+    sys.exit((len(sys.argv) == 1 and _sweep_layers()) or failed)

@@ -65,10 +65,9 @@ def test_auto_prefers_pytorch_and_goes_on_without_it(runner):
 def test_pictures_and_captions_say_so_and_no_warning_rests_on_absent_values(runner):
     trace = runner.run(LARGE + EVERY_PICTURE, backend="engine")
     assert "invalid for input of size 6" in trace.error.message
-    assert [note.kind for note in notes(trace)] == ["error"]
-    tones, marked = Tones(), 0
+    assert [note.kind for note in notes(trace)] == ["element-count"]
+    tones, marked = Tones(trace.steps), 0
     for step in trace.steps:
-        tones.follow(step)
         scene = scene_of(step, tones)
         drawn = json.dumps(to_builtins(scene), ensure_ascii=False)
         lacks = not all(tensor.computed for tensor in step.outputs)
@@ -100,5 +99,4 @@ def test_the_meta_device_is_recorded_alike_on_both_back_ends(runner):
 def test_the_checker_passes_no_mark_on_shapes_alone(runner, body):
     exercise = course_exercise("column-view")
     verdict = check(exercise, answer(exercise, body), runner, backend="engine")
-    assert not verdict.passed
-    assert "built-in engine" in verdict.feedback or "meta" in verdict.feedback
+    assert verdict.status not in ("passed", "failed") and "built-in engine" in verdict.feedback

@@ -60,6 +60,8 @@ class NeedsValues(Refusal):
 class _Policy:
     shapes_only = True
     """Whether work that is too large goes on with shapes only. If not, it is refused."""
+    meta_device = True
+    """Whether a program may ask for tensors with no values."""
 
 
 policy = _Policy()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .._limits import Refusal
+from .._limits import Refusal, policy
 from ..geometry.naming import TorchType, known_as
 from .state import on_reset
 
@@ -149,7 +149,7 @@ def resolve_device(device: object) -> Device:
     kind = "cpu" if device is None else Device(device).type
     if kind == "cpu":
         return CPU
-    if kind == "meta":
+    if kind == "meta" and policy.meta_device:
         gpu.meta_used = True
         return META
     if kind == "cuda" and gpu.present:

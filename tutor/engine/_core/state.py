@@ -18,6 +18,6 @@ def on_reset(restore: Callable[[], None]) -> Callable[[], None]:
 def reset() -> None:
     """Forgets all that programs have set. The random stream starts from an unpredictable seed."""
     Refusal.raised = []
-    policy.shapes_only = True
+    vars(policy).clear()
     for restore in _resets:
         restore()

@@ -50,7 +50,7 @@ class LoadedBackend:
     def simulate_gpu(self) -> None:
         """Only the engine pretends. To PyTorch, the request is a comment like any other."""
 
-    def insist_on_values(self) -> None:
+    def insist_on_values(self, *, even_for_meta: bool) -> None:
         """Refuse what is too large, and do not go on with shapes only. PyTorch never does."""
 
     def memory_ran_out(self, error: BaseException) -> str | None:
@@ -85,8 +85,9 @@ class _Engine(LoadedBackend):
     def simulate_gpu(self) -> None:
         self._gpu.present = True
 
-    def insist_on_values(self) -> None:
+    def insist_on_values(self, *, even_for_meta: bool) -> None:
         self._policy.shapes_only = False
+        self._policy.meta_device = not even_for_meta
 
 
 class _Announcing(list[Any]):

@@ -139,7 +139,7 @@ class Session:
         self._backend.begin(self._patches, self._on_refusal)
         # No mark rests on shapes alone, and `auto` prefers PyTorch's values to none.
         if "task" in self._job or self._job.get("stop_at_refusal"):
-            self._backend.insist_on_values()
+            self._backend.insist_on_values(even_for_meta="task" in self._job)
         if "task" not in self._job:
             self._trace(self._job["source"])
             return None

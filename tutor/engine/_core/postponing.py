@@ -150,10 +150,15 @@ def known_values(tensor: Tensor) -> list[Any]:
     return tensor._values() if has_values(tensor) else []
 
 
+def surely_between(tensor: Tensor, least: float, most: float) -> bool:
+    """Whether random numbers that are yet to be drawn will all lie in a range, ends included."""
+    dtype, lowest, highest = tensor._storage.bounds or (None, 0, 0)
+    return dtype is tensor.dtype and least <= lowest and highest <= most
+
+
 def first_outside(index: Tensor, low: int, high: int, but: int | None = None) -> int | None:
     """The first known element that is neither in `range(low, high)` nor `but`, if there is one."""
-    dtype, least, beyond = index._storage.bounds or (None, 0, 0)
-    if dtype is index.dtype and low <= least and beyond <= high:
+    if surely_between(index, low, high - 1):
         return None
     return next((p for p in known_values(index) if not low <= p < high and p != but), None)
 

@@ -28,8 +28,8 @@ class Storage(Contents):
     device: Device = CPU
     pinned = False
     resizable = True
-    bounds: tuple[DType, int, int] | None = None
-    """For promised integers, a range that is known to hold them all."""
+    bounds: tuple[DType, float, float] | None = None
+    """For promised random numbers, the least and the most that any can be."""
     _size = 0
     _lent: ref[Promise] | None = None
     """A snapshot that shares the buffer, and gets a copy of its own before the next write."""

@@ -87,7 +87,7 @@ def _encode(target: Tensor, values: Iterable[Any]) -> bytes:
     return target.dtype.encode(target._signed(list(values)))
 
 
-def _covers_storage(target: Tensor) -> bool:
+def covers_storage(target: Tensor) -> bool:
     layout = target._layout
     return layout.numel * target.dtype.itemsize == target._storage.nbytes() and layout.is_dense()
 
@@ -97,7 +97,7 @@ def can_write_now(target: Tensor, reads: Reads, work: int, everywhere: bool = Tr
     storage = target._storage
     if storage.ready:
         return is_quick(reads, work) or not storage.resizable
-    keeps_nothing = everywhere and _covers_storage(target)
+    keeps_nothing = everywhere and covers_storage(target)
     return storage.device is not META and is_quick(
         reads if keeps_nothing else (*reads, target), work
     )
@@ -123,7 +123,7 @@ def change(
         return
     # A stand-in is written to, so that what the write reads of this storage stays as it was.
     nbytes, into = storage.nbytes(), target._alias()
-    rest = None if everywhere and _covers_storage(target) else target._alias()
+    rest = None if everywhere and covers_storage(target) else target._alias()
 
     def make() -> Storage:
         into._storage = Storage(nbytes) if rest is None else rest._storage.copy()

@@ -18,6 +18,7 @@ from .._core import (
     warn,
     without_values,
 )
+from .._core.postponing import surely_between
 from .._ops.autograd.fusing import fused
 from .._ops.elementwise.mapping import check_floating
 from .._ops.matrices.products import check_scalar_type
@@ -351,7 +352,8 @@ def binary_cross_entropy(
             f"Found dtype {target.dtype.scalar_name} but expected {input.dtype.scalar_name}"
         )
     check_floating("binary_cross_entropy", input)
-    for pair in zip_longest(known_values(input), known_values(target), fillvalue=0):
+    doubtful = [[] if surely_between(t, 0, 1) else known_values(t) for t in (input, target)]
+    for pair in zip_longest(*doubtful, fillvalue=0):
         for name, value in zip(("input", "target"), pair, strict=True):
             if not 0 <= value <= 1:
                 raise RuntimeError(f"all elements of {name} should be between 0 and 1")

@@ -66,7 +66,10 @@ def _sweep(
     outputs = []
     for from_input in reversed(steps) if back else steps:
         running = len(from_input)
-        if running == len(state[0]):
+        if sizes is None and len(outputs) > 1 and state[0]._storage.absence:
+            # With no values, every further step would give what this one gave.
+            new = state
+        elif running == len(state[0]):
             new = state = _step(cell, from_input, state, weights)
         else:
             # The longest sequences come first. The others keep the state that they have.

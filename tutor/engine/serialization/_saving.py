@@ -45,6 +45,8 @@ def save(
     pickler = _Pickler(pickled)
     with quiet():
         pickler.dump(obj)
+    if any(kept.storage.device is META for kept in pickler.kept.values()):
+        raise Refusal("Saving a tensor on the meta device")
     # The file is opened last, so that a failure leaves an earlier one whole.
     entries = {"data.pkl": pickled.getvalue(), "byteorder": sys.byteorder, "version": "3\n"}
     entries |= {f"data/{kept.key}": bytes(kept.storage.buffer) for kept in pickler.kept.values()}

@@ -69,6 +69,8 @@ class Replay:
             output.untyped_storage()._cdata in stored for output in outputs
         )
         elements = max(sum(map(torch.numel, inputs)), sum(map(torch.numel, outputs)))
+        if any(output.is_meta for output in outputs):
+            return None
         if not self._replayable or (elements > _MOST_ELEMENTS and not only_views):
             return None
         call = self._listen(let_run=True)
@@ -126,7 +128,7 @@ class Replay:
     def _storage(self, real: torch.UntypedStorage) -> Storage:
         if real._cdata not in self._storages:
             data = b""
-            if real.nbytes() > _LARGEST_STORAGE:
+            if real.nbytes() > _LARGEST_STORAGE or real.device.type == "meta":
                 self._replayable = False
             elif real.nbytes():
                 on_cpu = real.cpu()

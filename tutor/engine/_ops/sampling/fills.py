@@ -27,7 +27,7 @@ from ..._core import (
 from ..._core.devices import META, gpu, working_on
 from ..._core.observer import no_origin
 from ..._core.postponing import Reads
-from ..._core.writes import can_write_now
+from ..._core.writes import can_write_now, covers_storage
 from ..._stream import WIDE_RANGE, Stream, Use, normals_use
 from ..._type_info import finfo, iinfo
 from ...random import Generator, stream_of
@@ -147,7 +147,8 @@ def uniform_(
         return [low if value == top else value for value in values]
 
     use = Use(_part_count(input) * (2 if double else 1))
-    return _fill_parts(input, generator, use, draw, "UniformBackward0")
+    _fill_parts(input, generator, use, draw, "UniformBackward0")
+    return _bounded(input, *dtype.cast_all([from_, to]))
 
 
 @_fill_operation
@@ -225,9 +226,14 @@ def _fill_integers(input: Tensor, low: int, to: int | None, generator: Any, node
             raise Refusal(f"Drawing whole numbers that {dtype} cannot hold exactly")
     use = Use(input.numel() * (2 if high - low >= WIDE_RANGE else 1))
     _fill(input, generator, use, lambda stream, count: stream.integers(count, low, high), node)
-    if input._storage.promise and input.numel() * dtype.itemsize == input._storage.nbytes():
-        input._storage.bounds = (dtype, low, high) if input._layout.is_dense() else None
-    return input
+    return _bounded(input, low, high - 1)
+
+
+def _bounded(filled: Tensor, least: float, most: float) -> Tensor:
+    """Note the range of a draw that is put off, so that checking it need not make it."""
+    if filled._storage.promise and covers_storage(filled):
+        filled._storage.bounds = (filled.dtype, least, most)
+    return filled
 
 
 def _from_fractions(

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..._core import DType, Tensor, allocate, dtypes, is_inexact, quiet, warn
+from ..._core.devices import META, chosen_device
 
 
 def conversion(*args: Any, **kwargs: Any) -> Callable[[Tensor], Tensor]:
@@ -40,6 +41,12 @@ def conversion(*args: Any, **kwargs: Any) -> Callable[[Tensor], Tensor]:
         )
 
     def convert(tensor: Tensor) -> Tensor:
+        if tensor.device is META and chosen_device(device) not in (None, META):
+            raise NotImplementedError(
+                "Cannot copy out of meta tensor; no data! Please use torch.nn.Module.to_empty() "
+                "instead of torch.nn.Module.to() when moving module from meta to a different "
+                "device."
+            )
         # Counters stay integers, and only images have a memory format.
         wanted = dtype if is_inexact(tensor.dtype) else None
         if memory_format is not None and tensor.ndim in (4, 5):

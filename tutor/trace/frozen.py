@@ -162,6 +162,6 @@ def _reading(
     """The slots to read, and what reads them all at once."""
     slots = kept_slots(shape, strides, offset)
     slots += sorted(set(kept_slots((size,), (1,), 0)).difference(slots))
-    if slots == list(range(size)):
+    if len(slots) == size and slots == list(range(size)):
         return slots, memoryview.tolist
     return slots, itemgetter(*slots) if len(slots) > 1 else lambda memory: [memory[slots[0]]]

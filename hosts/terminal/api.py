@@ -16,6 +16,7 @@ from tensor_tutor.tutor.reference.entries import (
     named,
     search,
 )
+from tensor_tutor.tutor.reference.models import built_in
 from tensor_tutor.tutor.reference.ports import CREDIT, PORTS, STATUSES, support
 
 
@@ -44,7 +45,9 @@ def _unknown(typed: str) -> str:
         said.append(
             _("The reference covers `Tensor`'s own names, and not functions such as `torch.cat`.")
         )
-    if close := lookalikes(typed):
+    if known := built_in(typed):
+        said.append(known)
+    elif close := lookalikes(typed):
         said.append(_("Similar names: {names}.").format(names=", ".join(close)))
     return paragraph(said)
 

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.reference.entries import MEMORY, Entry, entries
+from tensor_tutor.tutor.reference.models import model_names
 from tensor_tutor.tutor.reference.ports import PORTS, STATUSES, support
 from tensor_tutor.visual import controls, markup
 
@@ -70,6 +71,14 @@ def support_table(entry: Entry) -> str:
     head = f'<tr><th colspan="2" scope="col">{escape(_("Where it works"))}</th>{heads}</tr>'
     table = f"<table><thead>{head}</thead><tbody>{''.join(rows)}</tbody></table>"
     return f'<div tabindex="0">{table}</div>{limits}'
+
+
+def model_list() -> str:
+    """The engine's names for models, under the module that each is in."""
+    return "".join(
+        f"<h3>{module}</h3><p>{' '.join(f'<code>{name}</code>' for name in names)}</p>"
+        for module, names in model_names().items()
+    )
 
 
 def _badge(entry: Entry) -> str:

@@ -3,8 +3,21 @@
 from __future__ import annotations
 
 import math
+from operator import mul
 
-from .._core import Number, Tensor, allocate, no_grad, operation, preserved_strides, quiet, warn
+from .._core import (
+    Number,
+    Refusal,
+    Tensor,
+    allocate,
+    derive,
+    dtypes,
+    no_grad,
+    operation,
+    preserved_strides,
+    quiet,
+    warn,
+)
 from .._missing import missing_from
 from .._ops.sampling.fills import STEPS_A_DRAW, draw_open_ended
 from ..random import Generator
@@ -172,6 +185,18 @@ def eye_(tensor: Weights) -> Tensor:
     return tensor
 
 
+def _gram_schmidt(vectors: list[list[float]]) -> list[float]:
+    """Each vector loses what it has in common with those before it, and is given length 1."""
+    done: list[list[float]] = []
+    for vector in vectors:
+        for earlier in done:
+            common = sum(map(mul, vector, earlier))
+            vector = [own - common * other for own, other in zip(vector, earlier, strict=True)]
+        length = math.hypot(*vector)
+        done.append([own / length for own in vector])
+    return [own for vector in done for own in vector]
+
+
 @_fills
 def orthogonal_(tensor: Weights, gain: float = 1, generator: Generator | None = None) -> Tensor:
     """Random rows, or columns if those are fewer, each of length `gain` and at right angles."""
@@ -179,15 +204,21 @@ def orthogonal_(tensor: Weights, gain: float = 1, generator: Generator | None = 
         raise ValueError("Only tensors with 2 or more dimensions are supported")
     if tensor.numel() == 0:
         return tensor
+    if tensor.dtype not in (dtypes.float32, dtypes.float64):
+        raise Refusal(f"orthogonal_ of a {tensor.dtype.name} tensor")
     with no_grad():
         matrix = tensor.new_empty(len(tensor), tensor[0].numel()).normal_(generator=generator)
-        matrix = matrix.double()
-        vectors = matrix if matrix.shape[0] < matrix.shape[1] else matrix.t()
-        # Gram-Schmidt: each vector loses what it has in common with those before it.
-        for place, vector in enumerate(vectors):
-            earlier = vectors[:place]
-            vector.sub_((earlier @ vector) @ earlier).div_(vector.norm())
-        tensor.view_as(matrix).copy_(matrix)
+        is_wide = matrix.shape[0] < matrix.shape[1]
+        vectors = matrix if is_wide else matrix.t()
+        work = len(vectors) * vectors.numel()
+        rows = derive(
+            lambda: _gram_schmidt(vectors.tolist()),
+            vectors.shape,
+            tensor.dtype,
+            reads=[vectors],
+            work=work,
+        )
+        tensor.view_as(matrix).copy_(rows if is_wide else rows.t())
         return tensor.mul_(gain)
 
 

@@ -18,6 +18,7 @@ from tensor_tutor.tutor.reference.entries import (
     named,
     search,
 )
+from tensor_tutor.tutor.reference.models import built_in
 from tensor_tutor.tutor.reference.ports import CREDIT, PORTS, support
 from tensor_tutor.visual import markup
 
@@ -54,7 +55,8 @@ class LookUp(Request, tag="reference"):
             "code": pack(entry.writing.example),
             "lesson": lesson_link(visit.runs.lessons_by_api_name.get(entry.name)),
             "docs": entry.docs,
-            "smallPrint": markup.sentences(paragraph([ours, _(CREDIT)])),
+            "smallPrint": markup.sentences(paragraph([ours, _(CREDIT)]))
+            + reference_html.model_list(),
         }
 
     def _passes(self, entry: Entry) -> bool:
@@ -76,6 +78,10 @@ def _filters() -> dict[str, list[tuple[str, str]]]:
 
 def _nothing_found(typed: str) -> str:
     text = _("The reference covers `Tensor`'s own names, and not functions such as `torch.cat`.")
+    if known := built_in(typed):
+        return markup.notice(
+            "plain", _("It runs without PyTorch"), markup.sentences(paragraph([known, text]))
+        )
     if close := lookalikes(typed):
         text = paragraph([text, _("Similar names: {names}.").format(names=", ".join(close))])
     title = _("No name matches this search and these filters")

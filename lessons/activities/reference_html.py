@@ -75,10 +75,12 @@ def support_table(entry: Entry) -> str:
 
 def model_list() -> str:
     """The engine's names for models, under the module that each is in."""
-    return "".join(
+    title = escape(_("Layers, losses and optimizers that run without PyTorch"))
+    groups = "".join(
         f"<h3>{module}</h3><p>{' '.join(f'<code>{name}</code>' for name in names)}</p>"
         for module, names in model_names().items()
     )
+    return f'<details class="page-api-models"><summary>{title}</summary>{groups}</details>'
 
 
 def _badge(entry: Entry) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from .._core import Tensor, Tensors, dtypes, has_values, operation, track
+from .._core import Tensor, Tensors, contiguous_format, dtypes, has_values, operation, track
 from .._ops.moving.joining import cat, stack
 from .dropout import dropout
 from .layers import linear
@@ -62,12 +62,13 @@ def _sweep(
 ) -> tuple[Tensor, State]:
     """One pass through time. Packed data has `sizes`: how many sequences reach each step."""
     projected: Any = linear(data, weights.weight_ih, weights.bias_ih)
-    steps = list(projected.unbind() if sizes is None else projected.split(sizes))
-    join = stack if sizes is None else cat
     if not has_values(projected):
         # With shapes only, every step is like the first.
-        state = _step(cell, steps[0], state, weights)
-        return join([state[0][: len(each)] if sizes else state[0] for each in steps]), state
+        state = _step(cell, projected[: sizes[0]] if sizes else projected[0], state, weights)
+        every = (state[0][:1] if sizes else state[0]).expand(*data.shape[:-1], -1)
+        name = "CatBackward0" if sizes else "StackBackward0"
+        return _named(every.clone(memory_format=contiguous_format), name), state
+    steps = list(projected.unbind() if sizes is None else projected.split(sizes))
     outputs = []
     for from_input in reversed(steps) if back else steps:
         running = len(from_input)
@@ -81,6 +82,7 @@ def _sweep(
             new = _step(cell, from_input, [part[:running] for part in state], weights)
             state = [cat([part, old[running:]]) for part, old in zip(new, state, strict=True)]
         outputs.append(new[0])
+    join = stack if sizes is None else cat
     return join(outputs[::-1] if back else outputs), state
 
 

@@ -27,7 +27,7 @@ def test_every_layer_has_a_sample_that_runs():
         return judge(case)[0] == "same" and "output" in _as_facts(compare(case))
 
     def plain(name):
-        return (case for case in cases(name, torch.float32) if case[3:] == ("no_grad", "plain"))
+        return (case for case in cases(name, torch.float32) if case.layout == "plain")
 
     assert [name for name in layer_names() if not any(map(runs, plain(name)))] == []
 
@@ -50,7 +50,7 @@ def _as_facts(outcome):
 )
 def test_the_judge_notices_a_fault(member, fault, monkeypatch):
     monkeypatch.setattr(engine.nn.Linear, member, fault)
-    assert "wrong" in {judge(case)[0] for case in cases("Linear", torch.float32, 3)}
+    assert "wrong" in {judge(case)[0] for case in cases("Linear", torch.float32)}
 
 
 def _parameters(function):

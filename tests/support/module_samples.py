@@ -7,11 +7,12 @@ python -m tests.support.module_samples LSTM Conv2d   some layers
 import argparse
 import copy
 import random
+import re
 import sys
 import warnings
 from collections import Counter
 from functools import cache
-from itertools import product
+from itertools import cycle, product
 from typing import NamedTuple
 
 import torch
@@ -76,18 +77,23 @@ def samples(name, dtype):
     return [*found, *own_samples(name, dtype)]
 
 
+def _ways(name, dtype, layout):
+    """The modes and layouts for one sample. Most layers are the same in every mode."""
+    if dtype is not torch.float32:
+        return [("train", layout)]
+    has_modes = re.search("Dropout|BatchNorm|InstanceNorm|Attention|Transformer|RNN|GRU|LSTM", name)
+    others = product(MODES[1:], [layout]) if has_modes else ()
+    return [*product(["train"], LAYOUTS), *others]
+
+
 def cases(name, dtype, limit=None):
-    """Each sample in each mode and layout; or some samples, which share those out among them."""
-    found, ways = samples(name, dtype), list(product(MODES, LAYOUTS))
-    if limit is None:
-        return [Case(name, sample, dtype, *way) for sample in found for way in ways]
-    chance = random.Random(name)
-    chosen = chance.sample(found, min(limit, len(found)))
-    modes = ("train", "train", *chance.sample(MODES, 3))
-    return [
-        Case(name, chosen[n % len(chosen)], dtype, modes[n % 5], LAYOUTS[n % 3])
-        for n in range(limit)
+    """Every sample in each of its ways, or a seeded choice of those."""
+    found = [
+        Case(name, sample, dtype, *way)
+        for sample, layout in zip(samples(name, dtype), cycle(LAYOUTS))
+        for way in _ways(name, dtype, layout)
     ]
+    return found if limit is None else random.Random(name).sample(found, min(limit, len(found)))
 
 
 def _mapped(value, change, library=None):

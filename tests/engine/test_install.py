@@ -83,6 +83,13 @@ def test_a_short_program_loads_no_layers():
     assert not {"nn", "_functional", "linalg", "testing", "_hardware"} & set(loaded)
 
 
+def test_one_function_loads_its_own_family_and_no_module():
+    code = "x = install().ones(1); import torch.nn.functional as F; F.relu(x)"
+    loaded = python(INSTALL, code, LOADED)
+    parts = [name for name in loaded if name.startswith(("_functional.", "nn.modules."))]
+    assert parts == ["_functional.activations"]
+
+
 def test_the_checker_and_the_pictures_load_the_geometry_alone():
     code = """
         import sys

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from tensor_tutor.tutor import engine
-from tests.support.module_samples import cases, compare, judge, layer_names
+from tests.support.module_samples import cases, compare, judge, layer_names, samples, translated
 from tests.support.oracle import agree
 
 PARTS = 4
@@ -63,6 +63,15 @@ def test_every_layer_takes_pytorchs_arguments(method):
     for name in layer_names():
         ours, real = (getattr(getattr(library.nn, name), method) for library in (engine, torch))
         assert _parameters(ours) == _parameters(real), name
+
+
+def test_every_layer_has_or_refuses_each_public_attribute_of_pytorchs():
+    for name in layer_names():
+        made = (sample.made for sample in samples(name, torch.float32) if sample.called)
+        args, kwargs = next(made)
+        ours = getattr(engine.nn, name)(*translated(args), **translated(kwargs))
+        lacking = set(dir(getattr(torch.nn, name)(*args, **kwargs))) - set(dir(ours))
+        assert [each for each in lacking if not each.startswith("_")] == [], name
 
 
 def test_a_missing_argument_names_the_class_that_pytorch_names():

@@ -116,6 +116,11 @@ def _mapped(value, change, library=None):
     return value
 
 
+def translated(value):
+    """Arguments for PyTorch, as arguments for the engine."""
+    return _mapped(value, lambda tensor: to_engine(tensor)[0], engine)
+
+
 def _on_engine(module):
     """A module that is an argument of another, with the same settings and weights."""
     kind = type(module)

@@ -19,6 +19,7 @@ OWNERS = """
     torch.random torch.serialization torch.testing torch.version torch.xpu
     torch.optim torch.optim.optimizer torch.optim.lr_scheduler torch.utils torch.utils.data
     torch.utils.data.dataloader torch.utils.data.dataset torch.utils.data.sampler
+    torch.nn.LSTM torch.nn.MultiheadAttention torch.nn.RNNBase
     torch.nn.Module torch.nn.modules torch.nn.utils torch.nn.utils.rnn
 """.split()  # noqa: SIM905
 _LAYER_FILES = """

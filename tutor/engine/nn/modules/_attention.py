@@ -7,6 +7,7 @@ from typing import Any
 from ..._core import Tensor, quiet, tracking
 from ..._functional.inference import merged_mask, native_multi_head_attention
 from ..._functional.multihead import additive_masks, multi_head_attention_forward
+from ..._missing import refuse_the_rest
 from .. import init
 from ._weights import blank
 from .linear import NonDynamicallyQuantizableLinear
@@ -152,4 +153,5 @@ class MultiheadAttention(Module):
         return output.transpose(1, 0) if turned else output, weights
 
 
+refuse_the_rest(MultiheadAttention, "torch.nn.MultiheadAttention")
 MultiheadAttention.__module__ = "torch.nn.modules.activation"

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 from ..._core import Refusal, Tensor, warn
 from ..._functional.recurrence import CELLS, LAYERS, Weights
+from ..._missing import refuse_the_rest
 from ..utils.rnn import PackedSequence
 from ._layer import Layer, owning
 from ._weights import blank, draw_within, zeros
@@ -204,6 +205,9 @@ class RNNBase(Layer):
         return output, tuple(state) if self.mode == "LSTM" else state[0]
 
 
+refuse_the_rest(RNNBase, "torch.nn.RNNBase")
+
+
 def _reordered(state: Sequence[Tensor], order: Tensor | None) -> list[Tensor]:
     return [part if order is None else part.index_select(1, order) for part in state]
 
@@ -243,6 +247,9 @@ class LSTM(RNNBase):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__("LSTM", *args, **kwargs)
+
+
+refuse_the_rest(LSTM, "torch.nn.LSTM")
 
 
 class RNNCellBase(Layer):

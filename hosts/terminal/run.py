@@ -128,6 +128,8 @@ def _faults(trace: "Trace") -> list["Failure"]:
 def _summary(
     places: Places, trace: "Trace", notes: Sequence["Note"], repairs: Sequence[str]
 ) -> dict[str, object]:
+    from tensor_tutor.tutor.axes import axes_of, names
+
     errors = [
         {"type": each.type, "message": each.message, **places.fields(each.line), "kind": each.kind}
         for each in _faults(trace)
@@ -141,8 +143,13 @@ def _summary(
         "error": errors[0] if errors else None,
         "errors": errors,
         "steps": [
-            {**places.fields(step.span.line), "op": step.op, "effect": step.effect}
-            for step in trace.steps
+            {
+                **places.fields(step.span.line),
+                "op": step.op,
+                "effect": step.effect,
+                "axes": names(axes.outputs[0]) if axes.outputs else None,
+            }
+            for step, axes in zip(trace.steps, axes_of(trace).steps, strict=True)
             if step.effect != "read"
         ],
         "unrecorded": trace.unrecorded + trace.folded,

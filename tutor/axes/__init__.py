@@ -12,12 +12,39 @@
     axis.factors                  # the axes merged into it; `axis.product` is "16 × 5 × 5"
     axis.parents                  # the axes that it was split from, or resized from
 
+    found.steps[3].links          # for each dim of each output, the input dims that it came from
+    found.steps[3].clash          # for an error, the two (input, dim) whose sizes had to agree
+    found.steps[3].mixed          # the axes that a reshape mixed, where a swap was meant
+
 An `Axis` is one object for as long as it is the same axis, so compare with `is`, never by size.
 Everything is worked out from the trace and its source, in the same way for every back end.
 Asking again about the same trace costs nothing.
 """
 
 from .following import axes_of
-from .model import Axes, Axis, CallAxes, StepAxes, TraceAxes, described, names
+from .model import (
+    Authority,
+    Axes,
+    Axis,
+    CallAxes,
+    Link,
+    Place,
+    StepAxes,
+    TraceAxes,
+    described,
+    names,
+)
 
-__all__ = ["Axes", "Axis", "CallAxes", "StepAxes", "TraceAxes", "axes_of", "described", "names"]
+__all__ = [
+    "Authority",
+    "Axes",
+    "Axis",
+    "CallAxes",
+    "Link",
+    "Place",
+    "StepAxes",
+    "TraceAxes",
+    "axes_of",
+    "described",
+    "names",
+]

@@ -29,6 +29,12 @@ def test_run_marks_and_explains_an_error(tutor):
     assert notes[0].startswith("p.py:4: ")
 
 
+def test_steps_in_json_have_the_names_of_their_axes(tutor):
+    ran = tutor("run p.py --json", "import torch\nN = L = 4\ntorch.ones(N, L, 4).permute(2, 1, 0)")
+    steps = json.loads(ran.out)["steps"]
+    assert [step["axes"] for step in steps] == [["N", "L", None], [None, "L", "N"]]
+
+
 @pytest.mark.parametrize("backend", ["engine", "torch"])
 def test_run_as_json(tutor, backend):
     ran = tutor(f"run p.py --json --backend {backend}", FAILING + "x.is_contiguous()")
@@ -37,10 +43,10 @@ def test_run_as_json(tutor, backend):
     assert (result["backend"], result["stdout"]) == (backend, "(3, 1)\n")
     assert (result["error"]["type"], result["error"]["line"]) == ("RuntimeError", 4)
     assert [tuple(step.values()) for step in result["steps"]] == [
-        (2, "arange", "create"),
-        (2, "view", "view"),
-        (4, "t", "view"),
-        (4, "view", "error"),
+        (2, "arange", "create", [None]),
+        (2, "view", "view", [None, None]),
+        (4, "t", "view", [None, None]),
+        (4, "view", "error", None),
     ]
     assert [(note["line"], set(note)) for note in result["notes"]] == [
         (4, {"line", "kind", "text"})

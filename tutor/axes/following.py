@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from ..trace.model import Binding, ModuleCall, Outline, Step, TensorState, Trace
+from ..trace.syntax import parsable
 from . import computing, layers, moving
 from .clashes import clash
 from .model import Authority, Axes, Axis, CallAxes, Link, Place, StepAxes, TraceAxes, terms
@@ -41,7 +42,7 @@ def axes_of(trace: Trace) -> TraceAxes:
 class _Follower:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
-        self.source = _source(trace.source)
+        self.source = _source(parsable(trace.source, [part.line for part in trace.parts]))
         self.sizes = Sizes(self.source)
         self.by_id: dict[int, Axes] = {}
         self.by_memory: dict[tuple[object, ...], Axes] = {}

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from .model import Authority, Axes
@@ -58,6 +59,9 @@ def annotated_words(annotation: ast.expr | None) -> list[str] | None:
         case ast.Subscript(kind, ast.Tuple([_, ast.Constant(str() as text)])):
             if _DTYPE.match(getattr(kind, "attr", None) or getattr(kind, "id", "")):
                 return [_annotated_word(word.lstrip("#?")) for word in text.split()]
+        case ast.Constant(str() as quoted):
+            with suppress(SyntaxError, ValueError):
+                return annotated_words(ast.parse(quoted, mode="eval").body)
     return None
 
 

@@ -41,6 +41,8 @@ class _Parameter:
     def convert(self, value: Any, function: str, position: int | None) -> Any:
         if type(value) in self.exact or not self.kinds:
             return value
+        if Tensor in self.exact and isinstance(value, Tensor):
+            return value
         culprit: tuple[Any, ...] = ()
         for kind in self.kinds:
             try:
@@ -55,6 +57,12 @@ class _Parameter:
         settled = self.described == "tuple of ints" and culprit and culprit[0] > 0
         error = UnpackError if settled else ArgumentError
         raise error(self._complaint(value, culprit, function, position))
+
+    def needs_no_check(self, value: Any) -> bool:
+        """Whether its type alone makes a value right. A learner's class must not be kept alive."""
+        kind = type(value)
+        is_parameter = kind.__module__ == "torch.nn.parameter" and Tensor in self.exact
+        return kind in self.exact or (is_parameter and isinstance(value, Tensor))
 
     def accepts(self, value: Any) -> bool:
         try:
@@ -97,6 +105,8 @@ class Signature:
         self.names = code.co_varnames[:named]
         self.rest = code.co_varnames[named] if code.co_flags & _VARARGS_FLAG else None
         """The name of the `*args` parameter, if there is one."""
+        self._plain_calls: set[tuple[type, ...]] = set()
+        """Types of arguments that have fitted as they were, as any of those types would."""
 
     @cached_property
     def _defaults(self) -> dict[str, Any]:
@@ -122,7 +132,9 @@ class Signature:
     ) -> dict[str, Any]:
         """The converted arguments by parameter name, in the parameters' order."""
         parameters, positional = self.parameters, self.positional
-        hidden = int(is_method)  # PyTorch's messages do not count `self`.
+        if not kwargs and tuple(map(type, args)) in self._plain_calls:
+            return dict(zip(positional, args, strict=False))
+        given, hidden = args, int(is_method)  # PyTorch's messages do not count `self`.
         args = self._gather_sizes(args, hidden)
         if is_method and len(parameters) == 1 and (kwargs or len(args) > 1):
             what = "keyword arguments" if kwargs else f"arguments ({len(args) - 1} given)"
@@ -145,6 +157,10 @@ class Signature:
                 raise ArgumentError(self._missing(function, name))
         if unexpected:
             raise ArgumentError(unexpected)
+        if not kwargs and not self.rest and args is given:
+            pairs = zip(positional, args, strict=False)
+            if all(parameters[name].needs_no_check(value) for name, value in pairs):
+                self._plain_calls.add(tuple(map(type, args)))
         return {name: bound[name] for name in parameters if name in bound} if kwargs else bound
 
     def _check_tensors(self, function: str, args: tuple[Any, ...], hidden: int) -> None:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from .._limits import Refusal, policy
@@ -127,16 +125,19 @@ class _Defaults:
 defaults = _Defaults()
 
 
-@contextmanager
-def working_on(device: Device | None) -> Iterator[None]:
+class working_on:
     """Make new storages on this device, inside the block."""
-    earlier = gpu.working_on
-    if (gpu.present or gpu.meta_used) and device is not None:
-        gpu.working_on = device
-    try:
-        yield
-    finally:
-        gpu.working_on = earlier
+
+    def __init__(self, device: Device | None) -> None:
+        self._device = device
+
+    def __enter__(self) -> None:
+        self._earlier = gpu.working_on
+        if (gpu.present or gpu.meta_used) and self._device is not None:
+            gpu.working_on = self._device
+
+    def __exit__(self, *exception: object) -> None:
+        gpu.working_on = self._earlier
 
 
 def chosen_device(device: object) -> Device | None:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from .arguments import ArgumentError, Signature, UnpackError, invalid_combination
 from .devices import gpu, working_on
-from .forms import CheckStore, run_in_place, run_with_out
+from .forms import CheckStore, Compute, run_in_place, run_with_out
 from .graph import can_have_gradient, refuse_gradient, track, track_write, tracking
 from .kinds import type_name
 from .mixing import device_for
@@ -98,7 +99,8 @@ def _bind(
         except ArgumentError as error:
             if len(form.overloads) == 1 or isinstance(error, UnpackError):
                 raise
-            errors.append(error)
+            # With its traceback, it would hold this frame and its tensors in a cycle.
+            errors.append(error.with_traceback(None))
             continue
         if out is not None:
             arguments["out"] = out
@@ -140,11 +142,9 @@ def _run(form: Form, overload: Overload, arguments: dict[str, Any]) -> Any:
         first, second = arguments.values()
         return form.instead(second, first)
 
-    def compute(arguments: dict[str, Any]) -> Any:
-        if form.differentiable and mode.grad:
-            return _run_guarded(form.name, signature, arguments)
-        return signature.call(arguments)
-
+    compute: Compute = signature.call
+    if form.differentiable and mode.grad:
+        compute = partial(_run_guarded, form.name, signature)
     if form.in_place:
         return run_in_place(compute, arguments, family, form.check_store)
     if form.takes_out and "out" in arguments:

@@ -6,6 +6,7 @@ import math
 import struct
 from array import array
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 from ..geometry.naming import TorchType, known_as
@@ -13,6 +14,9 @@ from ..geometry.sizes import itemsize
 from .state import on_reset
 
 Number = bool | int | float | complex
+
+BATCH = 4096
+"""A Python number is eight times the size of a float32, so few are kept alive at once."""
 
 # Kinds in the order of promotion: mixing two gives the later one.
 BOOLEAN, INTEGER, FLOATING, COMPLEX = range(4)
@@ -65,6 +69,14 @@ class DType(metaclass=TorchType):
     def decode(self, data: bytes | memoryview) -> list[Any]:
         """The Python numbers that these bytes hold."""
         return memoryview(data).cast(self.code).tolist()  # type: ignore[call-overload,no-any-return]
+
+    def stream(self, data: memoryview) -> Iterable[Any]:
+        """Like `decode`, for going through once: the numbers are made as they are needed."""
+        if type(self).decode is DType.decode:
+            return data.cast(self.code)  # type: ignore[call-overload,no-any-return]
+        step = BATCH * self.itemsize
+        batches = (data[at : at + step] for at in range(0, len(data), step))
+        return chain.from_iterable(map(self.decode, batches))
 
     def cast_all(self, values: Iterable[Any]) -> list[Any]:
         """The nearest numbers that this type can hold."""
@@ -140,7 +152,11 @@ class _Double(DType):
     kind = FLOATING
 
     def encode(self, values: list[Any]) -> bytes:
-        return _floats(self.code, values).tobytes()
+        try:
+            # This is three times as fast as making an array.
+            return struct.Struct(f"{len(values)}{self.code}").pack(*values)
+        except (struct.error, TypeError, OverflowError):
+            return _floats(self.code, values).tobytes()
 
 
 class _Single(_Double):

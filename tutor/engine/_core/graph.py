@@ -27,10 +27,12 @@ def can_have_gradient(tensor: Tensor) -> bool:
 
 def tracking(*operands: object) -> bool:
     """Whether an operation on these operands joins the graph."""
+    if not mode.grad:
+        return False
     # Every call asks this, and a plain loop is three times as fast as `any`.
     for operand in operands:
         if isinstance(operand, Tensor) and operand.requires_grad:
-            return mode.grad and not mode.inference
+            return not mode.inference
     return False
 
 

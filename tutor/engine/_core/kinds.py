@@ -53,6 +53,8 @@ def _instance_of(kind: type) -> Callable[[Any], Any]:
 
 
 def _number(value: Any) -> Any:
+    if type(value) is int and -(2**63) <= value < 2**64:
+        return value
     if isinstance(value, Tensor) and value.ndim == 0 and not value.requires_grad:
         return value._values()[0]
     value = _from_numpy(value)

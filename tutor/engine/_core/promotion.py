@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from .._limits import Refusal
 from . import dtypes
 from .dtypes import DType, Number
@@ -32,12 +34,19 @@ def result_type(*operands: Tensor | Number) -> DType:
     Tensors with dims outrank 0-d tensors, which outrank Python numbers. A lower rank has a say
     only if it is of a higher kind: a float among integers, say.
     """
-    ranks: list[DType | None] = [None, None, None]
+    ranked = []
     for operand in operands:
         if isinstance(operand, Tensor):
-            rank, dtype = (0 if operand._layout.shape else 1), operand.dtype
+            ranked.append((0 if operand._layout.shape else 1, operand._dtype))
         else:
-            rank, dtype = 2, dtypes.of_number(operand)
+            ranked.append((2, dtypes.of_number(operand)))
+    return _by_rank(*ranked)
+
+
+@lru_cache(maxsize=512)
+def _by_rank(*ranked: tuple[int, DType]) -> DType:
+    ranks: list[DType | None] = [None, None, None]
+    for rank, dtype in ranked:
         so_far = ranks[rank]
         ranks[rank] = dtype if so_far is None else promote_types(so_far, dtype)
     result = _outrank(ranks[0], _outrank(ranks[1], ranks[2]))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, islice, repeat
+from itertools import islice, repeat
 from math import prod
 from operator import itemgetter
 from types import SimpleNamespace
@@ -11,26 +11,28 @@ from typing import Any
 
 from .. import _limits as limits
 from .._limits import check_elements
-from ..geometry.layout import SCALAR, Layout, contiguous_strides
+from ..geometry.layout import SCALAR, Layout, contiguous_strides, remembered
 from ..geometry.naming import TorchType
 from ..geometry.shapes import Shape, check_sizes
 from .devices import META, gpu
-from .dtypes import DType, Number
+from .dtypes import BATCH, DType, Number
 from .observer import no_origin, note_same_order, note_sources
 from .postponing import Reads, is_quick, later
 from .storage import Storage, gather
 from .tensor import Tensor
-
-_BATCH = 1024
-"""A Python number is eight times the size of a float32, so few are kept alive at once."""
 
 BYTE_MOVES_A_STEP = 100
 """How many neighbouring elements are copied as bytes in the time of one multiply-add."""
 
 
 def _new_layout(shape: Sequence[int], strides: Sequence[int] | None) -> Layout:
+    return _checked_layout(tuple(shape), None if strides is None else tuple(strides))
+
+
+@remembered
+def _checked_layout(shape: Shape, strides: tuple[int, ...] | None) -> Layout:
     check_sizes(shape)
-    return Layout(tuple(shape), contiguous_strides(shape) if strides is None else tuple(strides))
+    return Layout(shape, contiguous_strides(shape) if strides is None else strides)
 
 
 def _holding(data: bytes | memoryview, layout: Layout, dtype: DType) -> Storage:
@@ -45,10 +47,10 @@ def _holding(data: bytes | memoryview, layout: Layout, dtype: DType) -> Storage:
 def _of_values(values: Iterable[Any] | Tensor, layout: Layout, dtype: DType) -> Storage:
     if isinstance(values, Tensor):
         return _holding(bytes_of(values, values._layout, dtype), layout, dtype)
-    if layout.numel <= _BATCH:
-        return _holding(dtype.encode(list(values)), layout, dtype)
+    if layout.numel <= BATCH:
+        return _holding(dtype.encode(values if type(values) is list else [*values]), layout, dtype)
     rest = iter(values)
-    batches = iter(lambda: list(islice(rest, _BATCH)), [])
+    batches = iter(lambda: list(islice(rest, BATCH)), [])
     return _holding(b"".join(map(dtype.encode, batches)), layout, dtype)
 
 
@@ -76,7 +78,12 @@ def derive(
     one step for each element of the largest tensor.
     """
     layout = _new_layout(shape, strides)
-    work = max(work, layout.numel, *[t.numel() for t in reads if isinstance(t, Tensor)])
+    for source in reads:
+        if isinstance(source, Tensor):
+            work = max(work, prod(source._layout.shape))
+    work = max(work, layout.numel)
+    if is_quick(reads, work):
+        return Tensor._make(_of_values(arithmetic(), layout, dtype), layout, dtype)
     return _result(lambda: _of_values(arithmetic(), layout, dtype), layout, dtype, reads, work)
 
 
@@ -213,21 +220,24 @@ def broadcast_values(
     return values if dtype in (None, operand.dtype) else dtype.cast_all(values)
 
 
+@remembered
+def _stretched(layout: Layout, shape: Shape) -> Layout:
+    return layout if layout.shape == shape else layout.expand(shape)
+
+
 def stream_values(operand: Tensor | Number, shape: Shape, dtype: DType) -> Iterable[Any]:
     """Like `broadcast_values`, for going through once: the numbers are made as they are needed."""
     count = prod(shape)
-    if count <= _BATCH:
-        return broadcast_values(operand, shape, dtype)
-    check_elements(count)
     if not isinstance(operand, Tensor):
         return repeat(dtype.cast(operand), count)
-    if operand.dtype is not dtype or operand._conjugated:
+    if operand._dtype is not dtype or operand._conjugated:
+        if count <= BATCH:
+            return broadcast_values(operand, shape, dtype)
         operand = copy_of(operand, dtype)
-    data = gather(operand._storage.buffer, operand._layout.expand(shape), dtype.itemsize)
-    step = _BATCH * dtype.itemsize
-    return chain.from_iterable(
-        dtype.decode(data[at : at + step]) for at in range(0, len(data), step)
-    )
+    layout = _stretched(operand._layout, shape)
+    if count > 1 and not any(layout.strides):
+        return repeat(operand._values(Layout((), (), layout.offset))[0], count)
+    return dtype.stream(gather(operand._storage.buffer, layout, dtype.itemsize))
 
 
 class NamedResult(tuple[Any, ...]):

@@ -9,7 +9,7 @@ from typing import Any
 from weakref import ref
 
 from .._limits import ON_META, Absence, check_elements
-from ..geometry.layout import Layout
+from ..geometry.layout import Layout, remembered
 from .devices import CPU, META, Device, gpu, resolve_device
 from .dtypes import DType
 from .promises import Contents, Promise
@@ -237,31 +237,36 @@ def _absent(nbytes: int, shape: tuple[int, ...] | None) -> Storage:
 
 def gather(buffer: memoryview, layout: Layout, itemsize: int) -> memoryview:
     """The bytes of a layout's elements in reading order: the buffer's own, if it is contiguous."""
-    numel = layout.numel
-    _check_inside(buffer, layout, itemsize)
-    if layout.is_contiguous():
-        return buffer[layout.offset * itemsize : (layout.offset + numel) * itemsize]
-    check_elements(numel)
-    packed = memoryview(bytearray(numel * itemsize))
+    run = _run_in(buffer, layout, itemsize)
+    if run is not None:
+        return buffer[run]
+    check_elements(layout.numel)
+    packed = memoryview(bytearray(layout.numel * itemsize))
     _move(buffer, layout, packed, Layout.contiguous(layout.shape), itemsize)
     return packed
 
 
 def scatter(buffer: memoryview, layout: Layout, itemsize: int, data: bytes | memoryview) -> None:
     """The reverse of `gather`."""
-    _check_inside(buffer, layout, itemsize)
-    if layout.is_contiguous():
-        buffer[layout.offset * itemsize : (layout.offset + layout.numel) * itemsize] = data
+    run = _run_in(buffer, layout, itemsize)
+    if run is not None:
+        buffer[run] = data
     else:
         _move(memoryview(bytes(data)), Layout.contiguous(layout.shape), buffer, layout, itemsize)
 
 
-def _check_inside(buffer: memoryview, layout: Layout, itemsize: int) -> None:
-    last = layout.offset
-    for size, stride in zip(layout.shape, layout.strides, strict=True):
-        last += (size - 1) * stride
-    if (last + 1) * itemsize > len(buffer) and 0 not in layout.shape:
+def _run_in(buffer: memoryview, layout: Layout, itemsize: int) -> slice | None:
+    """Where a contiguous layout's bytes lie. Any layout must stay inside the buffer."""
+    needed, run = _reach(layout, itemsize)
+    if needed > len(buffer):
         raise RuntimeError(out_of_bounds(layout, itemsize, len(buffer)))
+    return run
+
+
+@remembered
+def _reach(layout: Layout, itemsize: int) -> tuple[int, slice | None]:
+    run = slice(layout.offset * itemsize, (layout.offset + layout.numel) * itemsize)
+    return layout.extent * itemsize, run if layout.is_contiguous() else None
 
 
 def out_of_bounds(layout: Layout, itemsize: int, nbytes: int) -> str:

@@ -99,7 +99,7 @@ def mse_loss(
     reduction = chosen_reduction(size_average, reduce, reduction)
     if weight is not None:
         return _weighted(mse_loss(input, target, reduction="none"), weight, reduction)
-    return _of_errors("MseLossBackward0", "mse_cpu", lambda e: e * e, input, target, reduction)
+    return _of_errors("MseLossBackward0", "mse_cpu", lambda e: e**2, input, target, reduction)
 
 
 @operation("other", namespace="nn.functional")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from math import prod
 from typing import NamedTuple
 
@@ -48,6 +48,12 @@ def sliding_work(shape: Shape, windows: Sequence[Window]) -> int:
 
 def patch_elements(shape: Shape, windows: Sequence[Window]) -> list[int]:
     """Every window's elements, with FILL for padding, ordered as (*leading, *kernel, *places)."""
+    if sliding_work(shape, windows) <= _MOST_REMEMBERED:
+        return _remembered_elements(shape, tuple(windows))
+    return _list_elements(shape, windows)
+
+
+def _list_elements(shape: Shape, windows: Sequence[Window]) -> list[int]:
     leading = shape[: len(shape) - len(windows)]
     sizes = [prod(leading), *(n for window in windows for n in (window.places, window.kernel))]
     covered = [
@@ -57,6 +63,11 @@ def patch_elements(shape: Shape, windows: Sequence[Window]) -> list[int]:
     elements = grid(shape, [*map(range, leading), *covered])
     order = (0, *range(2, len(sizes), 2), *range(1, len(sizes), 2))
     return [elements[place] for place in numbering(sizes).permute(order).slots()]
+
+
+# A training loop asks for the same few lists on every turn.
+_remembered_elements = lru_cache(maxsize=8)(_list_elements)
+_MOST_REMEMBERED = 500_000
 
 
 def patches(input: Tensor, windows: Sequence[Window], shape: Shape) -> Tensor:

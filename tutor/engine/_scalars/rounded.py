@@ -8,6 +8,8 @@ and to a hair less as `1.0000`. So small tensors follow PyTorch step by step. `c
 import math
 from array import array
 from collections.abc import Iterable, Sequence
+from operator import add
+from struct import Struct
 
 Floats = Sequence[float]
 
@@ -59,8 +61,43 @@ def sum_in_vectors(code: str, values: Floats) -> float:
     """Keep a total for each place in a vector, and add those to what did not fill a vector."""
     width = vector_width(code)
     whole = len(values) - len(values) % width
-    places = [sum_in_streams(code, values[at:whole:width]) for at in range(width)]
+    wide = STREAMS * width
+    if whole < 2 * wide:
+        places: Floats = [sum_in_streams(code, values[at:whole:width]) for at in range(width)]
+    else:
+        # The same sums, with all the streams of all the places taking each step together.
+        filled = whole - whole % wide
+        streams = _rows_in_blocks(code, _rows(values[:filled], wide))
+        first, *others = _rows(streams, width)
+        places = _rows_in_turn(code, [first, *_rows(values[filled:whole], width), *others])
     return sum_in_turn(code, [*values[whole:], *places])
+
+
+def _rows(values: Floats, width: int) -> list[Floats]:
+    return [values[at : at + width] for at in range(0, len(values), width)]
+
+
+def _rows_in_turn(code: str, rows: list[Floats]) -> Floats:
+    """`sum_in_turn` down each column."""
+    totals, *others = rows
+    rounding = Struct(f"{len(totals)}{code}")
+    for row in others:
+        try:
+            totals = rounding.unpack(rounding.pack(*map(add, totals, row)))
+        except OverflowError:
+            totals = array(code, map(add, totals, row))
+    return totals
+
+
+def _rows_in_blocks(code: str, rows: list[Floats]) -> Floats:
+    """`sum_in_blocks` down each column."""
+    leftovers = []
+    while rows:
+        whole = len(rows) - len(rows) % _BLOCK
+        if rows[whole:]:
+            leftovers.append(_rows_in_turn(code, rows[whole:]))
+        rows = [_rows_in_turn(code, rows[at : at + _BLOCK]) for at in range(0, whole, _BLOCK)]
+    return _rows_in_turn(code, leftovers)
 
 
 def sum_by_halves(values: Floats) -> float:

@@ -7,6 +7,7 @@ new layout over the same storage, so nothing here touches data. Dims are counted
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from math import prod
 from operator import mul
 from typing import NamedTuple
@@ -15,6 +16,9 @@ from .._limits import check_elements
 from .shapes import Shape, ravel
 
 Strides = tuple[int, ...]
+
+remembered = lru_cache(maxsize=512)
+"""Marks a rule that depends on layouts alone. A loop asks it the same thing on every turn."""
 
 
 def contiguous_strides(shape: Sequence[int]) -> Strides:
@@ -118,11 +122,13 @@ class Layout(NamedTuple):
             expected *= self.shape[dim]
         return True
 
+    @remembered
     def is_contiguous(self) -> bool:
         """Whether reading order is memory order, with no gaps."""
         shape = self.shape
         return not shape or 0 in shape or self.is_packed(range(len(shape) - 1, -1, -1))
 
+    @remembered
     def is_dense(self) -> bool:
         """Whether some order of the dims is contiguous: no gaps and no shared slots."""
         return self.is_contiguous() or self.is_packed(

@@ -38,8 +38,8 @@ class Size(tuple[int, ...], metaclass=TorchType):
     @overload
     def __getitem__(self, key: slice, /) -> Size: ...
     def __getitem__(self, key: SupportsIndex | slice, /) -> int | Size:
-        found = super().__getitem__(key)
-        return Size(found) if isinstance(found, tuple) else found
+        found = tuple.__getitem__(self, key)
+        return tuple.__new__(Size, found) if isinstance(found, tuple) else found
 
     def __add__(self, other: Any, /) -> Size:
         if not isinstance(other, tuple):

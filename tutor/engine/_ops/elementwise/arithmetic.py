@@ -80,7 +80,7 @@ def sub(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1) ->
 
 
 def _difference(input: Tensor | Number, other: Tensor | Number, alpha: Number) -> Tensor:
-    bools = sum(result_type(operand) is dtypes.bool_ for operand in (input, other))
+    bools = _is_bool(input) + _is_bool(other)
     if bools == 2:
         raise RuntimeError(
             "Subtraction, the `-` operator, with two bool tensors is not supported. "
@@ -95,6 +95,10 @@ def _difference(input: Tensor | Number, other: Tensor | Number, alpha: Number) -
     scale = _checked_alpha(alpha, dtype)
     kernel = _SUBTRACT if scale == 1 else on_all(lambda x, y: x - scale * y)
     return compute(kernel, (input, other), dtype)
+
+
+def _is_bool(operand: Tensor | Number) -> bool:
+    return operand.dtype is dtypes.bool_ if isinstance(operand, Tensor) else type(operand) is bool
 
 
 def _checked_alpha(alpha: Number, dtype: DType) -> Any:
@@ -140,8 +144,7 @@ def _sub_alpha_first(input: Tensor, alpha: Number, other: Tensor) -> Tensor:
 def _scale(kernel: Kernel, operands: Sequence[Tensor | Number], dtype: DType) -> Tensor:
     """Multiply or divide. A lone factor is not first rounded to 16 bits, so it can be 1e5."""
     factor = operands[1]
-    lone = not isinstance(factor, Tensor) or factor.numel() == 1
-    if not lone or working_type(dtype) is dtype:
+    if working_type(dtype) is dtype or (isinstance(factor, Tensor) and factor.numel() != 1):
         return compute(kernel, operands, dtype)
     scalar = kernel.scalar_for(dtype)
 
@@ -255,7 +258,9 @@ def _power_by_number(input: Tensor, exponent: Number) -> Tensor:
 
     @saves(X)
     def gradient(grad: Tensor, x: Tensor) -> Tensor:
-        return grad * conj(exponent * x ** (exponent - 1)) if exponent else flat(grad)
+        if not exponent:
+            return flat(grad)
+        return grad * conj(exponent * (x if exponent == 2 else x ** (exponent - 1)))
 
     return differentiate(result, "PowBackward0", [input], [gradient])
 
@@ -272,8 +277,8 @@ def _fixed_power(exponent: Any, dtype: DType) -> Kernel:
 _COMMON_POWERS = {
     0: on_all(lambda x: 1),
     1: on_all(lambda x: x),
-    2: on_all(lambda x: x * x),
-    3: on_all(lambda x: x * x * x),
+    2: on_all(lambda x: x * x)._replace(in_bulk=lambda xs: [x * x for x in xs]),
+    3: on_all(lambda x: x * x * x)._replace(in_bulk=lambda xs: [x * x * x for x in xs]),
     0.5: Kernel("pow", floats.sqrt, cmath.sqrt),
     -0.5: Kernel("pow", floats.rsqrt, complexes.rsqrt),
     -1: Kernel("pow", floats.reciprocal, complexes.reciprocal),

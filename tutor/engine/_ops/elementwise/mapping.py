@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from math import prod
 from typing import Any, NamedTuple
 
 from ..._core import (
@@ -19,16 +20,15 @@ from ..._core import (
     filled,
     is_inexact,
     known_values,
-    layout_of,
     note_broadcast_sources,
     preserved_strides,
     result_type,
-    shape_of,
     stream_values,
     track,
     tracking,
 )
 from ..._scalars import integers
+from ...geometry.layout import SCALAR, remembered
 
 Scalar = Callable[..., Any]
 """A function from one element of each operand to one element of the result."""
@@ -72,6 +72,8 @@ class Kernel(NamedTuple):
     complexes: Scalar | Rejected | None = None
     integers: Scalar | Rejected | None = None
     bools: Scalar | Rejected | None = None
+    in_bulk: Callable[..., list[Any]] | None = None
+    """The same for all the elements at once, which spares a Python call for each."""
 
     def scalar_for(self, dtype: DType) -> Scalar:
         if dtype.is_floating_point:
@@ -139,13 +141,15 @@ def compute(
 
     Unless `strides` are given, the result's dims lie in memory in the order of the operands'.
     """
-    shape = broadcast_shapes(*map(shape_of, operands))
+    shape, usual_strides = _result_layout(*[layout_as(operand, dtype) for operand in operands])
     scalar = kernel.scalar_for(dtype)
-    if strides is None:
-        strides = elementwise_strides(shape, [layout_as(operand, dtype) for operand in operands])
+    strides = usual_strides if strides is None else strides
 
     def arithmetic() -> Iterable[Any]:
-        return map(scalar, *[stream_values(operand, shape, dtype) for operand in operands])
+        columns = [stream_values(operand, shape, dtype) for operand in operands]
+        if kernel.in_bulk and prod(shape) <= dtypes.BATCH:
+            return kernel.in_bulk(*columns)
+        return map(scalar, *columns)
 
     if dtype.is_integer and scalar in integers.DIVISIONS and 0 not in shape:
         # The error belongs to this call, however long the arithmetic is put off.
@@ -157,12 +161,18 @@ def compute(
     return result
 
 
+@remembered
+def _result_layout(*layouts: Layout) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    shape = broadcast_shapes(*[layout.shape for layout in layouts])
+    return shape, elementwise_strides(shape, layouts)
+
+
 def layout_as(operand: Tensor | Number, dtype: DType) -> Layout:
     """The layout that an operand has once it is cast to `dtype`, which closes its gaps."""
-    layout = layout_of(operand)
-    if isinstance(operand, Tensor) and operand.dtype is not dtype:
-        return Layout(layout.shape, preserved_strides(layout), 0)
-    return layout
+    if not isinstance(operand, Tensor):
+        return SCALAR
+    layout = operand._layout
+    return layout if operand._dtype is dtype else Layout(layout.shape, preserved_strides(layout))
 
 
 def strides_like(input: Tensor) -> tuple[int, ...]:

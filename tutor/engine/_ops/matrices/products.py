@@ -19,8 +19,25 @@ from ..._core import (
 )
 from ..elementwise.mapping import not_implemented
 
+_SHALLOW, _TALL = 6, 32
+"""Starting a sum costs as much as several of its terms, which shows in many short sums."""
+
+
+def _by_whole_columns(left: list[list[Any]], right: list[list[Any]]) -> list[Any]:
+    """The other way to see a product: each column of it is a weighted sum of `left`'s columns."""
+    height, width = len(left[0]), len(right)
+    product = [0] * (height * width)
+    for place, (first, *weights) in enumerate(right):
+        totals = [0 + value * first for value in left[0]]  # Adding to 0 turns -0.0 into 0.0.
+        for column, weight in zip(left[1:], weights, strict=True):
+            totals = [total + value * weight for total, value in zip(totals, column, strict=True)]
+        product[place::width] = totals
+    return product
+
 
 def _runs(values: list[Any], length: int, count: int) -> list[list[Any]]:
+    if count == 1:
+        return [values]
     return [values[n * length : (n + 1) * length] for n in range(count)]
 
 
@@ -38,6 +55,9 @@ def multiply(left: Tensor, right: Tensor, shape: tuple[int, ...], kernel: str) -
     )
 
     def arithmetic() -> list[Any]:
+        if 0 < depth <= _SHALLOW and batches == 1 and height >= _TALL:
+            values, weights = left._values(), _runs(right._values(by_column), depth, width)
+            return _by_whole_columns([values[k::depth] for k in range(depth)], weights)
         rows = _runs(left._values(), depth, batches * height)
         columns = _runs(_runs(right._values(by_column), depth, batches * width), width, batches)
         return [

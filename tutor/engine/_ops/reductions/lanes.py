@@ -49,8 +49,9 @@ class Lanes:
         self.dims = tuple(dim for dim in every if dim in chosen)
         self.others = tuple(dim for dim in every if dim not in chosen)
         self._order = self.others + self.dims
-        self.length = prod(tensor.shape[dim] for dim in self.dims)
-        self.count = prod(tensor.shape[dim] for dim in self.others)
+        shape = tensor._layout.shape
+        self.length = prod([shape[dim] for dim in self.dims])
+        self.count = prod([shape[dim] for dim in self.others])
 
     @property
     def dim(self) -> int:

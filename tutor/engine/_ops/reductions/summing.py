@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ..._core import DType, Layout, dtypes
+from ..._core.results import bytes_of
 from ..._scalars import rounded
 from ..elementwise.mapping import layout_as
 from .lanes import Lanes
@@ -25,7 +26,8 @@ def totals(lanes: Lanes, dtype: DType) -> Iterable[Any]:
     layout = layout_as(tensor, dtype)
     along = sorted(lanes.dims, key=lambda dim: -layout.strides[dim])
     inner, outer, *_ = *_loops(layout, along), *_loops(layout, lanes.others), _Loop(1, 0)
-    values = dtype.cast_all(tensor._values(tensor._layout.permute((*lanes.others, *along))))
+    data = bytes_of(tensor, tensor._layout.permute((*lanes.others, *along)), dtype)
+    values = memoryview(data).cast(dtype.code)  # type: ignore[call-overload]
     parts = [
         _method(dtype.code, inner, outer, run % outer.size)(dtype.code, run_values)
         for run, run_values in enumerate(_cut(values, inner.size))
@@ -34,7 +36,7 @@ def totals(lanes: Lanes, dtype: DType) -> Iterable[Any]:
     return parts if runs == 1 else [rounded.sum_in_turn(dtype.code, p) for p in _cut(parts, runs)]
 
 
-def _cut(values: list[float], size: int) -> Iterable[list[float]]:
+def _cut(values: rounded.Floats, size: int) -> Iterable[rounded.Floats]:
     return (values[at : at + size] for at in range(0, len(values), size))
 
 

@@ -9,7 +9,9 @@ from ._missing import missing_from
 from ._ops.elementwise.mapping import check_inexact
 from ._ops.matrices import contractions, products
 from ._ops.matrices.batches import _LinAlgError as LinAlgError
-from ._ops.matrices.matrix_norms import matrix_norm, matrix_rank, norm, pinv, svdvals, vector_norm
+from ._ops.matrices.matrix_norms import matrix_norm, matrix_rank, norm, pinv, vector_norm
+from ._ops.matrices.singular import linalg_svd as svd
+from ._ops.matrices.singular import svdvals
 from ._ops.matrices.solving import inv, solve
 from ._ops.matrices.solving import linalg_det as det
 from ._ops.matrices.solving import linalg_matrix_exp as matrix_exp
@@ -34,6 +36,7 @@ __all__ = [
     "pinv",
     "slogdet",
     "solve",
+    "svd",
     "svdvals",
     "vecdot",
     "vector_norm",

@@ -46,6 +46,10 @@ class FunctionCtx(Node):
         self._check_saved()
         return self._to_save
 
+    def apply(self, *grads: Any) -> Any:
+        """Calls the learner's `backward` directly."""
+        return self._function.backward(self, *grads)
+
     def _adopt(self, outputs: Sequence[Any], inputs: Sequence[Any]) -> list[Any]:
         """Become the `grad_fn` of what `forward` returned."""
         adopted = []
@@ -82,7 +86,7 @@ class FunctionCtx(Node):
     def _apply(self, grads: Sequence[Tensor | None], wanted: Sequence[bool]) -> list[Tensor | None]:
         grads = self._with_zeros(grads) if self._materialize else grads
         given = [None if place is None else grads[place] for place in self._output_places]
-        returned = self._function.backward(self, *given)
+        returned = self.apply(*given)
         returned = returned if isinstance(returned, tuple) else (returned,)
         expected = len(self._is_tensor)
         if len(returned) < expected or any(extra is not None for extra in returned[expected:]):

@@ -30,6 +30,10 @@ def is_inference_mode_enabled() -> bool:
 class _Switch:
     """Sets the mode for a `with` block, or for each call of a decorated function."""
 
+    def __init_subclass__(cls) -> None:
+        if cls.__module__ == __name__:
+            cls.__module__ = "torch.autograd.grad_mode"
+
     def __init__(self, grad: bool, inference: bool | None = None) -> None:
         self._grad = grad
         self._inference = inference
@@ -95,6 +99,7 @@ class inference_mode(_BareDecorator):
 
     def __init__(self, mode: bool = True) -> None:
         super().__init__(grad=not mode, inference=mode)
+        self.mode = mode
 
 
 class set_grad_enabled(_Switch):
@@ -108,6 +113,10 @@ class set_grad_enabled(_Switch):
             )
         super().__init__(grad=mode)
         super().__enter__()
+        self.mode = mode
+
+    def __repr__(self) -> str:
+        return f"torch.autograd.grad_mode.set_grad_enabled(mode={self.mode})"
 
     def __enter__(self) -> None:
         if not self._earlier:

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import inf, isfinite, nan, sqrt
-from operator import mul, sub
+from math import inf, sqrt
+from operator import sub
 from typing import Any, NamedTuple
 
 Matrix = list[list[Any]]
 Rounding = Callable[[list[Any]], list[Any]]
 """Rounds a row to a dtype. `list` leaves it in double precision."""
-
-_MAX_SWEEPS = 60
-_ORTHOGONAL = 1e-15
 
 
 class LU(NamedTuple):
@@ -91,52 +88,3 @@ def cholesky(matrix: Matrix) -> Matrix:
             break
         lower.append([*row, sqrt(square)] + [0] * (len(matrix) - n - 1))
     return lower
-
-
-class Triplet(NamedTuple):
-    """`matrix @ right == value * left`, for unit vectors; `left` is zero if `value` is."""
-
-    value: float
-    left: list[Any]
-    right: list[Any]
-
-
-def _inner(first: list[Any], second: list[Any]) -> Any:
-    return sum(map(mul, (value.conjugate() for value in first), second))
-
-
-def singular_triplets(matrix: Matrix) -> list[Triplet]:
-    """The SVD, largest value first, by Jacobi's method: turn columns until all are orthogonal."""
-    columns = transposed(matrix)
-    count = len(columns)
-    basis: Matrix = [[float(i == j) for j in range(count)] for i in range(count)]
-    scale = max((abs(value) for column in columns for value in column), default=0) or 1
-    if not isfinite(scale):
-        return [Triplet(nan, *pair) for pair in zip(columns, basis, strict=True)]
-    columns = [[value / scale for value in column] for column in columns]
-    for _ in range(_MAX_SWEEPS):
-        turned = [_turn(columns, basis, i, j) for j in range(count) for i in range(j)]
-        if not any(turned):
-            break
-    triplets = []
-    for column, right in zip(columns, basis, strict=True):
-        length = sqrt(_inner(column, column).real)
-        triplets.append(Triplet(length * scale, [v / (length or 1) for v in column], right))
-    return sorted(triplets, key=lambda triplet: -triplet.value)[: len(matrix)]
-
-
-def _turn(columns: Matrix, basis: Matrix, i: int, j: int) -> bool:
-    first, second = _inner(columns[i], columns[i]).real, _inner(columns[j], columns[j]).real
-    overlap = _inner(columns[i], columns[j])
-    if not abs(overlap) > max(_ORTHOGONAL * sqrt(first * second), _ORTHOGONAL**3):
-        return False
-    phase = overlap.conjugate() / abs(overlap)
-    gap = (second - first) / (2 * abs(overlap))
-    tangent = (1 if gap >= 0 else -1) / (abs(gap) + sqrt(1 + gap * gap))
-    cosine = 1 / sqrt(1 + tangent * tangent)
-    sine = cosine * tangent
-    for vectors in (columns, basis):
-        pairs = [(a, b * phase) for a, b in zip(vectors[i], vectors[j], strict=True)]
-        vectors[i] = [cosine * a - sine * b for a, b in pairs]
-        vectors[j] = [sine * a + cosine * b for a, b in pairs]
-    return True

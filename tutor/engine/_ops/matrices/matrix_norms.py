@@ -8,12 +8,9 @@ from ..._core import (
     DType,
     Ints,
     Number,
-    Refusal,
     Tensor,
     build,
     dtypes,
-    is_grad_enabled,
-    known_values,
     note_dims,
     operation,
     track,
@@ -23,58 +20,11 @@ from ..elementwise.mapping import check_inexact
 from ..indexing.picking import as_ints
 from ..reductions import norms
 from .batches import (
-    check_kernel,
     check_matrices,
-    from_values,
     identity_like,
-    matrices,
     row_major_out,
 )
-from .kernels import Triplet, singular_triplets
-
-_JACOBI_COST = 40
-
-
-def _triplets(A: Tensor) -> list[list[Triplet]]:
-    if A.shape[-2] >= A.shape[-1]:
-        return [singular_triplets(matrix) for matrix in matrices(A, cost=_JACOBI_COST)]
-    return [[Triplet(t.value, t.right, t.left) for t in each] for each in _triplets(A.mH)]
-
-
-def _singular_vectors(A: Tensor, batch: list[list[Triplet]]) -> tuple[Tensor, Tensor]:
-    """U and V, for which `U @ diag(S) @ V.mH == A`."""
-    *sizes, rows, columns = A.shape
-    lefts = [value for each in batch for triplet in each for value in triplet.left]
-    rights = [value for each in batch for triplet in each for value in triplet.right]
-    return (
-        from_values(lefts, (*sizes, min(rows, columns), rows), A.dtype, [A]).mT,
-        from_values(rights, (*sizes, min(rows, columns), columns), A.dtype, [A]).mT,
-    )
-
-
-def _singular_values(A: Tensor, batch: list[list[Triplet]]) -> Tensor:
-    values = [triplet.value for each in batch for triplet in each]
-    return from_values(values, (*A.shape[:-2], min(A.shape[-2:])), A.dtype.to_real(), [A])
-
-
-@operation("other", namespace="linalg", out=True)
-def svdvals(A: Tensor) -> Tensor:
-    """The singular values of each matrix, largest first."""
-    check_matrices("linalg.svd", A)
-    check_inexact("linalg.svd", A, allow_half=True)
-    check_kernel("linalg_svd_cpu", A)
-    batch = _triplets(A)
-
-    def to_a(grad: Tensor) -> Tensor:
-        if is_grad_enabled():
-            raise Refusal("A second derivative of singular values")
-        values = [triplet.value for each in batch for triplet in each]
-        if any(s and not value for s, value in zip(known_values(grad), values, strict=False)):
-            raise Refusal("The gradient of a singular value that is 0")
-        left, right = _singular_vectors(A, batch)
-        return left * grad.unsqueeze(-2) @ right.mH
-
-    return track(_singular_values(A, batch), "LinalgSvdBackward0", (A, to_a))
+from .singular import factors, svdvals
 
 
 def _significant(
@@ -132,11 +82,9 @@ def pinv(
             f"linalg.pinv({A.dtype.scalar_name}{{{list(A.shape)}}}): expected a tensor with 2 or "
             "more dimensions of float, double, cfloat or cdouble types"
         )
-    batch = _triplets(_from_lower_triangle(A) if hermitian else A)
-    left, right = _singular_vectors(A, batch)
-    values = _singular_values(A, batch)
+    left, values, right = factors(_from_lower_triangle(A) if hermitian else A, full=False)
     kept = _significant(A, values, atol, rtol if rcond is None else rcond)
-    result = right * values.reciprocal().where(kept, 0).unsqueeze(-2) @ left.mH
+    result = right.mH * values.reciprocal().where(kept, 0).unsqueeze(-2) @ left.mH
 
     def to_a(grad: Tensor) -> Tensor:
         square, adjoint = A @ result, result.mH

@@ -11,7 +11,7 @@ import psutil
 from benchmarks.measuring import NotMeasured, Result
 
 NAMES = (
-    *("cold", "real_sizes", "picture", "animation", "add", "sums", "views", "loops"),
+    *("cold", "real_sizes", "training", "picture", "animation", "add", "sums", "views", "loops"),
     *("checking", "grading", "batch", "hall", "room", "soak"),
 )
 _VERDICTS = {True: "met", False: "MISSED", None: "-"}

@@ -1,5 +1,6 @@
 """Where the engine neither matches PyTorch nor refuses. docs/engine.md lists each `reason`."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -67,6 +68,13 @@ KNOWN = [
             "not close" in problem
             and torch.finfo(case.dtype).bits == 32
             and case.args[0].abs().max() > 5
+        ),
+    ),
+    Difference(
+        "svd linalg.svd",
+        "A pair of singular vectors can have the opposite sign.",
+        lambda case, problem: bool(
+            re.match(r"result\[[02]\].* relative difference: (2\.000|1\.999)", problem, re.DOTALL)
         ),
     ),
 ]

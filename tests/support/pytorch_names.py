@@ -13,7 +13,7 @@ LIST = Path(__file__).parents[2] / "tutor" / "engine" / "pytorch_names.json"
 
 OWNERS = """
     torch torch.Generator torch.Tensor torch.accelerator
-    torch.autograd torch.autograd.functional torch.nn.init
+    torch.autograd torch.autograd.function torch.autograd.functional torch.nn.init
     torch.backends torch.backends.cuda torch.backends.cudnn torch.backends.mps
     torch.cuda torch.linalg torch.mps torch.nn torch.nn.functional torch.nn.parameter
     torch.random torch.serialization torch.testing torch.version torch.xpu

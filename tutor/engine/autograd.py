@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from . import _jacobians as functional
-from ._core import Tensor, type_name, warn
+from ._core import Tensor, function, type_name, warn
 from ._core.function import Function
 from ._core.modes import enable_grad, inference_mode, no_grad, set_grad_enabled
 from ._missing import missing_from
@@ -15,6 +15,7 @@ __all__ = [
     "Variable",
     "backward",
     "enable_grad",
+    "function",
     "functional",
     "grad",
     "inference_mode",

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, cast
 from ._core.state import reset
 from ._limits import Refusal
 from ._missing import is_pytorch_module, missing_from
+from ._version import VERSION
 
 if TYPE_CHECKING:
     from importlib.abc import Loader
@@ -79,6 +80,21 @@ class _Finder:
         if parent in _OFTEN_UNUSED or is_pytorch_module(name) or name in _COMPANIONS:
             raise Refusal(name)
         return None
+
+    @staticmethod
+    def find_distributions(context: Any = None) -> list[Any]:
+        """`importlib.metadata.version("torch")` gives the release that the engine follows."""
+        from importlib.metadata import Distribution  # Whoever asks has imported it already.
+
+        class Engine(Distribution):
+            def read_text(self, filename: str) -> str | None:
+                text = f"Metadata-Version: 2.1\nName: torch\nVersion: {VERSION}\n"
+                return text if filename == "METADATA" else None
+
+            def locate_file(self, path: object) -> NoReturn:
+                raise Refusal("The files of PyTorch's installation")
+
+        return [Engine()] if str(getattr(context, "name", "")).lower() == "torch" else []
 
 
 _published: dict[str, ModuleType] = {}

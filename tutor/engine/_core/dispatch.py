@@ -27,6 +27,8 @@ class Overload(NamedTuple):
     family: str | None
     hidden: bool = False
     """A deprecated signature, which error messages leave out."""
+    is_method: bool | None = None
+    """Set if only the method, or only the function, has this signature."""
 
 
 class Form(NamedTuple):
@@ -71,7 +73,7 @@ def dispatch(form: Form, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
 
 def _is_plain_query(form: Form, tensor: Any) -> bool:
     """Whether this is a call like `x.stride()`: no step, and nothing to convert or to guard."""
-    signature, family, _ = form.overloads[0]
+    signature, family = form.overloads[0][:2]
     if family is not None or not form.is_method or form.in_place or form.wrapper or gpu.present:
         return False
     return type(tensor) is Tensor and signature.takes_one and not tracking(tensor)
@@ -95,6 +97,8 @@ def _bind(
     errors = []
     for overload in form.overloads:
         try:
+            if overload.is_method not in (None, form.is_method):
+                raise ArgumentError
             arguments = overload.signature.bind(name, args, kwargs, form.is_method)
         except ArgumentError as error:
             if len(form.overloads) == 1 or isinstance(error, UnpackError):
@@ -126,7 +130,7 @@ def _reject(form: Form, args: tuple[Any, ...], error: Exception, observer: Obser
     def fail() -> None:
         raise error from None
 
-    signature, family, _ = form.overloads[0]
+    signature, family = form.overloads[0][:2]
     if observer is None or family is None:
         return fail()
     given = dict(zip(signature.positional, args, strict=False))
@@ -134,7 +138,7 @@ def _reject(form: Form, args: tuple[Any, ...], error: Exception, observer: Obser
 
 
 def _run(form: Form, overload: Overload, arguments: dict[str, Any]) -> Any:
-    signature, family, _ = overload
+    signature, family = overload[:2]
     if (gpu.present or gpu.meta_used) and gpu.working_on is None:
         with working_on(device_for(form.name, family, arguments)):
             return _run(form, overload, arguments)

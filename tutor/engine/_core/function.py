@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from typing import Any, ClassVar
 
 from .._limits import Refusal
-from .graph import as_view, attach, can_have_gradient, tracking
+from .._missing import missing_from
+from .graph import as_view, attach, can_have_gradient, track, tracking
 from .modes import no_grad
 from .nodes import Node, Output, Saved, edge_to
 from .tensor import Tensor
 from .writes import check_writable
+
+__all__ = ["Function", "FunctionCtx", "once_differentiable"]
+__getattr__ = missing_from("torch.autograd.function")
 
 
 class FunctionCtx(Node):
@@ -48,7 +53,15 @@ class FunctionCtx(Node):
 
     def apply(self, *grads: Any) -> Any:
         """Calls the learner's `backward` directly."""
-        return self._function.backward(self, *grads)
+        function = self._function
+        if function.vjp is Function.vjp:
+            return function.backward(self, *grads)
+        if function.backward is not Function.backward:
+            raise RuntimeError(
+                "Implementing both 'backward' and 'vjp' for a custom Function is not allowed. You "
+                "should only implement one of them."
+            )
+        return function.vjp(self, *grads)
 
     def _adopt(self, outputs: Sequence[Any], inputs: Sequence[Any]) -> list[Any]:
         """Become the `grad_fn` of what `forward` returned."""
@@ -149,6 +162,8 @@ class Function:
             "autograd.Function to use it with backward mode AD."
         )
 
+    vjp = backward
+
     @classmethod
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
         separate_setup = cls.setup_context is not Function.setup_context
@@ -164,6 +179,32 @@ class Function:
         if isinstance(result, tuple):
             return tuple(ctx._adopt(result, args))
         return ctx._adopt([result], args)[0]
+
+
+def once_differentiable(backward: Callable[..., Any]) -> Callable[..., Any]:
+    """Marks a `backward` that autograd cannot follow, so that a second derivative is an error."""
+
+    def fail(*grads: Tensor) -> Tensor:
+        raise RuntimeError(
+            "trying to differentiate twice a function that was marked with @once_differentiable"
+        )
+
+    def cut_off(grad: object) -> object:
+        if not isinstance(grad, Tensor):
+            return grad
+        leaf = grad._alias()
+        leaf._requires_grad = True
+        return track(grad._alias(), "Error", (leaf, fail))
+
+    @wraps(backward)
+    def guarded(ctx: Any, *grads: Any) -> Any:
+        with no_grad():
+            found = backward(ctx, *grads)
+        if not tracking(*grads):
+            return found
+        return tuple(map(cut_off, found if isinstance(found, tuple) else (found,)))
+
+    return guarded
 
 
 def _as_positional(

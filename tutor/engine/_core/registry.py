@@ -191,13 +191,14 @@ def overload_of(
     *,
     first: bool = False,
     hidden: bool = False,
+    is_method: bool | None = None,
 ) -> Callable[[Body], Body]:
     """Give an operation another signature, which is tried after its others unless `first`."""
     definition = _definitions[defined]
 
     def define(body: Body) -> Body:
         place = 0 if first else len(definition.overloads)
-        added = Overload(Signature(body), family or definition.family, hidden)
+        added = Overload(Signature(body), family or definition.family, hidden, is_method)
         definition.overloads.insert(place, added)
         return body
 

@@ -2,13 +2,14 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from importlib.machinery import ModuleSpec, PathFinder
 from os.path import dirname, realpath
+from typing import Any
 
 _TUTOR = dirname(dirname(dirname(realpath(__file__))))
 
-_FOR_EVERYONE = ("numpy", "einops", "typing_extensions")
+_FOR_EVERYONE = ("numpy", "einops", "jaxtyping", "wadler_lindig", "typing_extensions")
 _FOR_PYTORCH = (
     *("torch", "torchgen", "functorch", "nvidia", "triton", "optree", "opt_einsum"),
     *("sympy", "mpmath", "networkx", "jinja2", "markupsafe", "filelock", "fsspec"),
@@ -28,6 +29,7 @@ class Libraries:
         names = _FOR_EVERYONE + (_FOR_PYTORCH if backend == "torch" else ())
         found = (PathFinder.find_spec(name, installed) for name in names)
         self._packages = {spec.name: spec for spec in found if spec}
+        self._records = dict(_install_records(self._packages, installed))
 
         # The course may be installed inside any of these, and they inside the standard library.
         hidden = [dirname(_TUTOR), *map(realpath, installed)]
@@ -38,7 +40,7 @@ class Libraries:
             if name.endswith("-packages")
         ]
         self.browsable = standard
-        self.readable = {*_SYSTEM_FILES, _TUTOR, *self._package_paths()}
+        self.readable = {*_SYSTEM_FILES, _TUTOR, *self._package_paths(), *self._records.values()}
         folders = {*standard, *_shared_library_folders()}
         self.roots = self.readable | folders
         """A few paths that cover all of `readable`, and perhaps the course too."""
@@ -63,6 +65,22 @@ class Libraries:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         return self._packages.get(name)
+
+    def find_distributions(self, context: Any = None) -> list[Any]:
+        """Tells `importlib.metadata` the versions of those packages."""
+        from importlib.metadata import Distribution  # Whoever asks has imported it already.
+
+        wanted = (getattr(context, "name", None) or "").lower().replace("-", "_")
+        return [Distribution.at(at) for name, at in self._records.items() if wanted in ("", name)]
+
+
+def _install_records(names: Container[str], installed: list[str]) -> Iterator[tuple[str, str]]:
+    """Each package's `.dist-info` folder, with the one that takes precedence last."""
+    for folder in filter(os.path.isdir, reversed(installed)):
+        for entry in os.listdir(folder):
+            name = entry.partition("-")[0].lower()
+            if entry.endswith(".dist-info") and name in names:
+                yield name, os.path.join(folder, entry)
 
 
 def _shared_library_folders() -> set[str]:

@@ -23,6 +23,7 @@ from tensor_tutor.tutor.runner.worker.backends import LoadedBackend
 from tensor_tutor.tutor.runner.worker.pace import Pace
 from tensor_tutor.tutor.runner.worker.plots import Plots, display
 from tensor_tutor.tutor.runner.worker.program import FILENAME, CallSite, Script, running, unwound
+from tensor_tutor.tutor.runner.worker.shape_annotations import accept_shape_annotations
 from tensor_tutor.tutor.runner.worker.streams import Allowance, Channel, NoInput, Output, Write
 from tensor_tutor.tutor.trace.patches import Patches
 from tensor_tutor.tutor.trace.recorder import Recorder
@@ -137,6 +138,7 @@ class Session:
         if self._backend.problem:
             self._stop(*self._backend.problem)
         self._backend.begin(self._patches, self._on_refusal)
+        accept_shape_annotations(self._patches)
         # No mark rests on shapes alone, and `auto` prefers PyTorch's values to none.
         if "task" in self._job or self._job.get("stop_at_refusal"):
             self._backend.insist_on_values(even_for_meta="task" in self._job)

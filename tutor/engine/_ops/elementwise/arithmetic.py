@@ -130,13 +130,13 @@ def warn_old_overload(name: str, old: str, new: str) -> None:
 
 
 @overload_of(add, hidden=True)
-def _add_alpha_first(input: Tensor, alpha: Number, other: Tensor) -> Tensor:
+def _add_alpha_first(input: Tensor, alpha: Number, other: Tensor | Number) -> Tensor:
     warn_old_overload("add", "Number alpha, Tensor other", "Tensor other, *, Number alpha = 1")
     return add(input, other, alpha=alpha)
 
 
 @overload_of(sub, hidden=True)
-def _sub_alpha_first(input: Tensor, alpha: Number, other: Tensor) -> Tensor:
+def _sub_alpha_first(input: Tensor, alpha: Number, other: Tensor | Number) -> Tensor:
     warn_old_overload("sub", "Number alpha, Tensor other", "Tensor other, *, Number alpha = 1")
     return sub(input, other, alpha=alpha)
 

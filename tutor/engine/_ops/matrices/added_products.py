@@ -64,18 +64,6 @@ def addmm(
     return _add_product("AddmmBackward0", input, mm, (mat1, mat2), beta, alpha)
 
 
-@overload_of(addmm, hidden=True)
-def _addmm_factors_first(
-    input: Tensor, beta: Number, alpha: Number, mat1: Tensor, mat2: Tensor
-) -> Tensor:
-    warn_old_overload(
-        "addmm",
-        "Number beta, Number alpha, Tensor mat1, Tensor mat2",
-        "Tensor mat1, Tensor mat2, *, Number beta = 1, Number alpha = 1",
-    )
-    return addmm(input, mat1, mat2, beta=beta, alpha=alpha)
-
-
 @operation("matmul", inplace=True, inplace_function=True, out=True)
 def addmv(
     input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1
@@ -153,3 +141,41 @@ def addbmm_(
         raise Refusal("An addbmm_ that resizes its tensor")
     check_no_internal_overlap(input)
     return overwrite(input, result)
+
+
+def _accept_old_orders(current: Callable[..., Tensor], first: str, second: str) -> None:
+    """Early PyTorch put each factor before what it multiplies."""
+    pair = f"Tensor {first}, Tensor {second}"
+
+    def run(old: str, *tensors: Tensor, beta: Number, alpha: Number = 1) -> Tensor:
+        new = f"{pair}, *, Number beta = 1, Number alpha = 1"
+        given = f"{old}, {pair}"
+        if "input" in old:
+            given, new = f"{given}, *, Tensor out = None", f"Tensor input, {new}, Tensor out = None"
+        warn_old_overload(current.__name__, given, new)
+        return current(*tensors, beta=beta, alpha=alpha)
+
+    @overload_of(current, hidden=True, is_method=True)
+    def method(input: Tensor, beta: Number, alpha: Number, left: Tensor, right: Tensor) -> Tensor:
+        return run("Number beta, Number alpha", input, left, right, beta=beta, alpha=alpha)
+
+    @overload_of(current, hidden=True, is_method=True)
+    def short_method(input: Tensor, beta: Number, left: Tensor, right: Tensor) -> Tensor:
+        return run("Number beta", input, left, right, beta=beta)
+
+    @overload_of(current, hidden=True, is_method=False)
+    def function(beta: Number, input: Tensor, alpha: Number, left: Tensor, right: Tensor) -> Tensor:
+        old = "Number beta, Tensor input, Number alpha"
+        return run(old, input, left, right, beta=beta, alpha=alpha)
+
+    @overload_of(current, hidden=True, is_method=False)
+    def short_function(beta: Number, input: Tensor, left: Tensor, right: Tensor) -> Tensor:
+        return run("Number beta, Tensor input", input, left, right, beta=beta)
+
+
+_accept_old_orders(addmm, "mat1", "mat2")
+_accept_old_orders(addmv, "mat", "vec")
+_accept_old_orders(addr, "vec1", "vec2")
+_accept_old_orders(addbmm, "batch1", "batch2")
+_accept_old_orders(addbmm_, "batch1", "batch2")
+_accept_old_orders(baddbmm, "batch1", "batch2")

@@ -13,8 +13,6 @@ from typing import Any, NamedTuple
 
 Vector = list[Any]
 
-_NEGLIGIBLE = 1e-15
-
 
 class Factors(NamedTuple):
     """`matrix @ right[i] == values[i] * left[i]`. Each side's vectors are orthonormal."""
@@ -24,8 +22,11 @@ class Factors(NamedTuple):
     right: list[Vector]
 
 
-def decompose(rows: list[Vector], width: int, full: bool) -> Factors:
-    """The largest value comes first. With `full`, the longer vectors are a whole basis."""
+def decompose(rows: list[Vector], width: int, full: bool, tolerance: float) -> Factors:
+    """The largest value comes first. With `full`, the longer vectors are a whole basis.
+
+    An element beside the diagonal counts as zero once it is `tolerance` times its neighbours.
+    """
     wide = len(rows) < width
     columns = _conjugated(rows) if wide else [[row[j] for row in rows] for j in range(width)]
     short, long = sorted((len(rows), width))
@@ -35,14 +36,14 @@ def decompose(rows: list[Vector], width: int, full: bool) -> Factors:
         mirrors = [_clear_below(columns, k) for k in range(short)]
         square = [column[:short] for column in columns]
         band = _Band(_conjugated(_transposed(square)) if wide else square, short, short)
-        left, values, right = band.diagonalized()
+        left, values, right = band.diagonalized(tolerance)
         inner = [[*vector, *[0.0] * (long - short)] for vector in (right if wide else left)]
         outer = _reflected(inner + _basis(long, count)[short:], mirrors)
         return Factors(left, values, outer) if wide else Factors(outer, values, right)
     band = _Band(columns, long, count)
     if wide:
         band.transpose()
-    return band.diagonalized()
+    return band.diagonalized(tolerance)
 
 
 def _is_long(rows: list[Vector], width: int) -> bool:
@@ -142,14 +143,14 @@ class _Band:
             e[i], d[i + 1] = s * d[i + 1], c * d[i + 1]
             _rotate(self.left, i, c, s)
 
-    def diagonalized(self) -> Factors:
+    def diagonalized(self, tolerance: float) -> Factors:
         d, e = self.d, self.e
-        noise = _NEGLIGIBLE**2 * max(map(abs, d + e), default=0)
+        noise = 1e-30 * max(map(abs, d + e), default=0)
         last, began, upwards = len(d) - 1, len(d), False
         while last > 0:
             first = last
             while first and abs(e[first - 1]) > max(
-                noise, _NEGLIGIBLE * min(abs(d[first - 1]), abs(d[first]))
+                noise, tolerance * min(abs(d[first - 1]), abs(d[first]))
             ):
                 first -= 1
             if last - first < 2:

@@ -33,6 +33,7 @@ def factors(A: Tensor, full: bool) -> tuple[Tensor, Tensor, Tensor]:
     u: list[Any] = []
     s: list[float] = []
     vh: list[Any] = []
+    tolerance = 6e-7 if A.dtype.to_real().itemsize == 4 else 1.1e-14  # As in LAPACK.
     cost = _COST * max(lefts, rights, 1) // max(count, 1)
     for number, matrix in enumerate(matrices(A, cost=cost)):
         sizes = [abs(value) for row in matrix for value in row]
@@ -47,7 +48,7 @@ def factors(A: Tensor, full: bool) -> tuple[Tensor, Tensor, Tensor]:
             s += [nan] * count
             vh += [nan] * (rights * columns)
             continue
-        left, values, right = decompose(matrix, columns, full)
+        left, values, right = decompose(matrix, columns, full, tolerance)
         u += [vector[row] for row in range(rows) for vector in left]
         s += values
         vh += [value.conjugate() for vector in right for value in vector]

@@ -211,6 +211,12 @@ def count_nonzero(input: Tensor, dim: Ints | None = None) -> Tensor:
     )
 
 
+@overload_of(count_nonzero)
+def _count_along(input: Tensor, dim: Shape) -> Tensor:
+    """`x.count_nonzero(0, 1)` means `x.count_nonzero((0, 1))`."""
+    return count_nonzero(input, dim)
+
+
 def _define_truth_test(name: str, test: Fold, summary: str) -> None:
     @operation("reduce", name=name, out=True, differentiable=False, summary=summary)
     def function(input: Tensor, dim: Ints | None = None, keepdim: bool = False) -> Tensor:

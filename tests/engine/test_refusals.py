@@ -14,7 +14,7 @@ REFUSED = {
     "torch.utils.data.StackDataset": "from torch.utils.data import StackDataset",
     "torch.distributions.Normal": "import torch\ntorch.distributions.Normal",
     "torch.special": "from torch import special",
-    "torch.nn.init.orthogonal_": "from torch.nn.init import orthogonal_",
+    "torch.nn.init.sparse_": "from torch.nn.init import sparse_",
     "torch.autograd.functional.jvp": "import torch\ntorch.autograd.functional.jvp",
     "torch.nn.Module.compile": "import torch.nn as nn\nnn.Identity().compile()",
     "torch.nn.CTCLoss": "from torch.nn import CTCLoss",

@@ -86,6 +86,12 @@ def linspace(
     )
 
 
+@factory_overload
+def _linspace(start: Number, end: Number, steps: int, *, dtype: DType | None = None) -> Tensor:
+    """PyTorch has several signatures, so a wrong call is an "invalid combination of arguments"."""
+    return linspace(start, end, steps, dtype=dtype)
+
+
 @factory(out=True)
 def logspace(
     start: Tensor | Number,
@@ -103,6 +109,13 @@ def logspace(
     )
     powers = base**exponents
     return derive(powers._values, (steps,), dtype, reads=[powers])
+
+
+@factory_overload
+def _logspace(
+    start: Number, end: Number, steps: int, base: float = 10.0, *, dtype: DType | None = None
+) -> Tensor:
+    return logspace(start, end, steps, base, dtype=dtype)
 
 
 def _check_ends(

@@ -109,6 +109,7 @@ def serve(
     type=click.Choice(["ascend", "msadapter"], case_sensitive=False),
     help=_("List the calls that this port's table does not support."),
 )
+@click.option("--shapes", is_flag=True, help=_("Show each layer's shapes and parameters."))
 @_json
 def run(file: str, backend: str, device: str, **options: Any) -> None:
     from tensor_tutor.hosts.terminal.run import run_file

@@ -8,6 +8,7 @@ from msgspec import to_builtins
 from tensor_tutor.tutor.explain import caption
 from tensor_tutor.tutor.explain.folds import fold_text
 from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.shapes import table_of
 from tensor_tutor.tutor.trace.model import Binding, Failure, Step, Trace
 
 from . import words
@@ -17,6 +18,7 @@ from .scenes.memory import places_of
 from .scenes.model import Scene
 from .scenes.text import short_name, storage_name
 from .scenes.tones import Tones
+from .shape_table import table_json
 
 Json = dict[str, Any]
 
@@ -53,6 +55,7 @@ def reel_of(
         "output": output if len(output) <= _MOST_OUTPUT else output[:_MOST_OUTPUT] + "\n…",
         "error": _failure(trace.error),
         "unrecorded": trace.unrecorded,
+        "table": table_json(table_of(trace)),
         "words": interface,
     }
 

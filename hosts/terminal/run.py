@@ -29,6 +29,7 @@ def run_file(
     as_json: bool,
     target: str | None = None,
     trust: bool = False,
+    shapes: bool = False,
     arguments: Sequence[str] = (),
 ) -> int:
     if not is_device(device):
@@ -49,6 +50,10 @@ def run_file(
         portability = check_portability(trace, target)
     if as_json:
         summary = _summary(places, trace, notes, source.repairs)
+        if shapes:
+            from tensor_tutor.hosts.terminal.shapes import shapes_json
+
+            summary["shapes"] = shapes_json(trace, places)
         terminal.print_json(summary | {"portability": portability and asdict(portability)})
     else:
         for repair in source.repairs:
@@ -65,6 +70,10 @@ def run_file(
             sys.stdout.write(trace.stdout)
             sys.stdout.flush()
             sys.stderr.write(places.in_output(trace.stderr))
+        if shapes:
+            from tensor_tutor.hosts.terminal.shapes import show_shapes
+
+            show_shapes(trace)
         _report(places, trace, notes)
         if portability:
             _report_portability(places, portability)

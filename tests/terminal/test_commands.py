@@ -200,3 +200,13 @@ def test_a_target_adds_findings_and_changes_nothing_else(tutor):
     kinds = [(each["op"], each["kind"]) for each in found["findings"]]
     assert kinds == [("arange", "unlisted"), ("sum", "unsupported")]
     assert tutor("run p.py --target tpu", code).status == 2
+
+
+def test_run_shows_the_shape_table_when_asked(tutor):
+    code = "import torch\nfc = torch.nn.Linear(4, 2)\nprint(fc(torch.ones(3, 5)))"
+    shown = tutor("run --shapes p.py", code)
+    assert (shown.status, shown.out) == (1, "")
+    assert "wants in_features 4, got 5" in shown.err and "10 parameters" in shown.err
+    table = json.loads(tutor("run --shapes --json p.py", code).out)["shapes"]
+    assert (table["parameters"], table["rows"][0]["inputs"][0]["shape"]) == (10, [3, 5])
+    assert "No module" in tutor("run --shapes p.py", "print(1)").err

@@ -13,7 +13,7 @@ from .calls import Call, Whole
 from .glance import Glance
 from .modules import Module, Place, Run
 from .recorder import Recorder
-from .snapshot import Data, Tensor, WeakTable
+from .snapshot import Data, Snapshots, Tensor, WeakTable
 
 _OPS = {
     "BCELoss": "binary_cross_entropy",
@@ -42,8 +42,9 @@ def op_of(built_in: str) -> str:
 class _Known:
     """What stays the same from one call of a module to the next."""
 
-    def __init__(self, module: Module, place: Place) -> None:
+    def __init__(self, module: Module, place: Place, snapshots: Snapshots) -> None:
         self.place = place
+        self.parameters = modules.parameter_sizes(snapshots, module)
         self.layer = modules.layer_of(module, place)
         self.training = vars(module).get("training")
         built_in = modules.built_in_class(module)
@@ -188,10 +189,11 @@ class Library:
             return None
         known = self._known.get(module)
         if known is None or known.training is not vars(module).get("training"):
-            known = _Known(module, self._place(module))
+            known = _Known(module, self._place(module), recorder.snapshots)
             self._known.set(module, known)
         inputs = modules.outlines(recorder.snapshots, (*args, *kwargs.values()))
         this = Run(known.layer, recorder.run, span, inputs)
+        this.parameters = known.parameters
         if recorder.inside is not None:
             if recorder.run is not None and len(recorder.run.inner) < _MOST_INNER_CALLS:
                 recorder.run.inner.append(this)
@@ -215,6 +217,9 @@ class Library:
     def _describe(self, module: Module, known: _Known, this: Run) -> Data:
         """Afresh, since the program may have changed a setting or replaced a parameter."""
         known.layer = this.record["layer"] = modules.layer_of(module, known.place)
+        known.parameters = this.parameters = modules.parameter_sizes(
+            self._recorder.snapshots, module
+        )
         return known.layer
 
     def _place(self, module: Module) -> Place:

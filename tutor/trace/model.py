@@ -241,6 +241,9 @@ class ModuleCall(Record, frozen=True):
     """The first tensors in its arguments and its result, through lists, tuples and dicts."""
     failed: bool = False
     """Whether an error left it, as one leaves every call around the one that raised it."""
+    reused: int = 0
+    """How many of the layer's `parameters` belong to a call that ended before this one began:
+    those of tied weights, or all of them when a module is called again."""
 
 
 class Fold(Record, frozen=True):

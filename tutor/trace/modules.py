@@ -5,7 +5,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from .arguments import encode_arguments
-from .snapshot import Data, Snapshots, Tensor, WeakTable, dtype_name
+from .snapshot import Data, Identity, Snapshots, Tensor, WeakTable, dtype_name
 
 Module = Any
 """An `nn.Module` of the engine or of PyTorch."""
@@ -139,6 +139,11 @@ def layer_of(module: Module, place: Place) -> Data:
     }
 
 
+def parameter_sizes(snapshots: Snapshots, module: Module) -> dict[Identity, int]:
+    found = members(module, ["_parameters"]).values()
+    return {snapshots.tensor_identity(each): prod(each.shape) for each in found}
+
+
 def _is_setting(value: object) -> bool:
     if isinstance(value, list | tuple):
         return len(value) <= _MOST_ITEMS and all(type(item) in (int, float) for item in value)
@@ -155,22 +160,30 @@ class Run:
         self.inner: list[Run] = []
         """The calls inside a layer that is one step."""
         self.number: int | None = None
+        self.parameters: Mapping[Identity, int] = {}
 
 
 class Calls:
     """The `ModuleCall` records of a run. A call is listed once one of its steps is kept."""
 
     def __init__(self) -> None:
-        self._records: list[Data] = []
+        self._runs: list[Run] = []
 
     def records(self) -> list[Data]:
         def numbered(outlines: list[Data]) -> list[Data]:
             return [outline | {"id": outline["id"].number} for outline in outlines]
 
-        return [
-            record | {key: numbered(record.get(key, [])) for key in ("inputs", "outputs")}
-            for record in self._records
-        ]
+        records = []
+        around: list[Run] = []
+        ended: set[Identity] = set()
+        for run in self._runs:
+            while around and around[-1] is not run.parent:
+                ended.update(around.pop().parameters)
+            around.append(run)
+            tensors = {key: numbered(run.record.get(key, [])) for key in ("inputs", "outputs")}
+            reused = sum(size for each, size in run.parameters.items() if each in ended)
+            records.append(run.record | tensors | {"reused": reused})
+        return records
 
     def include(self, run: Run | None, start: int, stop: int) -> list[int]:
         """These steps ran in `run`. Gives the numbers of the calls around them, outermost first."""
@@ -178,11 +191,11 @@ class Calls:
             return []
         around = self.include(run.parent, start, stop)
         if run.number is None:
-            if len(self._records) >= _MOST_CALLS:
+            if len(self._runs) >= _MOST_CALLS:
                 return around
-            run.number = len(self._records)
+            run.number = len(self._runs)
             run.record |= {"parent": around[-1] if around else None, "start": start}
-            self._records.append(run.record)
+            self._runs.append(run)
             for inner in run.inner:
                 self.include(inner, start, stop)
         run.record["stop"] = stop

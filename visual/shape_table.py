@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from tensor_tutor.tutor.axes import Axes, described
+from tensor_tutor.tutor.axes import Axes, Axis, described
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.shapes import FAILED_MARK, Row, Table, text
+
+from .scenes.text import dim_ink
 
 # A notebook may be light or dark, so these read on both.
 _RULE = "1px solid rgb(128 128 128 / 25%)"
@@ -18,23 +20,27 @@ def table_json(table: Table) -> dict[str, Any] | None:
     """`stage/types.js` describes it. None if there are no rows."""
     if not table.rows:
         return None
+    inks: dict[str, str] = {}
     return {
-        "rows": [_row_json(table, row) for row in table.rows],
+        "rows": [_row_json(table, row, inks) for row in table.rows],
         "rowOfStep": table.row_of_step,
         "headings": text.headings(),
         "totals": text.totals(table),
     }
 
 
-def _row_json(table: Table, row: Row) -> dict[str, Any]:
+def _row_json(table: Table, row: Row, inks: dict[str, str]) -> dict[str, Any]:
     def shapes(tensors: Sequence[Axes], wrong: Sequence[tuple[int, int]] = ()) -> list[Any]:
         return [
             [
-                (axis.name or "", str(axis.size), (place, dim) in wrong)
+                (axis.name or "", str(axis.size), "bad" if (place, dim) in wrong else ink(axis))
                 for dim, axis in enumerate(axes)
             ]
             for place, axes in enumerate(tensors[: text.MOST_TENSORS])
         ]
+
+    def ink(axis: Axis) -> str:
+        return inks.setdefault(axis.name, dim_ink(len(inks))) if axis.name else "text"
 
     return {
         "name": text.short_name(table, row),
@@ -42,13 +48,14 @@ def _row_json(table: Table, row: Row) -> dict[str, Any]:
         "parent": row.parent,
         "depth": row.depth,
         "start": row.start,
-        "stop": row.stop,
         "inputs": shapes(row.inputs, row.wrong),
         "outputs": shapes(row.outputs),
         "parameters": text.parameters(row),
         "memory": text.memory(row),
         "repeats": text.repeats(row),
         "remark": text.remark(row),
+        "detail": text.detail(table, row),
+        "spoken": text.spoken(row),
         "echo": row.echo,
         "failed": row.failed,
         "culprit": bool(row.problem),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import prod
 
 from ..axes import StepAxes
+from ..i18n import _
 from ..trace.model import Step
 
 _RESHAPES = ("view", "reshape", "flatten", "unflatten", "view_as", "reshape_as")
@@ -11,7 +12,7 @@ _RESHAPES = ("view", "reshape", "flatten", "unflatten", "view_as", "reshape_as")
 Places = tuple[tuple[int, int], ...]
 
 
-def arithmetic(step: Step, axes: StepAxes) -> str:
+def arithmetic(step: Step) -> str:
     """Such as `16 × 5 × 5 = 400`, with the old sizes on the left."""
     if not (step.inputs and step.outputs):
         return ""
@@ -46,4 +47,25 @@ def _regrouped(old: Sequence[int], new: Sequence[int]) -> Iterator[tuple[list[in
 
 def step_problem(step: Step, axes: StepAxes) -> tuple[str, Places]:
     """What was wrong with a failed step, and the dims of its inputs that were."""
+    message = step.error.message if step.error else ""
+    if len(axes.clash) == 2:
+        first, second = (axes.inputs[place][dim] for place, dim in axes.clash)
+        return _("{first} does not match {second}").format(first=first, second=second), axes.clash
+    if message.startswith("view size is not compatible"):
+        return _("not contiguous, so no view fits"), ()
+    if step.op in _RESHAPES and axes.asked and "is invalid for input of size" in message:
+        sizes = [link.axis.size for link in axes.asked]
+        text = _("{got:,} elements, but {shape} holds {wanted:,}")
+        if -1 in sizes:
+            text = _("{got:,} elements are no multiple of {wanted:,}")
+        return text.format(
+            got=step.inputs[0].numel, shape=tuple(sizes), wanted=abs(prod(sizes))
+        ), ()
+    if step.op == "embedding" and "index out of range" in message and len(step.inputs) > 1:
+        rows = step.inputs[1].shape[0]
+        outside = [n for n in step.inputs[0].values if type(n) is int and not 0 <= n < rows]
+        wanted = _("indices from 0 to {last}").format(last=rows - 1)
+        if outside:
+            return _("wants {wanted}, got {got}").format(wanted=wanted, got=outside[0]), ()
+        return _("wants {wanted}").format(wanted=wanted), ()
     return step.error.type if step.error else "", ()

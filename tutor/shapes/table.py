@@ -109,7 +109,7 @@ class _Builder:
             registered=call.layer.registered,
             nbytes=nbytes,
             sharing=sharing,
-            arithmetic=arithmetic(step, self.axes.steps[node.start]) if step else "",
+            arithmetic=arithmetic(step) if step else "",
             failed=call.failed,
         )
         if not call.failed or any(self._failed(part) for part in node.parts[-1:]):
@@ -137,7 +137,7 @@ class _Builder:
             _plain(node, self._code(node.start), step.span, axes.inputs, axes.outputs),
             nbytes=nbytes,
             sharing=sharing,
-            arithmetic=arithmetic(step, axes),
+            arithmetic=arithmetic(step),
             failed=step.error is not None,
             problem=problem,
             wrong=wrong,
@@ -157,6 +157,7 @@ class _Builder:
                 if part != span and _holds(span, part):
                     text = text.replace(f"({self._text(part)}).", "….", 1)
                     text = text.replace(self._text(part), "…", 1)
+        text = text[1:] if text.startswith("….") else text
         return text if len(text) <= _LONGEST_CODE else text[: _LONGEST_CODE - 1] + "…"
 
     def _text(self, span: Span) -> str:

@@ -45,11 +45,31 @@ def remark(row: Row) -> str:
     return row.problem or row.arithmetic or (_("not in the model") if unregistered else "")
 
 
+def detail(table: Table, row: Row) -> str:
+    """What a narrow table has no columns for."""
+    parts = [short_name(table, row), _counted(row.parameters) if row.parameters else ""]
+    if row.reused:
+        parts.append(_("{count:,} counted above").format(count=row.reused))
+    return " · ".join(filter(None, [*parts, memory(row)]))
+
+
+def spoken(row: Row) -> str:
+    shapes = (", ".join(map(described, side[:MOST_TENSORS])) for side in (row.inputs, row.outputs))
+    values = (" ".join(filter(None, (row.name, row.type, repeats(row)))), *shapes)
+    cells = zip(headings(), (*values, parameters(row), memory(row)), strict=True)
+    return "; ".join(
+        filter(None, [*(cell and f"{name}: {cell}" for name, cell in cells), remark(row)])
+    )
+
+
+def _counted(count: int) -> str:
+    return ngettext("{count:,} parameter", "{count:,} parameters", count).format(count=count)
+
+
 def totals(table: Table) -> str:
-    count = table.parameters
-    parts = [ngettext("{count:,} parameter", "{count:,} parameters", count).format(count=count)]
+    parts = [_("In all: {parameters}").format(parameters=_counted(table.parameters))]
     if table.nbytes and not any(row.failed for row in table.rows):
-        parts.append(_("{size} of activations in one pass").format(size=byte_size(table.nbytes)))
+        parts.append(_("{size} of activations").format(size=byte_size(table.nbytes)))
     return " · ".join(parts)
 
 

@@ -12,6 +12,8 @@ export class Clock {
   time = Infinity;
   speed = 1;
   running = false;
+  /** @type {(step: number) => boolean} Whether stepping and playing pass this step by. */
+  skips = () => false;
   /** Whether the end of a step leads on to the next. */
   #playing = false;
   /** Time stands still while the stage is off screen or a cell is being looked at. */
@@ -71,8 +73,8 @@ export class Clock {
 
   /** @param {1 | -1} way */
   move(way) {
-    if (way > 0 && this.step < this.frames.length - 1) this.start(this.step + 1);
-    else this.rest(this.step + way);
+    if (way > 0 && this.step < this.frames.length - 1) this.start(this.#beside(1));
+    else this.rest(this.#beside(way));
   }
 
   /** @param {number} position */
@@ -84,7 +86,7 @@ export class Clock {
 
   toggle() {
     if (this.running) this.#run(false);
-    else if (this.atRest) this.start(this.finished ? 0 : this.step + 1, true);
+    else if (this.atRest) this.start(this.finished ? 0 : this.#beside(1), true);
     else {
       this.#playing = true;
       this.#run(true);
@@ -104,6 +106,13 @@ export class Clock {
 
   stop() {
     cancelAnimationFrame(this.#request);
+  }
+
+  /** @param {1 | -1} way */
+  #beside(way) {
+    let step = this.step + way;
+    while (step < this.frames.length - 1 && this.skips(step)) step += way;
+    return step;
   }
 
   /** @param {number} step */
@@ -138,9 +147,12 @@ export class Clock {
     this.time += seconds * this.speed;
     if (!this.atRest) return true;
     if (!this.#playing || (this.finished && !this.loop)) return false;
-    const reading = Math.max((caption + (fold ?? "")).length / LETTERS_A_SECOND, this.calm.matches ? 2 : 0);
+    const reading = Math.max(
+      (caption + (fold ?? "")).length / LETTERS_A_SECOND,
+      this.calm.matches ? 2 : 0,
+    );
     if (this.time > this.duration + PAUSE_SECONDS + reading) {
-      this.#enter((this.step + 1) % this.frames.length);
+      this.#enter(this.#beside(1) % this.frames.length);
     }
     return true;
   }

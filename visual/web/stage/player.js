@@ -12,6 +12,7 @@ import { Program } from "./program.js";
 import { savePicture } from "./save.js";
 import { Camera } from "./scrolling.js";
 import { solids } from "./solid.js";
+import { Table } from "./table.js";
 
 /** @import {Stop} from "./lineage.js" */
 /** @import {Frame, Plotly, Reel} from "./types.js" */
@@ -65,13 +66,15 @@ export class Player {
     this.camera = new Camera(this.room);
     const notes = element("div", "tt-notes", this.#trail, this.canvas.readout);
     const main = element("div", "tt-main", this.header.node, this.room, notes);
+    this.table = reel.table && new Table(reel.table, words, main, (step) => this.clock.start(step));
+    this.clock.skips = (step) => this.table?.tour.skips(step) ?? false;
     const code = options.showCode ? [this.program.code] : [];
     this.node = element(
       "div",
       "tt-player",
       ...code,
       this.program.results,
-      main,
+      this.table?.node ?? main,
       this.controls.node,
     );
     this.node.classList.toggle("tt-with-code", options.showCode);
@@ -103,9 +106,11 @@ export class Player {
 
   /** Lay out again, after a change of size or theme. */
   redraw() {
+    this.table?.layOut();
     if (!this.options.filling) this.#reserve();
     // The code can scroll to its running line only once it has a size.
     this.program.show(this.program.step);
+    this.table?.show(this.clock.step);
     this.#drawn = "";
     this.#refresh();
   }
@@ -177,6 +182,7 @@ export class Player {
    */
   #announce(step, frame) {
     this.program.show(step);
+    this.table?.show(step);
     this.header.announce(frame, !this.clock.running);
     this.options.onStep?.(step);
   }

@@ -91,8 +91,39 @@
  * @property {Pixels[]} [images]
  */
 
+/** @typedef {[name: string, size: string, ink: string][]} Shape */
+
+/**
+ * @typedef {object} ShapeRow `tutor/shapes/model.py` explains the fields.
+ * @property {string} name
+ * @property {string} type
+ * @property {number | null} parent
+ * @property {number} depth
+ * @property {number} start
+ * @property {Shape[]} inputs
+ * @property {Shape[]} outputs
+ * @property {string} parameters
+ * @property {string} memory
+ * @property {string} repeats
+ * @property {string} remark
+ * @property {string} detail
+ * @property {string} spoken The whole row, for a screen reader.
+ * @property {boolean} echo
+ * @property {boolean} failed
+ * @property {boolean} culprit Whether it raised the error.
+ */
+
+/**
+ * @typedef {object} ShapeTable
+ * @property {ShapeRow[]} rows
+ * @property {(number | null)[]} rowOfStep
+ * @property {string[]} headings
+ * @property {string} totals
+ */
+
 /**
  * @typedef {object} Reel
+ * @property {ShapeTable | null} [table]
  * @property {[text: string, kind: string][][]} code
  * @property {Frame[]} frames
  * @property {string} output

@@ -62,6 +62,7 @@ export function figureView({ reel, first, note, source, asImage }, { plotly, onB
   const adopt = ({ side, zoom }) => {
     node.dataset.layout = side;
     node.style.setProperty("--zoom", String(zoom));
+    player.table?.layOut();
     return zoom * fitText();
   };
   /** @param {{side: string, zoom: number}} layout */

@@ -28,7 +28,7 @@ _language: ContextVar[str | None] = ContextVar("language", default=None)
 @cache
 def languages() -> tuple[str, ...]:
     """English, and each language that has a catalogue."""
-    translated = {path.parent.name for path in CATALOGUES.glob("*/*.po")}
+    translated = {path.parent.name for path in CATALOGUES.glob("*/*.[pm]o")}
     return (SOURCE_LANGUAGE, *sorted(translated))
 
 
@@ -57,19 +57,24 @@ def using_language(language: str) -> Iterator[None]:
         _language.reset(token)
 
 
+def compiled(catalogue: Path) -> bytes:
+    """A `.po` file as a `.mo` file."""
+    # Babel is slow to import, and English never needs it.
+    from babel.messages import mofile, pofile
+
+    made = io.BytesIO()
+    with catalogue.open("rb") as file:
+        mofile.write_mo(made, pofile.read_po(file))
+    return made.getvalue()
+
+
 @cache
 def _catalogue(language: str) -> gettext.NullTranslations:
-    """Every `.po` file in `locales/<language>/`, compiled in memory."""
+    """Every `.po` file in `locales/<language>/`. The static site has them compiled."""
     merged = gettext.NullTranslations()
-    for path in sorted((CATALOGUES / language).glob("*.po")):
-        # Babel is slow to import, and English never needs it.
-        from babel.messages import mofile, pofile
-
-        compiled = io.BytesIO()
-        with path.open("rb") as file:
-            mofile.write_mo(compiled, pofile.read_po(file))
-        compiled.seek(0)
-        merged.add_fallback(gettext.GNUTranslations(compiled))
+    for path in sorted((CATALOGUES / language).glob("*.[pm]o")):
+        data = compiled(path) if path.suffix == ".po" else path.read_bytes()
+        merged.add_fallback(gettext.GNUTranslations(io.BytesIO(data)))
     return merged
 
 

@@ -6,14 +6,18 @@ text: nothing here changes that text, and a reply can only offer another.
 
 import hashlib
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from tensor_tutor.lessons.activities.visit import Json, Refused, Request, Visit
 from tensor_tutor.lessons.examples.numpy_pairs import PAIRS
 from tensor_tutor.tutor.exercises import Exercise
-from tensor_tutor.tutor.homework.assignment import Item
-from tensor_tutor.tutor.homework.hand_in import HandIn
-from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.i18n import _
+
+# A host with no homework need not have its libraries.
+if TYPE_CHECKING:
+    from tensor_tutor.tutor.homework.assignment import Item
+    from tensor_tutor.tutor.homework.hand_in import HandIn
+    from tensor_tutor.tutor.homework.roster import Student
 
 DRAFT_BYTES = 200_000
 
@@ -64,7 +68,7 @@ def exercise_place(exercise: Exercise) -> str:
     return _EXERCISE + exercise.id
 
 
-def homework_place(homework: HandIn, student: Student, item: Item) -> str:
+def homework_place(homework: "HandIn", student: "Student", item: "Item") -> str:
     """It names its owner, so a tab left open cannot write into the next student's draft."""
     return f"homework/{_student_as_owner(homework, student)}/{item.id}"
 
@@ -126,7 +130,7 @@ def _owner(visit: Visit, place: str) -> str:
     return visit.learner
 
 
-def _student_as_owner(homework: HandIn, student: Student) -> str:
+def _student_as_owner(homework: "HandIn", student: "Student") -> str:
     """Drafts follow the student, not the browser. No learner's cookie can hold this name."""
     digest = hashlib.sha256(f"{homework.assignment.id}\n{student.id}".encode()).hexdigest()
     return f"student-{digest[:24]}"

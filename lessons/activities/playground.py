@@ -64,7 +64,7 @@ class OpenPlayground(Request, tag="playground"):
 
 def runs_unasked(visit: Visit, source: str) -> bool:
     """An unconfined worker gets other code only when the learner has pressed Run for it."""
-    return visit.runner.confined or visit.runs.is_course_code(source)
+    return (visit.runs_links and visit.runner.confined) or visit.runs.is_course_code(source)
 
 
 def offered(starters: tuple[Starter, ...]) -> list[Json]:

@@ -1,5 +1,8 @@
 """Turns a request, as JSON, into its reply. A host only carries the two."""
 
+from functools import cache, reduce
+from operator import or_
+
 from msgspec import DecodeError
 from msgspec.json import Decoder, encode
 
@@ -13,7 +16,6 @@ from tensor_tutor.lessons.activities.exercise import (
     OpenExercise,
     WatchAnswer,
 )
-from tensor_tutor.lessons.activities.homework import HandInAnswer, OpenHomework, Rehearse
 from tensor_tutor.lessons.activities.lab import SetLab
 from tensor_tutor.lessons.activities.pictures import MoreScenes, ShowWelcome
 from tensor_tutor.lessons.activities.playground import OpenPlayground
@@ -26,13 +28,12 @@ from tensor_tutor.lessons.activities.visit import Refused, Request, Visit
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.store import StoreError
 
-_decoder: Decoder[Request] = Decoder(
+_EVERYWHERE = (
     ListDevices
     | (OpenCompare | RunOnBoth)
     | (ListDrafts | ReadDraft | SaveDraft)
     | (OpenExample | OpenNumpyPair)
     | (AskForHelp | CheckAnswer | OpenExercise | WatchAnswer)
-    | (HandInAnswer | OpenHomework | Rehearse)
     | SetLab
     | (MoreScenes | ShowWelcome)
     | OpenPlayground
@@ -44,10 +45,15 @@ _decoder: Decoder[Request] = Decoder(
 )
 
 
-def read_request(data: bytes) -> Request:
-    """Raises `Refused`."""
+@cache
+def _decoder(more: tuple[type[Request], ...]) -> Decoder[Request]:
+    return Decoder(reduce(or_, more, _EVERYWHERE))
+
+
+def read_request(data: bytes, *more: type[Request]) -> Request:
+    """`more` are the requests that only this host takes. Raises `Refused`."""
     try:
-        return _decoder.decode(data)
+        return _decoder(more).decode(data)
     except (DecodeError, UnicodeError) as error:
         text = _("This page is out of date, or its request was damaged: {reason}. Reload it.")
         raise Refused(_("That did not work"), text.format(reason=error)) from None

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
 from tensor_tutor.lessons.activities.course_runs import CourseRuns
 from tensor_tutor.lessons.catalog import Course
 from tensor_tutor.tutor.exercises import Exercise
-from tensor_tutor.tutor.homework.hand_in import HandIn
-from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.runner import Runner
-from tensor_tutor.tutor.store import Progress, Store
+from tensor_tutor.tutor.store import Progress, ProgressStore
 from tensor_tutor.visual import markup
+
+# A host with no homework need not have its libraries.
+if TYPE_CHECKING:
+    from tensor_tutor.tutor.homework.hand_in import HandIn
+    from tensor_tutor.tutor.homework.roster import Student
 
 Json = dict[str, Any]
 
@@ -34,12 +37,14 @@ class Locked(Exception):
 class Visit:
     learner: str
     runs: CourseRuns
-    store: Store
+    store: ProgressStore
     trusted: bool = False
     """Whether the visitor may run their own code in a worker that is not confined."""
-    homework: HandIn | None = None
-    student: Callable[[], Student | None] = lambda: None
+    homework: "HandIn | None" = None
+    student: "Callable[[], Student | None]" = lambda: None
     """Finds who is signed in to `homework`."""
+    runs_links: bool = True
+    """Whether code from a link runs as it opens, where workers are confined."""
 
     @property
     def course(self) -> Course:

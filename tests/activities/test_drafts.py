@@ -6,7 +6,7 @@ import pytest
 
 from tensor_tutor.lessons.examples.starters import STARTERS
 from tensor_tutor.lessons.links import pack
-from tensor_tutor.tutor.store.progress import EARLIER_DRAFTS
+from tensor_tutor.tutor.store.records import EARLIER_DRAFTS
 
 MINE = "import torch\nmine = torch.ones(2, 3)  # 我的"
 

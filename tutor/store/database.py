@@ -16,6 +16,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.pool import PoolProxiedConnection, QueuePool
 
 from tensor_tutor.tutor.i18n import N_, _
+from tensor_tutor.tutor.store.records import StoreError
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _UPGRADE_LOCK = int.from_bytes(b"tutor")
@@ -29,10 +30,6 @@ _CAUSES = {
     "SQLITE_FULL": N_("the disk is full"),
     "SQLITE_IOERR": N_("the disk is full or failing"),
 }
-
-
-class StoreError(Exception):
-    """The database cannot be used, and the call changed nothing. The message says why."""
 
 
 def connect(url: str | URL) -> Engine:

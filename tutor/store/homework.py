@@ -10,7 +10,8 @@ from sqlalchemy import ColumnElement, Engine, Executable, Row, Table, exists, fu
 from sqlalchemy.exc import IntegrityError
 
 from tensor_tutor.tutor.store import schema
-from tensor_tutor.tutor.store.database import StoreError, insert_into
+from tensor_tutor.tutor.store.database import insert_into
+from tensor_tutor.tutor.store.records import StoreError
 
 _settings, _codes = schema.homework_settings, schema.homework_codes
 _sessions, _guesses = schema.homework_sessions, schema.homework_guesses

@@ -1,7 +1,7 @@
 """Reads and writes what each learner has typed, answered and solved."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,38 +10,18 @@ from sqlalchemy import URL, ColumnElement, Table, case, func, select
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.store import schema, transfer
 from tensor_tutor.tutor.store.archive import Archive, Draft
-from tensor_tutor.tutor.store.database import StoreError, connect, insert_into
+from tensor_tutor.tutor.store.database import connect, insert_into
 from tensor_tutor.tutor.store.homework import HomeworkStore, stored_assignments
+from tensor_tutor.tutor.store.merging import Merged
+from tensor_tutor.tutor.store.records import (
+    EARLIER_DRAFTS,
+    ExerciseRecord,
+    PredictionRecord,
+    Progress,
+    StoreError,
+)
 
 _FILE_NAME = "progress.sqlite3"
-EARLIER_DRAFTS = 30
-"""How many are kept for each editor."""
-
-
-@dataclass(frozen=True)
-class PredictionRecord:
-    answer: str
-    correct: bool
-
-
-@dataclass(frozen=True)
-class ExerciseRecord:
-    attempts: int = 0
-    passed: bool = False
-    """Whether any attempt has passed: a later experiment does not take that away."""
-    hints: int = 0
-    solution_shown: bool = False
-
-
-@dataclass(frozen=True)
-class Progress:
-    """Everything that one learner has done, by question and by exercise id."""
-
-    predictions: Mapping[str, PredictionRecord]
-    exercises: Mapping[str, ExerciseRecord]
-
-    def exercise(self, exercise: str) -> ExerciseRecord:
-        return self.exercises.get(exercise, ExerciseRecord())
 
 
 class Store:
@@ -197,7 +177,7 @@ class Store:
         with self._engine.connect() as connection:
             return transfer.export(connection, learner)
 
-    def merge(self, learner: str, archive: Archive) -> transfer.Merged:
+    def merge(self, learner: str, archive: Archive) -> Merged:
         """Add an archive to the learner's progress: all of it, or on a failure none."""
         with self._engine.begin() as connection:
             return transfer.merge(connection, learner, archive)

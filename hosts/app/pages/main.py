@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 from babel import Locale, localedata
 
-from tensor_tutor.hosts.app.pages import tools, visitor
+from tensor_tutor.hosts.app.pages import visitor
 from tensor_tutor.hosts.app.pages.costs import show_costs
 from tensor_tutor.hosts.app.pages.frame import adapt_frame
 from tensor_tutor.hosts.app.pages.home import show_home
@@ -13,10 +13,11 @@ from tensor_tutor.hosts.app.pages.homework import show_homework
 from tensor_tutor.hosts.app.pages.lesson import show_lesson
 from tensor_tutor.hosts.app.pages.parts import remember_pages
 from tensor_tutor.hosts.app.pages.teacher import show_teacher
+from tensor_tutor.hosts.app.pages.tools import show_tool
 from tensor_tutor.hosts.app.server.assets import style_url
 from tensor_tutor.hosts.app.server.site import current_site
-from tensor_tutor.lessons.catalog.course import load_myths
-from tensor_tutor.lessons.labs import LABS
+from tensor_tutor.lessons.activities.compare import OpenCompare
+from tensor_tutor.lessons.pages import tools
 from tensor_tutor.tutor.i18n import _, current_language
 from tensor_tutor.visual.files import ICON
 
@@ -33,7 +34,7 @@ def main() -> None:
         st.logo(str(ICON))
         st.html(f'<style>{_UNTIL_STYLED}</style><style>@import "{style_url()}";</style>')
         home = st.Page(show_home, title="Tensor Tutor", default=True)
-        playground = st.Page(tools.show_playground, title=_("Playground"), url_path="playground")
+        playground = _page_of(tools.playground())
         lessons = {
             lesson.id: st.Page(
                 partial(show_lesson, lesson),
@@ -42,19 +43,10 @@ def main() -> None:
             )
             for lesson in current_site().course.lessons
         }
-        labs = [
-            st.Page(partial(tools.show_lab, lab), title=_(lab.title), url_path=lab.id)
-            for lab in LABS
-        ]
+        labs = [*map(_page_of, tools.labs())]
         labs.append(st.Page(show_costs, title=_("Cost lab"), url_path="lab-costs"))
-        compare = st.Page(tools.show_compare, title=_("Compare the back ends"), url_path="compare")
-        numpy = st.Page(tools.show_numpy, title=_("NumPy beside PyTorch"), url_path="numpy")
-        reference = st.Page(tools.show_reference, title=_("Reference"), url_path="reference")
-        tracks = {
-            "practice": st.Page(tools.show_practice, title=_("Practice"), url_path="practice"),
-            "myths": st.Page(tools.show_myths, title=load_myths().text.title, url_path="myths"),
-            "puzzles": st.Page(tools.show_puzzles, title=_("Puzzles"), url_path="puzzles"),
-        }
+        compare = _page_of(tools.Tool("compare", _("Compare the back ends"), OpenCompare()))
+        tracks = {tool.page: _page_of(tool) for tool in tools.training()}
         remember_pages(
             {"home": home, "playground": playground, "compare": compare, **tracks, **lessons}
         )
@@ -63,11 +55,15 @@ def main() -> None:
             _("Lessons"): list(lessons.values()),
             _("Train"): list(tracks.values()),
             _("Labs"): labs,
-            _("Explore"): [reference, numpy, compare],
+            _("Explore"): [*map(_page_of, tools.exploring()), compare],
         }
         page = st.navigation(sections, position="top")
         _offer_languages()
         page.run()
+
+
+def _page_of(tool: tools.Tool) -> st.Page:
+    return st.Page(partial(show_tool, tool), title=tool.title, url_path=tool.page)
 
 
 def _homework_pages() -> list[st.Page]:

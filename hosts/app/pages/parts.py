@@ -1,10 +1,10 @@
 """Small pieces that several pages are set from."""
 
-from html import escape
 from pathlib import Path
 
 import streamlit as st
 
+from tensor_tutor.lessons.pages import parts
 from tensor_tutor.visual import markup
 
 STATIC = Path(__file__).with_name("static")
@@ -15,8 +15,13 @@ def prose(html: str, style: str = "") -> None:
 
 
 def heading(title: str, lede: str = "") -> None:
-    """The top of a page that is a tool, and so has little room for words."""
-    prose(f"<h1>{escape(title)}</h1>{markup.sentences(lede) if lede else ''}", "page-name")
+    st.html(parts.heading(title, lede))
+
+
+def show_onward(link: parts.Link) -> None:
+    page, label = page_named(link.page), markup.literal(link.label)
+    with st.container(key="onward", width="content"):
+        st.page_link(page, label=label, icon=":material/arrow_forward:", icon_position="right")
 
 
 def notice(mood: markup.Mood, title: str, html: str = "") -> None:

@@ -21,6 +21,7 @@ from tensor_tutor.hosts.app.addresses import under_prefix
 from tensor_tutor.hosts.app.server.guard import learner_in
 from tensor_tutor.hosts.app.server.site import Site
 from tensor_tutor.lessons.activities.drafts import DRAFT_BYTES
+from tensor_tutor.lessons.activities.homework import HandInAnswer, OpenHomework, Rehearse
 from tensor_tutor.lessons.activities.requests import read_request, refusal, respond
 from tensor_tutor.lessons.activities.visit import Locked, Refused, Request, Visit
 from tensor_tutor.tutor.i18n import SOURCE_LANGUAGE, _, using_language
@@ -30,6 +31,7 @@ from tensor_tutor.visual import markup
 
 PATH = "/learner/activity"
 
+_HOMEWORK = (HandInAnswer, OpenHomework, Rehearse)
 _LARGEST_REQUEST = 8 * DRAFT_BYTES
 """A request holds up to three programs, which JSON's escapes make longer."""
 _GLANCE_SECONDS = 0.25
@@ -47,7 +49,7 @@ def activity_route(site: Site) -> Route:
         language = wanted if wanted and wanted in site.course.languages else SOURCE_LANGUAGE
         with using_language(language):
             try:
-                learner, request = _learner(http), read_request(await _body(http))
+                learner, request = _learner(http), read_request(await _body(http), *_HOMEWORK)
             except Refused as refused:
                 return Response(refusal(refused), 400, _HEADERS, _LINES)
         job = _Job()

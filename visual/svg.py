@@ -85,7 +85,7 @@ def _label(label: Label, arrangement: Arrangement) -> str:
 def _line(line: Line, arrangement: Arrangement) -> str:
     (x0, y0), (x1, y1) = _spot(line.start, arrangement), _spot(line.end, arrangement)
     ink = _colour("rule" if line.shape == "card" else line.ink)
-    if line.shape in ("box", "card"):
+    if line.shape in ("box", "card", "frame"):
         ground = _colour("pane") if line.shape == "card" else "none"
         size = f'width="{x1 - x0:.1f}" height="{y1 - y0:.1f}"'
         return f'<rect x="{x0}" y="{y0}" {size} rx="7" fill="{ground}" stroke="{ink}"/>'

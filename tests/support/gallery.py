@@ -3,6 +3,8 @@
 TABLE = "x = torch.arange(10, 22).view(3, 4)\n"
 CUBE = "x = torch.arange(24).view(2, 3, 4)\n"
 SMALL = "x = torch.arange(10, 16).view(2, 3)\n"
+IMAGE = "x = torch.arange(16.).view(1, 1, 4, 4)\n"
+SEEDED = "torch.manual_seed(0)\n"
 
 GALLERY = {
     "create": ("create", "x = torch.tensor([[3, 1, 4], [1, 5, 9]])"),
@@ -62,6 +64,27 @@ GALLERY = {
         "w = torch.tensor([1., 2., 3.], requires_grad=True)\n"
         "b = torch.tensor(0.5, requires_grad=True)\n"
         "y = w * 2 + b\nloss = y.sum()\nloss.backward()",
+    ),
+    "linear": (
+        "linear",
+        SEEDED + "fc = torch.nn.Linear(3, 2)\nx = torch.arange(6.).view(2, 3)\ny = fc(x)",
+    ),
+    "convolution": (
+        "window",
+        IMAGE + "edge = torch.tensor([[[[1., 0, -1], [2, 0, -2], [1, 0, -1]]]])\n"
+        "y = torch.conv2d(x, edge, stride=2, padding=1)",
+    ),
+    "pooling": ("window", IMAGE + "y = torch.nn.MaxPool2d(2)(x * 7 % 10)"),
+    "embedding": (
+        "embedding",
+        SEEDED
+        + "embed = torch.nn.Embedding(5, 3)\nids = torch.tensor([3, 0, 3, 1])\ny = embed(ids)",
+    ),
+    "batch-norm": ("normalise", TABLE + "norm = torch.nn.BatchNorm1d(4)\ny = norm(x ** 2 % 7.)"),
+    "attention": (
+        "attention",
+        SEEDED + "q, k, v = torch.randn(3, 3, 2)\n"
+        "y = torch.nn.functional.scaled_dot_product_attention(q, k, v, is_causal=True)",
     ),
     "inner-sizes": ("mismatch", SMALL + "y = x @ x"),
     "other-error": ("still", SMALL + "y = x.sum(dim=2)"),

@@ -7,6 +7,7 @@ from ..trace.model import Step
 from . import captions_library as library
 from . import captions_maths as maths
 from . import captions_memory as memory
+from .captions_layers import layer_caption
 from .errors import explain_step
 from .words import NONSENSE, code, say
 
@@ -54,6 +55,8 @@ def _specific(step: Step) -> str | None:
         return memory.contiguity(step)
     if not step.outputs or not (step.inputs or step.effect == "create"):
         return None
+    if text := layer_caption(step):
+        return text
     writer = _BY_EFFECT.get(step.effect) or _BY_FAMILY.get(step.family)
     return (writer(step) if writer else None) or library.layer(step)
 

@@ -48,6 +48,10 @@ class Board(Sketch):
         self.drawn: list[Grid] = []
         self.storages: dict[int, Strip] = {}
 
+    def clear(self) -> None:
+        """Start again."""
+        Board.__init__(self, self.step, self.tones)
+
     def tensor(
         self, tensor: TensorState, lead: str = "", remark: str = "", stretched: bool = False
     ) -> Grid:

@@ -23,19 +23,27 @@ _FRAME_PADDING = 0.18
 _FRAME_WIDTH = 14.0
 _ROW_CHUNK = 4
 
+Padding = tuple[tuple[int, int], ...]
+"""How many cells come before and after the elements, along each of the last one or two dims."""
+
 
 class Body(NamedTuple):
     pieces: tuple[int, ...]
     gap: float
     """Between the pieces."""
     spots: tuple[tuple[Index, Point], ...]
-    """The centre of each element that is shown, in reading order."""
+    """The centre of each element that is shown, in reading order. Padding has spots too, whose
+    indices are outside the shape."""
+
+
+def is_shown_whole(shape: Index) -> bool:
+    return 0 < prod(shape) == prod(map(len, _shown_indices(shape)))
 
 
 @stencil
-def draw_body(sheet: Sheet, shape: Index) -> Body:
+def draw_body(sheet: Sheet, shape: Index, padding: Padding = ()) -> Body:
     """Draw the indices and frames, and leave room for the cells."""
-    painter = _Painter(sheet, shape)
+    painter = _Painter(sheet, shape, padding)
     painter.paint()
     return Body(tuple(painter.pieces), _BLOCK_GAP if len(shape) > 1 else 0.0, tuple(painter.spots))
 
@@ -70,9 +78,11 @@ def _spread(indices: Sequence[int], pitch: float) -> tuple[list[float], list[flo
 class _Painter:
     """Lays one shape out on pieces."""
 
-    def __init__(self, sheet: Sheet, shape: Index) -> None:
+    def __init__(self, sheet: Sheet, shape: Index, padding: Padding) -> None:
         self.sheet, self.shape = sheet, shape
         self.shown = _shown_indices(shape)
+        for dim, (before, after) in enumerate(padding, len(shape) - len(padding)):
+            self.shown[dim] = tuple(range(-before, shape[dim] + after))
         self.pieces: list[int] = []
         self.spots: list[tuple[Index, Point]] = []
 
@@ -145,10 +155,12 @@ class _Painter:
         xs, x_elisions, width = _spread(self.shown[-1], 1.0)
         ys, y_elisions, height = _spread(self.shown[-2], 1.0)
         for column, x in zip(self.shown[-1], xs, strict=True):
-            self._text(Point(piece, left + x, top - 0.18), str(column), dim_ink(rank - 1))
+            if 0 <= column < self.shape[-1]:
+                self._text(Point(piece, left + x, top - 0.18), str(column), dim_ink(rank - 1))
         for row, y in zip(self.shown[-2], ys, strict=True):
             at = Point(piece, (corner.x + left) / 2, top + y)
-            self._text(at, str(row), dim_ink(rank - 2))
+            if 0 <= row < self.shape[-2]:
+                self._text(at, str(row), dim_ink(rank - 2))
             for column, x in zip(self.shown[-1], xs, strict=True):
                 self._cell(Point(piece, left + x, top + y), (*outer, row, column))
         for x in x_elisions:

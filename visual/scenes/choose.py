@@ -12,6 +12,7 @@ from .pictures import (
     copy,
     create,
     join,
+    layers,
     matmul,
     mismatch,
     pick,
@@ -43,6 +44,7 @@ PICTURES: dict[str, Callable[[Board], None]] = {
     "mismatch": mismatch.draw,
     "backward": backward.draw,
     "still": still.draw,
+    **layers.PICTURES,
 }
 
 _BY_FAMILY = {
@@ -81,7 +83,7 @@ def kind_of(step: Step) -> str:
         return "view"
     if step.effect == "create" or not step.inputs:
         return "create"
-    return _BY_FAMILY.get(step.family, "still")
+    return layers.kind_of(step) or _BY_FAMILY.get(step.family, "still")
 
 
 def _kind_of_error(step: Step, message: str) -> str:

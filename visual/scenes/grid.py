@@ -8,7 +8,7 @@ from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.trace.model import StorageState, TensorState, Value
 
 from .arrange import Group
-from .body import INDEX_ROW, Body, draw_body
+from .body import INDEX_ROW, Body, Padding, draw_body
 from .memory import Index, kept_slots, slot_widths, values_of
 from .model import Cell, GridFacts, Label, Line, Look, Point, Run
 from .sheet import Sheet, stencil
@@ -38,6 +38,8 @@ class Grid:
     values: dict[Index, Value]
     cells: dict[Index, int] = field(default_factory=dict)
     """In reading order."""
+    padding: dict[Index, int] = field(default_factory=dict)
+    """Empty cells around it, by indices that are outside its shape."""
     labels: list[Label] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
 
@@ -50,6 +52,7 @@ def draw_tensor(
     lead: str = "",
     remark: str = "",
     stretched: bool = False,
+    padding: Padding = (),
 ) -> Grid:
     """Add `tensor` to the top band. `lead` stands before it; `remark` replaces its dtype."""
     grid = Grid(tensor, Group(), values_of(tensor))
@@ -62,7 +65,7 @@ def draw_tensor(
     # The contiguity of a tensor as a broadcast reads it would be taken for the tensor's own.
     contiguous = None if stretched else tensor.contiguous
     grid.group.head = _heading(sketch, name, about, layout, contiguous, tensor.computed)
-    body = draw_body(sketch, tensor.shape)
+    body = draw_body(sketch, tensor.shape, padding)
     grid.group.body, grid.group.gap = list(body.pieces), body.gap
     texts = dict(zip(grid.values, value_texts(grid.values.values()), strict=True))
     _fill(sketch, grid, body, texts, storages)
@@ -86,6 +89,10 @@ def _fill(
     font = cell_font([short for short, _whole in texts.values()])
     number, seen = len(sketch.grids), set()
     for index, at in body.spots:
+        if index not in slots:
+            tone = sketch.tones.of((storage, grid.tensor.offset * own // drawn))
+            grid.padding[index] = sketch.cell(Cell(at, "", font, tone, "ghost"))
+            continue
         slot = slots[index]
         place = (storage, slot * own // drawn)
         short, whole = texts.get(index, ("", ""))

@@ -86,18 +86,28 @@ class Label(Struct, omit_defaults=True):
     enter: Window | None = None
 
 
+class Stop(NamedTuple):
+    """Where a frame sets off for at a given time."""
+
+    time: float
+    start: Point
+    end: Point
+
+
 class Line(Struct, omit_defaults=True):
-    """A stroke between two points; a `box` or a `card` has them as opposite corners."""
+    """A stroke between two points; a `box`, `card` or `frame` has them as opposite corners."""
 
     start: Point
     end: Point
-    shape: Literal["straight", "arc", "curve", "box", "card"] = "straight"
+    shape: Literal["straight", "arc", "curve", "box", "card", "frame"] = "straight"
     ink: str = "muted"
     arrow: bool = False
     rise: float = 0.0
     """How far an arc's middle stands above its ends."""
     enter: Window | None = None
     leave: float | None = None
+    stops: list[Stop] = field(default_factory=list)
+    """A `frame` glides through these, and ends where it began."""
 
 
 class Flight(NamedTuple):

@@ -42,6 +42,7 @@ class Sketch(Sheet):
         times += [cell.earlier.until + 0.4 for cell in self.cells if cell.earlier]
         times += [glow.end for cell in self.cells for glow in cell.glows]
         times += [line.leave + 0.2 for line in self.lines if line.leave]
+        times += [line.stops[-1].time + 0.3 for line in self.lines if line.stops]
         marks: list[Cell | Label | Line] = [*self.cells, *self.labels, *self.lines]
         times += [mark.enter.end for mark in marks if mark.enter]
         storages = dict.fromkeys(cell.place[0] for cell in self.cells if cell.place)

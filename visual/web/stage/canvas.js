@@ -162,6 +162,7 @@ export class Canvas {
     const aliases = place ? [...cells.keys()].filter((n) => placeOf(cells[n]) === place) : [number];
     const sources = new Set(aliases.flatMap((alias) => cells[alias].sources ?? []));
     const sourcePlaces = new Set([...sources].map((source) => placeOf(cells[source])));
+    sourcePlaces.delete("");
     /** @param {number} n */
     const isSourceSlot = (n) => cells[n].grid === undefined && sourcePlaces.has(placeOf(cells[n]));
     this.flag("tt-lit", (n) => aliases.includes(n));

@@ -54,6 +54,7 @@ export function lineShapes(line, fit, theme) {
     line: { color, width: boxed && ink !== "bad" ? 1 : Math.max(1.2, fit.unit * 0.04) },
     fillcolor: line.shape === "card" ? theme("pane") : "rgba(0,0,0,0)",
   };
+  if (line.shape === "frame") stroke.line.width = Math.max(2, fit.unit * 0.07);
   if (!line.arrow) return [stroke];
   const barbs = [0.45, -0.45].map((turn) => ({
     x: to.x - fit.unit * 0.2 * Math.cos(heading + turn),
@@ -82,7 +83,7 @@ function course(line, from, to, unit) {
     return { path: `M${xy(from)}Q${xy(top)} ${xy(to)}`, heading: headingFrom(top) };
   }
   if (line.shape === "curve") return { path: curve(from, to), heading: Math.PI / 2 };
-  if (line.shape === "box" || line.shape === "card") {
+  if (line.shape === "box" || line.shape === "card" || line.shape === "frame") {
     return { path: roundedBox(from, to, unit * 0.16), heading: 0 };
   }
   return { path: `M${xy(from)}L${xy(to)}`, heading: headingFrom(from) };

@@ -34,7 +34,7 @@ export function lineage(frames, last, chosen) {
     const made = results.filter((cell) => cell.sources);
     for (const cell of made) wanted.delete(placeOf(cell));
     for (const source of made.flatMap((cell) => cell.sources ?? [])) {
-      wanted.add(placeOf(scene.cells[source]));
+      if (scene.cells[source].place) wanted.add(placeOf(scene.cells[source]));
     }
     const named = [...new Set((results.length ? results : elements).map((c) => nameOf(scene, c)))];
     const name = (named.at(-1) ?? "") + (named.length > 1 ? ` +${named.length - 1}` : "");

@@ -1,6 +1,6 @@
 // Where everything in a scene is at a given time.
 
-/** @import {Cell, Scene, Spot, Stretch} from "./types.js" */
+/** @import {Cell, Line, Scene, Spot, Stretch} from "./types.js" */
 /** @import {Fit} from "./fit.js" */
 
 export const CHANGE_SECONDS = 0.3;
@@ -45,6 +45,26 @@ function glide(from, to, part, unit) {
   const along = ease(part);
   const bow = Math.min(Math.abs(to.x - from.x) * 0.14, unit * 0.9) * Math.sin(Math.PI * along);
   return { x: from.x + (to.x - from.x) * along, y: from.y + (to.y - from.y) * along - bow };
+}
+
+/**
+ * The opposite corners of a frame, which glides to each of its stops in turn.
+ * @param {Line} line
+ * @param {Fit} fit
+ * @param {number} time
+ * @returns {Spot[]}
+ */
+export function frameAt({ start, end, stops = [] }, fit, time) {
+  const last = stops.findLastIndex(([setOff]) => setOff <= time);
+  if (last < 0) return [start, end].map(fit.spot);
+  const [setOff, ...target] = stops[last];
+  const [, ...origin] = stops[last - 1] ?? [0, start, end];
+  const arrival = Math.min(setOff + CHANGE_SECONDS, stops[last + 1]?.[0] ?? Infinity);
+  const along = ease(progress([setOff, arrival], time));
+  return target.map((corner, n) => {
+    const [from, to] = [fit.spot(origin[n]), fit.spot(corner)];
+    return { x: from.x + (to.x - from.x) * along, y: from.y + (to.y - from.y) * along };
+  });
 }
 
 /**

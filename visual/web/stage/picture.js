@@ -6,7 +6,7 @@
 import { themeOf } from "./dom.js";
 import { CELL, bareLayout, cellTrace, lineShapes, plotOrCopy, roundedBox } from "./figure.js";
 import { cellText, labelText, textLayer } from "./lettering.js";
-import { progress, spritesOf } from "./motion.js";
+import { frameAt, progress, spritesOf } from "./motion.js";
 
 /** @import {Cell, Line, Plotly, Scene} from "./types.js" */
 /** @import {Fit} from "./fit.js" */
@@ -78,6 +78,11 @@ export class Picture {
     scene.lines.forEach((line, number) => {
       const paths = shapes[number].map(() => /** @type {SVGElement} */ (byIndex.get(count++)));
       if (line.enter) this.painters.push(linePainter(line, paths[0], paths[1]));
+      if (!line.stops) return;
+      this.painters.push((time) => {
+        const [from, to] = frameAt(line, fit, time);
+        paths[0].setAttribute("d", roundedBox(from, to, fit.unit * 0.16));
+      });
     });
   }
 

@@ -19,6 +19,9 @@ export function describe(scene, cell, words) {
   const where = cell.place
     ? fill(words.livesIn, { slot: cell.place[1], storage: scene.storages[cell.place[0]] })
     : "";
+  if (cell.grid === undefined && cell.formula) {
+    return [element("code", "", `${cell.formula} = ${value}`)];
+  }
   if (cell.grid === undefined) {
     const readers = scene.cells.filter((c) => c.grid !== undefined && placeOf(c) === placeOf(cell));
     const use = readers.length ? fill(words.readBy, { cells: list(scene, readers) }) : words.unread;
@@ -32,7 +35,7 @@ export function describe(scene, cell, words) {
   const terms = index.flatMap((i, dim) => [" + ", inked(`${i}×${strides[dim]}`, dim)]);
   const sources = (cell.sources ?? [])
     .map((source) => scene.cells[source])
-    .filter((source) => placeOf(source) !== placeOf(cell));
+    .filter((source) => source.place && placeOf(source) !== placeOf(cell));
   return [
     element("code", "", element("b", "", name), ...subscript, index.length ? "]" : "", made),
     ...(sources.length && !cell.formula

@@ -45,6 +45,7 @@
  * @property {number} [rise]
  * @property {Stretch} [enter]
  * @property {number} [leave]
+ * @property {[time: number, start: Point, end: Point][]} [stops]
  */
 
 /** @typedef {[width: number, height: number, origins: [number, number][]]} Arrangement */

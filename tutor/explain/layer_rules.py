@@ -22,6 +22,8 @@ def setting(step: Step, name: str, default: Any = None) -> Any:
 
 
 def given(step: Step, name: str) -> TensorState | None:
+    # `RMSNorm.forward` calls its input `x`.
+    name = "x" if name == "input" and "x" in step.arguments else name
     return tensor_argument(step, step.arguments.get(name))
 
 

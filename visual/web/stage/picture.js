@@ -78,6 +78,7 @@ export class Picture {
     scene.lines.forEach((line, number) => {
       const paths = shapes[number].map(() => /** @type {SVGElement} */ (byIndex.get(count++)));
       if (line.enter) this.painters.push(linePainter(line, paths[0], paths[1]));
+      if (line.shape === "frame") paths[0].classList.add("tt-frame");
       if (!line.stops) return;
       this.painters.push((time) => {
         const [from, to] = frameAt(line, fit, time);

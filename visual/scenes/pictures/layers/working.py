@@ -59,7 +59,7 @@ def confirm(worked: Mapping[Index, float], tensor: TensorState) -> None:
 def operand(board: Board, name: str, lead: str = "") -> Grid:
     """Draw the input that is the argument `name`."""
     tensor = needed(board.step, name)
-    grid = board.inputs[board.step.arguments[name]["tensor"]] = board.tensor(tensor, lead)
+    grid = board.inputs[board.step.inputs.index(tensor)] = board.tensor(tensor, lead)
     return grid
 
 

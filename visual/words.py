@@ -54,6 +54,7 @@ def interface() -> dict[str, str]:
         "views": _("Kind of picture"),
         "shapes": _("Layers"),
         "takes": _("takes"),
+        "gives": _("gives"),
         "stepOver": _("Over"),
         "stepOverAbout": _("Step over the next layer, to its result"),
         "stepInto": _("Into"),

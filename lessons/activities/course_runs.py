@@ -7,7 +7,7 @@ from tensor_tutor.lessons.catalog import Course, Example, Lesson, Prediction
 from tensor_tutor.lessons.catalog.api_lessons import teaching_lessons
 from tensor_tutor.lessons.catalog.course import load_myths
 from tensor_tutor.lessons.examples.numpy_pairs import PAIRS
-from tensor_tutor.lessons.examples.starters import PARTING, STARTERS
+from tensor_tutor.lessons.examples.starters import MODELS, PARTING, STARTERS
 from tensor_tutor.tutor.exercises import Counterexample, Exercise, example
 from tensor_tutor.tutor.reference.entries import is_example
 from tensor_tutor.tutor.runner import Runner
@@ -65,7 +65,7 @@ class CourseRuns:
     @cached_property
     def _programs(self) -> set[str]:
         return {
-            *(starter.source for starter in (*STARTERS, PARTING)),
+            *(starter.source for starter in (*STARTERS, *MODELS, PARTING)),
             *(source for pair in PAIRS for source in (pair.numpy, pair.torch)),
             *(block.code.source for lesson in self._lessons for block in lesson.figures),
         }

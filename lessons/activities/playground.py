@@ -6,7 +6,7 @@ from msgspec import field
 
 from tensor_tutor.lessons.activities.drafts import LINKED_PLAYGROUND, PLAYGROUND, draft_at, save
 from tensor_tutor.lessons.activities.visit import Json, Request, Visit
-from tensor_tutor.lessons.examples.starters import STARTERS, Starter
+from tensor_tutor.lessons.examples.starters import MODELS, STARTERS, Starter
 from tensor_tutor.lessons.links import LinkError, step_in, unpack
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.reference.ports import PORTS
@@ -39,7 +39,7 @@ class OpenPlayground(Request, tag="playground"):
             "step": step,
             "backend": backend,
             "runsUnasked": runs_unasked(visit, draft["text"]),
-            "starters": offered(STARTERS),
+            "starters": offered((*STARTERS, *MODELS)),
             "ports": [["", _("Off")], *PORTS.items()],
         }
 

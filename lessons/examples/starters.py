@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tensor_tutor.lessons.examples import models
 from tensor_tutor.tutor.i18n import N_
 
 WELCOME = """\
@@ -94,6 +95,14 @@ x = torch.arange(10, 22).view(3, 4)
 heads = x.view(3, 2, 2).transpose(0, 1)
 heads.shape""",
     ),
+)
+
+MODELS = (
+    Starter(N_("Small layers, cell by cell"), models.SMALL_LAYERS),
+    Starter(N_("A convolutional network"), models.CNN),
+    Starter(N_("A network given the wrong size"), models.BROKEN_CNN),
+    Starter(N_("An LSTM that reads text"), models.LSTM),
+    Starter(N_("A transformer block"), models.TRANSFORMER_BLOCK),
 )
 
 PARTING = Starter(

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tensor_tutor.lessons.examples.starters import MODELS
+from tensor_tutor.tutor.explain import notes
 from tensor_tutor.tutor.explain.wanted import mismatch
 from tensor_tutor.tutor.i18n import using_language
 from tensor_tutor.tutor.shapes import table_of, table_text
@@ -121,7 +123,8 @@ def test_loose_layers_are_joined_by_the_steps_between_them(run):
     table = table_of(
         run(
             "a, b = nn.Linear(6, 4), nn.Linear(2, 1)\n"
-            "h = a(torch.ones(3, 2, 3).view(3, 6)).view(3, 2, 2)\n"
+            "x = torch.ones(18).view(3, 2, 3)\n"
+            "h = a(x.view(3, 6)).view(3, 2, 2)\n"
             "print(h.mean())\n"
             "b(h)"
         )
@@ -143,6 +146,31 @@ def test_a_program_without_modules_has_no_rows(runner):
 def test_code_stays_text_in_the_html(runner):
     trace = runner.run(HEAD + "f = nn.ReLU()\nb = torch.ones(2)\nf(f(b) <b)")
     assert "f(b) &lt;b" in table_html(table_of(trace))
+
+
+@pytest.mark.parametrize("starter", MODELS, ids=lambda starter: starter.title)
+def test_the_playgrounds_models_run_on_the_engine(runner, starter):
+    trace = runner.run(starter.source, backend="engine")
+    problems = [row.problem for row in table_of(trace).rows if row.problem]
+    is_broken = "wrong" in starter.title
+    assert problems == ["wants in_features 400, got 256"] * is_broken
+    assert len(trace.modules) > 3 and (is_broken or not (trace.error or notes(trace)))
+
+
+@pytest.mark.parametrize(
+    ("code", "problem"),
+    [
+        ("x.view(3, 3)", "8 elements, but (3, 3) holds 9"),
+        ("x.view(-1, 3)", "8 elements are no multiple of 3"),
+        ("x.t().view(8)", "not contiguous, so no view fits"),
+        ("x + x.t()", "4 does not match 2"),
+        ("F.embedding(torch.tensor([5]), x)", "wants indices from 0 to 1, got 5"),
+        ("1 / 0", "ZeroDivisionError"),
+    ],
+)
+def test_an_operation_that_fails_says_why(runner, code, problem):
+    source = f"class Net(nn.Module):\n    def forward(self, x): {code}\nNet()(torch.ones(2, 4))"
+    assert table_of(runner.run(HEAD + source, backend="engine")).rows[-1].problem == problem
 
 
 WANTED = {

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tensor_tutor.tutor.explain import caption
 from tensor_tutor.tutor.trace.library import op_of
 
 NET = """\
@@ -58,6 +59,24 @@ def test_a_layer_is_one_step_and_making_it_is_none(run):
         ("fc1", 0, 5, 6, [(2, 3)]),
     ]
     assert [call.layer.parameters for call in trace.modules] == [51, 24, 20, 4, 0, 27]
+
+
+def test_nested_results_and_gradients_have_their_names(run):
+    trace = run(
+        "x, lstm, net = torch.ones(3, 2), nn.LSTM(2, 2), nn.Sequential(nn.Linear(2, 1))\n"
+        "out, (h, c) = lstm(x)\n"
+        "out, state = lstm(x)\n"
+        "lstm(x)\n"
+        "y, _ = nn.MultiheadAttention(2, 1)(x, x, x, need_weights=False)\n"
+        "net(x).sum().backward()"
+    )
+    assert [labels(step.outputs) for step in trace.steps[1:5]] == [
+        ["out", "h", "c"],
+        ["out", "state[0]", "state[1]"],
+        ["lstm(x)[0]", "lstm(x)[1][0]", "lstm(x)[1][1]"],
+        ["y"],
+    ]
+    assert all(f"`net[0].{name}.grad`" in caption(trace.steps[-1]) for name in ("weight", "bias"))
 
 
 def test_the_calls_are_complete_up_to_a_failing_layer(run):

@@ -228,4 +228,5 @@ def backward(step: Step) -> str | None:
         text = _("Gradients flow back from {root} through the graph, and are added into {grads}.")
     else:
         text = _("Gradients flow back from {root} and come back as {grads}; no `.grad` changes.")
-    return say(text, root=step.inputs[0], grads=words.listed(map(words.result, step.outputs)))
+    grads = dict.fromkeys(map(words.result, step.outputs))
+    return say(text, root=step.inputs[0], grads=words.listed(grads))

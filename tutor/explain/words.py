@@ -45,7 +45,7 @@ def before(step: Step, tensor: TensorState) -> str:
 
 def result(tensor: TensorState) -> str:
     """An output's name. One without a variable is the marked code, which needs no repeating."""
-    if re.fullmatch(r"[\w.]+(\[[\w, :.-]*\])?(\.\w+)?", tensor.label):
+    if re.fullmatch(r"[\w.]+(\[[\w, :.-]*\](\.\w+)*)*", tensor.label):
         return code(tensor.label)
     return "`.indices`" if tensor.label.endswith(".indices") else _("the result")
 

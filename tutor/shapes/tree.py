@@ -68,6 +68,12 @@ def _between_layers(trace: Trace) -> set[int]:
         if not made.isdisjoint(tensor.id for tensor in step.inputs):
             made.update(tensor.id for tensor in step.outputs)
     taken = {each.id for call in roots for each in call.inputs}
+    lines_made = {
+        each.id: step.span.line
+        for _number, step in outside
+        if step.effect == "create"
+        for each in step.outputs
+    }
     needed, found = set(taken), set()
     for number, step in reversed(outside):
         inputs, outputs = ({each.id for each in side} for side in (step.inputs, step.outputs))
@@ -76,8 +82,10 @@ def _between_layers(trace: Trace) -> set[int]:
         if inputs & made and (outputs & needed or step.error or step.op.endswith(_LOSSES)):
             needed |= inputs
             found.add(number)
-        elif outputs & taken and step.family == "view" and step.op != "getitem":
-            found.add(number)
+        elif inputs and outputs & taken and step.family == "view" and step.op != "getitem":
+            # In `torch.arange(6.).view(2, 3)` the reshape is part of making the data.
+            if lines_made.get(step.inputs[0].id) != step.span.line:
+                found.add(number)
     return found
 
 

@@ -33,6 +33,10 @@ def result_labels(
         node = node.value
     target = _target(syntax, node) if bound else None
     several = isinstance(result, tuple | list)
+    if isinstance(result, tuple | list) and any(isinstance(x, tuple | list | None) for x in result):
+        labels = list(_nested_labels(syntax, target, syntax.label(node), result))
+        if len(labels) == count:
+            return labels
     if isinstance(target, ast.Tuple | ast.List):
         starred = any(isinstance(part, ast.Starred) for part in target.elts)
         if several and len(target.elts) == count and not starred:
@@ -45,6 +49,23 @@ def result_labels(
     if len(fields) == count:
         return [f"{whole}.{field}" for field in fields]
     return [f"{whole}[{place}]" for place in range(count)]
+
+
+def _nested_labels(
+    syntax: Syntax, target: ast.expr | None, whole: str, result: object
+) -> Iterator[str]:
+    """For a result such as an LSTM's `(output, (h, c))`, or attention's `(output, None)`."""
+    parts: Sequence[ast.expr | None] = ()
+    if isinstance(target, ast.Tuple | ast.List):
+        parts = () if any(isinstance(part, ast.Starred) for part in target.elts) else target.elts
+    elif target is not None:
+        whole = syntax.label(target)
+    if isinstance(result, tuple | list):
+        parts = parts if len(parts) == len(result) else [None] * len(result)
+        for place, (part, item) in enumerate(zip(parts, result, strict=True)):
+            yield from _nested_labels(syntax, part, f"{whole}[{place}]", item)
+    elif result is not None:
+        yield whole
 
 
 def item_labels(syntax: Syntax, node: Node, count: int, item: object) -> list[str] | None:

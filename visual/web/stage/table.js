@@ -9,6 +9,8 @@ import { Tour } from "./tour.js";
 
 /** In the table's em: the least width in which it stands beside the picture, and not above. */
 const SIDE_BY_SIDE = 58;
+/** A table this short stays above, and leaves the picture its width. */
+const FEW_LINES = 4;
 const ICONS = {
   stepOver: "M4 14a8 8 0 0 1 15-2.5M19.5 6.5v5h-5M12 18v.01",
   stepInto: "M12 4v10M8 10.5l4 4 4-4M12 19.5v.01",
@@ -60,14 +62,17 @@ export class Table {
     this.node = element("div", "tt-mapped", this.pane, picture);
     this.#cover(false);
     this.#paint();
-    const lines = this.items.filter((item) => !item.hidden).length;
-    this.node.style.setProperty("--tt-rows", String(lines));
+    const rows = table.rows.filter((_row, number) => !this.items[number].hidden);
+    const lines = rows.reduce((sum, row) => sum + linesOf(row), 0);
+    this.isShort = lines <= FEW_LINES;
+    this.node.style.setProperty("--tt-lines", String(lines));
   }
 
   /** Choose a side, after a change of size. */
   layOut() {
     const em = parseFloat(getComputedStyle(this.pane).fontSize);
-    this.node.classList.toggle("tt-beside", this.node.clientWidth >= SIDE_BY_SIDE * em);
+    const isWide = this.node.clientWidth >= SIDE_BY_SIDE * em;
+    this.node.classList.toggle("tt-beside", isWide && !this.isShort);
   }
 
   /** @param {number} step */
@@ -187,13 +192,15 @@ export class Table {
     const name = element(row.type ? "b" : "code", "", row.name);
     const kind = element("span", "tt-kind", [row.type, row.repeats].filter(Boolean).join(" "));
     const inputs = element("span", "tt-inputs", ...row.inputs.map(shapeNode));
+    const outputs = element("span", "tt-outputs", ...row.outputs.map(shapeNode));
     inputs.dataset.word = this.words.takes;
+    outputs.dataset.word = this.words.gives;
     const item = element(
       "div",
       "tt-row",
       element("span", "tt-layer", twisty, element("span", "", name, " ", kind)),
       inputs,
-      element("span", "tt-outputs", ...row.outputs.map(shapeNode)),
+      outputs,
       element("span", "tt-parameters", row.parameters),
       element("span", "tt-memory", row.memory),
       element("span", "tt-remark", row.remark),
@@ -210,6 +217,11 @@ export class Table {
     item.addEventListener("click", () => this.#choose(number));
     return item;
   }
+}
+
+/** @param {ShapeRow} row */
+function linesOf({ inputs, outputs, remark }) {
+  return Math.max(inputs.length, outputs.length, 1) + (remark ? 1 : 0);
 }
 
 /** @param {keyof typeof ICONS} name */

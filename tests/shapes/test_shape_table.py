@@ -80,6 +80,12 @@ def test_shared_parameters_are_counted_once(run):
     assert table.parameters == int(trace.stdout) == 55
 
 
+def test_lazy_layers_are_counted_once_they_have_run(runner):
+    code = "model = nn.Sequential(nn.LazyLinear(3))\nmodel(torch.ones(2, 4))"
+    trace = runner.run(HEAD + code + COUNT, backend="torch")
+    assert [row.parameters for row in table_of(trace).rows] == [int(trace.stdout)] * 2 == [15, 15]
+
+
 def test_a_training_loop_shows_its_model_once(run):
     trace = run(
         NET + "x, y = torch.ones(5, 1, 4, 4), torch.zeros(5).long()\n"

@@ -82,10 +82,10 @@ def _between_layers(trace: Trace) -> set[int]:
         if inputs & made and (outputs & needed or step.error or step.op.endswith(_LOSSES)):
             needed |= inputs
             found.add(number)
-        elif inputs and outputs & taken and step.family == "view" and step.op != "getitem":
+        elif outputs & taken and step.family == "view" and step.op != "getitem":
             # In `torch.arange(6.).view(2, 3)` the reshape is part of making the data.
-            if lines_made.get(step.inputs[0].id) != step.span.line:
-                found.add(number)
+            is_fresh = step.span.line in map(lines_made.get, inputs)
+            found.update(() if is_fresh else (number,))
     return found
 
 

@@ -53,6 +53,10 @@ class _Known:
         )
         self.op = op_of(built_in) if built_in and is_whole else None
         """None unless a call of it is one step."""
+        self.is_lazy = any(
+            type(part).__name__.startswith("Lazy") for _path, part in modules.walk(module)
+        )
+        """Whether its next call may make its parameters."""
 
 
 def _holds(module: Module) -> bool:
@@ -86,6 +90,9 @@ class Library:
                 result = self._as_one_step(whole, lambda: run(module, *args, **kwargs))
             with self._hush(), recorder.harmless:
                 this.record["outputs"] = modules.outlines(recorder.snapshots, result)
+                if (known := self._known.get(module)) and known.is_lazy:
+                    known.is_lazy = False
+                    self._describe(module, known, this)
             return result
         except BaseException:
             this.record["failed"] = True

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import to_builtins
 
+from tensor_tutor.tutor.axes import StepAxes, axes_of
 from tensor_tutor.tutor.explain import caption
 from tensor_tutor.tutor.explain.folds import fold_text
 from tensor_tutor.tutor.i18n import _
@@ -13,6 +14,7 @@ from tensor_tutor.tutor.trace.model import Binding, Failure, Step, Trace
 
 from . import words
 from .listing import listing
+from .scenes.axes import AxesView, has_axes, prefers_axes
 from .scenes.choose import scene_of
 from .scenes.memory import places_of
 from .scenes.model import Scene
@@ -33,16 +35,20 @@ def reel_of(
 ) -> Json:
     """Every step gets a frame; those nearest step `around` get their scenes too."""
     before = [None, *trace.steps]
-    frames = [_frame(step, earlier) for step, earlier in zip(trace.steps, before, strict=False)]
+    frames = list(map(_frame, trace.steps, before, axes_of(trace).steps))
     if frames and trace.error and trace.error.line and not trace.steps[-1].error:
         # The error is in no tensor call, so it has no step of its own.
         ending = _("Then line {line} stops the program with `{error}`.")
         frames[-1]["caption"] += " " + ending.format(line=trace.error.line, error=trace.error.type)
-    tones = Tones(trace.steps)
+    tones, axes_view = Tones(trace.steps), AxesView(trace)
     for number in _nearest_first(len(frames), around):
         scene = scene_of(trace.steps[number], tones)
         frames[number] |= {"scene": to_builtins(scene), "images": _images(trace.steps[number])}
         budget -= len(scene.cells)
+        if has_axes(trace.steps[number]):
+            bars = axes_view.scene(number)
+            frames[number]["axes"] = to_builtins(bars)
+            budget -= len(bars.bars)
         if budget <= 0:
             break
     output = trace.stdout
@@ -71,13 +77,15 @@ def _nearest_first(count: int, around: int) -> Iterator[int]:
     yield from sorted(range(count), key=lambda n: max(n - around, 3 * (around - n)))
 
 
-def _frame(step: Step, earlier: Step | None) -> Json:
+def _frame(step: Step, earlier: Step | None, axes: StepAxes) -> Json:
     span = step.span
     return {
         "span": [span.line, span.column, span.end_line, span.end_column],
         "effect": step.effect,
         "badge": "backward" if step.graph else words.badge(step.effect),
-        "caption": caption(step),
+        "caption": caption(step, axes),
+        "large": prefers_axes(step),
+        "causes": [line for place, dim in axes.clash if (line := axes.inputs[place][dim].line)],
         "fold": fold_text(step.folded) if step.folded else "",
         "error": _failure(step.error),
         "scope": " › ".join(f"{name}()" for name in step.scope),

@@ -6,7 +6,7 @@ from html import escape
 from math import atan2, cos, pi, sin
 from pathlib import Path
 
-from .scenes.model import CELL, Arrangement, Cell, Label, Line, Point, Scene
+from .scenes.model import CELL, Arrangement, Bar, Cell, Label, Line, Point, Ribbon, Run, Scene
 
 _UNIT = 44
 _THEME = Path(__file__).with_name("web") / "stage" / "theme.css"
@@ -21,7 +21,9 @@ def svg_of(scene: Scene, width: int = 760) -> str:
     arrangement = min(fitting or scene.arrangements[:1], key=lambda each: each.height)
     across, down = round(arrangement.width * _UNIT), round(arrangement.height * _UNIT)
     lines = [line for line in scene.lines if line.leave is None]
-    marks = [_line(line, arrangement) for line in lines if line.shape != "arc"]
+    marks = [_ribbon(ribbon, scene.bars, arrangement) for ribbon in scene.ribbons]
+    marks += [_bar(bar, arrangement) for bar in scene.bars]
+    marks += [_line(line, arrangement) for line in lines if line.shape != "arc"]
     marks += [_cell(cell, arrangement) for cell in scene.cells]
     marks += [_line(line, arrangement) for line in lines if line.shape == "arc"]
     marks += [_label(label, arrangement) for label in scene.labels]
@@ -69,6 +71,42 @@ def _cell(cell: Cell, arrangement: Arrangement) -> str:
         drop = (count - (len(rows) - 1) / 2) * 1.3 * cell.font * _UNIT
         drawn += _words(x, y + drop, cell.font, _text(row))
     return f'<g opacity=".35">{drawn}</g>' if cell.look == "faded" else drawn
+
+
+def _bar(bar: Bar, arrangement: Arrangement) -> str:
+    x, y = _spot(bar.at, arrangement)
+
+    def rectangle(ink: str, left: float, top: float, width: float, down: float, more: str) -> str:
+        return (
+            f'<rect x="{x + left * _UNIT:.1f}" y="{y + top * _UNIT:.1f}" fill="{_colour(ink)}" '
+            f'width="{width * _UNIT:.1f}" height="{down * _UNIT:.1f}"{more}/>'
+        )
+
+    edge = _colour("bad" if bar.look == "clash" else f"edge{bar.tone}")
+    looks = {"clash": ' stroke-width="2.4"', "ghost": ' fill-opacity=".3" stroke-dasharray="4 3"'}
+    outline = f' rx="6" stroke="{edge}"{looks.get(bar.look, "")}'
+    drawn = rectangle("card", 0, 0, bar.width, bar.height, ' rx="6"')
+    drawn += rectangle(f"tone{bar.tone}", 0, 0, bar.width, bar.height, outline)
+    drawn += "".join(rectangle(*patch, ' rx="3"') for patch in bar.patches)
+    for text, ink, font, drop in bar.texts:
+        at = Point(bar.at.piece, bar.at.x + bar.width / 2, bar.at.y + drop)
+        drawn += _label(Label(at, [Run(text, ink)], font, centred=True), arrangement)
+    return drawn
+
+
+def _ribbon(ribbon: Ribbon, bars: list[Bar], arrangement: Arrangement) -> str:
+    (x0, y0), (x1, y1) = _spot(ribbon.start, arrangement), _spot(ribbon.end, arrangement)
+    bend = _spot(ribbon.bend, arrangement)[1] if ribbon.bend else y0
+    right0, right1 = (round(x + w * _UNIT, 1) for x, w in zip((x0, x1), ribbon.widths, strict=True))
+    upper, lower = (round(bend + (y1 - bend) * n / 3, 1) for n in (1, 2))
+    # Its ends lie under the bars, to fill their round corners.
+    tuck = 6 if ribbon.target is not None else 0
+    path = (
+        f"M{x0},{y0 - 6:.1f}V{bend}C{x0},{upper} {x1},{lower} {x1},{y1}v{tuck}H{right1}v{-tuck}"
+        f"C{right1},{lower} {right0},{upper} {right0},{bend}V{y0 - 6:.1f}Z"
+    )
+    fill = _colour(f"edge{bars[ribbon.source].tone}")
+    return f'<path d="{path}" fill="{fill}" fill-opacity="{0.15 if ribbon.faint else 0.3}"/>'
 
 
 def _label(label: Label, arrangement: Arrangement) -> str:

@@ -51,6 +51,8 @@ def interface() -> dict[str, str]:
         "grid": _("Grid"),
         "solid": _("3-D"),
         "image": _("Image"),
+        "axes": _("Axes"),
+        "hintAxes": _("Point at an axis to follow it. Click to go to the step that made it."),
         "views": _("Kind of picture"),
         "shapes": _("Layers"),
         "takes": _("takes"),

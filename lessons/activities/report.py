@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from tensor_tutor.tutor.axes import axes_of
 from tensor_tutor.tutor.exercises import Counterexample
 from tensor_tutor.tutor.explain import Fix, Note, caption, fixes, notes
 from tensor_tutor.tutor.i18n import _
@@ -28,7 +29,9 @@ class Report:
 
 def advice_on(trace: Trace) -> tuple[Note, ...]:
     """An error's picture is shown first, so a note that repeats its caption is left out."""
-    shown = caption(trace.steps[-1]) if trace.error and trace.steps else None
+    shown = None
+    if trace.error and trace.steps:
+        shown = caption(trace.steps[-1], axes_of(trace).steps[-1])
     return tuple(note for note in notes(trace) if note.text != shown)
 
 

@@ -58,6 +58,8 @@ def names(page, flag):
 def test_each_picture_is_drawn_moves_and_fits(page, play, name):
     reel = play(program(name))
     scene, steps = reel["frames"][-1]["scene"], len(reel["frames"])
+    if reel["frames"][-1]["large"]:
+        page.click(".tt-view-grid")
     expect(page.locator(".tt-stage")).to_have_attribute("data-kind", GALLERY[name][0])
     assert page.locator(".tt-cell").count() == len(scene["cells"]) > 0
     assert page.evaluate(STRAYS) == []

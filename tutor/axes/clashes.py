@@ -23,6 +23,10 @@ def clash(work: Work) -> tuple[Place, ...]:
     return ()
 
 
+def matched(work: Work) -> tuple[tuple[Place, ...], ...]:
+    return tuple(tuple(places) for places, _stretches in _must_agree(work))
+
+
 def _lined_up(work: Work, places: Iterable[int], leave: int = 0) -> list[Sequence[Place]]:
     """From the right, as PyTorch checks them."""
     return [link.sources for link in reversed(work.broadcast(places, leave))]

@@ -9,7 +9,7 @@ from functools import lru_cache
 from ..trace.model import Binding, ModuleCall, Outline, Step, TensorState, Trace
 from ..trace.syntax import parsable
 from . import computing, layers, moving
-from .clashes import clash
+from .clashes import clash, matched
 from .model import Authority, Axes, Axis, CallAxes, Link, Place, StepAxes, TraceAxes, terms
 from .patterns import annotated_words, einops_pattern, einops_words, name_by
 from .sizes import Lookup, Sizes
@@ -167,6 +167,7 @@ class _Follower:
         work = Work(step, number, inputs, node, self.source, self.sizes, lookup)
         found: Sequence[Links | None] = ()
         clashing: tuple[Place, ...] = ()
+        groups: tuple[tuple[Place, ...], ...] = ()
         asked: Links = []
         with suppress(*_NO_RULE):
             if node is not None:
@@ -175,6 +176,7 @@ class _Follower:
         with suppress(*_NO_RULE):
             if step.error:
                 clashing = clash(work)
+                groups = matched(work) if clashing else ()
                 asked = moving.asked_for(work)
             elif step.outputs:
                 found = self._links(work)
@@ -197,7 +199,9 @@ class _Follower:
                 self._name_by_return(node, outputs)
         self.every += (link.axis for link in asked)
         contracted = tuple(work.contracted)
-        return StepAxes(inputs, tuple(outputs), tuple(links), contracted, clashing, tuple(asked))
+        return StepAxes(
+            inputs, tuple(outputs), tuple(links), contracted, clashing, tuple(asked), groups
+        )
 
     def _links(self, work: Work) -> Sequence[Links | None]:
         step = work.step

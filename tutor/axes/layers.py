@@ -51,7 +51,8 @@ def name_parameters(work: Work, calls: Sequence[ModuleCall]) -> None:
         if (place := work.place(name)) is not None:
             axis = work.inputs[place][dim]
             axis.call(meaning, Authority.GENERIC if meaning == "features" else Authority.LAYER)
-            axis.call(made and written_name(argument(made, position, keyword)), Authority.SETTING)
+            if made:
+                axis.call(written_name(argument(made, position, keyword)), Authority.SETTING)
     if made:
         for tensor, axes in zip(work.step.inputs[1:], work.inputs[1:], strict=True):
             if tensor.label.startswith(f"{work.step.layer.name}." if work.step.layer else ""):

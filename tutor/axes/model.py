@@ -95,6 +95,9 @@ class StepAxes(CallAxes):
     asked: tuple[Link, ...] = ()
     """For a reshape that failed: the axes that it asked for. One may have the size -1."""
 
+    matched: tuple[tuple[Place, ...], ...] = ()
+    """For an error with a clash: each group of dims that had to agree, whether or not it did."""
+
     @property
     def mixed(self) -> Axes:
         """The axes of a reshape's result that hold other axes' elements than their names say."""

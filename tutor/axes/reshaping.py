@@ -10,7 +10,7 @@ from itertools import accumulate
 from operator import mul
 from typing import NamedTuple
 
-from .model import Authority, Axes, Axis, Link, terms
+from .model import Authority, Axes, Axis, Change, Link, terms
 from .sizes import Size
 from .work import Links, Work
 
@@ -62,14 +62,14 @@ def regrouped(work: Work, old: Links, shape: Sequence[int], said: Sequence[Size]
         if size == 1:
             found.append(_single(work, ones, stretch.start, word))
         elif any(stretch.overlaps(each) for each in muddle):
-            name = word.name or (word.axis and word.axis.name)
+            name = word.name or (word.axis.name if word.axis else None)
             found.append(Link(work.axis(size, Size(name), parents), sources, "mixed"))
         elif same := next((axis for at, axis in placed if at == stretch), None):
             same.call(word.name, _authority(word))
             found.append(Link(same, sources, "kept" if same in parents else "split"))
         elif factors := _tiling(placed, stretch):
-            change = "merged" if list(factors) == parents else None
-            found.append(Link(merged(work, factors, word), sources, change or "recut"))
+            change: Change = "merged" if list(factors) == parents else "recut"
+            found.append(Link(merged(work, factors, word), sources, change))
         elif whole := [axis for at, axis in placed if at.holds(stretch)]:
             found.append(Link(work.axis(size, word, whole[-1:]), sources, "split"))
         else:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 
-from ..i18n import _
+from ..axes import StepAxes
+from ..i18n import _, paragraph
 from ..trace.model import Step
 from . import captions_library as library
 from . import captions_maths as maths
 from . import captions_memory as memory
 from .captions_layers import layer_caption
 from .errors import explain_step
-from .words import NONSENSE, code, say
+from .words import NONSENSE, code, listed, say, with_names
 
 _BY_EFFECT: dict[str, Callable[[Step], str | None]] = {
     "create": memory.created,
@@ -31,12 +32,15 @@ _BY_FAMILY: dict[str, Callable[[Step], str | None]] = {
 }
 
 
-def caption(step: Step) -> str:
+def caption(step: Step, axes: StepAxes | None = None) -> str:
     """What the step did. Plain text, with code in `backticks`; it may quote the learner's text."""
     try:
-        text = _specific(step) or _general(step)
+        text = _specific(step, axes) or _general(with_names(step, axes))
     except NONSENSE:
         text = _general(step)
+    if axes and axes.mixed:
+        mixing = _("A reshape cannot swap axes, so {axes} now hold other axes' elements.")
+        text = paragraph([text, say(mixing, axes=listed(code(str(axis)) for axis in axes.mixed))])
     if not all(output.computed for output in step.outputs):
         text = _("{caption} (Values were not computed, only shapes.)").format(caption=text)
     if any(storage.simulated for storage in step.storages):
@@ -44,9 +48,10 @@ def caption(step: Step) -> str:
     return text
 
 
-def _specific(step: Step) -> str | None:
+def _specific(step: Step, axes: StepAxes | None) -> str | None:
     if step.effect == "error":
-        return explain_step(step)
+        return explain_step(step, axes)
+    step = with_names(step, axes)
     if step.family == "backward":
         return maths.backward(step)
     if step.op in library.BY_OP:

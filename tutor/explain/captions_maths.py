@@ -26,7 +26,7 @@ def elementwise(step: Step) -> str | None:
             "{x} is read again along {dims}, stretching {old_shape} to {shape} with stride 0 and "
             "no copy."
         )
-        dims = words.dims_text(layouts.stretched_dims(x.shape, out.shape))
+        dims = words.dims_text(layouts.stretched_dims(x.shape, out.shape), out.shape)
         return say(text, x=words.before(step, x), dims=dims, old_shape=x.shape, shape=out.shape)
     if step.op == "where" and len(step.arguments) == 3:
         text = _("At each position, {condition} chooses which of the two values goes into {out}.")
@@ -86,7 +86,10 @@ def reduced(step: Step) -> str | None:
         "Dim {dims} is the one that collapses: {merged}.",
         "Dims {dims} collapse: {merged}.",
         len(dims),
-    ).format(dims=words.listed(dims), merged=merged.format(count=group))
+    ).format(
+        dims=words.listed(words.dim_text(dim, x.shape) for dim in dims),
+        merged=merged.format(count=group),
+    )
     if step.op in ("argmax", "argmin") or (
         len(step.outputs) == 2 and step.outputs[1].dtype == "int64" and step.op != "aminmax"
     ):
@@ -119,7 +122,7 @@ def scanned(step: Step) -> str | None:
         text = _("{op} sweeps {x} along {dims}. Nothing collapses: the shape stays {shape}.")
     else:
         return None
-    dims, op = words.dims_text(step.dims), words.code(step.op)
+    dims, op = words.dims_text(step.dims, x.shape), words.code(step.op)
     return say(
         text, op=op, x=words.before(step, x), out=words.result(out), dims=dims, shape=out.shape
     )
@@ -143,7 +146,11 @@ def sorted_along(step: Step) -> str | None:
     else:
         return None
     dim = step.dims[0]
-    sizes = {"count": out.shape[dim], "size": x.shape[dim], "dims": words.dims_text(step.dims)}
+    sizes = {
+        "count": out.shape[dim],
+        "size": x.shape[dim],
+        "dims": words.dims_text(step.dims, x.shape),
+    }
     return say(
         text,
         x=words.before(step, x),

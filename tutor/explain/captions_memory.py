@@ -85,7 +85,7 @@ def viewed(step: Step) -> str:
             "Nothing was copied. {out} reads the same slots as {x}, outside the autograd graph."
         )
     elif len(layouts.repeating_dims(out)) > len(layouts.repeating_dims(given)):
-        fields["dims"] = words.dims_text(layouts.repeating_dims(out))
+        fields["dims"] = words.dims_text(layouts.repeating_dims(out), out.shape)
         text = _(
             "Nothing was copied. Stride 0 on {dims} makes {out} read the same slots again, "
             "as shape {shape}."
@@ -104,6 +104,11 @@ def _view_template(step: Step, given: TensorState, out: TensorState) -> str:
     if out.numel == 0:
         return _("{out} is a view of {x} with shape {shape}, so it holds no elements.")
     if step.op in _REORDERS:
+        if any(isinstance(size, words.NamedSize) for size in out.shape):
+            return _(
+                "Nothing was copied. {out} reorders the axes of {x} to {shape}, "
+                "with strides {strides}."
+            )
         if len(out.shape) == 2:
             return _(
                 "Nothing was copied. {out} reads the same storage with its two strides swapped."
@@ -263,12 +268,12 @@ def gathered(step: Step) -> str | None:
         fields["mask"] = masks[0]
         text = _("The mask {mask} picks {elements} of {x}. They are copied: {out} is not a view.")
     elif step.op in ("gather", "take_along_dim") and step.dims:
-        fields["dims"] = words.dims_text(step.dims)
+        fields["dims"] = words.dims_text(step.dims, step.inputs[0].shape)
         text = _(
             "Each index picks one element of {x} along {dims}, so {out} is a copy of shape {shape}."
         )
     elif step.op == "index_select" and step.dims:
-        fields["dims"] = words.dims_text(step.dims)
+        fields["dims"] = words.dims_text(step.dims, step.inputs[0].shape)
         text = _(
             "Each index picks a whole slice of {x} along {dims}, "
             "so {out} is a copy of shape {shape}."

@@ -2,6 +2,7 @@
 
 import re
 
+from ..axes import StepAxes
 from ..trace.model import Failure, Step
 from . import (
     errors_autograd,
@@ -14,7 +15,7 @@ from . import (
 )
 from .diagnosis import Case, Diagnosis, Rule
 from .program import Program
-from .words import NONSENSE
+from .words import NONSENSE, with_names
 
 RULES: tuple[Rule, ...] = (
     *errors_devices.RULES,
@@ -27,14 +28,21 @@ RULES: tuple[Rule, ...] = (
 )
 
 
-def diagnose(program: Program, failure: Failure, step: Step | None) -> tuple[str, Diagnosis] | None:
+_NAMING = frozenset({*errors_shapes.RULES, *errors_indexing.RULES})
+"""Rules whose shapes are given the names of their axes."""
+
+
+def diagnose(
+    program: Program, failure: Failure, step: Step | None, axes: StepAxes | None = None
+) -> tuple[str, Diagnosis] | None:
     """The first rule that explains `failure`: its kind, and what it says."""
     if failure.kind != "exception":
         return None
     for rule in RULES:
         if found := re.search(rule.pattern, failure.message):
+            given = with_names(step, axes) if step and rule in _NAMING else step
             try:
-                diagnosis = rule.diagnose(Case(program, failure, step, found))
+                diagnosis = rule.diagnose(Case(program, failure, given, found))
             except NONSENSE:
                 continue
             if diagnosis is not None:
@@ -52,7 +60,7 @@ def failed_step(steps: tuple[Step, ...], failure: Failure) -> int | None:
     return None
 
 
-def explain_step(step: Step) -> str | None:
+def explain_step(step: Step, axes: StepAxes | None = None) -> str | None:
     """The broken rule, from the step alone."""
-    found = step.error and diagnose(Program("", ()), step.error, step)
+    found = step.error and diagnose(Program("", ()), step.error, step, axes)
     return found[1].text if found else None

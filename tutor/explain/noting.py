@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ..axes import axes_of
 from ..i18n import _
 from ..trace.model import Failure, Span, Trace
 from ..trace.syntax import parsable
@@ -58,7 +59,9 @@ def _explanation(trace: Trace, program: Program, failure: Failure) -> Note | Non
     if why := missed_result(trace, failure):
         return Note("earlier-cell", "error", why, failure.span)
     place = failed_step(trace.steps, failure)
-    if explained := diagnose(program, failure, None if place is None else trace.steps[place]):
+    step = None if place is None else trace.steps[place]
+    axes = None if place is None else axes_of(trace).steps[place]
+    if explained := diagnose(program, failure, step, axes):
         kind, rule = explained
         return Note(kind, "error", rule.text, failure.span, place, rule.misconception)
     return None

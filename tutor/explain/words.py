@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
+from ..axes import Axes, Axis, StepAxes
 from ..i18n import _, close_gaps, ngettext
 from ..trace.model import Step, StorageState, TensorState, Value
 from ..trace.window import ABSENT
@@ -32,8 +35,35 @@ def code(text: str) -> str:
     return "`" + text.replace("`", "'") + "`"
 
 
+class NamedSize(int):
+    """A size that brings its axis's name along, into any shape that a sentence makes of it."""
+
+    name: str
+
+
+def with_names(step: Step, axes: StepAxes | None) -> Step:
+    """The same step, but that `shape_text` and `dims_text` will give its shapes their names."""
+
+    def size(axis: Axis) -> int:
+        if not axis.name:
+            return axis.size
+        made = NamedSize(axis.size)
+        made.name = axis.name
+        return made
+
+    def tensors(states: Sequence[TensorState], each: Sequence[Axes]) -> tuple[TensorState, ...]:
+        pairs = zip(states, each, strict=True)
+        return tuple(replace(state, shape=tuple(map(size, own))) for state, own in pairs)
+
+    if axes is None or not any(axis.name for own in axes.inputs + axes.outputs for axis in own):
+        return step
+    inputs, outputs = tensors(step.inputs, axes.inputs), tensors(step.outputs, axes.outputs)
+    return replace(step, inputs=inputs, outputs=outputs)
+
+
 def shape_text(sizes: Iterable[object]) -> str:
-    return str(tuple(sizes))
+    texts = [f"{size.name} {size}" if isinstance(size, NamedSize) else repr(size) for size in sizes]
+    return f"({', '.join(texts)}{',' * (len(texts) == 1)})"
 
 
 def before(step: Step, tensor: TensorState) -> str:
@@ -77,11 +107,20 @@ def dim_count(count: int) -> str:
     return ngettext("{count} dim", "{count} dims", count).format(count=count)
 
 
-def dims_text(dims: Sequence[int]) -> str:
-    return ngettext("dim {dims}", "dims {dims}", len(dims)).format(dims=listed(dims))
+def dim_text(dim: int, shape: Sequence[int]) -> str:
+    """Such as "1 (`T`)", if that dim of `shape` has a name."""
+    size = shape[dim] if -len(shape) <= dim < len(shape) else None
+    return f"{dim} ({code(size.name)})" if isinstance(size, NamedSize) else str(dim)
+
+
+def dims_text(dims: Sequence[int], shape: Sequence[int] = ()) -> str:
+    texts = listed(dim_text(dim, shape) for dim in dims)
+    return ngettext("dim {dims}", "dims {dims}", len(dims)).format(dims=texts)
 
 
 def byte_size(count: int) -> str:
+    if count >= 2**30:
+        return f"{count / 2**30:,.1f} GB"
     if count >= 2**20:
         return f"{count / 2**20:.1f} MB"
     if count >= 10 * 2**10:

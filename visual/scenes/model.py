@@ -18,6 +18,9 @@ CELL = 0.9
 Look = Literal["solid", "ghost", "faded", "marked"]
 """`ghost` re-reads a slot, `faded` is not part of the result, `marked` won or was written."""
 
+BarLook = Literal["solid", "ghost", "clash"]
+"""`ghost` is read again or does not exist, and `clash` is at fault."""
+
 StorageSlot = tuple[int, int]
 """A storage and a slot in it."""
 
@@ -119,6 +122,62 @@ class Flight(NamedTuple):
     end: float
 
 
+class BarText(NamedTuple):
+    text: str
+    ink: str
+    font: float
+    drop: float
+    """How far its middle is below its bar's top."""
+
+
+class Patch(NamedTuple):
+    """A rectangle of colour, placed from its bar's top left corner."""
+
+    ink: str
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+class Bar(Struct, omit_defaults=True):
+    """An axis of a tensor, in the axes view. `at` is its top left corner."""
+
+    at: Point
+    width: float
+    height: float
+    tone: int
+    texts: list[BarText]
+    look: BarLook = "solid"
+    patches: list[Patch] = field(default_factory=list)
+    axis: int | None = None
+    """Equal for the bars of one axis."""
+    about: str = ""
+    """What pointing at it says, with code in `backticks`."""
+    step: int | None = None
+    """The step that made its axis."""
+    enter: Window | None = None
+    grows: bool = False
+    """Whether it widens as it enters."""
+
+
+class Ribbon(Struct, omit_defaults=True):
+    """A band from under one bar to the top of another. Its points are on its left edge."""
+
+    start: Point
+    end: Point
+    widths: tuple[float, float]
+    source: int
+    target: int | None = None
+    """By their places in `Scene.bars`. With no target, it closes up."""
+    bend: Point | None = None
+    """It falls straight as far as this point's height."""
+    enter: Window | None = None
+    carries: bool = False
+    """Whether a copy of its source travels at its front."""
+    faint: bool = False
+
+
 class GridFacts(NamedTuple):
     """What the address sum of a tensor's cell needs."""
 
@@ -147,3 +206,5 @@ class Scene(Struct, omit_defaults=True):
     duration: float
     description: str
     """The picture in words, for a screen reader."""
+    bars: list[Bar] = field(default_factory=list)
+    ribbons: list[Ribbon] = field(default_factory=list)

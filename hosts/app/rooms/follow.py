@@ -4,9 +4,11 @@ from html import escape
 
 from tensor_tutor.lessons.talks.slides import Figure, Opening, Question, Slide, Text, Unrun
 from tensor_tutor.lessons.talks.wire import answer_to, question_data
+from tensor_tutor.tutor.axes import axes_of
 from tensor_tutor.tutor.explain import caption
 from tensor_tutor.visual import markup, words
 from tensor_tutor.visual.reel import Json
+from tensor_tutor.visual.scenes.axes import AxesView, prefers_axes
 from tensor_tutor.visual.scenes.choose import scene_of
 from tensor_tutor.visual.scenes.tones import Tones
 from tensor_tutor.visual.svg import svg_of
@@ -48,14 +50,17 @@ def _figure(figure: Figure, beat: int) -> str:
         )
     if not trace.steps:
         return _listing(trace.source, range(0)) + note
-    step = trace.steps[min(beat, len(trace.steps) - 1)]
+    number = min(beat, len(trace.steps) - 1)
+    step = trace.steps[number]
+    large = prefers_axes(step)
+    scene = AxesView(trace).scene(number) if large else scene_of(step, Tones(trace.steps))
     badge = "backward" if step.graph else words.badge(step.effect)
     return (
         _listing(trace.source, range(step.span.line, step.span.end_line + 1))
         + '<div class="caption">'
         + f'<b class="badge {step.effect}">{escape(badge)}</b>'
-        + f"{markup.sentences(caption(step))}</div>"
-        + f"<figure>{svg_of(scene_of(step, Tones(trace.steps)), _PHONE_WIDTH)}</figure>{note}"
+        + f"{markup.sentences(caption(step, axes_of(trace).steps[number]))}</div>"
+        + f"<figure>{svg_of(scene, _PHONE_WIDTH)}</figure>{note}"
     )
 
 

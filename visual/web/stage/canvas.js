@@ -1,6 +1,7 @@
 // The area that shows a scene, and lights up a cell's relatives under the pointer or the keys.
 
-import { element, svgElement } from "./dom.js";
+import { BarPicture } from "./bars.js";
+import { element, svgElement, withCode } from "./dom.js";
 import { CELL, curve } from "./figure.js";
 import { fitScene } from "./fit.js";
 import { Picture, placeOf } from "./picture.js";
@@ -19,11 +20,11 @@ const ARROWS = {
 };
 
 export class Canvas {
-  /** @type {Picture | null} */
+  /** @type {Picture | BarPicture | null} */
   picture = null;
-  /** @type {number | null} The cell under the pointer, or the one that the keys have reached. */
+  /** @type {number | null} The cell or bar under the pointer, or the one that the keys have reached. */
   #current = null;
-  /** @type {Spot[]} */
+  /** @type {(Spot & {reach: Spot})[]} The centre of each, and how far it extends from there. */
   #spots = [];
   #plot = element("div", "tt-plot");
   #threads = svgElement("svg", { class: "tt-threads" });
@@ -47,7 +48,10 @@ export class Canvas {
     this.node.tabIndex = 0;
     this.node.setAttribute("role", "group");
     this.node.setAttribute("aria-label", words.picture);
-    this.node.addEventListener("pointermove", (event) => this.#light(this.#under(event)));
+    this.node.addEventListener("pointermove", (event) => {
+      if (event.pointerType !== "touch" || !this.picture?.scene.bars)
+        this.#light(this.#under(event));
+    });
     this.node.addEventListener("pointerleave", (event) => {
       if (event.pointerType !== "touch") this.#light(null);
     });
@@ -55,8 +59,10 @@ export class Canvas {
     this.node.addEventListener("pointercancel", () => this.#light(null));
     this.node.addEventListener("blur", () => this.#light(null));
     this.node.addEventListener("click", (event) => {
+      const before = this.#current;
       this.#light(this.#under(event));
-      choose(this.#current);
+      // A finger cannot hover, so its first tap on a bar only points at it.
+      if (!this.picture?.scene.bars || before === this.#current) choose(this.#current);
     });
     this.node.addEventListener("keydown", (event) => {
       if (event.key in ARROWS) this.#walk(ARROWS[event.key]);
@@ -77,8 +83,17 @@ export class Canvas {
    */
   show(scene, width, height, filling) {
     const fit = fitScene(scene, width, height, filling);
-    this.picture = new Picture(this.plotly, this.#plot, scene, fit);
-    this.#spots = scene.cells.map((cell) => fit.spot(cell.at));
+    if (scene.bars) {
+      this.picture = new BarPicture(this.#plot, scene, fit);
+      this.#spots = this.picture.places.map(({ x, y, width, height }) => {
+        const reach = { x: width / 2, y: height / 2 };
+        return { x: x + reach.x, y: y + reach.y, reach };
+      });
+    } else {
+      this.picture = new Picture(this.plotly, this.#plot, scene, fit);
+      const reach = { x: fit.unit / 2, y: fit.unit / 2 };
+      this.#spots = scene.cells.map((cell) => ({ ...fit.spot(cell.at), reach }));
+    }
     this.spoken.textContent = scene.description;
     this.#current = null;
     this.#explain();
@@ -106,9 +121,8 @@ export class Canvas {
   #under(event) {
     const box = this.#plot.getBoundingClientRect();
     const [x, y] = [event.clientX - box.left, event.clientY - box.top];
-    const reach = (this.picture?.fit.unit ?? 0) / 2;
     const found = this.#spots.findIndex(
-      (s) => Math.max(Math.abs(s.x - x), Math.abs(s.y - y)) <= reach,
+      (s) => Math.abs(s.x - x) <= s.reach.x && Math.abs(s.y - y) <= s.reach.y,
     );
     return found < 0 ? null : found;
   }
@@ -149,6 +163,13 @@ export class Canvas {
     const number = this.#current;
     this.node.classList.toggle("tt-pointing", number !== null);
     this.#threads.replaceChildren();
+    if (this.picture instanceof BarPicture) {
+      this.picture.light(number);
+      const about = withCode(number === null ? "" : (this.picture.bars[number].about ?? ""));
+      const hint = element("span", "tt-hint", this.words.hintAxes);
+      this.readout.replaceChildren(number === null ? hint : element("span", "tt-note", ...about));
+      return;
+    }
     if (number === null || !this.picture) {
       for (const lit of this.#plot.querySelectorAll(".tt-lit, .tt-source")) {
         lit.classList.remove("tt-lit", "tt-source");

@@ -1,6 +1,6 @@
 // Which step is showing, how far into its motion, and whether time is running.
 
-/** @import {Frame} from "./types.js" */
+/** @import {Frame, Scene} from "./types.js" */
 
 // After a stall, motion goes on from where it was, and does not jump.
 const LONGEST_TICK = 0.1;
@@ -25,8 +25,10 @@ export class Clock {
    * @param {Frame[]} frames
    * @param {boolean} loop
    * @param {() => void} changed
+   * @param {(frame: Frame) => Scene | undefined} sceneOf The scene that a step is shown with.
    */
-  constructor(frames, loop, changed) {
+  constructor(frames, loop, changed, sceneOf) {
+    this.sceneOf = sceneOf;
     this.frames = frames;
     this.loop = loop;
     this.changed = changed;
@@ -34,7 +36,7 @@ export class Clock {
   }
 
   get duration() {
-    return this.frames[this.step].scene?.duration ?? 0;
+    return this.sceneOf(this.frames[this.step])?.duration ?? 0;
   }
 
   get atRest() {

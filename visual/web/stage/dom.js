@@ -52,10 +52,10 @@ export function fill(sentence, fields) {
  * @returns {(Node | string)[]}
  */
 export function withCode(text) {
-  /** A line does not break inside a short shape. @param {string} prose */
+  /** A line does not break inside a short shape, or a named size. @param {string} prose */
   const keepingShapes = (prose) =>
     prose
-      .split(/(\([\d, -]{3,24}\))/)
+      .split(/(\([\d, -]{3,24}\)|(?<=\(|, )[\w*]{1,16} \d+[,)])/)
       .map((part, n) => (n % 2 ? element("span", "tt-shape", part) : part));
   return text
     .split("`")

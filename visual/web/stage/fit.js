@@ -1,12 +1,14 @@
 // Choose the arrangement and the scale that suit the room on screen.
 
-/** @import {Arrangement, Point, Scene, Spot} from "./types.js" */
+/** @import {Arrangement, Frame, Point, Scene, Spot} from "./types.js" */
 
 const LARGEST_UNIT = 48;
+const LARGEST_AXES_UNIT = 68;
 // When it fills a screen, a small picture stops at a cell of this share of width plus height.
 const LARGEST_SHARE = 1 / 18;
 // Below this many pixels a cell, a tall picture scrolls instead of shrinking.
 const LEGIBLE_UNIT = 30;
+const LEGIBLE_BARS = 38;
 
 /**
  * @typedef {object} Fit
@@ -18,6 +20,14 @@ const LEGIBLE_UNIT = 30;
  */
 
 /**
+ * The scene that a step opens with.
+ * @param {Frame} frame
+ */
+export function usualScene({ large, axes, scene }) {
+  return large ? (axes ?? scene) : scene;
+}
+
+/**
  * @param {Scene} scene
  * @param {number} width
  * @param {number} height The height to stay within, if the cells can stay legible.
@@ -25,11 +35,12 @@ const LEGIBLE_UNIT = 30;
  * @returns {Fit}
  */
 export function fitScene(scene, width, height, filling = false) {
+  const largest = scene.bars ? LARGEST_AXES_UNIT : LARGEST_UNIT;
   /** @param {Arrangement} arrangement */
   const unitOf = ([across, down]) =>
     filling
       ? Math.min(width / across, height / down, (width + height) * LARGEST_SHARE)
-      : Math.min(LARGEST_UNIT, width / across, Math.max(height / down, LEGIBLE_UNIT));
+      : Math.min(largest, width / across, Math.max(height / down, LEGIBLE_UNIT));
   /** Large cells come first, but slightly smaller ones are worth a much shorter picture.
    * @param {Arrangement} arrangement */
   const worth = (arrangement) => {
@@ -37,7 +48,10 @@ export function fitScene(scene, width, height, filling = false) {
     if (filling) return unit / down ** 0.05;
     return (unit * Math.min(1, unit / LEGIBLE_UNIT) ** 2) / down ** 0.55;
   };
-  const best = scene.arrangements.reduce((a, b) => (worth(b) > worth(a) ? b : a));
+  // Titles stay beside their bars while that is legible, so that rows do not move between steps.
+  const steady =
+    scene.bars && scene.arrangements.findLast(([across]) => width / across >= LEGIBLE_BARS);
+  const best = steady ?? scene.arrangements.reduce((a, b) => (worth(b) > worth(a) ? b : a));
   const unit = unitOf(best);
   const [across, down, origins] = best;
   const left = (width - across * unit) / 2;

@@ -43,11 +43,12 @@ export class Header {
    * @param {string} wanted
    * @returns {string} The one to show.
    */
-  offerViews({ scene, images }, wanted) {
+  offerViews({ scene, images, axes, large }, wanted) {
     const views = ["grid"];
     if (scene && solidGrids(scene).length) views.push("solid");
     if (images?.length) views.push("image");
-    const shown = views.includes(wanted) ? wanted : "grid";
+    if (axes) views.push("axes");
+    const shown = views.includes(wanted) ? wanted : large && axes ? "axes" : "grid";
     const hadFocus = this.#views.contains(document.activeElement);
     const buttons = views.map((view) => {
       const node = button(`tt-view-${view}`, () => this.choose(view), this.words[view]);

@@ -28,7 +28,7 @@ export function progress(stretch, time) {
 }
 
 /** @param {number} part */
-function ease(part) {
+export function ease(part) {
   return part < 0.5 ? 4 * part ** 3 : 1 - (2 - 2 * part) ** 3 / 2;
 }
 

@@ -129,7 +129,7 @@ export class Picture {
  * @param {SVGElement} node
  * @param {number} opacity
  */
-function fade(node, opacity) {
+export function fade(node, opacity) {
   node.style.opacity = String(opacity);
   node.style.visibility = opacity > 0 ? "" : "hidden";
 }

@@ -4,7 +4,7 @@ import { Canvas } from "./canvas.js";
 import { Clock } from "./clock.js";
 import { Controls } from "./controls.js";
 import { button, element } from "./dom.js";
-import { fitScene } from "./fit.js";
+import { fitScene, usualScene } from "./fit.js";
 import { Header } from "./header.js";
 import { IMAGE_HEIGHT, drawImages } from "./images.js";
 import { lineage } from "./lineage.js";
@@ -35,7 +35,8 @@ export class Player {
   /** What is on screen: a step, a kind of view and a width. Empty when it must be drawn again. */
   #drawn = "";
   #visible = false;
-  #view = "grid";
+  /** The kind of view that is chosen for small tensors, and the one for large. */
+  #views = ["grid", "axes"];
   /** @type {Stop[]} */
   #stops = [];
   /** The most that a picture can have without scrolling. */
@@ -53,13 +54,18 @@ export class Player {
     this.plotly = plotly;
     this.reel = reel;
     this.options = options;
-    if (options.asImage) this.#view = "image";
-    this.clock = new Clock(frames, options.loop, () => this.#refresh());
+    if (options.asImage) this.#views.fill("image");
+    this.clock = new Clock(
+      frames,
+      options.loop,
+      () => this.#refresh(),
+      (frame) => this.#sceneOf(frame),
+    );
     this.controls = new Controls(reel, this.clock, (format) => this.save(format));
     this.program = new Program(reel, (step) => this.clock.start(step), options.showCode);
     this.canvas = new Canvas(plotly, words, words.hint, (cell) => this.#follow(cell));
     this.header = new Header(words, (view) => {
-      this.#view = view;
+      this.#views[Number(frames[this.clock.step].large)] = view;
       this.clock.rest(this.clock.step);
     });
     this.room = element("div", "tt-room", this.canvas.node, this.#other);
@@ -121,11 +127,12 @@ export class Player {
   }
 
   /**
-   * Download this step's grid, at rest.
+   * Download this step's grid or axes, at rest.
    * @param {"svg" | "png"} format
    */
   async save(format) {
-    this.#view = "grid";
+    const frame = this.reel.frames[this.clock.step];
+    if (!this.canvas.picture) this.#views[Number(frame.large)] = frame.large ? "axes" : "grid";
     this.clock.rest(this.clock.step);
     const { picture, node } = this.canvas;
     if (picture) await savePicture(picture, node, `step-${this.clock.step + 1}`, format);
@@ -133,6 +140,13 @@ export class Player {
 
   close() {
     this.clock.stop();
+  }
+
+  /** @param {Frame} frame */
+  #sceneOf(frame) {
+    const view = this.#views[Number(frame.large)];
+    if (view === "axes") return frame.axes ?? frame.scene;
+    return view === "image" && !frame.images?.length ? usualScene(frame) : frame.scene;
   }
 
   /** Give each part the height that it needs at its fullest, so that none moves between steps. */
@@ -148,9 +162,11 @@ export class Player {
     const [width, height] = [this.room.clientWidth, this.room.clientHeight];
     this.#space = { width, height };
     if (!width) return;
-    const heights = frames.map(({ scene, images }) => {
+    const heights = frames.map((frame) => {
+      const scene = usualScene(frame);
       if (!scene) return height;
-      return Math.max(fitScene(scene, width, height).height, images?.length ? IMAGE_HEIGHT : 0);
+      const image = frame.images?.length ? IMAGE_HEIGHT : 0;
+      return Math.max(fitScene(scene, width, height).height, image);
     });
     this.room.style.height = `${Math.max(...heights)}px`;
   }
@@ -159,7 +175,7 @@ export class Player {
     const { step, time, atRest } = this.clock;
     const frame = this.reel.frames[step];
     if (step !== this.program.step) this.#announce(step, frame);
-    const wanted = `${step} ${this.#view}`;
+    const wanted = `${step} ${this.#views}`;
     if (this.#visible && wanted !== this.#drawn) {
       const { room, options } = this;
       if (options.filling) this.#space = { width: room.clientWidth, height: room.clientHeight };
@@ -172,7 +188,7 @@ export class Player {
     this.canvas.picture?.paint(atRest ? Infinity : time);
     this.controls.refresh();
     const state = !frame.scene || wanted !== this.#drawn ? "waiting" : atRest ? "rest" : "moving";
-    const facts = { step, kind: frame.scene?.kind ?? "", state };
+    const facts = { step, kind: this.#sceneOf(frame)?.kind ?? "", state };
     Object.assign(this.node.parentElement?.dataset ?? {}, facts);
   }
 
@@ -192,17 +208,21 @@ export class Player {
    * @param {Frame} frame
    */
   #draw(step, frame) {
-    const { scene, images = [] } = frame;
+    const { images = [] } = frame;
     const { words } = this.reel;
     const { filling } = this.options;
     const { width, height } = this.#space;
-    const view = this.header.offerViews(frame, this.#view);
+    const view = this.header.offerViews(frame, this.#views[Number(frame.large)]);
+    const scene = view === "axes" ? frame.axes : frame.scene;
+    const isFlat = view === "grid" || view === "axes";
     this.#other.replaceChildren();
     this.camera.release();
-    this.canvas.node.hidden = view !== "grid";
-    this.#other.hidden = view === "grid";
-    if (scene && view === "grid") {
-      const picture = this.canvas.show(scene, width, height, filling);
+    this.canvas.node.hidden = !isFlat;
+    this.#other.hidden = isFlat;
+    if (scene && isFlat) {
+      // No room was kept for a view that is not the step's usual one.
+      const room = scene === usualScene(frame) ? height : this.room.clientHeight;
+      const picture = this.canvas.show(scene, width, room, filling);
       const { fit } = picture;
       this.#showTrail();
       // Scrolling lays the picture out, so it comes after the last change to it.
@@ -227,6 +247,11 @@ export class Player {
 
   /** @param {number | null} cell */
   #follow(cell) {
+    const bars = this.canvas.picture?.scene.bars;
+    if (bars && cell !== null) {
+      this.clock.start(bars[cell].step ?? this.clock.step);
+      return;
+    }
     this.#stops = cell === null ? [] : lineage(this.reel.frames, this.clock.step, cell);
     if (cell !== null) this.clock.rest(this.clock.step);
     this.#showTrail();
@@ -234,6 +259,7 @@ export class Player {
 
   #showTrail() {
     const { words } = this.reel;
+    if (this.canvas.picture?.scene.bars) this.#stops = [];
     const here = this.#stops.find((stop) => stop.step === this.clock.step);
     this.canvas.flag("tt-followed", (cell) => here?.cells.has(cell) ?? false);
     const hadFocus = this.#trail.contains(document.activeElement);

@@ -54,6 +54,9 @@ export class Program {
     const isLast = step === this.reel.frames.length - 1;
     this.step = step;
     this.#mark(frame);
+    this.lines.forEach(({ line }, n) =>
+      line.classList.toggle("tt-cause", frame.causes.includes(n + 1)),
+    );
     this.#showNames(frame);
     const count = isLast ? this.printed.length : frame.printed;
     const earlier = element("span", "", this.printed.slice(0, count).join(""));

@@ -2,7 +2,8 @@
 
 import { element, svgElement, themeOf } from "./dom.js";
 
-/** @import {Picture} from "./picture.js" */
+/** @import {Fit} from "./fit.js" */
+/** @import {Scene} from "./types.js" */
 
 const PNG_PIXELS_A_CELL = 120;
 const LONGEST_PNG_SIDE = 8000;
@@ -14,7 +15,7 @@ const LOOKS = [
 ];
 
 /**
- * @param {Picture} picture
+ * @param {{scene: Scene, fit: Fit}} picture
  * @param {HTMLElement} node The element that it is drawn in.
  * @param {string} name
  * @param {"svg" | "png"} format

@@ -48,6 +48,35 @@
  * @property {[time: number, start: Point, end: Point][]} [stops]
  */
 
+/**
+ * @typedef {object} Bar
+ * @property {Point} at
+ * @property {number} width
+ * @property {number} height
+ * @property {number} tone
+ * @property {[text: string, ink: string, font: number, drop: number][]} texts
+ * @property {string} [look]
+ * @property {[ink: string, left: number, top: number, width: number, height: number][]} [patches]
+ * @property {number} [axis]
+ * @property {string} [about]
+ * @property {number} [step]
+ * @property {Stretch} [enter]
+ * @property {boolean} [grows]
+ */
+
+/**
+ * @typedef {object} Ribbon
+ * @property {Point} start
+ * @property {Point} end
+ * @property {[number, number]} widths
+ * @property {number} source
+ * @property {number} [target]
+ * @property {Point} [bend]
+ * @property {Stretch} [enter]
+ * @property {boolean} [carries]
+ * @property {boolean} [faint]
+ */
+
 /** @typedef {[width: number, height: number, origins: [number, number][]]} Arrangement */
 
 /**
@@ -62,6 +91,8 @@
  * @property {Arrangement[]} arrangements
  * @property {number} duration
  * @property {string} description
+ * @property {Bar[]} [bars]
+ * @property {Ribbon[]} [ribbons]
  */
 
 /** @typedef {{type: string, message: string, line: number | null}} Failure */
@@ -88,7 +119,10 @@
  * @property {string} scope
  * @property {Name[]} names
  * @property {number} printed
+ * @property {boolean} large Whether the axes view is its default.
+ * @property {number[]} causes The lines that made two sizes that clash.
  * @property {Scene} [scene]
+ * @property {Scene} [axes]
  * @property {Pixels[]} [images]
  */
 

@@ -1,7 +1,7 @@
 // A program on the stage, laid out to give its picture as much of the screen as it can have.
 
 import { element } from "../stage/dom.js";
-import { fitScene } from "../stage/fit.js";
+import { fitScene, usualScene } from "../stage/fit.js";
 import { Player } from "../stage/player.js";
 import { program } from "../stage/stage.js";
 import { overflows, shrinkToFit } from "./fitting.js";
@@ -71,7 +71,7 @@ export function figureView({ reel, first, note, source, asImage }, { plotly, onB
     // A layout that shows all of the text comes before a larger picture.
     const whole = boxes.some(overflows) ? 0.5 : 1;
     const { clientWidth: width, clientHeight: height } = player.room;
-    const scenes = frames.slice(first).flatMap(({ scene }) => scene ?? []);
+    const scenes = frames.slice(first).flatMap((frame) => usualScene(frame) ?? []);
     const units = scenes.map((scene) => fitScene(scene, width, height, true).unit);
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
     return whole * Math.min(...units, AMPLE_UNIT * rem) * size ** (size < 1 ? 1 : 0.2);

@@ -1,5 +1,7 @@
 """Everything worth telling a learner about a run: its suspect steps, and its error."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,12 +9,24 @@ from ..axes import axes_of
 from ..i18n import _
 from ..trace.model import Failure, Span, Trace
 from ..trace.syntax import parsable
-from . import warnings_memory, warnings_numbers, warnings_shapes
+from . import warnings_batch, warnings_graph, warnings_layers, warnings_losses, warnings_memory, warnings_modes, warnings_numbers, warnings_shapes, warnings_training
 from .program import Program
-from .suspicion import Finding, Moment
+from .suspicion import Check, Finding, Moment, Run, RunCheck
 from .words import NONSENSE
 
-CHECKS = (*warnings_shapes.CHECKS, *warnings_memory.CHECKS, *warnings_numbers.CHECKS)
+CHECKS: tuple[Check | RunCheck, ...] = (
+    *warnings_shapes.CHECKS,
+    *warnings_memory.CHECKS,
+    *warnings_numbers.CHECKS,
+    *warnings_batch.CHECKS,
+    *warnings_losses.CHECKS,
+    *warnings_layers.CHECKS,
+    *warnings_graph.CHECKS,
+    *warnings_training.CHECKS,
+    *warnings_modes.CHECKS,
+)
+_STEP_CHECKS = [check for check in CHECKS if isinstance(check, Check)]
+_RUN_CHECKS = [check for check in CHECKS if isinstance(check, RunCheck)]
 _MOST_WARNINGS = 20
 
 
@@ -38,7 +52,7 @@ class Note:
 def notes(trace: Trace) -> list[Note]:
     """Warnings in the order that they arose, then the explanation of each uncaught error."""
     program = Program(parsable(trace.source, [part.line for part in trace.parts]), trace.steps)
-    found = _warnings(program)
+    found = _warnings(Run(trace, program))
     if trace.undrawn and trace.undrawn.saved:
         text = _("Plots are not drawn on the screen here. `savefig` still writes its file.")
         found.append(Note("not-drawn", "warning", text, trace.undrawn.span))
@@ -67,20 +81,34 @@ def _explanation(trace: Trace, program: Program, failure: Failure) -> Note | Non
     return None
 
 
-def _warnings(program: Program) -> list[Note]:
+def _warnings(run: Run) -> list[Note]:
     """One for each kind and line, however often a loop comes by."""
     found: dict[tuple[str, int], Note] = {}
-    for place, step in enumerate(program.steps):
+    for note in (*_about_steps(run), *_about_run(run)):
+        found.setdefault((note.kind, note.line), note)
+    last = len(run.steps)
+    return sorted(found.values(), key=lambda n: last if n.step is None else n.step)[:_MOST_WARNINGS]
+
+
+def _about_steps(run: Run) -> Iterator[Note]:
+    for place, step in enumerate(run.steps):
         # A recalled step is like an earlier one, which has been examined, and lacks some facts.
         if not step.outputs or step.recalled:
             continue
-        for kind, misconception, examine in CHECKS:
+        at = Moment(run, place)
+        for kind, misconception, examine in _STEP_CHECKS:
             try:
-                finding = examine(Moment(program, place))
+                finding = examine(at)
             except NONSENSE:
                 continue
+            if isinstance(finding, str):
+                finding = Finding(finding, step.span)
             if finding is not None:
-                text, span = finding if isinstance(finding, Finding) else (finding, step.span)
-                note = Note(kind, "warning", text, span, place, misconception)
-                found.setdefault((kind, span.line), note)
-    return list(found.values())[:_MOST_WARNINGS]
+                yield Note(kind, "warning", finding.text, finding.span, place, misconception)
+
+
+def _about_run(run: Run) -> Iterator[Note]:
+    for kind, misconception, review in _RUN_CHECKS:
+        with suppress(*NONSENSE):
+            for text, span, place in review(run):
+                yield Note(kind, "warning", text, span, place, misconception)

@@ -1,20 +1,69 @@
 """What the checks for suspect code are given."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..trace.model import Span, Step, TensorState
+from ..trace.model import Span, Step, TensorState, Trace
+from .clues import Clues
+from .flow import Flow
 from .program import Code, Program
+
+# Most runs give no check a reason to ask about axes, so those are loaded on demand.
+if TYPE_CHECKING:
+    from ..axes import StepAxes, TraceAxes
+    from .batch_axes import BatchAxes
+
+
+class Run:
+    """A whole run, with what the checks work out about it."""
+
+    def __init__(self, trace: Trace, program: Program) -> None:
+        self.trace = trace
+        self.program = program
+        self.steps = trace.steps
+        self.training = trace.training
+        self.flow = Flow(trace.steps)
+        self.clues = Clues(program)
+
+    @cached_property
+    def axes(self) -> "TraceAxes":
+        from ..axes import axes_of
+
+        return axes_of(self.trace)
+
+    @cached_property
+    def batches(self) -> "BatchAxes":
+        from .batch_axes import BatchAxes
+
+        return BatchAxes(self.trace, self.axes, self.clues)
+
+    def origin(self, step: Step) -> Span:
+        """Where a step is to be changed: for a layer's, that is where the layer was made."""
+        made = step.layer and self.clues.constructor(step.layer, step.span)
+        return self.clues.span(made) if made else step.span
+
+    def place(self, span: Span | None) -> int | None:
+        """The first step of the code at `span`."""
+        return next((n for n, step in enumerate(self.steps) if step.span == span), None)
 
 
 @dataclass(frozen=True)
 class Moment:
     """One step that ran without an error, in its program."""
 
-    program: Program
+    run: Run
     place: int
+
+    @property
+    def program(self) -> Program:
+        return self.run.program
+
+    @property
+    def axes(self) -> "StepAxes":
+        return self.run.axes.steps[self.place]
 
     @property
     def step(self) -> Step:
@@ -81,9 +130,19 @@ class Finding(NamedTuple):
 
     text: str
     span: Span
+    step: int | None = None
+    """For a check of the whole run: the step to show with it."""
 
 
 class Check(NamedTuple):
     kind: str
     misconception: str | None
     examine: Callable[[Moment], str | Finding | None]
+
+
+class RunCheck(NamedTuple):
+    """A check that looks at a run once, as a whole."""
+
+    kind: str
+    misconception: str | None
+    review: Callable[[Run], Iterable[Finding]]

@@ -1,6 +1,7 @@
 """Warnings about writes that miss their target or reach too far, and about lost results."""
 
 import ast
+import re
 from itertools import takewhile
 
 from ..i18n import _
@@ -18,6 +19,7 @@ _SOUND_IN_PLACE = frozenset(
     {"add", "sub", "mul", "div", "clamp", "abs", "round", "sort", "masked_fill", "scatter"}
     | {"scatter_add", "index_add", "index_fill"}
 )
+_CELL_MARK = re.compile(r"#\s*(%%|In\s*\[|COMMAND -|<codecell>)|#{20}|\"{3}")
 
 
 def _slots(tensor: TensorState) -> set[int]:
@@ -169,6 +171,9 @@ def _discarded_result(at: Moment) -> str | None:
     if step.effect in ("write", "read") or at.is_inside(ast.Try, ast.With):
         return None
     name = call.receiver.text
+    # A module's methods, such as `to`, change it in place.
+    if not step.inputs or step.inputs[0].label != name or _ends_cell(at):
+        return None
     # In a notebook or a console, a bare expression is there to be shown, and so is the next one.
     uses = [use for use in at.later_uses(name) if not _is_shown(use)]
     if not uses:
@@ -179,6 +184,17 @@ def _discarded_result(at: Moment) -> str | None:
     )
     kept = at.program.syntax.label(call.node) + ".values" * (step.op == "sort")
     return say(text, op=words.code(step.op), x=words.code(name), fix=words.code(f"{name} = {kept}"))
+
+
+def _ends_cell(at: Moment) -> bool:
+    """Whether a notebook shows this statement's value, or would before it became a script."""
+    statement, body = at.code.statement.node, at.program.syntax.tree.body
+    if statement is None or statement not in body[:-1]:
+        return False
+    end, following = statement.end_lineno or 0, body[body.index(statement) + 1].lineno
+    if at.run.trace.locate(end) != at.run.trace.locate(following):
+        return True
+    return any(_CELL_MARK.match(at.run.clues.line(line)) for line in range(end + 1, following))
 
 
 def _is_shown(use: Code) -> bool:

@@ -133,17 +133,6 @@ def _new_nan(at: Moment) -> str | None:
     return say(text, op=words.code(step.op))
 
 
-def _softmax_twice(at: Moment) -> str | None:
-    maker = at.program.maker(at.x) if at.step.op == "cross_entropy" else None
-    if maker is None or maker.op != "softmax":
-        return None
-    text = _(
-        "`cross_entropy` applies softmax itself, and {x} has been through one already. "
-        "Give it the raw scores, {scores}."
-    )
-    return say(text, x=at.x, scores=maker.inputs[0])
-
-
 def _gradient_of_non_leaf(at: Moment) -> Finding | None:
     if at.step.op != "backward":
         return None
@@ -194,7 +183,6 @@ CHECKS = (
     Check("lost-fraction", None, _lost_fraction),
     Check("float-equality", None, _float_equality),
     Check("new-nan", None, _new_nan),
-    Check("softmax-twice", None, _softmax_twice),
     Check("gradient-of-non-leaf", "every-tensor-gets-grad", _gradient_of_non_leaf),
     Check("stale-gradient", None, _stale_gradient),
 )

@@ -13,6 +13,9 @@ from .words import say
 _RESHAPES = ("view", "reshape", "view_as", "reshape_as")
 _LOSSES = ("mse_loss", "l1_loss", "smooth_l1_loss", "huber_loss")
 _COMPARING = ("sub", "subtract", "eq", "ne")
+_PAIRS = re.compile(r"pair|outer|table|matrix|grid|kernel|dist|one_?hot|两两", re.IGNORECASE)
+_PREDICTION = re.compile(r"(y_?)?(pred|hat)|out(put)?s?\b|logit|estimate", re.IGNORECASE)
+_TARGET = re.compile(r"y(b|s|_?(true|train|test|val|batch))?\b|target|label|truth|actual", re.I)
 
 
 def _column_with_vector(at: Moment) -> str | None:
@@ -30,8 +33,21 @@ def _column_with_vector(at: Moment) -> str | None:
         "To pair them, write {fix}."
     )
     shapes = {"column_shape": column.shape, "vector_shape": vector.shape, "shape": vector.shape * 2}
-    fix = words.code(f"{_atom(column)}.squeeze(1)")
-    return say(text, column=column, vector=vector, fix=fix, **shapes)
+    return say(text, column=column, vector=vector, fix=words.code(_flat(at, column)), **shapes)
+
+
+def _flat(at: Moment, column: TensorState) -> str:
+    """Code for the column as a vector, in the words of the line that uses it."""
+    made = at.program.maker(column)
+    if made and at.is_in_statement(made) and _makes_column(made) and len(made.inputs[0].shape) == 1:
+        return _written(at, made, 0)
+    return f"{_written(at, at.step, at.step.inputs.index(column))}.squeeze(1)"
+
+
+def _written(at: Moment, step: Step, place: int) -> str:
+    """An input's label may be code from another function, which would not run here."""
+    operand = at.program.operand(step, place)
+    return operand.atom if operand and "\n" not in operand.text else _atom(step.inputs[place])
 
 
 def _atom(tensor: TensorState) -> str:
@@ -45,10 +61,16 @@ def _atom(tensor: TensorState) -> str:
 def _is_deliberate_table(at: Moment, column: TensorState, vector: TensorState) -> bool:
     """Whether the program shows that it wants every pair."""
     history = list(at.program.lineage(column))
-    # Making a column on the spot, or out of the vector itself, has no other purpose.
-    for made in history:
-        if _makes_column(made) and (at.is_in_statement(made) or made.inputs[0].id == vector.id):
-            return True
+    shapings = [made for made in history if _makes_column(made)]
+    if any(_kin(at.program, made.inputs[0]) & _kin(at.program, vector) for made in shapings[:1]):
+        return True
+    if _PAIRS.search(at.run.clues.line(at.step.span.line)) or _is_reduced_by_rows(at):
+        return True
+    if at.step.op in _COMPARING and _is_prediction_and_target(at, column, vector):
+        return False
+    # Otherwise, making a column on the spot has no other purpose.
+    if any(map(at.is_in_statement, shapings)):
+        return not (at.step.op in _COMPARING and _is_mean_square(at))
     if at.step.op in _COMPARING and _ends_as_one_number(at):
         return False
     counter = at.program.maker(vector)
@@ -63,6 +85,40 @@ def _is_deliberate_table(at: Moment, column: TensorState, vector: TensorState) -
     # Adding a written-out column to a row is how tutorials show broadcasting.
     makes_table = at.step.op == "mul" or (at.step.op == "add" and history[0].op == "tensor")
     return makes_table and not _ends_as_one_number(at)
+
+
+def _is_prediction_and_target(at: Moment, *pair: TensorState) -> bool:
+    def is_prediction(tensor: TensorState) -> bool:
+        made = (at.run.steps[n] for n in at.run.flow.before(tensor))
+        from_model = tensor.grad_fn is not None or any(step.layer for step in made)
+        return from_model or _PREDICTION.match(tensor.label) is not None
+
+    first, second = map(is_prediction, pair)
+    other = pair[first]
+    is_target = _TARGET.match(other.label) is not None
+    return first != second and (is_target or _ends_as_one_number(at)) or (
+        first and second and any(_TARGET.match(tensor.label) for tensor in pair)
+        and any(_PREDICTION.match(tensor.label) for tensor in pair)
+    )
+
+
+def _is_reduced_by_rows(at: Moment) -> bool:
+    """Whether the table is read as one: along a dim, through a mask, or by a product."""
+    for place in at.run.flow.after(at.place, lambda step: step.family in ("elementwise", "copy")):
+        step = at.run.steps[place]
+        if step.family in ("matmul", "gather", "scan", "sort") or step.op in ("triu", "tril"):
+            return True
+        if step.family == "reduce" and len(step.dims) == 1:
+            return True
+    return False
+
+
+def _is_mean_square(at: Moment) -> bool:
+    """Whether a difference is squared and then summed whole, or a comparison counted."""
+    plain = ("pow", "square", "float", "mul")
+    later = [at.run.steps[n] for n in at.run.flow.after(at.place, lambda step: step.op in plain)]
+    is_squared = at.step.op in ("eq", "ne") or any(s.op in ("pow", "square") for s in later)
+    return is_squared and any(step.family == "reduce" for step in later)
 
 
 def _makes_column(step: Step) -> bool:
@@ -129,8 +185,10 @@ def _reshape_for_permute(at: Moment) -> str | None:
     if at.step.op not in _RESHAPES:
         return None
     old, new = at.x.shape, at.out.shape
-    fix = _reordering(old, new)
-    if fix is None or (len(layouts.without_ones(old)) == 2 and not _wants_transpose(at)):
+    fix = _reordering(old, new) or _batch_to_front(at)
+    if fix is None:
+        return _mixed_axes(at)
+    if len(layouts.without_ones(old)) == 2 and not _wants_transpose(at):
         return None
     maker = at.program.maker(at.x)
     if maker is not None and maker.family == "create" and at.is_in_statement(maker):
@@ -140,7 +198,34 @@ def _reshape_for_permute(at: Moment) -> str | None:
         "it mixes their elements. To move axes, write {fix}."
     )
     op = words.code(at.step.op)
-    return say(text, op=op, old=old, new=new, fix=words.code(f"{_atom(at.x)}.{fix}"))
+    return say(text, op=op, old=old, new=new, fix=words.code(f"{_written(at, at.step, 0)}.{fix}"))
+
+
+def _mixed_axes(at: Moment) -> str | None:
+    """Where sizes are equal, only the learner's names show that axes were meant to move."""
+    if min(len(at.x.shape), len(at.out.shape)) < 2 or len(at.x.shape) + len(at.out.shape) < 5:
+        return None
+    names = [axis.name for axis in at.axes.mixed if axis.name]
+    if not names:
+        return None
+    text = _(
+        "{op} keeps the reading order and moves no axis, so what is called {names} here holds "
+        "elements of other axes of {x}. Put the axes in order with `permute` or `transpose` first."
+    )
+    names_text = words.listed(map(words.code, names))
+    return say(text, op=words.code(at.step.op), names=names_text, x=at.x)
+
+
+def _batch_to_front(at: Moment) -> str | None:
+    """For (layers, batch, hidden), or (sequence, batch, features), as (batch, the rest)."""
+    old, new = at.x.shape, at.out.shape
+    if len(old) != 3 or len(new) != 2 or new[0] != old[1] or 1 in old[:2]:
+        return None
+    maker = at.program.maker(at.x)
+    is_state = maker and maker.op in ("rnn", "lstm", "gru") and maker.outputs[0].id != at.x.id
+    if is_state or at.run.batches.dim(at.axes.inputs[0]) == 1:
+        return f"transpose(0, 1).reshape{words.shape_text(new)}"
+    return None
 
 
 def _reordering(old: tuple[int, ...], new: tuple[int, ...]) -> str | None:
@@ -158,6 +243,15 @@ def _reordering(old: tuple[int, ...], new: tuple[int, ...]) -> str | None:
                 return f"reshape({batch}, {steps}, {heads}, {width}).transpose(1, 2)"
         case (batch, heads, steps, _), (same_batch, same_steps, _):
             if (batch, steps) == (same_batch, same_steps) and heads != steps and 1 not in old[1:3]:
+                return f"transpose(1, 2).reshape{words.shape_text(new)}"
+    match old, new:
+        case (batch, channels, height, width), (same_batch, pixels, same_channels):
+            is_swap = (batch, channels, height * width) == (same_batch, same_channels, pixels)
+            if is_swap and channels not in (1, pixels, width) and 1 not in old[2:]:
+                return "flatten(2).transpose(1, 2)"
+        case (batch, pixels, channels), (same_batch, same_channels, height, width):
+            is_swap = (batch, channels, pixels) == (same_batch, same_channels, height * width)
+            if is_swap and channels not in (1, pixels, width) and 1 not in new[2:]:
                 return f"transpose(1, 2).reshape{words.shape_text(new)}"
     return None
 
@@ -186,7 +280,7 @@ def _minus_one_batch(at: Moment) -> str | None:
         "The -1 came to {rows}, not the {batch} that {x} starts with: "
         "one item has {each} elements, not {width}. To keep the batch, write {fix}."
     )
-    fix = words.code(f"{_atom(at.x)}.flatten(1)")
+    fix = words.code(f"{_written(at, at.step, 0)}.flatten(1)")
     return say(
         text,
         rows=at.out.shape[0],
@@ -202,7 +296,8 @@ def _bare_squeeze(at: Moment) -> str | None:
     if at.step.op not in ("squeeze", "squeeze_") or len(at.step.arguments) > 1:
         return None
     dropped = [dim for dim, size in enumerate(at.x.shape) if size == 1]
-    if len(dropped) < 2:
+    # The danger is a batch of one that goes along with a later dim.
+    if len(dropped) < 2 or dropped[0] != 0 or dropped[-1] == len(dropped) - 1:
         return None
     text = _(
         "With no dim given, `squeeze` removed {dims} of {x}, so {old} became {new}. "

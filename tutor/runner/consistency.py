@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import prod
 
-from tensor_tutor.tutor.trace.model import ModuleCall, Span, Step, TensorState
+from tensor_tutor.tutor.trace.model import ModuleCall, Span, Step, TensorState, Training
 from tensor_tutor.tutor.trace.window import kept_indices
 
 _MOST_DIMS = 64
@@ -40,6 +40,11 @@ def are_consistent(calls: Sequence[ModuleCall], line_count: int) -> bool:
         )
         for place, call in enumerate(calls)
     )
+
+
+def is_placed(training: Training, line_count: int) -> bool:
+    spans = (span for lapse in training.lapses for span in (lapse.step, lapse.cause, lapse.backward))
+    return all(span is None or is_within(span, line_count) for span in spans)
 
 
 def _is_shallow(value: object, depth: int) -> bool:

@@ -9,7 +9,7 @@ from msgspec import DecodeError, Meta
 from msgspec.json import decode
 from msgspec.structs import replace
 
-from tensor_tutor.tutor.runner.consistency import are_consistent, is_consistent, is_within
+from tensor_tutor.tutor.runner.consistency import are_consistent, is_consistent, is_placed, is_within
 from tensor_tutor.tutor.runner.jobs import BackendName, Reply, simulates_gpu
 from tensor_tutor.tutor.runner.limits import Limits
 from tensor_tutor.tutor.runner.messages import describe_status, stop_failure, with_remedy
@@ -23,6 +23,7 @@ from tensor_tutor.tutor.trace.model import (
     Span,
     Step,
     Trace,
+    Training,
     Undrawn,
 )
 
@@ -60,6 +61,7 @@ class _End(Record, frozen=True):
     unrecorded: _Count = 0
     total: _Count = 0
     modules: tuple[ModuleCall, ...] = ()
+    training: Training = Training()
     value: Any = None
 
 
@@ -103,6 +105,7 @@ def to_trace(
             replace(call, start=bisect_left(kept, call.start), stop=bisect_left(kept, call.stop))
             for call in calls
         ),
+        training=end.training if is_placed(end.training, line_count) else Training(),
         unrecorded=end.unrecorded,
         total=max(end.total, sum(1 + (step.folded.steps if step.folded else 0) for step in steps)),
         error=error and _placed(error, line_count),

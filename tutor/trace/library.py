@@ -105,14 +105,32 @@ class Library:
 
     def optimizer(self, run: Callable[..., Any], owner: Any, /, *args: Any, **kwargs: Any) -> Any:
         """`step` or `zero_grad`. A model has the second too."""
-        whole = None
-        # A closure is the learner's own code, whose steps must be seen.
-        if self._recorder.inside is None and not any(map(callable, (*args, *kwargs.values()))):
-            with self._hush(), self._recorder.harmless:
+        recorder, whole = self._recorder, None
+        has_closure = any(map(callable, (*args, *kwargs.values())))
+        if recorder.inside is None:
+            with self._hush(), recorder.harmless:
                 whole = _update(run.__name__, owner)
-        if whole is None:
+                if whole.op == "step":
+                    recorder.ledger.updating(whole.inputs, recorder.span(), judge=not has_closure)
+                else:
+                    holds = not modules.is_module(owner)
+                    recorder.ledger.clearing(whole.inputs, recorder.span(), holds=holds)
+        # A closure is the learner's own code, whose steps must be seen.
+        if whole is None or has_closure:
             return run(owner, *args, **kwargs)
-        return self._as_one_step(whole, lambda: run(owner, *args, **kwargs))
+        result = self._as_one_step(whole, lambda: run(owner, *args, **kwargs))
+        with self._hush(), recorder.harmless:
+            recorder.ledger.settled(whole.inputs, applied=whole.op == "step")
+        return result
+
+    def state(self, run: Callable[..., Any], module: Module, /, *args: Any, **kwargs: Any) -> Any:
+        """`state_dict`, which is no step. A model calls that of its parts with arguments."""
+        state = run(module, *args, **kwargs)
+        if not (args or kwargs):
+            with self._hush(), self._recorder.harmless:
+                parameters = modules.members(module, ["_parameters"])
+                self._recorder.ledger.state_taken(parameters, state, self._recorder.span())
+        return state
 
     def loader(self, run: Callable[..., Any], /, *args: Any) -> Any:
         """A data loader's next batch. The learner's own dataset has steps of its own before it."""

@@ -320,6 +320,48 @@ class Step(Record, frozen=True):
     has no `aliases` or `graph`, and its `writes` are only those that changed a value."""
 
 
+class Trainable(Record, frozen=True):
+    """What became, in the whole run, of a leaf that requires grad."""
+
+    id: int
+    label: str
+    has_gradient: bool = False
+    """Whether it ever got one."""
+    held: bool = False
+    stepped: bool = False
+    """Whether an optimizer that has it was used at all, and whether its `step` was."""
+    changed: bool = False
+    """Whether it was seen to be written to between two backward passes."""
+
+
+class Lapse(Record, frozen=True):
+    """The first time that an optimizer's `step` found something amiss."""
+
+    kind: Literal[
+        "uncleared",  # the gradients still hold those that the last `step` used
+        "wiped",  # `zero_grad` has cleared the latest pass's, and left none
+        "discarded",  # it has cleared those of earlier passes like the latest, unused
+        "no-pass",  # there has been no `backward`
+        "kept-state",  # a `state_dict` that shares the parameters' memory is still held
+    ]
+    step: Span
+    cause: Span | None = None
+    """The latest `zero_grad`, or the `state_dict`."""
+    backward: Span | None = None
+    """The latest one."""
+
+
+class Training(Record, frozen=True):
+    """Facts about every turn, kept or not. All empty if the worker was killed."""
+
+    parameters: tuple[Trainable, ...] = ()
+    """Those that an optimizer holds or a backward pass reached."""
+    lapses: tuple[Lapse, ...] = ()
+    passes: int = 0
+    updates: int = 0
+    """How many calls of `backward` there were, and of an optimizer's `step`."""
+
+
 class Trace(Record, frozen=True, kw_only=True):
     """One run of one program."""
 
@@ -341,6 +383,7 @@ class Trace(Record, frozen=True, kw_only=True):
     modules: tuple[ModuleCall, ...] = ()
     """In the order that they began, up to and including one that failed. A call is listed if
     one of its steps is kept, so those in folded turns are not."""
+    training: Training = Training()
     unrecorded: int = 0
     """How many more steps ran after the limit on recorded steps."""
     total: int = 0

@@ -26,6 +26,7 @@ from .pixels import thumbnail
 from .sites import Sites
 from .snapshot import Data, Snapshots, Tensor
 from .syntax import SourceRange, Syntax
+from .training import Ledger
 
 __all__ = ["Call", "Recorder", "Visit", "Whole"]
 
@@ -83,6 +84,7 @@ class Recorder:
         self.loading = False
         """Whether a data loader is fetching a batch."""
         self.snapshots = Snapshots(torch)
+        self.ledger = Ledger(self.snapshots, self.names.tensor)
         self._syntax = Syntax(source)
         self.filename = filename
         self._printed = printed
@@ -117,6 +119,8 @@ class Recorder:
                 return None
             if self._open is not None:
                 self._close(self._named(frames.variables(self._running())))
+            if op == "backward":
+                self.ledger.backward(site, self.span())
             glance = Glance(site, values, self._freezer, run, self._printed())
             self._folder.prepare(glance, may_hold=not self.loading)
             return glance
@@ -232,6 +236,7 @@ class Recorder:
                     names = [f"{name}.grad" for name, _grad in filled]
                     outputs = [grad for _name, grad in filled]
                     leaves = [v.tensor for v in graph if stored_gradient(v) is not None]
+                    self.ledger.reached(zip(leaves, (name for name, _grad in filled), strict=True))
             step["more_outputs"] = max(0, len(outputs) - MOST_TENSORS)
             outputs = outputs[:MOST_TENSORS]
             if outputs and not snapshots.knows_unset(outputs[0]):

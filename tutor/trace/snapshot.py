@@ -173,6 +173,12 @@ class Snapshots:
         own = _engine_storage(tensor)
         return self._storages(tensor.untyped_storage() if own is None else own)
 
+    def shares_storage(self, first: Tensor, second: Tensor) -> bool:
+        """Unlike comparing ids, this uses up none."""
+        if (own := _engine_storage(first)) is not None:
+            return own is _engine_storage(second)
+        return first.untyped_storage() is second.untyped_storage()
+
     def tensor(self, tensor: Tensor, label: str) -> Data:
         """A `TensorState`."""
         return {

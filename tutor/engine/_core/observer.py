@@ -185,7 +185,7 @@ def set_observer(observer: Observer | None, library: object = None) -> None:
 
 
 def announced(kind: str) -> Callable[[Function], Function]:
-    """Marks a call of a "module", an "optimizer" or a "loader", which a trace shows whole."""
+    """Marks a call of a "module", "optimizer", "loader" or "state", which a trace takes whole."""
 
     def mark(function: Function) -> Function:
         @wraps(function)

@@ -335,6 +335,8 @@ class Session:
                 ending["total"] = self._recorder.total
                 if self._spend(encode(calls := self._recorder.calls.records())):
                     ending["modules"] = calls
+                if self._spend(encode(training := self._recorder.ledger.record())):
+                    ending["training"] = training
             self._channel.send(Kind.END, encode(ending))
         finally:
             if self._disposable:

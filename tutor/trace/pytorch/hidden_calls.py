@@ -17,7 +17,7 @@ from tensor_tutor.tutor.trace.pytorch.names import Counterpart, counterpart
 Watch = Callable[[Counterpart | None, Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
 """Makes a call, and records it."""
 Announce = Callable[[str, Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
-"""Makes a call of a "module", an "optimizer" or a "loader", and records it whole."""
+"""Makes a call of a "module", an "optimizer", a "loader" or a "state", and records it whole."""
 
 _TYPED = ("Float", "Double", "Half", "BFloat16", "Long", "Int", "Short", "Char", "Byte", "Bool")
 
@@ -121,6 +121,7 @@ def _announced(announce: Announce) -> Iterator[tuple[object, str, object]]:
     yield replaced("module", torch.nn.Module, "__call__")
     yield replaced("optimizer", torch.nn.Module, "zero_grad")
     yield replaced("optimizer", torch.optim.Optimizer, "zero_grad")
+    yield replaced("state", torch.nn.Module, "state_dict")
     yield replaced("loader", torch.utils.data.dataloader._BaseDataLoaderIter, "__next__")
     for kind in vars(torch.optim).values():
         if isinstance(kind, type) and torch.optim.Optimizer in kind.__mro__[1:]:

@@ -326,6 +326,7 @@ class Module:
 
     # Saving and loading
 
+    @announced("state")
     def state_dict(
         self, *, destination: Any = None, prefix: str = "", keep_vars: bool = False
     ) -> Any:

@@ -36,6 +36,7 @@ sweep: .venv/dev-installed
 	$(BIN)/python -m tests.support.opinfo $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m tests.support.module_samples)
 	$(BIN)/python -m tests.support.shapes_only $(ARGS)
+	$(if $(ARGS),,$(BIN)/python -m tests.support.warning_cases)
 
 # Verifies the whole course, with every mutant of every solution. `make test` runs a part.
 mutants: .venv/app-installed

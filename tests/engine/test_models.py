@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tensor_tutor.tutor.explain import notes
 from tensor_tutor.tutor.runner.compare import run_on_both
 
 DATA = Path(__file__).parents[1] / "data"
@@ -20,6 +21,7 @@ MODELS = {
 def test_a_model_prints_what_pytorch_printed(name, runner):
     trace = runner.run(MODELS[name]["code"], backend="engine")
     assert (trace.error, trace.stdout) == (None, MODELS[name]["stdout"])
+    assert notes(trace) == []
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 
 from tensor_tutor.tutor.explain import MISCONCEPTIONS, notes
 from tensor_tutor.tutor.explain.noting import CHECKS
+from tests.support.warning_cases import BUGS
 
 SETUP = """import torch
 import torch.nn.functional as F
@@ -125,7 +126,12 @@ SUSPECT = [
     ),
     ("new-nan", "y = x / x\ny + 1", 0, "`div` made the first NaN"),
     ("new-nan", "x[:1].std(0)", 0, "n is 1"),
-    ("softmax-twice", "F.cross_entropy(x.softmax(1), torch.arange(3))", 0, "raw scores, `x`"),
+    (
+        "softmax-twice",
+        "F.cross_entropy(x.softmax(1), torch.arange(3))",
+        0,
+        "`x.softmax(1)` has been through",
+    ),
     (
         "gradient-of-non-leaf",
         "h = w * 2\nh.sum().backward()\nprint(h.grad)",
@@ -209,7 +215,8 @@ def test_correct_code_stays_quiet(runner, backend, code):
 
 
 def test_every_check_has_an_example():
-    assert {check.kind for check in CHECKS} == {example[0] for example in SUSPECT}
+    of_models = {kind for _source, marks in BUGS.values() for kind, _line in marks}
+    assert {check.kind for check in CHECKS} == {example[0] for example in SUSPECT} | of_models
 
 
 def test_a_loop_repeats_no_warning(runner):

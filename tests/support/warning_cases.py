@@ -3,6 +3,9 @@
 import re
 from pathlib import Path
 
+from tensor_tutor.tutor.explain import notes
+from tensor_tutor.tutor.runner import Runner
+
 IMPORTS = """import copy
 import torch
 import torch.nn.functional as F
@@ -23,3 +26,23 @@ def cases(name):
         marks = [(m[1], code.count("\n", 0, m.start()) + 1) for m in _MARK.finditer(code)]
         found[title] = _MARK.sub("", code) + "\n", marks
     return found
+
+
+BUGS, LOOK_ALIKES = cases("bugs.txt"), cases("look-alikes.txt")
+
+
+def main():
+    """`make test` runs these on the engine; this runs them on PyTorch as well."""
+    faults = 0
+    with Runner() as runner:
+        for name, (source, expected) in (BUGS | LOOK_ALIKES).items():
+            ours, theirs = (notes(runner.run(source, backend=b)) for b in ("engine", "torch"))
+            if ours != theirs or [(note.kind, note.line) for note in theirs] != expected:
+                faults += 1
+                print(name, ours, theirs, sep="\n  ")
+    print(f"{len(BUGS)} bugs and {len(LOOK_ALIKES)} look-alikes: {faults} wrong")
+    return int(faults > 0)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

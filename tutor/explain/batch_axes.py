@@ -24,10 +24,12 @@ class BatchAxes:
         self._loaded: set[Axis] = set()
         self._described: set[Axis] = set()
         self._implied: set[Axis] = set()
+        # A `collate_fn` may put the samples anywhere, as `pad_sequence` does.
+        is_stacked = not clues.says("collate_fn")
         for place, (step, found) in enumerate(zip(trace.steps, axes.steps, strict=True)):
             if step.error or not found.outputs:
                 continue
-            if step.op == "DataLoader":
+            if step.op == "DataLoader" and is_stacked:
                 self._loaded.update(x[0] for x in found.outputs if x and x[0].step == place)
             elif step.layer and step.layer.settings.get("batch_first") is True:
                 self._implied.update(x[0] for x in found.inputs[:1] if len(x) == 3)
@@ -54,7 +56,7 @@ class BatchAxes:
         return None
 
     def _read_comment(self, line: int, tensors: Iterable[Axes], given: Iterable[Axes] = ()) -> None:
-        """Such as `# (batch, words)`. Once the batch is known, a comment only says what is hoped."""
+        """Such as `# (batch, words)`. Once the batch is known, a comment is only a hope."""
         written = _WRITTEN_SHAPE.search(self._clues.line(line))
         if written is None or any(self.dim(axes) is not None for axes in given):
             return

@@ -45,7 +45,7 @@ class Flow:
                     written.update(out.storage for out in step.outputs if step.effect == "write")
 
     def before(self, tensor: TensorState, through: Callable[[Step], bool] = bool) -> Iterator[int]:
-        """The steps that a tensor came from, the latest first, going back `through` certain ones."""
+        """The steps that a tensor came from, latest first, going back `through` certain ones."""
         tensors = {tensor.id}
         for place in range(self._makers.get(tensor.id, -1), -1, -1):
             step = self._steps[place]

@@ -9,13 +9,25 @@ from ..axes import axes_of
 from ..i18n import _
 from ..trace.model import Failure, Span, Trace
 from ..trace.syntax import parsable
-from . import warnings_batch, warnings_graph, warnings_layers, warnings_losses, warnings_memory, warnings_modes, warnings_numbers, warnings_shapes, warnings_training
+from . import (
+    warnings_batch,
+    warnings_graph,
+    warnings_layers,
+    warnings_losses,
+    warnings_memory,
+    warnings_modes,
+    warnings_numbers,
+    warnings_reshapes,
+    warnings_shapes,
+    warnings_training,
+)
 from .program import Program
 from .suspicion import Check, Finding, Moment, Run, RunCheck
 from .words import NONSENSE
 
 CHECKS: tuple[Check | RunCheck, ...] = (
     *warnings_shapes.CHECKS,
+    *warnings_reshapes.CHECKS,
     *warnings_memory.CHECKS,
     *warnings_numbers.CHECKS,
     *warnings_batch.CHECKS,

@@ -1,6 +1,7 @@
 """What the checks for suspect code are given."""
 
 import ast
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -95,6 +96,13 @@ class Moment:
     @property
     def later(self) -> tuple[Step, ...]:
         return self.program.steps[self.place + 1 :]
+
+    def written(self, step: Step, place: int) -> str:
+        """Code for one of a step's inputs. Its label may be another function's code instead."""
+        operand, label = self.program.operand(step, place), step.inputs[place].label
+        if operand and "\n" not in operand.text:
+            return operand.atom
+        return label if re.fullmatch(r"[\w.]+(\(.*\)|\[.*\])?", label) else f"({label})"
 
     def is_in_statement(self, other: Step) -> bool:
         """Whether another step was written in the same statement as this one."""

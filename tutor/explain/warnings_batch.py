@@ -13,6 +13,7 @@ from .words import say
 _SOFTMAXES = ("softmax", "log_softmax")
 _POOLING = ("mean", "sum", "max", "amax")
 _CLASS_LOSSES = ("nll_loss", "cross_entropy")
+_STACKS = ("TransformerEncoder", "TransformerDecoder")
 _PREDICTION = re.compile(r"pred|label|guess|y_?hat|^(cls|class(es)?)$|预测", re.IGNORECASE)
 
 
@@ -200,13 +201,9 @@ def _batch_first(at: Moment) -> Finding | None:
             "Make the layer with `batch_first=True`."
         )
     # That of an encoder is given to the layer that it stacks.
-    makers = [at.run.clues.constructor(layer, step.span) for layer in inner if layer.built_in]
-    made = next((m for m, layer in zip(makers, inner, strict=False) if m and _takes_it(layer.type)), None)
+    own = next(layer for layer in inner if layer.type not in _STACKS)
+    made = at.run.clues.constructor(own, step.span)
     return Finding(say(text, **fields), at.run.clues.span(made) if made else step.span)
-
-
-def _takes_it(kind: str) -> bool:
-    return kind not in ("TransformerEncoder", "TransformerDecoder")
 
 
 def _is_read_by_rows(at: Moment) -> bool:

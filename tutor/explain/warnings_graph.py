@@ -114,7 +114,10 @@ def _cause(run: Run, start: int, parameter: Trainable) -> tuple[str, Span, int] 
     elif gradients.is_meant_to_be_fixed(run, parameter):
         return None
     elif step.op in ("detach", "data"):
-        text = _("{op} cuts {x} from its graph. If that part is to learn, go on with {x} itself.")
+        text = _(
+            "{op} cuts {x} from its graph. "
+            "Only a loss computed without this cut can train that part."
+        )
     else:
         text = _(
             "This runs with gradients turned off, as under `torch.no_grad()`, so it builds no "

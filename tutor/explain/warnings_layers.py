@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from ..i18n import _
 from ..trace.model import ModuleCall, Step, Trainable
 from . import gradients, words
@@ -51,7 +53,11 @@ def _through_variable(run: Run, value: ast.expr) -> list[ast.expr]:
 def _kind_of_container(value: ast.expr) -> str | None:
     if isinstance(value, _LISTS) or callee(value) in ("list", "tuple"):
         return "ModuleList"
-    return "ModuleDict" if isinstance(value, _DICTS) or callee(value) in ("dict", "OrderedDict") else None
+    return (
+        "ModuleDict"
+        if isinstance(value, _DICTS) or callee(value) in ("dict", "OrderedDict")
+        else None
+    )
 
 
 def _unregistered_layer(run: Run) -> Iterator[Finding]:
@@ -99,7 +105,11 @@ def _layer_in_forward(run: Run) -> Iterator[Finding]:
         made = _made_in_forward(run, call)
         function = run.clues.function(made)
         # Weights that are set right there are a fixed filter.
-        if made is None or function is None or re.search(r"\.weight|load_state", ast.unparse(function)):
+        if (
+            made is None
+            or function is None
+            or re.search(r"\.weight|load_state", ast.unparse(function))
+        ):
             continue
         text = _(
             "This makes a new {kind} with fresh weights each time the model is called, "
@@ -120,6 +130,7 @@ def _not_in_optimizer(run: Run) -> Iterator[Finding]:
     if run.trace.failures or run.trace.unrecorded or not training.updates:
         return
     left = [p for p in training.parameters if p.has_gradient and not (p.held or p.changed)]
+    left = [replace(p, label=_variable(run, p) or p.label) for p in left]
     left = [p for p in left if _is_weight(run, p) and not gradients.is_written_by_hand(run, p)]
     if not left or not run.clues.optimizers or gradients.are_applied_by_hand(run):
         return
@@ -137,8 +148,8 @@ def _not_in_optimizer(run: Run) -> Iterator[Finding]:
     elif thawed := [p for p in left if _was_frozen(run, p)]:
         left = thawed
         text = _(
-            "This optimizer was made without {names}, then frozen. The gradients come now, "
-            "but nothing applies them. Add those parameters with `add_param_group`."
+            "This optimizer lacks the parameters of {names}, which were frozen at first. They get "
+            "gradients now, but nothing applies them. Add them with `add_param_group`."
         )
     elif loose := [p for p in left if _is_loose_attribute(run, p)]:
         left = loose
@@ -149,13 +160,23 @@ def _not_in_optimizer(run: Run) -> Iterator[Finding]:
     else:
         left = [p for p in left if _is_forgotten(run, p, held)]
         text = _(
-            "No optimizer updates {names}, so the gradients go unused and the first, random "
+            "No optimizer updates {names}, so the gradients go unused and the first "
             "values stay. Give those parameters to this optimizer too."
         )
     if left:
         names = words.listed(map(words.code, gradients.owners(left)))
         place = next((n for n, step in enumerate(run.steps) if step.op == "step"), None)
         yield Finding(say(text, names=names), run.clues.span(run.clues.optimizers[-1]), place)
+
+
+def _variable(run: Run, parameter: Trainable) -> str | None:
+    """What a plain tensor that requires grad was assigned to."""
+    made = (step for step in run.steps if any(x.id == parameter.id for x in step.outputs))
+    step = next((step for step in made if step.op not in ("step", "zero_grad")), None)
+    if step is None or step.op == "Parameter" or step.effect == "write":
+        return None
+    statement = run.program.code(step.span).statement.node
+    return ast.unparse(statement.targets[0]) if isinstance(statement, ast.Assign) else None
 
 
 def _is_weight(run: Run, parameter: Trainable) -> bool:
@@ -208,10 +229,8 @@ def _is_forgotten(run: Run, parameter: Trainable, held: list[Trainable]) -> bool
     models = {run.trace.modules[s.modules[0]].layer.name for s in trained if s.modules}
     if calls[0].layer.name not in models:
         # A network that sees the output and the target alike is a part of the loss.
-        spans = {step.span for step in _uses(run, parameter)} | {
-            call.span for call in run.trace.modules if call.layer.name == calls[0].layer.name
-        }
-        return len(spans - {first.span, calls[0].span}) == 0 or not _follows(run, first, trained)
+        spans = {call.span for call in run.trace.modules if call.layer.name == calls[0].layer.name}
+        return len(spans) == 1 or not _follows(run, first, trained)
     return _follows(run, first, trained)
 
 

@@ -137,8 +137,10 @@ def _collected(run: Run) -> Iterator[Finding]:
         if not isinstance(loss, ast.Name) or not loops:
             continue
         # After `loss = loss.item()`, the name no longer holds the graph.
-        if any(callee(v) in ("item", "detach", "float") or "data" in ast.unparse(v).split(".")
-               for v in run.clues.values(loss)):
+        if any(
+            callee(v) in ("item", "detach", "float") or "data" in ast.unparse(v).split(".")
+            for v in run.clues.values(loss)
+        ):
             continue
         for call in run.clues.calls("append"):
             is_beside = loops[-1] in run.clues.around(call, *LOOPS)

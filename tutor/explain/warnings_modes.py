@@ -63,7 +63,9 @@ def _model(run: Run, use: _Use) -> str:
     """What the code that calls the model calls it."""
     node = run.clues.node(use.call.span)
     is_named = isinstance(node, ast.Call) and isinstance(node.func, ast.Name | ast.Attribute)
-    return ast.unparse(node.func) if isinstance(node, ast.Call) and is_named else use.call.layer.name
+    return (
+        ast.unparse(node.func) if isinstance(node, ast.Call) and is_named else use.call.layer.name
+    )
 
 
 def _missing_eval(run: Run) -> Iterator[Finding]:
@@ -133,7 +135,8 @@ def _is_chosen(run: Run, use: _Use, uses: list[_Use]) -> bool:
     earlier = [
         call
         for call in run.clues.calls()
-        if call.lineno <= use.call.span.line and run.clues.function(call) is run.clues.function(node)
+        if call.lineno <= use.call.span.line
+        and run.clues.function(call) is run.clues.function(node)
     ]
     for call in reversed(earlier):
         name = getattr(call.func, "attr", None)
@@ -143,7 +146,9 @@ def _is_chosen(run: Run, use: _Use, uses: list[_Use]) -> bool:
             around = run.clues.around(node, ast.For, ast.While)
             inside = range(call.lineno, use.call.span.line)
             return not any(n.lineno in inside and n not in around for n in loops)
-        if name in ("backward", "step", "eval") or (isinstance(call.func, ast.Name) and "train" in call.func.id):
+        if name in ("backward", "step", "eval") or (
+            isinstance(call.func, ast.Name) and "train" in call.func.id
+        ):
             break
     return False
 
@@ -181,13 +186,14 @@ def _dropout_in_eval(at: Moment) -> str | None:
     if owner is None or owner.settings.get("training") or at.run.clues.says(_ON_PURPOSE):
         return None
     if step.layer:
-        if step.layer.registered or not (_has_modes(step.layer) and step.layer.settings["training"]):
+        if step.layer.registered or not (
+            _has_modes(step.layer) and step.layer.settings["training"]
+        ):
             return None
-        text = _(
+        return _(
             "The model is in eval mode, but this dropout layer is no part of it, so `eval()` "
             "missed it, and it still drops values. Make it an attribute of the model in `__init__`."
         )
-        return text
     is_told = at.code.keyword("training") or len(at.code.arguments) > 2
     if is_told or not step.op.startswith("dropout") or step.arguments.get("p") == 0:
         return None

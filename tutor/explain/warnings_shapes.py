@@ -1,16 +1,15 @@
 """Warnings about shapes that are legal, but probably not the ones meant."""
 
 import re
-from math import prod
 
 from ..i18n import _
 from ..trace.model import Step, TensorState
-from . import layouts, words
+from . import words
 from .program import Program
 from .suspicion import Check, Moment
+from .warnings_reshapes import RESHAPES
 from .words import say
 
-_RESHAPES = ("view", "reshape", "view_as", "reshape_as")
 _LOSSES = ("mse_loss", "l1_loss", "smooth_l1_loss", "huber_loss")
 _COMPARING = ("sub", "subtract", "eq", "ne")
 _PAIRS = re.compile(r"pair|outer|table|matrix|grid|kernel|dist|one_?hot|两两", re.IGNORECASE)
@@ -32,30 +31,17 @@ def _column_with_vector(at: Moment) -> str | None:
         "so they do not pair up: every element meets every other, in shape {shape}. "
         "To pair them, write {fix}."
     )
-    shapes = {"column_shape": column.shape, "vector_shape": vector.shape, "shape": vector.shape * 2}
-    return say(text, column=column, vector=vector, fix=words.code(_flat(at, column)), **shapes)
-
-
-def _flat(at: Moment, column: TensorState) -> str:
-    """Code for the column as a vector, in the words of the line that uses it."""
+    fix = f"{at.written(step, step.inputs.index(column))}.squeeze(1)"
     made = at.program.maker(column)
     if made and at.is_in_statement(made) and _makes_column(made) and len(made.inputs[0].shape) == 1:
-        return _written(at, made, 0)
-    return f"{_written(at, at.step, at.step.inputs.index(column))}.squeeze(1)"
-
-
-def _written(at: Moment, step: Step, place: int) -> str:
-    """An input's label may be code from another function, which would not run here."""
-    operand = at.program.operand(step, place)
-    return operand.atom if operand and "\n" not in operand.text else _atom(step.inputs[place])
-
-
-def _atom(tensor: TensorState) -> str:
-    return (
-        tensor.label
-        if re.fullmatch(r"[\w.]+(\(.*\)|\[.*\])?", tensor.label)
-        else f"({tensor.label})"
-    )
+        fix = at.written(made, 0)
+        text = _(
+            "{column} has shape {column_shape} and {vector} has {vector_shape}, "
+            "so they do not pair up: every element meets every other, in shape {shape}. "
+            "To pair them, use {fix} as it is."
+        )
+    shapes = {"column_shape": column.shape, "vector_shape": vector.shape, "shape": vector.shape * 2}
+    return say(text, column=column, vector=vector, fix=words.code(fix), **shapes)
 
 
 def _is_deliberate_table(at: Moment, column: TensorState, vector: TensorState) -> bool:
@@ -79,7 +65,7 @@ def _is_deliberate_table(at: Moment, column: TensorState, vector: TensorState) -
         return True
     shaping = next(filter(_makes_column, history), None)
     if shaping is not None:
-        return shaping.op not in _RESHAPES or at.step.op not in _COMPARING
+        return shaping.op not in RESHAPES or at.step.op not in _COMPARING
     if not history or history[0].family != "create":
         return False
     # Adding a written-out column to a row is how tutorials show broadcasting.
@@ -93,13 +79,9 @@ def _is_prediction_and_target(at: Moment, *pair: TensorState) -> bool:
         from_model = tensor.grad_fn is not None or any(step.layer for step in made)
         return from_model or _PREDICTION.match(tensor.label) is not None
 
-    first, second = map(is_prediction, pair)
-    other = pair[first]
-    is_target = _TARGET.match(other.label) is not None
-    return first != second and (is_target or _ends_as_one_number(at)) or (
-        first and second and any(_TARGET.match(tensor.label) for tensor in pair)
-        and any(_PREDICTION.match(tensor.label) for tensor in pair)
-    )
+    if any(_TARGET.match(one.label) and is_prediction(other) for one, other in (pair, pair[::-1])):
+        return True
+    return sum(map(is_prediction, pair)) == 1 and _ends_as_one_number(at)
 
 
 def _is_reduced_by_rows(at: Moment) -> bool:
@@ -181,117 +163,6 @@ def _missing_keepdim(at: Moment) -> str | None:
     )
 
 
-def _reshape_for_permute(at: Moment) -> str | None:
-    if at.step.op not in _RESHAPES:
-        return None
-    old, new = at.x.shape, at.out.shape
-    fix = _reordering(old, new) or _batch_to_front(at)
-    if fix is None:
-        return _mixed_axes(at)
-    if len(layouts.without_ones(old)) == 2 and not _wants_transpose(at):
-        return None
-    maker = at.program.maker(at.x)
-    if maker is not None and maker.family == "create" and at.is_in_statement(maker):
-        return None
-    text = _(
-        "{op} keeps the reading order, so going from {old} to {new} moves no axis: "
-        "it mixes their elements. To move axes, write {fix}."
-    )
-    op = words.code(at.step.op)
-    return say(text, op=op, old=old, new=new, fix=words.code(f"{_written(at, at.step, 0)}.{fix}"))
-
-
-def _mixed_axes(at: Moment) -> str | None:
-    """Where sizes are equal, only the learner's names show that axes were meant to move."""
-    if min(len(at.x.shape), len(at.out.shape)) < 2 or len(at.x.shape) + len(at.out.shape) < 5:
-        return None
-    names = [axis.name for axis in at.axes.mixed if axis.name]
-    if not names:
-        return None
-    text = _(
-        "{op} keeps the reading order and moves no axis, so what is called {names} here holds "
-        "elements of other axes of {x}. Put the axes in order with `permute` or `transpose` first."
-    )
-    names_text = words.listed(map(words.code, names))
-    return say(text, op=words.code(at.step.op), names=names_text, x=at.x)
-
-
-def _batch_to_front(at: Moment) -> str | None:
-    """For (layers, batch, hidden), or (sequence, batch, features), as (batch, the rest)."""
-    old, new = at.x.shape, at.out.shape
-    if len(old) != 3 or len(new) != 2 or new[0] != old[1] or 1 in old[:2]:
-        return None
-    maker = at.program.maker(at.x)
-    is_state = maker and maker.op in ("rnn", "lstm", "gru") and maker.outputs[0].id != at.x.id
-    if is_state or at.run.batches.dim(at.axes.inputs[0]) == 1:
-        return f"transpose(0, 1).reshape{words.shape_text(new)}"
-    return None
-
-
-def _reordering(old: tuple[int, ...], new: tuple[int, ...]) -> str | None:
-    """The calls that get from one shape to the other by moving axes, if there are any."""
-    if 0 in old or layouts.without_ones(old) == layouts.without_ones(new):
-        return None
-    if sorted(old) == sorted(new):
-        order: list[int] = []
-        for size in new:
-            order.append(next(d for d, own in enumerate(old) if own == size and d not in order))
-        return f"permute{words.shape_text(order)}"
-    match old, new:
-        case (batch, steps, _), (same_batch, heads, same_steps, width):
-            if (batch, steps) == (same_batch, same_steps) and heads != steps and 1 not in new[1:3]:
-                return f"reshape({batch}, {steps}, {heads}, {width}).transpose(1, 2)"
-        case (batch, heads, steps, _), (same_batch, same_steps, _):
-            if (batch, steps) == (same_batch, same_steps) and heads != steps and 1 not in old[1:3]:
-                return f"transpose(1, 2).reshape{words.shape_text(new)}"
-    match old, new:
-        case (batch, channels, height, width), (same_batch, pixels, same_channels):
-            is_swap = (batch, channels, height * width) == (same_batch, same_channels, pixels)
-            if is_swap and channels not in (1, pixels, width) and 1 not in old[2:]:
-                return "flatten(2).transpose(1, 2)"
-        case (batch, pixels, channels), (same_batch, same_channels, height, width):
-            is_swap = (batch, channels, pixels) == (same_batch, same_channels, height * width)
-            if is_swap and channels not in (1, pixels, width) and 1 not in new[2:]:
-                return f"transpose(1, 2).reshape{words.shape_text(new)}"
-    return None
-
-
-def _wants_transpose(at: Moment) -> bool:
-    """Refolding a 2×3 as 3×2 is common and harmless, so a matrix needs more evidence."""
-    if re.search(rf"transp|转置|^{re.escape(at.x.label)}_?t$", at.out.label, re.IGNORECASE):
-        return True
-    sizes = [item.text for given in at.code.operands[1:] for item in given.items]
-    if not any(re.fullmatch(r"-?\d+", size) for size in sizes):
-        return True
-    users = (step for step in at.later if any(given.id == at.out.id for given in step.inputs))
-    return any(step.family == "matmul" for step in users)
-
-
-def _minus_one_batch(at: Moment) -> str | None:
-    if at.step.op not in _RESHAPES or len(at.x.shape) < 3:
-        return None
-    shape = words.integers(words.plain_arguments(at.step))
-    old = at.x.shape
-    if shape is None or len(shape) != 2 or shape[0] != -1 or shape[1] <= old[-1]:
-        return None
-    if shape[1] in {prod(old[dim:]) for dim in range(len(old))}:
-        return None
-    text = _(
-        "The -1 came to {rows}, not the {batch} that {x} starts with: "
-        "one item has {each} elements, not {width}. To keep the batch, write {fix}."
-    )
-    fix = words.code(f"{_written(at, at.step, 0)}.flatten(1)")
-    return say(
-        text,
-        rows=at.out.shape[0],
-        batch=old[0],
-        x=at.x,
-        each=prod(old[1:]),
-        width=shape[1],
-        fix=fix,
-    )
-
-
 def _bare_squeeze(at: Moment) -> str | None:
     if at.step.op not in ("squeeze", "squeeze_") or len(at.step.arguments) > 1:
         return None
@@ -337,8 +208,6 @@ def _softmax_of_one(at: Moment) -> str | None:
 CHECKS = (
     Check("column-with-vector", "column-with-vector", _column_with_vector),
     Check("missing-keepdim", "keepdim-cosmetic", _missing_keepdim),
-    Check("reshape-for-permute", "reshape-reorders", _reshape_for_permute),
-    Check("minus-one-batch", "minus-one-is-batch", _minus_one_batch),
     Check("bare-squeeze", "bare-squeeze", _bare_squeeze),
     Check("fewer-chunks", "chunk-count", _fewer_chunks),
     Check("softmax-of-one", "dim-means-each", _softmax_of_one),

@@ -51,7 +51,8 @@ def _missing_zero_grad(run: Run) -> Iterator[Finding]:
             continue
         text = _(
             "The gradients were not cleared after the last `step`, so `backward` added to them, "
-            "and the `step` on line {line} used the old ones again. Call {fix} after each `step`."
+            "and the `step` on line {line} used the old ones again. "
+            "Call {fix} before the first `backward` of each update."
         )
         fix = _method(run, lapse.step, "zero_grad")
         yield Finding(say(text, line=lapse.step.line, fix=fix), lapse.backward, place)
@@ -91,7 +92,8 @@ def _misplaced_zero_grad(run: Run) -> Iterator[Finding]:
         else:
             text = _(
                 "This `zero_grad` wipes the gradients from line {backward} before the `step` on "
-                "line {step} can use them, so nothing is learned. Move it before `backward`."
+                "line {step} can use them, so nothing is learned. "
+                "Move it before the first `backward` of each update."
             )
         yield Finding(say(text, **lines), span, run.place(span))
 
@@ -188,11 +190,9 @@ def _is_kept_for_later(run: Run, call: ast.Call, update: Span) -> bool:
         and _reads_values(run, node)
     ]
     loops = clues.around(call, *LOOPS)
-    if clues.function(call) and (isinstance(target, ast.Attribute) or not loops):
+    if clues.function(call) and isinstance(target, ast.Attribute):
         # An early stopper keeps it on `self`, for another method to restore.
-        elsewhere = [node for node in reads if clues.function(node) is not clues.function(call)]
-        if isinstance(target, ast.Attribute):
-            return bool(elsewhere)
+        return any(clues.function(node) is not clues.function(call) for node in reads)
     if not loops:
         trainers = [n.lineno for n in clues.nodes if isinstance(n, (*LOOPS, ast.Call))]
         is_direct = clues.function(clues.node(update)) is clues.function(call)

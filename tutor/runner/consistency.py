@@ -43,7 +43,9 @@ def are_consistent(calls: Sequence[ModuleCall], line_count: int) -> bool:
 
 
 def is_placed(training: Training, line_count: int) -> bool:
-    spans = (span for lapse in training.lapses for span in (lapse.step, lapse.cause, lapse.backward))
+    spans = (
+        span for lapse in training.lapses for span in (lapse.step, lapse.cause, lapse.backward)
+    )
     return all(span is None or is_within(span, line_count) for span in spans)
 
 

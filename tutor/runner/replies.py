@@ -9,7 +9,12 @@ from msgspec import DecodeError, Meta
 from msgspec.json import decode
 from msgspec.structs import replace
 
-from tensor_tutor.tutor.runner.consistency import are_consistent, is_consistent, is_placed, is_within
+from tensor_tutor.tutor.runner.consistency import (
+    are_consistent,
+    is_consistent,
+    is_placed,
+    is_within,
+)
 from tensor_tutor.tutor.runner.jobs import BackendName, Reply, simulates_gpu
 from tensor_tutor.tutor.runner.limits import Limits
 from tensor_tutor.tutor.runner.messages import describe_status, stop_failure, with_remedy

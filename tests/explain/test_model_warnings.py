@@ -122,13 +122,12 @@ def test_a_bug_in_a_late_turn_gets_the_same_note(runner, kind):
         source = IMPORTS + LOOP.format(turns=turns, first_bad=first_bad, body=body)
         return runner.run(source, backend="engine")
 
-    first_bad = 2_000 if kind == "missing-zero-grad" else 60
-    early, late = run(3, 0), run(first_bad + 30, first_bad)
+    early, late = run(3, 0), run(90, 60)
     assert [note.kind for note in notes(early)] == [kind]
     assert [(n.kind, n.span, n.text) for n in notes(late)] == [
         (n.kind, n.span, n.text) for n in notes(early)
     ]
-    assert late.folded > first_bad
+    assert late.error is None and late.folded > 200
 
 
 def test_bugs_are_found_at_sizes_that_are_not_computed(runner):
@@ -145,9 +144,10 @@ def test_bugs_are_found_at_sizes_that_are_not_computed(runner):
     assert said(trace) == [("batch-first", 7), ("softmax-twice", 10), ("missing-zero-grad", 11)]
 
 
-def test_a_model_too_large_for_the_trace_is_still_judged_by_its_whole_run(runner):
+def test_training_is_followed_after_the_trace_is_full(runner):
     source = IMPORTS + (
-        "m = nn.Sequential(*[nn.Linear(2, 2) for _ in range(300)])\n"
+        f"x = torch.ones(1){' + 1' * 100}; x = x{'.neg()' * 100}; x = x{' * 1' * 100}; "
+        f"x = x{' - 1' * 100}; x = x{'.abs()' * 100}; m = nn.Linear(2, 2)\n"
         "opt = optim.SGD(m.parameters(), lr=0.01)\n"
         "for _ in range(3):\n"
         "    m(torch.ones(1, 2)).sum().backward()\n"

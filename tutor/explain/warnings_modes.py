@@ -79,9 +79,10 @@ def _missing_eval(run: Run) -> Iterator[Finding]:
     for alike in sites.values():
         if any(run.flow.backward_after(use.place) is not None for use in alike):
             continue
-        use = next((use for use in alike if _is_evaluation(run, use)), None)
-        if use is None or _is_chosen(run, use, uses):
+        first = next((use for use in alike if _is_evaluation(run, use)), None)
+        if first is None or _is_chosen(run, first, uses):
             continue
+        use = first
         if "BatchNorm" in (use.layer.built_in or ""):
             text = _(
                 "{model} is evaluated here in training mode, so {layer} normalises by this "

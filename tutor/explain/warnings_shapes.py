@@ -48,8 +48,10 @@ def _is_deliberate_table(at: Moment, column: TensorState, vector: TensorState) -
     """Whether the program shows that it wants every pair."""
     history = list(at.program.lineage(column))
     shapings = [made for made in history if _makes_column(made)]
-    if any(_kin(at.program, made.inputs[0]) & _kin(at.program, vector) for made in shapings[:1]):
-        return True
+    for made in shapings:
+        is_akin = _kin(at.program, made.inputs[0]) & _kin(at.program, vector)
+        if made.inputs[0].id == vector.id or (is_akin and at.is_in_statement(made)):
+            return True
     if _PAIRS.search(at.run.clues.line(at.step.span.line)) or _is_reduced_by_rows(at):
         return True
     if at.step.op in _COMPARING and _is_prediction_and_target(at, column, vector):

@@ -121,6 +121,7 @@ class Folder:
         rest = (
             odd,
             oddities.odd_counts(op, glance.inputs, glance.numbers, outputs),
+            oddities.dims_given(op, glance.numbers),
             glance.sharing(outputs),
         )
         exact = (rest, *[output.form for output in outputs])

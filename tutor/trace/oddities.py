@@ -19,6 +19,7 @@ _EXACT: dict[str, Callable[[Any, Any], Any]] = {
     "pow": lambda a, b: a**b if 0 <= b <= 256 else None,
 }
 _CONVERSIONS = frozenset({"to", "type", "type_as", "long", "int", "short", "char", "byte"})
+_ALONG_A_DIM = frozenset({"softmax", "log_softmax", "argmax", "max", "mean", "sum"})
 _ROUNDING = {"float32": 1e-6, "float64": 1e-14}
 
 
@@ -69,6 +70,11 @@ def odd_counts(
         return False
     picked = list(zip(*(given.values for given in inputs[1:-1]), strict=False))
     return len(set(picked)) < len(picked)
+
+
+def dims_given(op: str, numbers: Sequence[float]) -> tuple[float, ...]:
+    """For the calls whose result may have the same shape along any dim."""
+    return tuple(numbers) if op in _ALONG_A_DIM else ()
 
 
 def _odd_integers(

@@ -64,7 +64,10 @@ def draw_tensor(
     )
     # The contiguity of a tensor as a broadcast reads it would be taken for the tensor's own.
     contiguous = None if stretched else tensor.contiguous
-    grid.group.head = _heading(sketch, name, about, layout, contiguous, tensor.computed)
+    if sketch.is_brief:
+        grid.group.head = brief_heading(sketch, Run(name, "strong"), tensor.shape)
+    else:
+        grid.group.head = _heading(sketch, name, about, layout, contiguous, tensor.computed)
     body = draw_body(sketch, tensor.shape, padding)
     grid.group.body, grid.group.gap = list(body.pieces), body.gap
     texts = dict(zip(grid.values, value_texts(grid.values.values()), strict=True))
@@ -135,6 +138,14 @@ def _heading(
     if not computed:
         sheet.write(head, [Run(_("values not computed"), "accent")], SMALL, prose=True)
     sheet.reach(head, 0.0, _HEADING)
+    return head
+
+
+@stencil
+def brief_heading(sheet: Sheet, name: Run, shape: Index) -> int:
+    head = sheet.piece()
+    sheet.write(head, [name], TITLE)
+    sheet.write(head, by_dim(shape))
     return head
 
 

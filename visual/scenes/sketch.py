@@ -20,6 +20,8 @@ class Sketch(Sheet):
         self.tensors: Band = []
         self.middle: list[Band] = []
         self.strips: Band = []
+        self.is_brief = False
+        """Whether headings leave out where a tensor is in memory."""
         self.stacks_strips = False
         """Whether each strip gets a line of its own even where two would fit."""
 

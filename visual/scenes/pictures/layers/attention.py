@@ -12,14 +12,13 @@ from tensor_tutor.tutor.trace.model import Step, TensorState
 from ...arrange import Group
 from ...board import Board
 from ...body import draw_body, is_shown_whole
-from ...grid import Grid
+from ...grid import Grid, brief_heading
 from ...memory import Index
 from ...model import Cell, Run, Window
-from ...text import SMALL, TITLE, by_dim, cell_font, cell_value, whole_value
+from ...text import SMALL, cell_font, cell_value, whole_value
 from .frames import follow, turns_for, under
 from .working import Numbers, checked, confirm, joined, needed, numbers, operand, products, result
 
-_HEADING = 1.9
 _TONE = 6
 
 Vectors = list[list[float]]
@@ -208,15 +207,12 @@ def _draw_weights(board: Board, rows: dict[Index, _Row], has_heads: bool) -> dic
     shape = (*(i + 1 for i in last), len(rows[last].weights))
     if not is_shown_whole(shape):
         raise ValueError(shape)
-    head = board.piece()
-    board.write(head, [Run(_("attention weights"), "accent")], TITLE, prose=True)
-    board.write(head, [Run("shape  ", "muted"), *by_dim(shape)])
+    head = brief_heading(board, Run(_("attention weights"), "accent"), shape)
+    body, foot = draw_body(board, shape), board.piece(0.0, 0.1)
     about = _("a block for each head") if has_heads else _("softmax of the scores")
     for line in (about, _("row: query · column: key")):
-        board.write(head, [Run(line, "muted")], SMALL, prose=True)
-    board.reach(head, 0.0, _HEADING)
-    body = draw_body(board, shape)
-    board.tensors.append(Group(head, list(body.pieces), body.gap))
+        board.write(foot, [Run(line, "muted")], SMALL, prose=True)
+    board.tensors.append(Group(head, list(body.pieces), body.gap, foot=foot))
     font = cell_font([cell_value(weight) for row in rows.values() for weight in row.weights])
     cells: dict[Index, list[int]] = {}
     for index, at in body.spots:

@@ -20,7 +20,7 @@ from .working import checked, confirm, joined, needed, numbers, operand, result,
 
 _GROUPED = 0.25
 _IN_A_PIECE = 4
-_HEADING = 2.3
+_HEADING = 1.38
 _MOST_FLIGHTS = 48
 _EPSILONS = {"float64": 2**-52}
 

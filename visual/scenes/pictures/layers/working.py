@@ -24,6 +24,7 @@ def checked(draw: Callable[[Board], None]) -> Callable[[Board], None]:
 
     @wraps(draw)
     def attempt(board: Board) -> None:
+        board.is_brief = True
         try:
             draw(board)
         except NONSENSE:

@@ -9,7 +9,6 @@ from tensor_tutor.tutor.axes import StepAxes, axes_of
 from tensor_tutor.tutor.explain import caption
 from tensor_tutor.tutor.explain.folds import fold_text
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.shapes import table_of
 from tensor_tutor.tutor.trace.model import Binding, Failure, Step, Trace
 
 from . import words
@@ -61,7 +60,7 @@ def reel_of(
         "output": output if len(output) <= _MOST_OUTPUT else output[:_MOST_OUTPUT] + "\n…",
         "error": _failure(trace.error),
         "unrecorded": trace.unrecorded,
-        "table": table_json(table_of(trace)),
+        "table": table_json(trace),
         "words": interface,
     }
 

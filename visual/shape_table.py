@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from tensor_tutor.tutor.axes import Axes, Axis, described
+from tensor_tutor.tutor.axes import Axes, axes_of, described
 from tensor_tutor.tutor.i18n import _
-from tensor_tutor.tutor.shapes import FAILED_MARK, Row, Table, text
+from tensor_tutor.tutor.shapes import FAILED_MARK, Row, Table, table_of, text
+from tensor_tutor.tutor.trace.model import Trace
 
-from .scenes.text import dim_ink
+from .scenes.axes.palette import Palette
 
 # A notebook may be light or dark, so these read on both.
 _RULE = "1px solid rgb(128 128 128 / 25%)"
@@ -16,31 +17,29 @@ _BAD = "#e0443e"
 _CELL = "padding:3px 10px;vertical-align:top;white-space:pre;border:0;"
 
 
-def table_json(table: Table) -> dict[str, Any] | None:
+def table_json(trace: Trace) -> dict[str, Any] | None:
     """`stage/types.js` describes it. None if there are no rows."""
+    table = table_of(trace)
     if not table.rows:
         return None
-    inks: dict[str, str] = {}
+    palette = Palette(axes_of(trace).steps)
     return {
-        "rows": [_row_json(table, row, inks) for row in table.rows],
+        "rows": [_row_json(table, row, palette) for row in table.rows],
         "rowOfStep": table.row_of_step,
         "headings": text.headings(),
         "totals": text.totals(table),
     }
 
 
-def _row_json(table: Table, row: Row, inks: dict[str, str]) -> dict[str, Any]:
+def _row_json(table: Table, row: Row, palette: Palette) -> dict[str, Any]:
     def shapes(tensors: Sequence[Axes], wrong: Sequence[tuple[int, int]] = ()) -> list[Any]:
         return [
             [
-                (axis.name or "", str(axis.size), "bad" if (place, dim) in wrong else ink(axis))
+                (axis.name or "", str(axis.size), palette.of(axis), (place, dim) in wrong)
                 for dim, axis in enumerate(axes)
             ]
             for place, axes in enumerate(tensors[: text.MOST_TENSORS])
         ]
-
-    def ink(axis: Axis) -> str:
-        return inks.setdefault(axis.name, dim_ink(len(inks))) if axis.name else "text"
 
     return {
         "name": text.short_name(table, row),

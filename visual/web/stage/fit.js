@@ -8,6 +8,8 @@ const LARGEST_AXES_UNIT = 68;
 const LARGEST_SHARE = 1 / 18;
 // Below this many pixels a cell, a tall picture scrolls instead of shrinking.
 const LEGIBLE_UNIT = 30;
+// A frame and the cell that it makes must be seen together, which is worth smaller cells.
+const LEGIBLE_FRAMED = 24;
 const LEGIBLE_BARS = 38;
 
 /**
@@ -36,11 +38,12 @@ export function usualScene({ large, axes, scene }) {
  */
 export function fitScene(scene, width, height, filling = false) {
   const largest = scene.bars ? LARGEST_AXES_UNIT : LARGEST_UNIT;
+  const least = scene.lines.some(({ shape }) => shape === "frame") ? LEGIBLE_FRAMED : LEGIBLE_UNIT;
   /** @param {Arrangement} arrangement */
   const unitOf = ([across, down]) =>
     filling
       ? Math.min(width / across, height / down, (width + height) * LARGEST_SHARE)
-      : Math.min(largest, width / across, Math.max(height / down, LEGIBLE_UNIT));
+      : Math.min(largest, width / across, Math.max(height / down, least));
   /** Large cells come first, but slightly smaller ones are worth a much shorter picture.
    * @param {Arrangement} arrangement */
   const worth = (arrangement) => {

@@ -233,10 +233,10 @@ function icon(name) {
 
 /** @param {Shape} shape */
 function shapeNode(shape) {
-  const axes = shape.map(([name, size, ink]) => {
+  const axes = shape.map(([name, size, tone, isWrong]) => {
     const axis = element("span", "tt-size", name && element("i", "", name), size);
-    axis.style.setProperty("--tt-ink", `var(--tt-${ink})`);
-    axis.classList.toggle("tt-wrong", ink === "bad");
+    axis.style.setProperty("--tt-ground", `var(--tt-tone${tone})`);
+    axis.classList.toggle("tt-wrong", isWrong);
     return axis;
   });
   return element("span", "tt-sizes", ...(axes.length ? axes : [element("span", "tt-size", "( )")]));

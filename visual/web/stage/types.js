@@ -126,7 +126,7 @@
  * @property {Pixels[]} [images]
  */
 
-/** @typedef {[name: string, size: string, ink: string][]} Shape */
+/** @typedef {[name: string, size: string, tone: number, isWrong: boolean][]} Shape */
 
 /**
  * @typedef {object} ShapeRow `tutor/shapes/model.py` explains the fields.

@@ -150,7 +150,7 @@ def test_mixed_axes_have_the_colours_of_what_they_hold(scene_at):
     [
         ("cnn with a wrong size", "400 256", "400 = 16 × 5 × 5 from line 16: x = x.flatten(1)"),
         ("cnn with a wrong size", "400 256", "256 from line 11: self.fc1 = nn.Linear(256, 10)"),
-        ("lstm with a wrong size", "512 256", "512 from line 13: both = torch.cat("),
+        ("lstm with a wrong size", "512 256", "512 = 256 + 256 from line 13: both = torch.cat("),
         ("transformer with no transpose", "64 128", "128 from line 6: x = torch.randn(B, T, C)"),
         ("transformer with a short mask", "128 64", "64 from line 13: mask = "),
         ("transformer with no copy", "512 heads d", "heads needs stride 64 × 1 = 64, not 8192"),

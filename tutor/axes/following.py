@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -26,7 +27,8 @@ _KEEPS_AXES = re.compile(
 _REORDERS = frozenset({"rot90", "diag", "diagflat"})
 """Copies whose dims may have the sizes that they had, and yet be other ones."""
 
-_latest: list[tuple[Trace, TraceAxes]] = []
+_latest: deque[tuple[Trace, TraceAxes]] = deque(maxlen=8)
+"""Several, because requests are answered side by side, and each tries fixes."""
 _source = lru_cache(maxsize=32)(Source)
 
 
@@ -35,7 +37,7 @@ def axes_of(trace: Trace) -> TraceAxes:
         if earlier is trace:
             return found
     found = _Follower(trace).follow()
-    _latest[:] = [(trace, found)]
+    _latest.append((trace, found))
     return found
 
 
@@ -180,6 +182,7 @@ class _Follower:
                 asked = moving.asked_for(work)
             elif step.outputs:
                 found = self._links(work)
+                groups = matched(work) if step.op.endswith(("_loss", "cross_entropy")) else ()
         links, outputs = [], []
         for place, tensor in enumerate(step.outputs):
             made = (found[place] if place < len(found) else None) or []

@@ -96,7 +96,7 @@ class StepAxes(CallAxes):
     """For a reshape that failed: the axes that it asked for. One may have the size -1."""
 
     matched: tuple[tuple[Place, ...], ...] = ()
-    """For an error with a clash: each group of dims that had to agree, whether or not it did."""
+    """For a loss, or an error with a clash: the groups of dims that had to agree."""
 
     @property
     def mixed(self) -> Axes:

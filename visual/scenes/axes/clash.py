@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tensor_tutor.tutor.axes import StepAxes
+from tensor_tutor.tutor.axes import Axis, StepAxes
 from tensor_tutor.tutor.i18n import _
 
 from ..model import Line, Point, Run, Window
@@ -32,7 +32,7 @@ def draw(
     upper, lower = clashing
     upper.look = lower.look = "clash"
     card = _card(stack, upper, code)
-    stack.space(_LEADER)
+    stack.space(_LEADER, spare=0.3)
     first = last = stack.row(rows[0])
     for row in rows[1:]:
         gap = stack.space(0.75)
@@ -62,8 +62,8 @@ def _card(stack: Stack, box: Box, code: Sequence[str]) -> int:
     )
     line = axis.line if axis and axis.line and axis.line <= len(code) else None
     runs = [Run(box.size, "bad")]
-    if axis and axis.factors:
-        runs.append(Run(_fitted(f" = {axis.product}", width / 2, SIZE_FONT), "strong"))
+    if axis and (arithmetic := _arithmetic(axis)):
+        runs.append(Run(_fitted(f" = {arithmetic}", width / 2, SIZE_FONT), "strong"))
     whence = _("from line {line}").format(line=line) if line else ""
     text = _fitted(code[line - 1].strip(), width - 2 * _INSET, NAME_FONT) if line else ""
     text = text or _fitted(box.about.split(" · ")[1].replace("`", ""), width - 1, NAME_FONT)
@@ -77,6 +77,13 @@ def _card(stack: Stack, box: Box, code: Sequence[str]) -> int:
         label.enter = _TELLING
     stack.sentences.append(f"{''.join(run.text for run in runs)} {whence}: {text}.")
     return piece
+
+
+def _arithmetic(axis: Axis) -> str:
+    """How a merged or a joined axis came by its size."""
+    parts = [parent.size for parent in axis.parents]
+    is_joined = len(parts) > 1 and sum(parts) == axis.size
+    return axis.product or (" + ".join(map(str, parts)) if is_joined else "")
 
 
 def _fitted(text: str, width: float, font: float) -> str:

@@ -10,7 +10,7 @@ WIDTH = 10.2
 """What the widest row is fitted to, if its text allows."""
 GAP = 0.1
 
-_SCALES = (1.7, 1.5, 1.35, 1.2, 1.1, 1.0, 0.9, 0.8, 0.7, 0.6, 0.45, 0.0)
+_SCALES = (2.6, 2.3, 2.0, 1.7, 1.5, 1.35, 1.2, 1.1, 1.0, 0.9, 0.8, 0.7, 0.6, 0.45, 0.0)
 _REGROUPS = ("split", "merged", "recut", "mixed")
 
 Column = list[Box]

@@ -84,15 +84,20 @@ def draw_columns(stack: Stack, columns: Sequence[Column]) -> None:
 
 
 def close_up(
-    stack: Stack, columns: Sequence[Column], joins: Sequence[Join], bend: int, result: int
+    stack: Stack,
+    columns: Sequence[Column],
+    joins: Sequence[Join],
+    bend: int,
+    piece: int,
+    result: Row,
 ) -> list[Column]:
     """Narrow each axis that the result lacks to the seam where it would have stood."""
-    gone, seam = [], 0.0
+    gone, seam = [], 0.0 if joins else result.boxes[0].middle
     for column in columns:
         if targets := [join.target for join in joins if join.source is column[-1]]:
             seam = targets[-1].left + targets[-1].width + GAP / 2
             continue
-        ribbon = stack.ribbon(column[-1], whole(column[-1]), result, Edge(seam, 0.0))
+        ribbon = stack.ribbon(column[-1], whole(column[-1]), piece, Edge(seam, 0.0))
         ribbon.enter, ribbon.carries, ribbon.bend = FALL, True, Point(bend, 0.0, TALL)
         gone.append(column)
     return gone

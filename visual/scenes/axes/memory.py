@@ -61,7 +61,7 @@ def draw_under(stack: Stack, step: Step, row: Row, tensor: TensorState) -> None:
     if memory is None:
         return
     when = _SETTLING if step.outputs and step.inputs else Window(0.7, 1.3)
-    stack.space(0.85)
+    stack.space(0.85, spare=0.35)
     draw_row(stack, memory, tensor, None if is_old else Window(when.end - 0.2, when.end + 0.1))
     for box in memory.boxes:
         if box.axis:
@@ -77,9 +77,9 @@ def draw_copy(stack: Stack, step: Step, old: Row, new: Row, joins: Sequence[Join
     after = memory_row(new, made, _facts(step, made))
     if before is None or after is None:
         return draw_under(stack, step, new, made)
-    stack.space(0.5)
+    stack.space(0.5, spare=0.3)
     draw_row(stack, before, given)
-    stack.space(0.6)
+    stack.space(0.6, spare=0.3)
     draw_row(stack, after, made, Window(_COPYING.end - 0.05, _COPYING.end + 0.2))
     tops, bottoms = ({box.dim: box for box in row.boxes if box.axis} for row in (before, after))
     moves = [
@@ -99,7 +99,7 @@ def draw_failed_view(stack: Stack, step: Step, old: Row, links: Sequence[Link]) 
         for box in memory.boxes:
             if pair and box.axis and box.dim in pair[1:]:
                 box.look = "clash"
-        stack.space(0.55)
+        stack.space(0.55, spare=0.35)
         draw_row(stack, memory, tensor)
     if pair:
         _target, outer, inner = pair

@@ -39,6 +39,8 @@ class _Level:
     piece: int
     height: float
     aside: list[int] = field(default_factory=list)
+    spare: float = 0.0
+    """How much of its height it can give up to a title that stands under it."""
 
 
 class Stack(Sheet):
@@ -51,16 +53,18 @@ class Stack(Sheet):
         self.numbers: dict[Box, int] = {}
         """Each box's place in `bars`."""
         self._levels: list[_Level] = []
+        self._operation: int | None = None
         self._identities: dict[Axis, int] = {}
 
-    def space(self, height: float, lines: Sequence[Sequence[Run]] = ()) -> int:
-        """An empty level, with some small print beside it."""
-        level = _Level(self.piece(0.0, height), height)
-        for runs in lines:
-            level.aside.append(self.piece())
-            self.write(level.aside[-1], runs, SMALL)
-        self._levels.append(level)
-        return level.piece
+    def space(self, height: float, spare: float = 0.0) -> int:
+        self._levels.append(_Level(self.piece(0.0, height), height, spare=spare))
+        return self._levels[-1].piece
+
+    def name_space(self, runs: Sequence[Run]) -> None:
+        """Say what happens in the latest space. On a phone, that ends the first title's line."""
+        self._operation = self.piece()
+        self.write(self._operation, runs, SMALL)
+        self._levels[-1].aside.append(self._operation)
 
     def row(self, row: Row, height: float = TALL, enter: Window | None = None) -> int:
         level = _Level(self.piece(0.0, height), height, [self.piece()])
@@ -183,16 +187,20 @@ class Stack(Sheet):
         origins = [(0.0, 0.0)] * len(self.sizes)
         top, width = _MARGIN, self._widest()
         for level in self._levels:
-            x = 0.0
-            for piece in level.aside:
+            x, pieces = 0.0, [piece for piece in level.aside if piece != self._operation]
+            if level is self._levels[0] and self._operation is not None:
+                pieces.append(self._operation)
+            for piece in pieces:
                 across, down = self.size(piece)
                 if x and x + across > width:
                     x, top = 0.0, top + _TITLE_LINE
+                x = width - across if piece == self._operation else x
                 origins[piece] = (_MARGIN + x, top + (_TITLE_LINE - down) / 2)
-                x += across + 0.2
-            top += _TITLE_LINE * bool(level.aside)
+                # Some faces are wider than the estimate for prose.
+                x += 1.08 * across + 0.15
+            top += _TITLE_LINE * bool(pieces)
             origins[level.piece] = (_MARGIN, top)
-            top += level.height
+            top += level.height - level.spare
         return _rounded(width, top, origins)
 
     def _widest(self) -> float:

@@ -10,7 +10,6 @@ from tensor_tutor.tutor.trace.model import Step, Trace
 from tensor_tutor.tutor.trace.window import CELL_BUDGET
 
 from ..model import Run, Scene, Window
-from ..text import short_name
 from . import clash, flow, memory
 from .columns import Column, columns_of, spread
 from .palette import Palette
@@ -19,7 +18,7 @@ from .sheet import Stack
 
 _BETWEEN_ROWS = 0.34
 _FLOW = 1.45
-_SETTINGS = ("kernel_size", "stride", "padding")
+_OPERATION_CHARACTERS = 19
 
 
 def has_axes(step: Step) -> bool:
@@ -51,6 +50,10 @@ class AxesView:
             results = [asked_row(links)]
         elif not step.inputs or (len(step.outputs) > 1 and _is_own(step)):
             rows, hidden, links = [], 0, ()
+        for side, count in ((rows, hidden), (results, more)):
+            if count:
+                text = _("and {count} more").format(count=count)
+                side[-1].facts[1:] = [[Run(text, "strong")]]
         groups = [*axes.contracted, *axes.matched, *(link.sources for link in links)]
         columns = columns_of(rows, [group for group in groups if len(dict(group)) > 1])
         if step.family == "elementwise" and not step.layer:
@@ -62,9 +65,6 @@ class AxesView:
             _draw_change(stack, step, axes, rows, results, links, columns)
         else:
             _draw_still(stack, step, rows, results)
-        if hidden or more:
-            stack.space(0.1)
-            stack.remark(_("and {count} more").format(count=hidden + more), "muted")
         return stack.finish()
 
 
@@ -103,7 +103,7 @@ def _draw_rows(stack: Stack, rows: Sequence[Row], enter: Window | None = None) -
     pieces: list[int] = []
     for row in rows:
         if pieces:
-            stack.space(_BETWEEN_ROWS)
+            stack.space(_BETWEEN_ROWS, spare=0.3)
         pieces.append(stack.row(row, enter=enter))
     return pieces
 
@@ -139,11 +139,14 @@ def _draw_change(
     is_known = bool(joins) or (not step.error and not step.outputs[0].shape)
     is_copy = step.effect == "copy" and step.family in ("view", "copy") and len(rows) == 1
     bend = _draw_rows(stack, rows)[-1]
-    gap = stack.space(_FLOW if is_known else 0.9, _operation(step))
+    gap = stack.space(_FLOW if is_known else 0.9, spare=0.25)
+    name = step.layer.type if step.layer else step.op
+    name = name if len(name) <= _OPERATION_CHARACTERS else name[: _OPERATION_CHARACTERS - 1] + "…"
+    stack.name_space([Run("↓ ", "muted"), Run(name, "accent")])
     piece = _draw_rows(stack, results, flow.ARRIVAL)[0]
     flow.draw_columns(stack, columns)
     flow.draw_joins(stack, joins, flow.FALL, bend)
-    gone = flow.close_up(stack, columns, joins, bend, piece) if is_known else []
+    gone = flow.close_up(stack, columns, joins, bend, piece, result) if is_known else []
     flow.write_verbs(stack, gap, list(flow.verbs_of(step, axes, rows, joins, gone)))
     if axes.asked and joins:
         memory.draw_failed_view(stack, step, rows[0], links)
@@ -154,19 +157,6 @@ def _draw_change(
     elif result.tensor and len(results) == 1:
         memory.draw_under(stack, step, result, result.tensor)
     _tell_mixing(stack, result)
-
-
-def _operation(step: Step) -> list[list[Run]]:
-    name = step.layer.type if step.layer else step.op
-    lines = [[Run("↓ ", "muted"), Run(short_name(name, 19), "accent")]]
-    given = step.layer.settings if step.layer else step.arguments
-    for setting in _SETTINGS if "kernel_size" in given else ():
-        value = given.get(setting)
-        sizes = value if isinstance(value, list) else [value]
-        if all(type(size) is int for size in sizes) and set(sizes) - {int(setting == "stride")}:
-            text = "×".join(map(str, sizes if len(set(sizes)) > 1 else sizes[:1]))
-            lines.append([Run(short_name(f"{setting} {text}"), "muted")])
-    return lines
 
 
 def _tell_counts(stack: Stack, step: Step, links: Sequence[Link]) -> None:

@@ -169,6 +169,7 @@ export class BarPicture {
     /** @type {Painter} */
     const paint = (time) => {
       const part = ease(progress(ribbon.enter, time));
+      fade(path, part > 0 ? 1 : 0);
       const front = from.y - lift + (to.y - from.y + lift) * part;
       ride?.(time, part, { ...across(front), y: front });
       if (part === painted) return;

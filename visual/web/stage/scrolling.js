@@ -70,12 +70,16 @@ export class Camera {
     const lines = scene.lines.flatMap(({ enter, end }) =>
       enter ? { when: enter, y: fit.spot(end).y } : [],
     );
-    this.#moves = [[...entries, ...flights, ...lines], changes];
+    const ribbons = (scene.ribbons ?? []).flatMap(({ enter, end, faint }) =>
+      enter && !faint ? { when: enter, y: fit.spot(end).y } : [],
+    );
+    this.#moves = [[...entries, ...flights, ...lines, ...ribbons], changes];
     for (const moves of this.#moves) moves.sort((a, b) => a.when[0] - b.when[0]);
     this.#unit = fit.unit;
     this.#height = this.room.clientHeight;
     const result = scene.cells.filter((cell) => cell.enter && cell.grid !== undefined);
-    const shown = atRest ? result.map((cell) => fit.spot(cell.at).y) : [];
+    const bars = (scene.bars ?? []).filter(({ enter, look }) => enter || look === "clash");
+    const shown = atRest ? [...result, ...bars.slice(0, 1)].map(({ at }) => fit.spot(at).y) : [];
     this.#aim = shown.length ? nearest(this.#around(shown), 0, this.#height) : 0;
     this.room.scrollTop = this.#aim;
   }

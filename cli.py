@@ -309,6 +309,15 @@ def export(
     sys.exit(export_talk(file_or_lesson, out, courses, lang, **options))
 
 
+@tensor_tutor.command(help=_("Write the whole tutor as a static site, for any file server."))
+@_out("site")
+@_courses
+def site(out: Path, courses: tuple[Path, ...]) -> None:
+    from tensor_tutor.hosts.terminal.site import write_site
+
+    write_site(out, courses)
+
+
 @tensor_tutor.command(help=_("Show versions, back ends, devices, confinement and the data folder."))
 def doctor() -> None:
     from tensor_tutor.hosts.terminal.doctor import examine

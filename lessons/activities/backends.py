@@ -3,7 +3,7 @@
 from tensor_tutor.lessons.activities.visit import Json, Request, Visit
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.runner import BackendChoice
-from tensor_tutor.tutor.runner.messages import INSTALL_TORCH
+from tensor_tutor.tutor.runner.messages import IN_A_BROWSER, INSTALL_TORCH, NO_TORCH_IN_A_BROWSER
 from tensor_tutor.tutor.trace.model import Trace
 from tensor_tutor.visual import markup
 
@@ -36,6 +36,8 @@ def usable(visit: Visit, backend: BackendChoice) -> tuple[BackendChoice, str]:
 
 
 def how_to_add_torch(meanwhile: str) -> str:
+    if IN_A_BROWSER:
+        return markup.notice("plain", meanwhile, markup.sentences(_(NO_TORCH_IN_A_BROWSER)))
     how = _("To add it, run this where Tensor Tutor is installed, and then start it again:")
     html = markup.sentences(how) + markup.code(INSTALL_TORCH) + markup.sentences(meanwhile)
     return markup.notice("plain", _("PyTorch is not installed"), html)

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import Protocol
 
-from tensor_tutor.lessons.activities.report import advice_on
+from tensor_tutor.lessons.activities.report import advice_on, first_step_to_show
 from tensor_tutor.lessons.catalog import (
     Aside,
     Example,
@@ -32,6 +32,7 @@ from tensor_tutor.visual import markup
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown")
 _MOST_NOTES = 2
+_LONGEST_TITLE = 120
 
 
 class DeckError(Exception):
@@ -48,6 +49,16 @@ def deck_of_lesson(lesson: Lesson, run: Run) -> Deck:
 
 def deck_of_trace(trace: Trace, title: str, first: int = 0) -> Deck:
     return Deck(title, (_figure_with_advice(trace, first), *_failed_cells(trace)))
+
+
+def deck_of_edit(trace: Trace, original: str) -> Deck:
+    """It opens where the program parts from `original`."""
+    return deck_of_trace(trace, _("What if?"), first_step_to_show(trace, original))
+
+
+def title_of_program(given: str) -> str:
+    """`given` comes from a link."""
+    return given[:_LONGEST_TITLE] or _("Playground")
 
 
 def deck_of_file(path: Path, run: RunFile) -> Deck:

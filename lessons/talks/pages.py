@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from html import escape
 
 from tensor_tutor.lessons.talks import words
@@ -37,6 +38,10 @@ def exported_page(deck: Deck) -> str:
     """The same page with every file inside it, under a policy that forbids any request."""
     policy = f'<meta http-equiv="Content-Security-Policy" content="{_OFFLINE}">'
     return _deck_page(deck, policy + offline.style(_SHEET), offline.scripts(_ENTRY), served=False)
+
+
+def file_name(deck: Deck) -> str:
+    return (re.sub(r"\W+", "-", deck.title.lower()).strip("-") or "tensor-tutor") + ".html"
 
 
 def _deck_page(deck: Deck, head: str, scripts: str, *, served: bool) -> str:

@@ -1,6 +1,7 @@
 """The words for each way that a run can be stopped."""
 
 import signal
+import sys
 from typing import Literal
 
 from msgspec.structs import replace
@@ -11,6 +12,10 @@ from tensor_tutor.tutor.runner.scratch import MOST_ENTRIES
 from tensor_tutor.tutor.trace.model import Failure, Span
 
 INSTALL_TORCH = 'pip install "torch>=2.13,<2.14"'
+IN_A_BROWSER = sys.platform == "emscripten"
+NO_TORCH_IN_A_BROWSER = N_(
+    "PyTorch does not run in a browser. To use it, install Tensor Tutor on your computer."
+)
 
 STOPS: dict[str, tuple[Literal["limit", "exit", "input", "crash", "refusal"], str, str]] = {
     "time": (
@@ -141,6 +146,8 @@ def with_remedy(refusal: Failure, *, torch_installed: bool, simulated: bool = Fa
         )
     elif torch_installed:
         remedy = _("PyTorch is installed: choose the auto or torch back end to run this.")
+    elif IN_A_BROWSER:
+        remedy = _(NO_TORCH_IN_A_BROWSER)
     else:
         remedy = _("To add PyTorch, run: {install}").format(install=INSTALL_TORCH)
     return replace(refusal, message=f"{refusal.message}\n{remedy}")

@@ -1,6 +1,5 @@
 """The lecturer's routes: a deck's page and its export, "what if?", and control of a room."""
 
-import re
 from collections import OrderedDict
 from threading import Lock
 from urllib.parse import quote, urlencode
@@ -22,10 +21,16 @@ from tensor_tutor.hosts.app.server.assets import files_url
 from tensor_tutor.hosts.app.server.guard import is_loopback, learner_in
 from tensor_tutor.hosts.app.server.site import Site
 from tensor_tutor.lessons.activities.drafts import DRAFT_BYTES
-from tensor_tutor.lessons.activities.report import first_step_to_show
 from tensor_tutor.lessons.links import LinkError, unpack
-from tensor_tutor.lessons.talks.decks import DeckError, deck_of_file, deck_of_lesson, deck_of_trace
-from tensor_tutor.lessons.talks.pages import exported_page, presenter_page
+from tensor_tutor.lessons.talks.decks import (
+    DeckError,
+    deck_of_edit,
+    deck_of_file,
+    deck_of_lesson,
+    deck_of_trace,
+    title_of_program,
+)
+from tensor_tutor.lessons.talks.pages import exported_page, file_name, presenter_page
 from tensor_tutor.lessons.talks.slides import Deck, Unrun
 from tensor_tutor.lessons.talks.wire import deck_data
 from tensor_tutor.tutor.i18n import N_, _
@@ -34,7 +39,6 @@ from tensor_tutor.tutor.source import SourceError, repair
 from tensor_tutor.tutor.trace.model import Trace
 
 _KEPT_DECKS = 64
-_LONGEST_TITLE = 120
 _LOCKED = N_(
     "Running code is locked. Open the address that Tensor Tutor printed in the terminal, "
     "then come back."
@@ -159,15 +163,14 @@ class _Lectern:
             return RedirectResponse(
                 under_prefix(f"/present?{urlencode(request.query_params)}"), 303
             )
-        name = re.sub(r"\W+", "-", deck.title.lower()).strip("-") or "tensor-tutor"
-        saved_as = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name)}.html"}
+        saved_as = {"content-disposition": f"attachment; filename*=UTF-8''{quote(file_name(deck))}"}
         return HTMLResponse(exported_page(deck), headers=saved_as)
 
     def _deck_for(self, request: Request) -> Deck:
         site, query = self._site, request.query_params
         if "code" in query:
             source = unpack(query["code"])
-            title = query.get("title", "")[:_LONGEST_TITLE] or _("Playground")
+            title = title_of_program(query.get("title", ""))
             if not self._may_run_unasked(request, source):
                 return Deck(title, (Unrun(source),))
             return deck_of_trace(self._run(request, source), title)
@@ -203,9 +206,8 @@ class _Lectern:
             raise RoomError(str(error), 422) from error
         if not self._site.runner.confined:
             self._approved.add(edit.source)
-        trace = self._run(request, source)
-        first = first_step_to_show(trace, edit.original)
-        return JSONResponse(deck_data(self._keep(deck_of_trace(trace, _("What if?"), first))))
+        deck = deck_of_edit(self._run(request, source), edit.original)
+        return JSONResponse(deck_data(self._keep(deck)))
 
 
 def _door(address: str, code: str) -> dict[str, str]:

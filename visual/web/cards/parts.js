@@ -13,12 +13,14 @@ const ICONS = {
   compare: "M4 8h13l-3-3M17 8l-3 3M20 16H7l3-3M7 16l3 3",
   download: "M12 4v11M7.500 10.500 12 15l4.500-4.500M5 16v4h14v-4",
   edit: "M4 20l1-4.500L16.500 4 20 7.500 8.500 19zM14 6.500l3.500 3.500",
+  erase: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
   hint: "M9.500 17v-2.500a5.500 5.500 0 1 1 5 0V17zM10 20.500h4",
   link: "M10 8H7a4 4 0 0 0 0 8h3M14 8h3a4 4 0 0 1 0 8h-3M8.500 12h7",
   outside: "M10 5H5v14h14v-5M14 4h6v6M20 4l-9 9",
   present: "M3 5h18v11H3zM12 16v4M8 20h8",
   solution:
     "M2.500 12C7 4.500 17 4.500 21.500 12 17 19.500 7 19.500 2.500 12zM12 9.500a2.500 2.500 0 1 0 .01 0",
+  upload: "M12 15V4M7.500 8.500 12 4l4.500 4.500M5 16v4h14v-4",
 };
 
 /** @typedef {keyof typeof ICONS} Icon */
@@ -135,7 +137,8 @@ export function backendSwitch(host, chosen, onChange) {
     ["engine", word(host, "engine")],
     ["torch", "PyTorch"],
   ];
-  return labelled(host, "backend", radios(options, chosen, onChange, "page-switch"));
+  const group = labelled(host, "backend", radios(options, chosen, onChange, "page-switch"));
+  return Object.assign(group, { hidden: Boolean(host.engineOnly) });
 }
 
 /** A button that opens a small sheet under itself. */

@@ -142,8 +142,11 @@ export class PlaygroundCard {
     if (!picture) this.#putInAddress(null);
     const about = () => ({ about: noLink || host.words.shareProgram, canShare: !noLink });
     const backend = bench.backend === "auto" ? "" : bench.backend;
+    const comparing = [icon("compare"), word(host, "compare")];
     this.#waysOut.replaceChildren(
-      button("page-button", () => this.#compare(source), icon("compare"), word(host, "compare")),
+      ...(host.engineOnly
+        ? []
+        : [button("page-button", () => this.#compare(source), ...comparing)]),
       ...(code ? presenting(host, { backend, code }) : []),
       shareMenu(host, about),
     );

@@ -18,6 +18,7 @@
  * @property {() => Query} query Of this page's address.
  * @property {(query: string) => void} setQuery Changes it, with no new entry in the history.
  * @property {boolean} presents Whether the host can present a program and export it.
+ * @property {boolean} [engineOnly] Whether there can be no PyTorch to choose or to compare with.
  */
 
 /**

@@ -1,6 +1,6 @@
 // The keys. This one table binds them and lists them.
 
-/** @import {Talk} from "./main.js" */
+/** @import {Talk} from "./talk.js" */
 
 /**
  * @typedef {object} Command
@@ -38,15 +38,22 @@ export function commandsOf(talk) {
     letter("svg", "s", () => show.view?.player?.save("svg")),
     letter("png", "p", () => show.view?.player?.save("png")),
   ];
-  const withServer = [
+  const withBackstage = [
     letter("edit", "e", () => talk.edit()),
     command("original", ["backspace", "escape"], ["Backspace"], () => show.leaveDetour()),
+    letter("export", "d", () => talk.backstage?.download()),
+  ];
+  const withRoom = [
     letter("room", "q", () => talk.invite()),
     letter("vote", "v", () => talk.toggleVote()),
-    letter("export", "d", () => talk.download()),
   ];
   const keys = command("keys", ["?", "？", "h"], ["?"], () => talk.listKeys());
-  return [...everywhere, ...(talk.served ? withServer : []), keys];
+  return [
+    ...everywhere,
+    ...(talk.backstage ? withBackstage : []),
+    ...(talk.served ? withRoom : []),
+    keys,
+  ];
 }
 
 function toggleFullScreen() {

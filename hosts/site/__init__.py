@@ -1,0 +1,1 @@
+"""The tutor as a static site. `build` writes it; `browser` and `web` are what it runs."""

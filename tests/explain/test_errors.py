@@ -7,6 +7,7 @@ import pytest
 
 from tensor_tutor.tutor.explain import MISCONCEPTIONS, caption, fixes, notes
 from tensor_tutor.tutor.explain.errors import RULES
+from tests.support.broken_models import BROKEN_MODELS
 
 SETUP = """import torch, torch.nn.functional as F
 x = torch.arange(12.0).view(3, 4)
@@ -262,7 +263,7 @@ EXAMPLES = [
         "target-shape",
         "F.cross_entropy(x, i[:, None])",
         "shape (3,)",
-        "F.cross_entropy(x, i[:, None].reshape(3))",
+        "F.cross_entropy(x, i[:, None].squeeze(1))",
     ),
     error("target-shape", "F.cross_entropy(x.T, i)", "shape (4,)"),
     error("class-range", "F.cross_entropy(x, i + 2)", "0 to 3. There is no class 4"),
@@ -303,6 +304,7 @@ def test_every_rule_has_an_example():
     # tests/runner/test_pretend_gpu.py has the examples for these.
     about_devices = {"no-gpu", "two-devices", "numpy-from-gpu"}
     shown = {example.values[0].kind for example in EXAMPLES} | about_devices
+    shown |= {program.kind for program in BROKEN_MODELS}
     assert shown == {rule.kind for rule in RULES}
 
 

@@ -2,13 +2,16 @@
 
 import ast
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
-from ..i18n import _
-from ..trace.model import Failure, Step, TensorState
+from ..axes import Axes, Axis, axes_of, described
+from ..i18n import _, paragraph
+from ..trace.model import Failure, ModuleCall, Step, TensorState, Trace
 from .program import Code, Edit, Program
+from .words import code
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class Case:
     failed_step: Step | None
     found: re.Match[str]
     """Where the rule's pattern matched the message."""
+    trace: Trace | None = None
+    """None for a caption, which knows its one step and nothing that led to it."""
 
     @property
     def step(self) -> Step:
@@ -58,6 +63,37 @@ class Case:
                 return place
         raise LookupError("no input is like that")
 
+    @cached_property
+    def _axes(self) -> dict[tuple[int, tuple[int, ...]], Axes]:
+        known = {}
+        followed = axes_of(self.trace).steps if self.trace else ()
+        for step, found in zip(self.program.steps, followed, strict=False):
+            tensors = (*step.inputs, *step.outputs)
+            for tensor, axes in zip(tensors, (*found.inputs, *found.outputs), strict=False):
+                known[tensor.id, tensor.shape] = axes
+        return known
+
+    def axes(self, tensor: TensorState) -> Axes:
+        return self._axes.get((tensor.id, tensor.shape)) or tuple(map(Axis, tensor.shape))
+
+    def shape(self, tensor: TensorState) -> str:
+        """With the names that its axes are known by."""
+        return described(self.axes(tensor))
+
+    def calls(self, step: Step) -> list[ModuleCall]:
+        """The module calls that a step ran in, outermost first."""
+        return [self.trace.modules[number] for number in step.modules] if self.trace else []
+
+    def where(self, place: Step | Code) -> str:
+        """Such as "line 7"."""
+        line = place.span.line if isinstance(place, Step) else getattr(place.node, "lineno", 0)
+        if not line:
+            raise LookupError("that code was not found")
+        part = self.trace.locate(line) if self.trace else None
+        if part and part.file:
+            return _("line {line} of {file}").format(line=part.own_line(line), file=code(part.file))
+        return _("line {line}").format(line=line)
+
     def out_of_place(self, call: Code | None = None) -> Edit | None:
         """Turn `x += y` or `x.add_(y)` into a statement that makes a new tensor."""
         call = self.code if call is None else call
@@ -76,12 +112,26 @@ class Case:
 
 
 class Diagnosis:
-    """The broken rule in one or two sentences, and edits worth trying, best first."""
+    """The broken rule and its cause, and edits worth trying, best first.
 
-    def __init__(self, text: str, *edits: Edit | None, misconception: str | None = None) -> None:
-        self.text = text
+    Edits with the same reason are ways to do one thing, and only one of them is offered.
+    """
+
+    def __init__(
+        self, text: str | Iterable[str], *edits: Edit | None, misconception: str | None = None
+    ) -> None:
+        self.text = text if isinstance(text, str) else paragraph(filter(None, text))
         self.edits = [edit for edit in edits if edit is not None]
         self.misconception = misconception
+
+
+def together(*edits: Edit | None) -> Edit | None:
+    """One change in several places, with the first's reason. None unless all of them were found."""
+    found = [edit for edit in edits if edit is not None]
+    if not found or len(found) < len(edits):
+        return None
+    first, *rest = {edit.place: edit for edit in found}.values()
+    return replace(first, reason=found[0].reason, also=tuple(rest))
 
 
 class Rule(NamedTuple):

@@ -1,17 +1,20 @@
 """Finds the rule that an error broke."""
 
+import ast
 import re
 
+from msgspec.structs import replace
+
 from ..axes import StepAxes
-from ..trace.model import Failure, Step
+from ..trace.model import Failure, Step, Trace
 from . import (
     errors_autograd,
     errors_calls,
     errors_devices,
     errors_dtypes,
     errors_indexing,
-    errors_losses,
     errors_shapes,
+    models,
 )
 from .diagnosis import Case, Diagnosis, Rule
 from .program import Program
@@ -19,7 +22,7 @@ from .words import NONSENSE, with_names
 
 RULES: tuple[Rule, ...] = (
     *errors_devices.RULES,
-    *errors_losses.RULES,
+    *models.RULES,
     *errors_shapes.RULES,
     *errors_indexing.RULES,
     *errors_dtypes.RULES,
@@ -33,21 +36,38 @@ _NAMING = frozenset({*errors_shapes.RULES, *errors_indexing.RULES})
 
 
 def diagnose(
-    program: Program, failure: Failure, step: Step | None, axes: StepAxes | None = None
+    program: Program,
+    failure: Failure,
+    step: Step | None,
+    axes: StepAxes | None = None,
+    trace: Trace | None = None,
 ) -> tuple[str, Diagnosis] | None:
     """The first rule that explains `failure`: its kind, and what it says."""
     if failure.kind != "exception":
         return None
+    step = step and _as_seen_there(program, step)
     for rule in RULES:
         if found := re.search(rule.pattern, failure.message):
             given = with_names(step, axes) if step and rule in _NAMING else step
             try:
-                diagnosis = rule.diagnose(Case(program, failure, given, found))
+                diagnosis = rule.diagnose(Case(program, failure, given, found, trace))
             except NONSENSE:
                 continue
             if diagnosis is not None:
                 return rule.kind, diagnosis
     return None
+
+
+def _as_seen_there(program: Program, step: Step) -> Step:
+    """Outside a class, what `forward` returned goes by the call, since `self` means nothing."""
+    node = program.code(step.span).node
+    if node is None or any(isinstance(n, ast.ClassDef) for n in program.syntax.ancestors(node)):
+        return step
+    inputs = []
+    for place, given in enumerate(step.inputs):
+        operand = program.operand(step, place).node if "self." in given.label else None
+        inputs.append(replace(given, label=program.syntax.label(operand)) if operand else given)
+    return replace(step, inputs=tuple(inputs))
 
 
 def failed_step(steps: tuple[Step, ...], failure: Failure) -> int | None:

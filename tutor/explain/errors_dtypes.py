@@ -9,7 +9,7 @@ from .diagnosis import Case, Diagnosis, Rule
 from .program import Edit
 from .words import say
 
-_CASTS = {
+CASTS = {
     "float64": "double",
     "float32": "float",
     "float16": "half",
@@ -24,10 +24,10 @@ _DTYPE_NAMES = r"(b?float\d*|u?int\d*|long|double|half|bool)\b"
 
 
 def cast(case: Case, place: int, dtype: str) -> Edit | None:
-    if dtype not in _CASTS:
+    if dtype not in CASTS:
         return None
     reason = say(_("Convert {x} to {dtype}."), x=case.step.inputs[place], dtype=dtype)
-    return case.operand(place).append(f".{_CASTS[dtype]}()", reason)
+    return case.operand(place).append(f".{CASTS[dtype]}()", reason)
 
 
 def _mixed(case: Case) -> Diagnosis | None:

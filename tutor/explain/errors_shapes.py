@@ -66,7 +66,9 @@ def _element_count(case: Case) -> Diagnosis:
         range(len(shape)) if len(written) == len(shape) and -1 not in shape else ()
     ):
         rest = prod(shape[:dim] + shape[dim + 1 :])
-        if rest > 0 and x.numel % rest == 0:
+        # A size that stands where it stood is right, and changing it would mix the axes.
+        is_kept = shape[: dim + 1] == x.shape[: dim + 1]
+        if rest > 0 and x.numel % rest == 0 and not is_kept:
             reason = _("Let PyTorch work that size out; it comes to {size}.")
             edits.append(written[dim].replace("-1", reason.format(size=x.numel // rest)))
     sentence = say(text, x=x, elements=words.elements(x.numel), shape=shape, product=product or 1)
@@ -329,7 +331,8 @@ def _inner_sizes(case: Case) -> Diagnosis | None:
     if len(b.shape) > 1 and b.shape[-1] == left:
         edits.append(case.operand(1).append(".T" if len(b.shape) == 2 else ".mT", _transposing(b)))
     if len(a.shape) > 1 and a.shape[-2] == right:
-        edits.append(case.operand(0).append(".T" if len(a.shape) == 2 else ".mT", _transposing(a)))
+        reason = _("Transpose the one on the left.") if a.label == b.label else _transposing(a)
+        edits.append(case.operand(0).append(".T" if len(a.shape) == 2 else ".mT", reason))
     if a.shape == b.shape and isinstance(case.code.node, ast.BinOp):
         product = f"{case.operand(0).atom} * {case.operand(1).atom}"
         edits.append(case.code.replace(product, _("If you meant element by element, that is `*`.")))

@@ -87,7 +87,7 @@ def _explanation(trace: Trace, program: Program, failure: Failure) -> Note | Non
     place = failed_step(trace.steps, failure)
     step = None if place is None else trace.steps[place]
     axes = None if place is None else axes_of(trace).steps[place]
-    if explained := diagnose(program, failure, step, axes):
+    if explained := diagnose(program, failure, step, axes, trace):
         kind, rule = explained
         return Note(kind, "error", rule.text, failure.span, place, rule.misconception)
     return None

@@ -18,6 +18,8 @@ class Edit:
     place: SourceRange
     text: str
     reason: str
+    also: tuple["Edit", ...] = ()
+    """Changes in other places that go with it."""
 
 
 @dataclass(frozen=True)

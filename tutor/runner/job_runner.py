@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from tensor_tutor.tutor.runner.jobs import BackendName, Reply, Task, is_device, simulates_gpu
 from tensor_tutor.tutor.runner.limits import KB, Limits
+from tensor_tutor.tutor.runner.stopping import trial_steps
 from tensor_tutor.tutor.runner.transcript import Transcript
 
 # The trace format is imported late, so that a worker can start loading first.
@@ -60,7 +61,7 @@ class JobRunner:
             # The engine would not refuse. It would answer as a computer with no GPU does.
             backend = "torch"
         job = {"source": source, "show_last": show_last, "seed": seed}
-        job |= {"parts": list(cells), "cells": len(cells)}
+        job |= {"parts": list(cells), "cells": len(cells), "trial": trial_steps()}
         preload = ["numpy"] if "numpy" in source else []
         used: BackendName
         if len(encoded) > self.limits.source_kb * KB:

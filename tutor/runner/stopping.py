@@ -1,4 +1,4 @@
-"""Lets one thread stop the runs of another."""
+"""Ends runs early: when another thread says so, or when a trial has got far enough."""
 
 import threading
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 _events: ContextVar[tuple[threading.Event, ...]] = ContextVar("stop_events", default=())
+_trial: ContextVar[int | None] = ContextVar("trial_steps", default=None)
 
 
 class Stopped(Exception):
@@ -34,3 +35,20 @@ def stop_events() -> tuple[threading.Event, ...]:
 def raise_if_stopped() -> None:
     if any(event.is_set() for event in _events.get()):
         raise Stopped
+
+
+@contextmanager
+def on_trial(steps: int) -> Iterator[None]:
+    """A run in this block need only get past so many steps.
+
+    It then has a second, plus the time that those took, before it ends as at the time limit.
+    """
+    token = _trial.set(steps)
+    try:
+        yield
+    finally:
+        _trial.reset(token)
+
+
+def trial_steps() -> int | None:
+    return _trial.get()

@@ -81,6 +81,8 @@ class Recorder:
         self.inside: Whole | None = None
         self.settle: Callable[[Tensor], None] = lambda output: None
         """Lets the engine compute a result that it has put off, now that it will be drawn."""
+        self.on_call: Callable[[int], None] | None = None
+        """Hears of `total` before each call, and may end the run."""
         self.loading = False
         """Whether a data loader is fetching a batch."""
         self.snapshots = Snapshots(torch)
@@ -112,6 +114,8 @@ class Recorder:
 
     def glance(self, op: str, values: Sequence[object]) -> Glance | None:
         """A call with these arguments is about to run. None means that it is no step."""
+        if self.on_call is not None:
+            self.on_call(self._folder.total)
         with self.harmless:
             run = self.run
             site = self._sites.find(sys._getframe(1), op, run.name if run else "")

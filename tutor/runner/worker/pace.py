@@ -1,8 +1,8 @@
-"""Finds out, at the time limit, whether PyTorch could finish what the engine did not."""
+"""Watches a run's time: whether PyTorch could finish it, and when a trial has had enough."""
 
 import ast
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 from types import FrameType
 
@@ -11,6 +11,26 @@ from tensor_tutor.tutor.trace.syntax import parse
 
 _SAMPLES = 7
 _MOST_SECONDS = 0.3
+_TRIAL_SECONDS = 1.0
+_TRIAL_MARGIN = 8
+"""A change may add steps of its own before the place that it has to get past."""
+
+
+class Trial:
+    """Ends a run soon after it has passed a number of steps."""
+
+    def __init__(self, steps: int, stop: Callable[[], object]) -> None:
+        self._steps = steps + _TRIAL_MARGIN
+        self._stop = stop
+        self._began = time.process_time()
+        self._deadline: float | None = None
+
+    def check(self, total: int) -> None:
+        if total > self._steps:
+            now = time.process_time()
+            self._deadline = self._deadline or now + _TRIAL_SECONDS + (now - self._began)
+            if now > self._deadline:
+                self._stop()
 
 
 class Pace:

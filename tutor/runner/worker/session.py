@@ -20,7 +20,7 @@ from tensor_tutor.tutor.runner.jobs import simulates_gpu
 from tensor_tutor.tutor.runner.limits import KB, MB, Limits
 from tensor_tutor.tutor.runner.wire import Kind, encode
 from tensor_tutor.tutor.runner.worker.backends import LoadedBackend
-from tensor_tutor.tutor.runner.worker.pace import Pace
+from tensor_tutor.tutor.runner.worker.pace import Pace, Trial
 from tensor_tutor.tutor.runner.worker.plots import Plots, display
 from tensor_tutor.tutor.runner.worker.program import FILENAME, CallSite, Script, running, unwound
 from tensor_tutor.tutor.runner.worker.shape_annotations import accept_shape_annotations
@@ -170,6 +170,8 @@ class Session:
             on_open=self._send_step,
             on_step=self._send_aftermath,
         )
+        if (steps := self._job.get("trial")) is not None:
+            self._recorder.on_call = Trial(steps, lambda: self._stop("time")).check
         self._recording.enter_context(self._backend.recording(self._recorder))
         self._execute()
 

@@ -1,0 +1,355 @@
+"""Backward passes that fail: where the graph was used up or overwritten."""
+
+import ast
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from ...i18n import _
+from ...trace.model import Step, TensorState
+from ..diagnosis import Case, Diagnosis, Rule, together
+from ..program import Code, Edit
+from ..words import code, say
+from . import history
+from .building import constructor, enclosing
+from .history import name_of
+
+_LOOPS = ast.For | ast.While
+_SECOND = "backward through the graph a second time"
+_CHANGED = (
+    r"by an inplace operation: \[\S+ \[([\d, ]*)\]\](?:, which is output \d+ of ([A-Za-z]+))?"
+)
+
+
+def steps_behind(case: Case, root: TensorState, *, recorded: bool = True) -> list[int]:
+    """The places of the steps that a tensor was computed by, latest first."""
+    needed, found = {root.id}, []
+    for place in reversed(range(len(case.program.steps))):
+        step = case.program.steps[place]
+        if (
+            step.family != "backward"
+            and step.op not in ("step", "zero_grad")
+            and any(out.id in needed for out in step.outputs)
+        ):
+            found.append(place)
+            needed |= {given.id for given in step.inputs if given.grad_fn or not recorded}
+    return found
+
+
+def _passes(case: Case) -> list[int]:
+    steps = enumerate(case.program.steps)
+    return [place for place, step in steps if step.family == "backward" and step.error is None]
+
+
+def _updates(steps: Sequence[Step]) -> list[Step]:
+    """The steps that changed a parameter."""
+    return [
+        step
+        for step in steps
+        if step.op == "step"
+        or (
+            step.effect == "write"
+            and any(x.requires_grad and not x.grad_fn for x in step.inputs[:1])
+        )
+    ]
+
+
+class _Crossing(NamedTuple):
+    """A tensor from before a backward pass, which is used with its graph after it."""
+
+    tensor: TensorState
+    maker: Step
+    user: Step
+    backward: int
+
+
+def _crossings(case: Case) -> list[_Crossing]:
+    steps, found = case.program.steps, []
+    behind = set(steps_behind(case, case.x))
+    for last in _passes(case)[:-4:-1]:
+        made = {
+            out.id: step for step in steps[:last] for out in step.outputs if step.effect != "same"
+        }
+        # A fold breaks the trail, and then any use counts.
+        is_folded = any(step.folded for step in steps[last:])
+        for place, step in enumerate(steps[last + 1 :], last + 1):
+            if (place in behind or is_folded) and any(out.grad_fn for out in step.outputs):
+                found += [
+                    _Crossing(x, made[x.id], step, last)
+                    for x in step.inputs
+                    if x.grad_fn and x.id in made
+                ]
+        if found:
+            break
+    return found
+
+
+def _is_remade(case: Case, crossing: _Crossing) -> bool:
+    return any(step.span == crossing.maker.span for step in case.program.steps[crossing.backward :])
+
+
+def _never_reset(case: Case) -> list[_Crossing]:
+    """Where the next turn's start was folded away: variables that the loop only ever builds on."""
+    steps, last, loop = case.program.steps, _passes(case)[-1], enclosing(case.code, _LOOPS).node
+    if loop is None or not any(step.folded for step in steps[last:]):
+        return []
+    found, inside = [], set(ast.walk(loop))
+    made = {out.id: (out, step) for step in steps[:last] for out in step.outputs if out.grad_fn}
+    for binding in steps[last - 1].names:
+        mentions = case.program.mentions.get(binding.name.partition("[")[0], [])
+        uses = [(n, case.code.at(n).statement) for n in mentions if n in inside]
+        reads = {each for n, each in uses if isinstance(n.ctx, ast.Load)}
+        stores = {each for n, each in uses if isinstance(n.ctx, ast.Store)}
+        if (
+            stores
+            and stores <= reads
+            and binding.tensor in made
+            and not any("detach" in s.text for s in stores)
+        ):
+            tensor, maker = made[binding.tensor]
+            found.append(_Crossing(tensor, maker, maker, last))
+    return found
+
+
+def _carried(case: Case) -> Diagnosis | None:
+    crossings = [each for each in _crossings(case) if _is_remade(case, each)] or _never_reset(case)
+    first, steps = crossings[0], case.program.steps
+    if first.tensor.shape == () and first.user.op in ("add", "add_"):
+        text = _(
+            "{x} on {line} still holds the losses of earlier turns, whose graphs `backward` has "
+            "used. "
+            "Start it afresh after each `backward`, or call that on this turn's loss alone."
+        )
+        return Diagnosis(say(text, x=first.tensor, line=case.where(first.user)))
+    text = _(
+        "{x} is carried into the next turn on {line} with its graph, so this `backward` reaches "
+        "back "
+        "into the turn before, which is over. Detach it between turns; `retain_graph=True` is no "
+        "cure."
+    )
+    ids = {each.tensor.id for each in crossings}
+    held = [each.name for each in steps[first.backward - 1].names if each.tensor in ids]
+    reason = _("Keep the state's values, and drop its history.")
+    names = dict.fromkeys(name.partition("[")[0] for name in held)
+    lines = [_detaching(name, several=name not in held) for name in names]
+    edits = [_after(case.program.code(steps[first.backward].span), lines, reason)]
+    made = case.program.code(first.maker.span)
+    targets = [
+        n
+        for n in ast.walk(made.statement.node or ast.Pass())
+        if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)
+    ]
+    # Inside the loop over time, it would cut every step off from the last.
+    if targets and not enclosing(made, _LOOPS):
+        several = len(targets) == 1 and first.maker.op.startswith("lstm")
+        edits.append(
+            _after(made, [_detaching(made.at(n).text, several=several) for n in targets], reason)
+        )
+    name = (
+        code(next(iter(names)))
+        if names
+        else code(made.at(targets[0]).text)
+        if targets
+        else first.tensor
+    )
+    return Diagnosis(say(text, x=name, line=case.where(first.user)), *edits)
+
+
+def _detaching(name: str, *, several: bool) -> str:
+    return (
+        f"{name} = tuple(part.detach() for part in {name})"
+        if several
+        else f"{name} = {name}.detach()"
+    )
+
+
+def _after(place: Code, lines: list[str], reason: str) -> Edit | None:
+    statement = place.statement
+    if not lines or not isinstance(statement.node, ast.Expr | ast.Assign):
+        return None
+    gap = "\n" + place.program.syntax.indent(statement.node.lineno)
+    return statement.replace(gap.join([statement.text, *lines]), reason)
+
+
+def _shared(case: Case) -> Diagnosis | None:
+    crossing, steps = _crossings(case)[0], case.program.steps
+    earlier, made = steps[crossing.backward], case.program.code(crossing.maker.span).statement
+    if earlier.span == case.step.span:
+        text = _(
+            "{x} is computed once, on {line}, but every turn sends gradients back through it, and "
+            "the first `backward` freed its graph. Compute it in the loop, or detach it if it is "
+            "not to be trained."
+        )
+        return Diagnosis(
+            say(text, x=crossing.tensor, line=case.where(crossing.maker)), _into_loop(case, made)
+        )
+    text = _(
+        "{x}, from {made}, is behind two losses, and `backward` on {line} has freed its graph."
+    )
+    rule = say(text, x=crossing.tensor, made=case.where(crossing.maker), line=case.where(earlier))
+    before = [
+        s for s in steps[: crossing.backward] if crossing.tensor.id in [x.id for x in s.inputs]
+    ]
+    # One network that scores the same tensor for two losses is a discriminator.
+    twins = [
+        s
+        for s in before
+        if s.layer
+        and crossing.user.layer
+        and s.inputs[1:2]
+        and s.inputs[1].id == crossing.user.inputs[1].id
+    ]
+    if not twins:
+        return Diagnosis(
+            [rule, _("Add the losses up, and call `backward` once.")],
+            _retained(case, crossing.backward),
+        )
+    calls = [
+        each
+        for each in case.calls(twins[-1])
+        if each.inputs and each.inputs[0].id == crossing.tensor.id
+    ]
+    given = case.program.code(calls[0].span).arguments[0]
+    advice = _("If the first loss is not meant to train what made it, detach it there.")
+    return Diagnosis([rule, advice], given.append(".detach()", _("Detach it for the first loss.")))
+
+
+def _into_loop(case: Case, statement: Code) -> Edit | None:
+    loop = enclosing(case.code, _LOOPS).node
+    if statement.node is None:
+        return None
+    lines = range(statement.node.lineno, (statement.node.end_lineno or 0) + 1)
+    # New numbers in every turn would be another program.
+    draws = any(s.family == "create" and s.span.line in lines for s in case.program.steps)
+    siblings = getattr(case.program.syntax.parent(statement.node), "body", [])
+    if (
+        draws
+        or not isinstance(loop, _LOOPS)
+        or loop not in siblings
+        or not isinstance(statement.node, ast.Assign)
+    ):
+        return None
+    syntax, first = case.program.syntax, statement.at(loop.body[0])
+    following = siblings[siblings.index(statement.node) + 1]
+    reason = _("Compute it again in every turn.")
+    moved = first.replace(
+        f"{statement.text}\n{syntax.indent(loop.body[0].lineno)}{first.text}", reason
+    )
+    return together(
+        moved, Edit((*syntax.place(statement.node)[:2], *syntax.place(following)[:2]), "", reason)
+    )
+
+
+def _retained(case: Case, place: int) -> Edit | None:
+    steps = case.program.steps
+    if _updates(steps[place:]):
+        return None
+    reason = _("Keep the graph in the earlier pass. The two gradients then add up in `.grad`.")
+    return case.program.code(steps[place].span).add_argument("retain_graph=True", reason)
+
+
+def _second_backward(case: Case) -> Diagnosis:
+    text = _(
+        "An earlier backward pass freed the values that the graph behind {x} had saved. "
+        "Compute {x} again, or keep the graph."
+    )
+    passes, maker = _passes(case), case.program.maker(case.x)
+    is_old = passes and any(step is maker for step in case.program.steps[: passes[-1]])
+    if maker and is_old and case.program.steps[passes[-1]].span == case.step.span:
+        text = _(
+            "{x} is computed once, on {line}, and the first `backward` freed its graph. "
+            "Each turn needs a forward pass of its own."
+        )
+        return Diagnosis(say(text, x=case.x, line=case.where(maker)))
+    return Diagnosis(say(text, x=case.x), *(_retained(case, place) for place in passes[-1:]))
+
+
+def _overwrites(case: Case) -> list[Step]:
+    """The writes that can be the one which the message is about."""
+    steps, behind = case.program.steps, set(steps_behind(case, case.x))
+    updates = _updates(steps)
+    writes = [
+        (place, step)
+        for place, step in enumerate(steps)
+        if step.effect == "write" and step.outputs and not any(step is each for each in updates)
+    ]
+    shape, saver = case.sizes(1), case.found[2] or "?"
+    alike = [(p, s) for p, s in writes if s.outputs[0].shape == shape]
+    named = [
+        (p, s)
+        for p, s in alike
+        if any((x.grad_fn or "").startswith(saver.removesuffix("Backward")) for x in s.inputs[:1])
+    ]
+    found = [each for each in named or alike if each[0] in behind] or named or alike
+    return list({(s.span, s.layer and s.layer.name): s for _place, s in found}.values())
+
+
+def _early_update(case: Case) -> Diagnosis | None:
+    steps, behind = case.program.steps, steps_behind(case, case.x)
+    used = {x.id: place for place in behind for x in steps[place].inputs}
+    shape = sorted(case.sizes(1))
+    for update in reversed(_updates(steps)):
+        place = next(n for n, step in enumerate(steps) if step is update)
+        early = [x for x in update.inputs if used.get(x.id, place) < place]
+        if any(sorted(x.shape) == shape for x in early):
+            text = _(
+                "{op} on {line} changed {weight} after the forward pass had saved it for this "
+                "`backward`. "
+                "Run every `backward` before the update, or do the forward pass again after it."
+            )
+            weight = max(
+                early, key=lambda x: (len(x.shape) > 1, used[x.id] * (sorted(x.shape) == shape))
+            )
+            return Diagnosis(say(text, op=code(update.op), line=case.where(update), weight=weight))
+    return None
+
+
+def _not_in_place(case: Case, step: Step) -> Edit | None:
+    reason = _("Make a new tensor instead of writing into the old one.")
+    call = case.program.code(step.span)
+    match call.node:
+        case ast.Assign(targets=[ast.Subscript(value=ast.Name(id=name))], lineno=line):
+            copy = f"{name} = {name}.clone()\n{case.program.syntax.indent(line)}"
+            return call.replace(copy + call.text, _("Write into a copy."))
+    given = (
+        constructor(case, step).argument("inplace").code if step.layer else call.keyword("inplace")
+    )
+    return given.replace("False", reason) or (None if step.layer else case.out_of_place(call))
+
+
+def _saved_tensor_changed(case: Case) -> Diagnosis:
+    writes = _overwrites(case)
+    edits = [_not_in_place(case, step) for step in reversed(writes)]
+    edits = [*edits[:3], together(*edits)]
+    if len({(step.span.line, step.layer and step.layer.type) for step in writes}) != 1:
+        text = _(
+            "A tensor of shape {shape} was saved for the backward pass, and then overwritten in "
+            "place."
+        )
+        return Diagnosis(say(text, shape=case.sizes(1)), *edits)
+    step = writes[-1]
+    earlier = takewhile(lambda each: each is not step, case.program.steps)
+    makers = [
+        s for s in earlier if s.effect != "same" and step.inputs[0].id in [x.id for x in s.outputs]
+    ]
+    maker = makers[-1] if makers else None
+    if step.layer and maker:
+        text = _(
+            "The result of {maker} was saved for the backward pass, and {layer}, "
+            "made on {line} with `inplace=True`, overwrote it."
+        )
+        return Diagnosis(
+            say(text, maker=name_of(maker), layer=name_of(step), line=history.line_of(case, step)),
+            *edits,
+        )
+    text = _("{x} was saved for the backward pass, and then overwritten in place on {line}.")
+    return Diagnosis(say(text, x=step.outputs[0], line=case.where(step)), *edits)
+
+
+RULES = (
+    Rule("carried-graph", f"{_SECOND}|by an inplace operation", _carried),
+    Rule("shared-graph", _SECOND, _shared),
+    Rule("second-backward", _SECOND, _second_backward),
+    Rule("early-update", _CHANGED, _early_update),
+    Rule("saved-tensor-changed", _CHANGED, _saved_tensor_changed),
+)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from tensor_tutor.tutor.explain import notes
-from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.runner import Limits, Runner
 
 IMPORTS = """import copy
 import torch
@@ -32,15 +32,18 @@ BUGS, LOOK_ALIKES = cases("bugs.txt"), cases("look-alikes.txt")
 
 
 def main():
-    """`make test` runs these on the engine; this runs them on PyTorch as well."""
+    """`make test` runs some on the engine; this runs them all, on PyTorch as well."""
     faults = 0
-    with Runner() as runner:
-        for name, (source, expected) in (BUGS | LOOK_ALIKES).items():
-            ours, theirs = (notes(runner.run(source, backend=b)) for b in ("engine", "torch"))
-            if ours != theirs or [(note.kind, note.line) for note in theirs] != expected:
+    bugs, correct = BUGS | cases("more-bugs.txt"), LOOK_ALIKES | cases("more-look-alikes.txt")
+    with Runner(Limits(slack=6)) as runner:
+        for name, (source, expected) in (bugs | correct).items():
+            traces = [runner.run(source, backend=backend) for backend in ("engine", "torch")]
+            ours, theirs = ([(n.kind, n.line, n.text) for n in notes(t)] for t in traces)
+            errors = [trace.error for trace in traces if trace.error]
+            if errors or ours != theirs or [note[:2] for note in theirs] != expected:
                 faults += 1
-                print(name, ours, theirs, sep="\n  ")
-    print(f"{len(BUGS)} bugs and {len(LOOK_ALIKES)} look-alikes: {faults} wrong")
+                print(name, errors, ours, theirs, sep="\n  ", flush=True)
+    print(f"{len(bugs)} bugs and {len(correct)} look-alikes: {faults} wrong")
     return int(faults > 0)
 
 

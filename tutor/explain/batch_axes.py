@@ -24,17 +24,21 @@ class BatchAxes:
         self._loaded: set[Axis] = set()
         self._described: set[Axis] = set()
         self._implied: set[Axis] = set()
+        self.pictures: set[Axis] = set()
+        """What convolutions took as their batch. These may be the frames or tiles of one sample."""
+        for call in trace.modules:
+            if call.layer.settings.get("batch_first") is True and call.start < call.stop:
+                given = axes.steps[call.start].inputs[:1] if trace.steps[call.start].layer else ()
+                self._implied.update(x[0] for x in given if len(x) == 3)
         # A `collate_fn` may put the samples anywhere, as `pad_sequence` does.
-        is_stacked = not clues.says("collate_fn")
+        is_stacked = not clues.says(r"collate_fn|batch_size\s*=\s*None")
         for place, (step, found) in enumerate(zip(trace.steps, axes.steps, strict=True)):
             if step.error or not found.outputs:
                 continue
             if step.op == "DataLoader" and is_stacked:
                 self._loaded.update(x[0] for x in found.outputs if x and x[0].step == place)
-            elif step.layer and step.layer.settings.get("batch_first") is True:
-                self._implied.update(x[0] for x in found.inputs[:1] if len(x) == 3)
             elif step.op in ("conv1d", "conv2d") and len(found.inputs[0]) == int(step.op[4]) + 2:
-                self._implied.add(found.inputs[0][0])
+                self.pictures.add(found.inputs[0][0])
             function = clues.function(clues.node(step.span))
             if step.modules and trace.modules[step.modules[0]].start == place and function:
                 given = axes.modules[step.modules[0]].inputs
@@ -49,7 +53,7 @@ class BatchAxes:
             self._loaded.__contains__,
             is_named_batch,
             self._described.__contains__,
-            *(() if stated else (self._implied.__contains__,)),
+            *(() if stated else (self._implied.__contains__, self.pictures.__contains__)),
         ):
             if dims := [dim for dim, axis in enumerate(axes) if is_batch(axis)]:
                 return dims[0] if len(dims) == 1 else None

@@ -85,6 +85,10 @@ class Clues:
         match self._syntax.parent(value) if value else None:
             case ast.Assign(targets=[target, *_]) | ast.AnnAssign(target=target):
                 return target
+            case ast.Tuple(elts=values) as whole if value in values:
+                targets = self.target(whole)
+                if isinstance(targets, ast.Tuple) and len(targets.elts) == len(values):
+                    return targets.elts[values.index(value)]
         return None
 
     @cached_property

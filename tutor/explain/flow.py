@@ -47,7 +47,8 @@ class Flow:
     def before(self, tensor: TensorState, through: Callable[[Step], bool] = bool) -> Iterator[int]:
         """The steps that a tensor came from, latest first, going back `through` certain ones."""
         tensors = {tensor.id}
-        for place in range(self._makers.get(tensor.id, -1), -1, -1):
+        writes = (n for n in self.users(tensor.id) if self._steps[n].effect == "write")
+        for place in range(max(writes, default=self._makers.get(tensor.id, -1)), -1, -1):
             step = self._steps[place]
             if step.op not in _UPDATES and any(output.id in tensors for output in step.outputs):
                 yield place

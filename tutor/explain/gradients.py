@@ -47,7 +47,11 @@ def is_written_by_hand(run: Run, parameter: Trainable) -> bool:
     storages = {x.storage for step in uses for x in step.inputs if x.id == parameter.id}
     start = next((n for n, step in enumerate(run.steps) if step.op == "backward"), 0)
     writes = (step for step in run.steps[start:] if step.effect == "write" and step.op != "step")
-    return any(step.outputs[0].storage in storages for step in writes)
+    if any(step.outputs[0].storage in storages for step in writes):
+        return True
+    # `p.data = 0.9 * p.data + ...` is no step, but its right side is.
+    is_read = any(run.steps[n].op == "data" for n in run.flow.users(parameter.id))
+    return is_read and run.clues.says(r"\.data\s*=[^=]")
 
 
 def is_meant_to_be_fixed(run: Run, parameter: Trainable) -> bool:
@@ -61,3 +65,9 @@ def owners(parameters: list[Trainable]) -> list[str]:
     """Their layers' names, or else their own."""
     labels = (re.sub(r"\.(weight|bias)\w*$", "", each.label) for each in parameters)
     return sorted(filter(None, set(labels)))
+
+
+def uses_of(run: Run, parameter: Trainable) -> list[Step]:
+    """The steps that compute with it."""
+    steps = (run.steps[n] for n in run.flow.users(parameter.id))
+    return [step for step in steps if step.effect not in ("write", "same") and step.op != "data"]

@@ -6,7 +6,7 @@ import re
 from ..i18n import _
 from ..trace.model import Step, TensorState
 from . import words
-from .flow import rearranges
+from .flow import is_loss, rearranges
 from .suspicion import Check, Finding, Moment
 from .words import say
 
@@ -18,12 +18,21 @@ _PREDICTION = re.compile(r"pred|label|guess|y_?hat|^(cls|class(es)?)$|预测", r
 
 
 def _keeps_positions(step: Step) -> bool:
+    if step.op == "getitem" and step.family == "view":
+        return step.outputs[0].shape[-1:] == step.inputs[0].shape[-1:]
     return step.family == "elementwise" or step.op in (*_SOFTMAXES, "detach", "cpu", "to", "data")
 
 
 def _scoring(at: Moment, tensor: TensorState) -> Step | None:
     """The step that computed these numbers, before any scaling, masking or softmax."""
     return next((step for step in at.program.lineage(tensor) if not _keeps_positions(step)), None)
+
+
+def _is_linear(step: Step | None) -> bool:
+    """Whether it gives a row of scores for each row of its input, as a layer or as `x @ w`."""
+    if step is None or step.op not in ("matmul", "mm"):
+        return step is not None and step.op == "linear"
+    return [x.requires_grad and not x.grad_fn for x in step.inputs] == [False, True]
 
 
 def _compares_samples(at: Moment, step: Step | None) -> bool:
@@ -83,14 +92,18 @@ def _dim_within_sample(at: Moment, dim: int) -> int | None:
         return 1 if dim == 0 and rank == len(scoring.inputs[1].shape) else None
     if scoring.family == "matmul" and min(len(given.shape) for given in scoring.inputs) > 2:
         batch = at.run.batches.dim(at.axes.inputs[0])
-        return -1 if dim == 0 and batch in (0, None) and scoring.op != "einsum" else None
+        is_leading = batch == 0 or (batch is None and scoring.op != "einsum")
+        return -1 if dim == 0 and rank > 2 and is_leading else None
     is_model = scoring.op == "linear" or any(given.requires_grad for given in scoring.inputs)
     batch = at.run.batches.dim(at.axes.inputs[0], stated=True)
     if rank == 2 and weighs and at.step.op == "softmax" and not (batch == dim and is_model):
         return None
     if batch == dim and dim < rank - 1:
         return 1 if rank == 2 or (rank == 3 and at.x.shape[-1] == 1 and dim == 0) else -1
-    return 1 if batch is None and (rank, dim, scoring.op) == (2, 0, "linear") else None
+    # The start and the end of a span are each chosen among a passage's rows.
+    if at.x.shape[-1] == 2 and at.run.clues.says("span|start"):
+        return None
+    return 1 if batch is None and (rank, dim) == (2, 0) and _is_linear(scoring) else None
 
 
 def _reduction_over_batch(at: Moment) -> str | None:
@@ -105,13 +118,17 @@ def _reduction_over_batch(at: Moment) -> str | None:
     batch = at.run.batches.dim(axes)
     if batch is None or at.x.shape[batch] == 1 or axes[batch] in at.axes.outputs[0]:
         return None
+    is_stated = at.run.batches.dim(axes, stated=True) is not None
+    if axes[batch] in at.run.batches.pictures and not is_stated and len(step.dims) < 2:
+        return None
     shapes = {"x": at.x, "shape": at.x.shape, "dim": batch}
     if is_pick:
         text = _(
             "Dim {dim} of {x}, which has shape {shape}, is the batch, so this index keeps one "
             "sample and drops the rest. For one position of every sample, index dim 1."
         )
-        return say(text, **shapes) if step.scope else None
+        is_trained = any(is_loss(at.run.steps[n]) for n in at.run.flow.after(at.place))
+        return say(text, **shapes) if step.scope or is_trained else None
     text = _(
         "Dim {dim} of {x}, which has shape {shape}, is the batch, so {op} blends different "
         "samples, and its result, {new}, no longer has a row for each. Reduce only other dims."
@@ -153,7 +170,9 @@ def _argmax_over_batch(at: Moment) -> str | None:
     statement = at.code.statement.node
     targets = statement.targets if isinstance(statement, ast.Assign) else []
     is_named = any(_PREDICTION.search(ast.unparse(target)) for target in targets)
-    is_scores = (scoring and scoring.op == "linear") or re.search("logit|prob|score", at.x.label)
+    is_scores = _is_linear(scoring) or re.search("logit|prob|score", at.x.label)
+    if len(step.dims) == 2 and _is_linear(scoring):
+        is_named |= at.run.batches.dim(at.axes.inputs[0], stated=True) == 0
     if not (compared or (is_named and is_scores)) or _compares_samples(at, scoring):
         return None
     if len(step.dims) == 2:
@@ -161,7 +180,7 @@ def _argmax_over_batch(at: Moment) -> str | None:
             "With no dim given, `argmax` searches all of {x}, which has shape {shape}, and gives "
             "one position for the whole batch. For each sample's class, pass `dim=1`."
         )
-    elif scoring and scoring.op == "linear":
+    elif _is_linear(scoring):
         text = _(
             "Dim 0 of {x}, which has shape {shape}, is the batch, so this finds the best sample "
             "for each class. For each sample's class, pass `dim=1`."
@@ -186,7 +205,8 @@ def _batch_first(at: Moment) -> Finding | None:
     batch = at.run.batches.dim(at.axes.inputs[0], stated=at.x.shape[1] == 1 or is_first)
     if batch != time and (batch is not None or is_first or not _is_read_by_rows(at)):
         return None
-    if at.x.shape == (1, 1, at.x.shape[2]):
+    # A whole batch made into one sequence is how samples attend to each other on purpose.
+    if at.x.shape[0] == 1 and (is_first or at.x.shape[1] == 1):
         return None
     fields = {"layer": words.code(step.layer.name), "x": at.x, "shape": at.x.shape}
     if is_first:

@@ -74,6 +74,8 @@ def _cut_graph(run: Run) -> Iterator[Finding]:
         uses = run.flow.users(parameter.id)
         # Setting a parameter's first values is no use of it.
         uses = [n for n in uses if run.steps[n].effect not in ("write", "same")]
+        if not uses and (cause := _read_as_number(run, parameter)):
+            causes.setdefault(cause, []).append(parameter)
         for place in {run.steps[n].span: n for n in reversed(uses)}.values():
             by_step.setdefault(place, []).append(parameter)
     for place, parameters in sorted(by_step.items()):
@@ -125,6 +127,23 @@ def _cause(run: Run, start: int, parameter: Trainable) -> tuple[str, Span, int] 
         )
     op = callee(run.clues.node(step.span)) or step.op
     return say(text, op=words.code(op), x=words.code(x)), step.span, place
+
+
+def _read_as_number(run: Run, parameter: Trainable) -> tuple[str, Span, int] | None:
+    """A parameter that goes into the loss only as `p.item()`."""
+    for call in run.clues.calls("item"):
+        code = run.program.code(run.clues.span(call))
+        name = code.receiver.node
+        made = run.clues.values(name) if isinstance(name, ast.Name | ast.Attribute) else []
+        own = (s.span for s in run.steps if any(x.id == parameter.id for x in s.outputs))
+        if set(own).isdisjoint(map(run.clues.span, made)):
+            continue
+        for place, step in enumerate(run.steps):
+            is_user = any(each.node is call for each in run.program.code(step.span).operands)
+            if is_user and run.flow.backward_after(place) is not None:
+                text = _("`item()` gives a plain number, with no graph. Use {x} itself.")
+                return say(text, x=words.code(code.receiver.text)), run.clues.span(call), place
+    return None
 
 
 def _dropped(run: Run, start: int) -> tuple[str, Span, int] | None:
@@ -184,9 +203,18 @@ def _constant_term(run: Run, step: Step) -> Span | None:
             continue
         for factor in factors:
             for value in run.clues.values(factor) if isinstance(factor, ast.Name) else [factor]:
-                if isinstance(value, ast.Call) and callee(value) == "item":
+                if isinstance(value, ast.Call) and _is_item_of_graph(run, value):
                     return run.clues.span(value)
     return None
+
+
+def _is_item_of_graph(run: Run, call: ast.Call) -> bool:
+    tensor = run.program.code(run.clues.span(call)).receiver
+    if callee(call) != "item" or tensor.node is None:
+        return False
+    span = run.clues.span(tensor.node)
+    made = ((step, out) for step in run.steps for out in step.outputs if out.grad_fn)
+    return any(step.span == span or out.label == tensor.text for step, out in made)
 
 
 def _is_only_use(run: Run, cut: Step) -> bool:

@@ -145,6 +145,8 @@ def _collected(run: Run) -> Iterator[Finding]:
         for call in run.clues.calls("append"):
             is_beside = loops[-1] in run.clues.around(call, *LOOPS)
             if is_beside and [ast.unparse(given) for given in call.args] == [loss.id]:
+                if not _is_same_value(run, loss, call):
+                    continue
                 text = _(
                     "This keeps each turn's {loss} with its autograd graph, so all those graphs "
                     "stay in memory. Append {fix} instead."
@@ -152,6 +154,11 @@ def _collected(run: Run) -> Iterator[Finding]:
                 fix = words.code(f"{loss.id}.detach()")
                 text = say(text, loss=words.code(loss.id), fix=fix)
                 yield Finding(text, run.clues.span(call), place)
+
+
+def _is_same_value(run: Run, loss: ast.Name, other: ast.expr) -> bool:
+    first, last = sorted((loss.lineno, other.lineno))
+    return not any(first < value.lineno <= last for value in run.clues.values(loss))
 
 
 CHECKS: tuple[Check | RunCheck, ...] = (

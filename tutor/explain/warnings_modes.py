@@ -14,17 +14,18 @@ from .words import say
 
 _ON_PURPOSE = r"\bmc\b|mc_|_mc|mcdrop|monte|uncertain|calibrat|adabn|test.time|update_bn|不确定"
 _EVALUATION = re.compile(
-    r"pred|infer|evalu|accura|(^|[^a-z])(eval|test|val|valid\w*|dev|acc)([^a-z]|$)|测试|验证|预测",
+    r"pred|y_?hat|infer|evalu|accura|(^|[^a-z])(eval|test|val|valid\w*|dev|acc)([^a-z]|$)|测试|验证|预测",
     re.IGNORECASE,
 )
 _JUDGING = ("argmax", "max", "topk", "softmax", "sigmoid", "round", "gt", "ge", "eq", "multinomial")
 
 
 class _Use(NamedTuple):
-    """A call of a model, with its first layer that has two modes."""
+    """A call of a model, with its first part that has two modes."""
 
     call: ModuleCall
-    layer: Layer
+    part: str
+    is_norm: bool
     place: int
     has_graph: bool
 
@@ -45,27 +46,39 @@ def _has_modes(layer: Layer) -> bool:
 
 
 def _uses(run: Run) -> list[_Use]:
-    found: dict[int, _Use] = {}
+    calls = run.trace.modules
+    parts: dict[int, tuple[str, bool, int]] = {}
     models: list[int] = []
-    for number, call in enumerate(run.trace.modules):
+    for number, call in enumerate(calls):
         models.append(number if call.parent is None else models[call.parent])
-        model = run.trace.modules[models[-1]]
-        is_in_step = call.layer.settings.get("training") == model.layer.settings.get("training")
-        if models[-1] not in found and model is not call and _has_modes(call.layer) and is_in_step:
-            steps = run.steps[model.start : model.stop]
-            has_graph = any(out.grad_fn for step in steps for out in step.outputs)
-            if steps and not model.failed:
-                found[models[-1]] = _Use(model, call.layer, call.start, has_graph)
-    return list(found.values())
+        mode, layer = calls[models[-1]].layer.settings.get("training"), call.layer
+        if call.parent is not None and _has_modes(layer) and layer.settings["training"] == mode:
+            parts.setdefault(models[-1], (layer.name, "Norm" in layer.type, call.start))
+    for place, step in enumerate(run.steps):
+        is_function = step.op == "dropout" and step.modules and not step.layer
+        if (
+            is_function
+            and step.arguments.get("p") != 0
+            and ".training" in run.program.code(step.span).text
+        ):
+            parts.setdefault(step.modules[0], ("dropout", False, place))
+    found = []
+    for number, part in sorted(parts.items()):
+        steps = run.steps[calls[number].start : calls[number].stop]
+        has_graph = any(out.grad_fn for step in steps for out in step.outputs)
+        if steps and not calls[number].failed:
+            found.append(_Use(calls[number], *part, has_graph))
+    return found
 
 
 def _model(run: Run, use: _Use) -> str:
     """What the code that calls the model calls it."""
     node = run.clues.node(use.call.span)
-    is_named = isinstance(node, ast.Call) and isinstance(node.func, ast.Name | ast.Attribute)
-    return (
-        ast.unparse(node.func) if isinstance(node, ast.Call) and is_named else use.call.layer.name
-    )
+    return ast.unparse(node.func) if isinstance(node, ast.Call) else use.call.layer.name
+
+
+def _weights(run: Run, use: _Use) -> set[int]:
+    return {x.id for step in run.steps[use.call.start : use.call.stop] for x in step.inputs}
 
 
 def _missing_eval(run: Run) -> Iterator[Finding]:
@@ -83,7 +96,7 @@ def _missing_eval(run: Run) -> Iterator[Finding]:
         if first is None or _is_chosen(run, first, uses):
             continue
         use = first
-        if "BatchNorm" in (use.layer.built_in or ""):
+        if use.is_norm:
             text = _(
                 "{model} is evaluated here in training mode, so {layer} normalises by this "
                 "batch's own statistics, and updates its running averages. Call {fix} first."
@@ -94,7 +107,7 @@ def _missing_eval(run: Run) -> Iterator[Finding]:
                 "random, and the result changes from call to call. Call {fix} first."
             )
         model = _model(run, use)
-        names = {"model": model, "layer": use.layer.name, "fix": f"{model}.eval()"}
+        names = {"model": model, "layer": use.part, "fix": f"{model}.eval()"}
         text = say(text, **{field: words.code(name) for field, name in names.items()})
         yield Finding(text, use.call.span, use.place)
 
@@ -105,11 +118,13 @@ def _is_evaluation(run: Run, use: _Use) -> bool:
     passes = [n for n, step in enumerate(run.steps) if step.family == "backward"]
     if (run.trace.unrecorded or run.trace.failures) and not any(n > use.place for n in passes):
         return False
-    loads = run.clues.calls("load_state_dict", "load")
-    if not any(n < use.place for n in passes) and not loads:
+    scope = run.steps[call.start].scope
+    learning = {parameter.id for parameter in run.training.parameters if parameter.has_gradient}
+    is_trained = any(n < use.place for n in passes) and learning & _weights(run, use)
+    if "__init__" in scope or not (is_trained or run.clues.calls("load_state_dict", "load")):
         return False
     statement = run.program.code(call.span).statement.text
-    scope = run.steps[call.start].scope
+    shows_size = re.search(r"\.shape|\.size\(", statement) is not None
     is_named = any(_EVALUATION.search(text) for text in (statement, *scope))
     later = (run.steps[n] for n in run.flow.after(use.place) if n >= call.stop)
     is_judged = any(step.op in _JUDGING or is_loss(step) for step in later)
@@ -117,8 +132,8 @@ def _is_evaluation(run: Run, use: _Use) -> bool:
         # `pred` is a usual name in training too, so only the data's or the function's name counts.
         node = run.program.code(call.span)
         names = (*scope, *(argument.text for argument in node.arguments))
-        return any(map(_EVALUATION.search, names)) and ".shape" not in statement
-    return is_judged or (is_named and ".shape" not in statement)
+        return any(map(_EVALUATION.search, names)) and not shows_size
+    return is_judged or (is_named and not shows_size)
 
 
 def _is_chosen(run: Run, use: _Use, uses: list[_Use]) -> bool:
@@ -162,7 +177,7 @@ def _missing_train(run: Run) -> Iterator[Finding]:
         if place is None:
             continue
         update = next((s for s in run.steps[place:] if s.op in ("step", "zero_grad")), None)
-        weights = {x.id for s in run.steps[use.call.start : use.call.stop] for x in s.inputs}
+        weights = _weights(run, use)
         if update is None or update.op != "step" or weights.isdisjoint(x.id for x in update.inputs):
             continue
         if use.is_training:
@@ -173,7 +188,7 @@ def _missing_train(run: Run) -> Iterator[Finding]:
                 "works as it did in training. After evaluating, call {fix}."
             )
             model = _model(run, use)
-            names = {"model": model, "layer": use.layer.name, "fix": f"{model}.train()"}
+            names = {"model": model, "layer": use.part, "fix": f"{model}.train()"}
             text = say(text, **{field: words.code(name) for field, name in names.items()})
             yield Finding(text, use.call.span, use.place)
 

@@ -52,7 +52,7 @@ def _is_deliberate_table(at: Moment, column: TensorState, vector: TensorState) -
         is_akin = _kin(at.program, made.inputs[0]) & _kin(at.program, vector)
         if made.inputs[0].id == vector.id or (is_akin and at.is_in_statement(made)):
             return True
-    if _PAIRS.search(at.run.clues.line(at.step.span.line)) or _is_reduced_by_rows(at):
+    if shapings and _is_used_as_table(at):
         return True
     if at.step.op in _COMPARING and _is_prediction_and_target(at, column, vector):
         return False
@@ -86,13 +86,19 @@ def _is_prediction_and_target(at: Moment, *pair: TensorState) -> bool:
     return sum(map(is_prediction, pair)) == 1 and _ends_as_one_number(at)
 
 
-def _is_reduced_by_rows(at: Moment) -> bool:
-    """Whether the table is read as one: along a dim, through a mask, or by a product."""
+def _is_used_as_table(at: Moment) -> bool:
+    """Whether it is called one, is among others, or is read along a dim or by a product."""
+    columns = (step for step in at.run.steps if step.outputs and _makes_column(step))
+    beside = {step.span for step in columns if at.is_in_statement(step)}
+    if len(beside) > 1 or _PAIRS.search(at.run.clues.line(at.step.span.line)):
+        return True
     for place in at.run.flow.after(at.place, lambda step: step.family in ("elementwise", "copy")):
         step = at.run.steps[place]
-        if step.family in ("matmul", "gather", "scan", "sort") or step.op in ("triu", "tril"):
+        if step.family in ("gather", "scan", "sort") or step.op in ("triu", "tril", "linear"):
             return True
         if step.family == "reduce" and len(step.dims) == 1:
+            return True
+        if step.family == "elementwise" and any(len(x.shape) == 1 for x in step.inputs):
             return True
     return False
 

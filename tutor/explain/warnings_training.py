@@ -8,9 +8,11 @@ from ..i18n import _
 from ..trace.model import Lapse, Span
 from . import gradients, words
 from .clues import LOOPS, callee
+from .flow import is_loss
 from .suspicion import Finding, Run, RunCheck
 from .words import say
 
+_FEW = 5
 _COPYING = ("deepcopy", "save", "load_state_dict", "print")
 
 
@@ -72,6 +74,8 @@ def _misplaced_zero_grad(run: Run) -> Iterator[Finding]:
         span = lapse.cause
         is_alongside = run.clues.function(step) is run.clues.function(backward)
         outside = set(run.clues.around(backward, *LOOPS)) - set(run.clues.around(step, *LOOPS))
+        if lapse.kind == "discarded" and not _is_waste(run, step, is_outside=bool(outside)):
+            continue
         if lapse.kind == "discarded" and is_alongside and outside:
             text = _(
                 "`zero_grad` runs in every turn of this loop, but the `step` on line {step} runs "
@@ -98,6 +102,13 @@ def _misplaced_zero_grad(run: Run) -> Iterator[Finding]:
         yield Finding(say(text, **lines), span, run.place(span))
 
 
+def _is_waste(run: Run, step: ast.AST | None, *, is_outside: bool) -> bool:
+    """Whether passes were to be added up, rather than used by hand, or skipped for a reason."""
+    tests = (each.test for each in run.clues.around(step, ast.If) if isinstance(each, ast.If))
+    counts = any(re.search("%|accum", ast.unparse(test)) for test in tests)
+    return (is_outside or counts) and not gradients.are_applied_by_hand(run)
+
+
 def _missing_step(run: Run) -> Iterator[Finding]:
     training, clues = run.training, run.clues
     waiting = [p for p in training.parameters if p.has_gradient and not (p.stepped or p.changed)]
@@ -114,7 +125,8 @@ def _missing_step(run: Run) -> Iterator[Finding]:
     # A pass or two, or a loop that shows its gradients, is there to be looked at.
     spans = [run.steps[n].span for n in passes]
     repeated = [n for n in passes if spans.count(run.steps[n].span) > 1]
-    if not repeated or ("grad" in clues.attributes and not training.updates):
+    is_training = training.updates or (training.passes > _FEW and any(map(is_loss, run.steps)))
+    if not repeated or ("grad" in clues.attributes and not is_training):
         return
     ids = {parameter.id for parameter in waiting}
     clearing = (step for step in run.steps if step.op == "zero_grad" and step.inputs)
@@ -171,12 +183,12 @@ def _is_kept_for_later(run: Run, call: ast.Call, update: Span) -> bool:
     statement = run.program.code(clues.span(call)).statement.node
     if isinstance(statement, ast.Expr):
         return callee(statement.value) == "append"
+    if isinstance(statement, ast.Return):
+        name = getattr(clues.function(call), "name", "")
+        return any(_is_collected(run, caller) for caller in clues.calls(name))
     if not isinstance(statement, ast.Assign):
         return False
-    target = statement.targets[0]
-    if isinstance(target, ast.Tuple) and isinstance(statement.value, ast.Tuple):
-        pairs = zip(target.elts, statement.value.elts, strict=False)
-        target = next((name for name, value in pairs if call in ast.walk(value)), target)
+    target = clues.target(call) or statement.targets[0]
     is_one_of_many = isinstance(target, ast.Subscript) and isinstance(target.slice, ast.Name)
     name = ast.unparse(target.value if isinstance(target, ast.Subscript) else target)
     if re.search("ema|live|shadow|current", name, re.IGNORECASE):
@@ -190,6 +202,12 @@ def _is_kept_for_later(run: Run, call: ast.Call, update: Span) -> bool:
         and _reads_values(run, node)
     ]
     loops = clues.around(call, *LOOPS)
+    rebound = (v.lineno for v in clues.values(target) if v.lineno > call.lineno)
+    end = min(
+        (n for n in rebound if not loops or n > (getattr(loops[0], "end_lineno", 0))), default=None
+    )
+    if end and isinstance(target, ast.Name):
+        reads = [node for node in reads if node.lineno <= end]
     if clues.function(call) and isinstance(target, ast.Attribute):
         # An early stopper keeps it on `self`, for another method to restore.
         return any(clues.function(node) is not clues.function(call) for node in reads)
@@ -208,12 +226,22 @@ def _is_kept_for_later(run: Run, call: ast.Call, update: Span) -> bool:
     return False
 
 
+def _is_collected(run: Run, call: ast.Call) -> bool:
+    outer = run.program.syntax.parent(call)
+    return isinstance(outer, ast.ListComp | ast.DictComp) or callee(outer) == "append"
+
+
 def _reads_values(run: Run, node: ast.expr) -> bool:
     """False for a look at its keys or shapes, which never change."""
-    statement = run.program.code(run.clues.span(node)).statement
-    if isinstance(statement.node, ast.If | ast.For):
+    code = run.program.code(run.clues.span(node))
+    if re.search(r"\.shape|\.size\(|\.numel\(", code.statement.text):
         return False
-    return not re.search(r"\.keys\(|\.shape|\.size\(|\.numel\(|len\(|list\(", statement.text)
+    match code.parent.node:
+        case ast.Attribute(attr=method):
+            return method in ("items", "values")
+        case ast.Call() as call:
+            return callee(call) not in ("len", "list", "sorted", "set", "type")
+    return not isinstance(code.parent.node, ast.If | ast.For | ast.Compare | ast.UnaryOp | None)
 
 
 CHECKS = (

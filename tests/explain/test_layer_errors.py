@@ -165,6 +165,12 @@ def test_a_change_that_would_only_silence_the_error_is_not_offered(runner, sourc
     assert fixes(trace, runner) == []
 
 
+def test_a_second_mistake_on_the_line_does_not_hide_the_fix(runner):
+    source = "p = nn.Linear(2, 3)(torch.rand(2, 2)).softmax(1)\nF.cross_entropy(p, torch.ones(2))"
+    (fix,) = fixes(runner.run(IMPORTS + source), runner)
+    assert "softmax-twice" in [note.kind for note in notes(runner.run(fix.source))]
+
+
 def test_self_is_not_named_outside_its_class(runner):
     source = """class Net(nn.Module):
     def __init__(self):

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from ..runner import Runner
 
 _MOST_TRIED = 4
+_SCRAMBLING = ("column-with-vector", "missing-keepdim", "reshape-for-permute", "minus-one-batch")
+"""Warnings which show that a change has only silenced the error."""
 _CUT_SHORT = ("TimeLimit", "MemoryLimit", "OutputLimit", "NeedsValues", "NoInput", "Exit")
 """Endings that say nothing against a change, once it has got past the error."""
 
@@ -120,10 +122,9 @@ def _judge(
 
     changed = _lines(change.new, change.after)
     lines = changed | _lines(change.new, [(start, stop)])
-    known_already = {note.kind for note in notes(trace)}
-    for note in notes(result):
-        if note.severity == "warning" and note.line in lines and note.kind not in known_already:
-            return None
+    scrambles = [note for note in notes(result) if note.kind in _SCRAMBLING and note.line in lines]
+    if scrambles and {note.kind for note in scrambles} - {note.kind for note in notes(trace)}:
+        return None
 
     old_lines = _lines(change.old, [*change.before, _offsets(change.old, failed)])
     now = _copied(result, lines)

@@ -1,8 +1,11 @@
-"""Attention: heads that do not divide the features, and masks."""
+"""Attention: heads that do not divide the features, masks, and tables of positions."""
 
 import ast
+import re
+from dataclasses import replace
 from math import prod
 
+from ...axes import Axis
 from ...i18n import _
 from ...trace.model import TensorState
 from .. import layouts
@@ -120,7 +123,26 @@ def _batch_first(case: Case) -> Diagnosis | None:
     (name, mask, _wanted), (a, b, _features) = _masks(case)[0], case.x.shape
     if _sizes(case, case.x) == (a, b) or mask.shape != ((a, b) if "padding" in name else (b, b)):
         return None
-    return batch_first(case, _mask_rule(case))
+    found = batch_first(case, _mask_rule(case))
+    if "padding" not in name or _is_batch(case.axes(case.x)[0]):
+        return found
+    if _is_batch(case.axes(case.x)[1]):
+        return None
+    # A mask of the ids has their shape, whichever way round they are.
+    text = _(
+        "Either the input has its batch first, and the layer needs `batch_first=True`; "
+        "or it has its sequence first, and the mask needs transposing."
+    )
+    reason = _("If the batch is in dim 0, say so.")
+    edits = [replace(edit, reason=reason) for edit in found.edits]
+    given = case.operand(case.step.inputs.index(mask))
+    transposed = given.append(".T", _("If the sequence is in dim 0, transpose the mask."))
+    return Diagnosis([_mask_rule(case), text], *edits, transposed)
+
+
+def _is_batch(axis: Axis) -> bool:
+    """By the learner's own name for it, or a data loader's."""
+    return bool(re.fullmatch(r"(?i)b|bs|bsz|batch\w*", axis.name or ""))
 
 
 def _layer_mask(case: Case) -> Diagnosis:
@@ -223,6 +245,30 @@ def _cut(case: Case, scores: tuple[int, ...]) -> Edit | None:
     )
 
 
+def _position_table(case: Case) -> Diagnosis | None:
+    if case.step.op not in ("add", "add_") or len(case.x.shape) != 3:
+        return None
+    table, given = case.step.inputs[1], case.operand(1)
+    shape = (1,) * (3 - len(table.shape)) + table.shape
+    dims = [dim for dim in range(3) if shape[dim] not in (1, case.x.shape[dim])]
+    if (
+        len(dims) != 1
+        or dims[0] == 2
+        or shape[1 - dims[0]] != 1
+        or not re.search(r"(?i)\bpe\b|pos", table.label)
+    ):
+        return None
+    rows, length = shape[dims[0]], case.x.shape[dims[0]]
+    text = _("{table} has a row for each of {rows} positions, but {x} {shape} has {length}.")
+    rule = say(text, table=table, rows=rows, x=case.x, shape=case.shape(case.x), length=length)
+    if rows < length or not isinstance(given.node, ast.Name | ast.Attribute):
+        return Diagnosis([rule, _made(case, table)])
+    index = ":, " * (dims[0] - 3 + len(table.shape)) + f": {case.operand(0).atom}.size({dims[0]})"
+    is_named = isinstance(case.operand(0).node, ast.Name)
+    edit = given.append(f"[{index}]", _("Take as many rows as the sequence is long."))
+    return Diagnosis(rule, edit if is_named else None)
+
+
 def _width(case: Case) -> Diagnosis:
     text = _("{layer} expects size {wanted} in the last dim, the features, but gets shape {shape}.")
     weights = [name for name in case.step.arguments if name.endswith("out_proj.weight")]
@@ -250,6 +296,7 @@ RULES = (
         "must match the (size of tensor b|existing size)|broadcast shape",
         _scores_mask,
     ),
+    Rule("position-table", "must match the size of tensor b", _position_table),
     Rule(
         "in-features",
         "expecting embedding dimension|feature number of src|normalized_shape",

@@ -88,6 +88,31 @@ def _missing_forward(case: Case) -> Diagnosis:
     return Diagnosis(rule)
 
 
+def _missing_return(case: Case) -> Diagnosis | None:
+    if ".grad" in case.code.text:
+        return None
+    calls = [call for call in case.trace.modules if not call.failed] if case.trace else []
+    for call in reversed(calls):
+        forward = (
+            None if call.outputs else _method(definition(case.program, call.layer.type), "forward")
+        )
+        if forward is None or any(isinstance(n, ast.Return) and n.value for n in ast.walk(forward)):
+            continue
+        text = _(
+            "`forward` of {name}, on {line}, has no `return`, so calling the module gives None."
+        )
+        rule = say(text, name=code(call.layer.type), line=case.where(case.code.at(forward)))
+        last, reason = case.code.at(forward.body[-1]), _("Return the result.")
+        match last.node:
+            case ast.Assign(targets=[ast.Name(id=name)], lineno=line):
+                ending = f"\n{case.program.syntax.indent(line)}return {name}"
+                return Diagnosis(rule, last.replace(last.text + ending, reason))
+            case ast.Expr():
+                return Diagnosis(rule, last.replace(f"return {last.text}", reason))
+        return Diagnosis(rule)
+    return None
+
+
 def _is_layer(case: Case, node: ast.AST) -> bool:
     if not isinstance(node, ast.Call):
         return False
@@ -202,6 +227,7 @@ RULES = (
     Rule(
         "missing-forward", r'Module \[(\w+)\] is missing the required "forward"', _missing_forward
     ),
+    Rule("missing-return", "NoneType", _missing_return),
     Rule("no-parameters", "optimizer got an empty parameter list", _no_parameters),
     Rule(
         "class-for-layer",

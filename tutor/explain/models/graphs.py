@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ...i18n import _
-from ...trace.model import Step, TensorState
+from ...trace.model import ModuleCall, Step, TensorState
 from ..diagnosis import Case, Diagnosis, Rule, together
 from ..program import Code, Edit
 from ..words import code, say
@@ -175,6 +175,8 @@ def _shared(case: Case) -> Diagnosis | None:
     crossing, steps = _crossings(case)[0], case.program.steps
     earlier, made = steps[crossing.backward], case.program.code(crossing.maker.span).statement
     if earlier.span == case.step.span:
+        if found := _no_leaf(case, crossing):
+            return found
         text = _(
             "{x} is computed once, on {line}, but every turn sends gradients back through it, and "
             "the first `backward` freed its graph. Compute it in the loop, or detach it if it is "
@@ -186,32 +188,49 @@ def _shared(case: Case) -> Diagnosis | None:
     text = _(
         "{x}, from {made}, is behind two losses, and `backward` on {line} has freed its graph."
     )
-    rule = say(text, x=crossing.tensor, made=case.where(crossing.maker), line=case.where(earlier))
-    before = [
-        s for s in steps[: crossing.backward] if crossing.tensor.id in [x.id for x in s.inputs]
-    ]
+    made_as = next(out for out in crossing.maker.outputs if out.id == crossing.tensor.id)
+    rule = say(text, x=made_as, made=case.where(crossing.maker), line=case.where(earlier))
+    uses = [s for s in steps[: crossing.backward] if crossing.tensor.id in [x.id for x in s.inputs]]
+    first, second = (_entering(case, step, crossing.tensor) for step in (uses[-1], crossing.user))
     # One network that scores the same tensor for two losses is a discriminator.
-    twins = [
-        s
-        for s in before
-        if s.layer
-        and crossing.user.layer
-        and s.inputs[1:2]
-        and s.inputs[1].id == crossing.user.inputs[1].id
-    ]
-    if not twins:
-        return Diagnosis(
-            [rule, _("Add the losses up, and call `backward` once.")],
-            _retained(case, crossing.backward),
-        )
-    calls = [
-        each
-        for each in case.calls(twins[-1])
-        if each.inputs and each.inputs[0].id == crossing.tensor.id
-    ]
-    given = case.program.code(calls[0].span).arguments[0]
-    advice = _("If the first loss is not meant to train what made it, detach it there.")
-    return Diagnosis([rule, advice], given.append(".detach()", _("Detach it for the first loss.")))
+    if first is None or second is None or first.layer.name != second.layer.name:
+        advice = _("Add the losses up, and call `backward` once.")
+        return Diagnosis([rule, advice], _retained(case, crossing.backward))
+    reasons = (
+        _("If the first loss trains {layer} alone, detach its input there."),
+        _("If the second loss trains {layer} alone, detach its input there."),
+    )
+    edit = None
+    # Only an update between the two passes shows which network the first loss is for.
+    for update in _updates(steps[crossing.backward :])[:1]:
+        makers = {
+            x.id for place in steps_behind(case, crossing.tensor) for x in steps[place].inputs
+        }
+        which = any(x.id in makers for x in update.inputs)
+        call = (first, second)[which]
+        reason = say(reasons[which], layer=code(call.layer.name))
+        edit = case.program.code(call.span).arguments[0].append(".detach()", reason)
+    advice = _("Detach it for the loss that is not meant to train what made it.")
+    return Diagnosis([rule, advice], edit)
+
+
+def _no_leaf(case: Case, crossing: _Crossing) -> Diagnosis | None:
+    """`w = torch.randn(3, requires_grad=True) * 0.1` was meant to be the parameter itself."""
+    made = case.program.code(crossing.maker.span)
+    nodes = ast.walk(made.node) if made.node else ()
+    if not any(made.at(node).keyword("requires_grad").text == "True" for node in nodes):
+        return None
+    text = _(
+        "{x} on {line} is computed from the tensor that requires grad, so it is no leaf, "
+        "and the first `backward` freed its graph."
+    )
+    edit = made.append(".detach().requires_grad_()", _("Make the result the leaf."))
+    return Diagnosis(say(text, x=crossing.tensor, line=case.where(crossing.maker)), edit)
+
+
+def _entering(case: Case, step: Step, tensor: TensorState) -> ModuleCall | None:
+    """The outermost module call around a step that was given this tensor."""
+    return next((c for c in case.calls(step) if c.inputs and c.inputs[0].id == tensor.id), None)
 
 
 def _into_loop(case: Case, statement: Code) -> Edit | None:
@@ -297,9 +316,7 @@ def _early_update(case: Case) -> Diagnosis | None:
                 "`backward`. "
                 "Run every `backward` before the update, or do the forward pass again after it."
             )
-            weight = max(
-                early, key=lambda x: (len(x.shape) > 1, used[x.id] * (sorted(x.shape) == shape))
-            )
+            weight = max(early, key=lambda x: (len(x.shape) > 1, used[x.id]))
             return Diagnosis(say(text, op=code(update.op), line=case.where(update), weight=weight))
     return None
 

@@ -51,8 +51,12 @@ def _keep_batch(case: Case, step: Step) -> Edit | None:
 def _flattened_batch(case: Case) -> Diagnosis | None:
     rule, step = _rule(case), _flattening(case)
     maps = step.inputs[0]
-    if case.x.shape[-1] != maps.numel or prod(maps.shape[1:]) != _wanted(case):
+    if prod(maps.shape[1:]) != _wanted(case):
         return None
+    if case.x.shape[-1] != maps.numel:
+        return Diagnosis(
+            [rule, _other_batch(case, step, prod(case.x.shape[:-1]))], _keep_batch(case, step)
+        )
     text = _(
         "{op} on {line} merged the batch dim too: {all}. One sample has {one}, "
         "which is what {layer} was made for."
@@ -62,18 +66,35 @@ def _flattened_batch(case: Case) -> Diagnosis | None:
     return Diagnosis([rule, cause], _keep_batch(case, step))
 
 
+def _other_batch(case: Case, step: Step, rows: int) -> str:
+    text = _("{op} on {line} makes {rows} rows, but the batch in {shape} has size {batch}.")
+    facts = {"shape": case.shape(step.inputs[0]), "batch": step.inputs[0].shape[0], "rows": rows}
+    return say(text, op=name_of(step), line=case.where(step), **facts)
+
+
+def _fixed_batch(case: Case) -> Diagnosis | None:
+    rows, size = integers(plain_arguments(case.step)) or ()
+    if case.step.op not in RESHAPES or not history.windows_behind(case, case.x):
+        return None
+    if rows in (-1, case.x.shape[0]) or size not in (-1, prod(case.x.shape[1:])):
+        return None
+    return Diagnosis(_other_batch(case, case.step, rows), _keep_batch(case, case.step))
+
+
 def _written_product(sizes: tuple[int, ...]) -> str:
     return " * ".join(str(size) for size in sizes if size != 1) or "1"
 
 
 def _flatten_size(case: Case) -> Diagnosis | None:
-    wanted, step = _wanted(case), _flattening(case)
+    weight, step = case.step.inputs[1], _flattening(case)
+    is_by_hand = case.step.op in ("matmul", "mm") and len(weight.shape) == len(case.x.shape) == 2
+    wanted = weight.shape[0] if is_by_hand else _wanted(case)
     maps, kept = step.inputs[0], len(case.x.shape) - 1
     sample = maps.shape[kept:]
     if not kept or maps.shape[:kept] != case.x.shape[:kept]:
         return None
     text = _("Flattening {shape} gives {product} features, but {layer} expects {wanted}.")
-    layer = name_of(case.step)
+    layer = code(weight.label) if is_by_hand else name_of(case.step)
     rule = say(text, shape=case.shape(maps), product=product(sample), layer=layer, wanted=wanted)
     given = constructor(case, case.step).argument("in_features")
     return Diagnosis(
@@ -232,6 +253,7 @@ def _layer_dtype(case: Case) -> Diagnosis | None:
 RULES = (
     Rule("missing-batch", _MISMATCH, _missing_batch),
     Rule("flattened-batch", _MISMATCH, _flattened_batch),
+    Rule("flattened-batch", "is invalid for input of size", _fixed_batch),
     Rule("flatten-size", _MISMATCH, _flatten_size),
     Rule("flatten-size", "is invalid for input of size", _view_size),
     Rule("missing-flatten", _MISMATCH, _missing_flatten),

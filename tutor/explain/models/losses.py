@@ -22,9 +22,30 @@ _SHAPE = "(?i)target (batch_)?size|multi-target|spatial targets|size mismatch|ta
 
 def _since(case: Case, tensor: TensorState, step: Step | None, text: str) -> str:
     """Where a tensor came to be as it is, unless that is the failing line."""
-    if step is None or step.span.line == case.step.span.line:
+    if step is None or history.line_of(case, step) == case.where(case.step):
         return ""
     return say(text, x=tensor, line=history.line_of(case, step))
+
+
+def _not_scores(case: Case) -> Diagnosis | None:
+    step, target = case.step, case.step.inputs[1]
+    if step.op not in _CLASS_LOSSES + _ELEMENT_LOSSES:
+        return None
+    text = _("{op} takes the model's scores first and the targets second.")
+    rule = say(text, op=code(step.op))
+    if target.grad_fn and not case.x.requires_grad:
+        reason, (a, b) = _("Swap the two."), map(case.operand, (0, 1))
+        swapped = together(a.replace(b.text, reason), b.replace(a.text, reason))
+        return Diagnosis([rule, _("Here they are the other way round.")], swapped)
+    picked = next((s for s in case.program.lineage(case.x) if s.family != "copy"), None)
+    if step.op not in _CLASS_LOSSES or picked is None or picked.op not in ("argmax", "max"):
+        return None
+    text = _("{op} on {line} has already picked a class. The loss needs a score for every class.")
+    cause = say(text, op=code(picked.op), line=case.where(picked))
+    scores, reason = case.program.operand(picked, 0), _("Give it the scores themselves.")
+    return Diagnosis(
+        [rule, cause], case.operand(0).replace(scores.text, reason) if scores else None
+    )
 
 
 def _target_dtype(case: Case) -> Diagnosis | None:
@@ -206,6 +227,11 @@ def _with_logits(case: Case) -> Edit | None:
 
 
 RULES = (
+    Rule(
+        "loss-scores",
+        "(?i)target|not implemented for|dtype|size mismatch|Dimension out",
+        _not_scores,
+    ),
     Rule(
         "target-dtype",
         "expected target dtype|Found dtype|can't be cast to|class probabilities"

@@ -203,3 +203,16 @@ def test_a_caught_error_of_a_layer_has_its_rule_as_a_caption(runner):
     source = "fc = nn.Linear(3, 2)\ntry:\n    fc(torch.ones(2, 4))\nexcept RuntimeError:\n    pass"
     said = caption(runner.run(IMPORTS + source).steps[-1])
     assert said == "`fc` expects size 3 in the last dim, the features, but gets shape (2, 4)."
+
+
+def test_the_engine_frees_a_saved_number_as_pytorch_does(runner):
+    source = """for text in ("w * 2", "2 * w", "w / 2", "w + 2", "2 - w", "-w", "(w + 1).mul_(2)"):
+    w = torch.ones(2, requires_grad=True)
+    y = eval(text).sum()
+    y.backward()
+    try:
+        y.backward()
+    except RuntimeError:
+        print(text)"""
+    ours, real = (runner.run(IMPORTS + source, backend=name) for name in ("engine", "torch"))
+    assert ours.stdout == real.stdout == "w * 2\n2 * w\nw / 2\n(w + 1).mul_(2)\n"

@@ -96,6 +96,9 @@ class Saved:
 class Node:
     """One operation in the graph. It passes its results' gradients on to its operands."""
 
+    _saves_always = False
+    """PyTorch saves even a Python number as a tensor, when it is a factor or a divisor."""
+
     def __init__(self, edges: Sequence[Edge], formulas: Sequence[Formula | None] = ()) -> None:
         self._edges = tuple(edges)
         self._formulas = formulas
@@ -172,7 +175,7 @@ class Node:
 
     def _free(self) -> None:
         """Let go of the saved tensors. A node that saved none can run again."""
-        if self._saved:
+        if self._saved or self._saves_always:
             self._saved, self._formulas, self._freed = [], (), True
 
 

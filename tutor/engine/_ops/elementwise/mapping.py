@@ -207,7 +207,10 @@ def differentiate(
 
         return (operand, gradient, *(value for value in needed if isinstance(value, Tensor)))
 
-    return track(result, node, *map(edge, operands, formulas))
+    result = track(result, node, *map(edge, operands, formulas))
+    if node in ("MulBackward0", "DivBackward0") and result._grad_fn is not None:
+        result._grad_fn._saves_always = True
+    return result
 
 
 def _in_formula(value: Tensor | Number | None, dtype: DType) -> Tensor | None:

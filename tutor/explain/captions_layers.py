@@ -46,19 +46,21 @@ def _linear(step: Step) -> str | None:
 
 
 def _slid(step: Step, sliding: Sliding) -> str:
-    fields = {"name": _name(step), "x": given(step, "input"), "kernel": _by(sliding.kernel)}
-    if weight := given(step, "weight"):
+    weight = given(step, "weight")
+    count = weight.shape[0] if weight else 0
+    if weight:
         text = ngettext(
             "{name} slides {count} filter of {kernel} over {x}.",
             "{name} slides {count} filters of {kernel} over {x}, one for each new channel.",
-            weight.shape[0],
+            count,
         )
-        fields["count"] = weight.shape[0]
     elif sliding.kind == "max_pool":
         text = _("{name} keeps the largest of each window of {x}, channel by channel.")
     else:
         text = _("{name} takes the mean of each window of {x}, channel by channel.")
-    return paragraph([say(text, **fields), _resized(sliding)])
+    source, kernel = given(step, "input"), _by(sliding.kernel)
+    sentence = say(text, name=_name(step), x=source, kernel=kernel, count=count)
+    return paragraph([sentence, _resized(sliding)])
 
 
 def _resized(sliding: Sliding) -> str:

@@ -72,7 +72,12 @@ export class Player {
     this.camera = new Camera(this.room);
     const notes = element("div", "tt-notes", this.#trail, this.canvas.readout);
     const main = element("div", "tt-main", this.header.node, this.room, notes);
-    this.table = reel.table && new Table(reel.table, words, main, (step) => this.clock.start(step));
+    /** @param {number} step */
+    const visit = (step) => {
+      this.clock.start(step);
+      return this.clock.step;
+    };
+    this.table = reel.table && new Table(reel.table, words, main, visit);
     this.clock.skips = (step) => this.table?.tour.skips(step) ?? false;
     const code = options.showCode ? [this.program.code] : [];
     this.node = element(

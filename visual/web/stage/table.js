@@ -27,7 +27,7 @@ export class Table {
    * @param {ShapeTable} table
    * @param {Words} words
    * @param {HTMLElement} picture What it stands beside.
-   * @param {(step: number) => void} visit
+   * @param {(step: number) => number} visit Gives the step that it reached: a talk may lack the last.
    */
   constructor(table, words, picture, visit) {
     this.table = table;
@@ -91,8 +91,7 @@ export class Table {
   /** @param {Stop} stop */
   #go(stop) {
     this.#at = stop;
-    this.visit(stop.step);
-    this.show(stop.step);
+    this.show(this.visit(stop.step));
   }
 
   /** @param {number} row */

@@ -12,7 +12,7 @@ def draw(board: Board) -> None:
     source, weight = operand(board, "input"), operand(board, "weight", "·")
     bias = operand(board, "bias", "+") if given(board.step, "bias") else None
     out = result(board, "=")
-    xs, ws, bs = numbers(source.tensor), numbers(weight.tensor), numbers(bias and bias.tensor)
+    xs, ws, bs = numbers(source.tensor), numbers(weight.tensor), numbers(given(board.step, "bias"))
     along = range(source.tensor.shape[-1])
     turns, worked = turns_for(len(out.cells)), {}
     rows, filters, shifts = [], [], []

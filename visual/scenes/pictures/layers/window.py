@@ -75,7 +75,7 @@ def _convolve(board: Board, sliding: Sliding, source: Grid, xs: Numbers) -> None
     weight = operand(board, "weight", "∗")
     bias = operand(board, "bias", "+") if given(board.step, "bias") else None
     out = result(board, "=")
-    ws, bs = numbers(weight.tensor), numbers(bias and bias.tensor)
+    ws, bs = numbers(weight.tensor), numbers(given(board.step, "bias"))
     cells, count = source.cells | source.padding, len(sliding.sizes)
     filter_count, depth = weight.tensor.shape[:2]
     in_a_group = filter_count // (source.tensor.shape[-count - 1] // depth)

@@ -14,6 +14,7 @@ _SOFTMAXES = ("softmax", "log_softmax")
 _POOLING = ("mean", "sum", "max", "amax")
 _CLASS_LOSSES = ("nll_loss", "cross_entropy")
 _STACKS = ("TransformerEncoder", "TransformerDecoder")
+_TIME = re.compile(r"[TLS]|(seq|src|tgt|max)_?len(gth)?|(n_|num_|time_?)steps|sequence_length")
 _PREDICTION = re.compile(r"pred|label|guess|y_?hat|^(cls|class(es)?)$|预测", re.IGNORECASE)
 
 
@@ -95,7 +96,7 @@ def _dim_within_sample(at: Moment, dim: int) -> int | None:
         is_leading = batch == 0 or (batch is None and scoring.op != "einsum")
         return -1 if dim == 0 and rank > 2 and is_leading else None
     is_model = scoring.op == "linear" or any(given.requires_grad for given in scoring.inputs)
-    batch = at.run.batches.dim(at.axes.inputs[0], stated=True)
+    batch = at.run.batches.dim(at.axes.inputs[0], stated=rank == 2)
     if rank == 2 and weighs and at.step.op == "softmax" and not (batch == dim and is_model):
         return None
     if batch == dim and dim < rank - 1:
@@ -203,6 +204,8 @@ def _batch_first(at: Moment) -> Finding | None:
     is_first = bool(taker.settings["batch_first"])
     time = int(is_first)
     batch = at.run.batches.dim(at.axes.inputs[0], stated=at.x.shape[1] == 1 or is_first)
+    if batch is None and not is_first and _is_time(at, 1) and not _is_time(at, 0):
+        batch = 0
     if batch != time and (batch is not None or is_first or not _is_read_by_rows(at)):
         return None
     # A whole batch made into one sequence is how samples attend to each other on purpose.
@@ -226,6 +229,10 @@ def _batch_first(at: Moment) -> Finding | None:
     return Finding(say(text, **fields), at.run.clues.span(made) if made else step.span)
 
 
+def _is_time(at: Moment, dim: int) -> bool:
+    return any(map(_TIME.fullmatch, at.axes.inputs[0][dim].aliases))
+
+
 def _is_read_by_rows(at: Moment) -> bool:
     """Whether the code that follows gives an answer for each index of dim 0, and none for dim 1."""
     first, second, _features = at.axes.outputs[0]
@@ -235,6 +242,8 @@ def _is_read_by_rows(at: Moment) -> bool:
         user, given = at.run.steps[place], at.run.axes.steps[place].inputs[0]
         if user.op in ("linear", *_CLASS_LOSSES) and len(given) == 2:
             return given[0] is first
+        if is_loss(user) and 0 < len(given) < 3:
+            return given[0] is first and second not in given
     return False
 
 

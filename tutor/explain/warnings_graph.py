@@ -8,7 +8,7 @@ from ..trace.model import Span, Step, Trainable
 from . import gradients, words
 from .clues import callee
 from .flow import is_loss
-from .suspicion import Finding, Run, RunCheck
+from .suspicion import Finding, Moment, Run, RunCheck
 from .words import say
 
 _OUT_OF_TORCH = ("item", "numpy", "tolist")
@@ -162,6 +162,10 @@ def _dropped(run: Run, start: int) -> tuple[str, Span, int] | None:
     target = run.clues.target(run.clues.node(last.span))
     if isinstance(target, ast.Attribute) or not model.outputs:
         return None
+    if isinstance(target, ast.Name):
+        uses = Moment(run, places[-1]).later_uses(target.id)
+        if any(run.clues.function(use.node) is run.clues.function(target) for use in uses):
+            return None
     text = _("The result of this line is not used in what `forward` returns.")
     return text, last.span, places[-1]
 

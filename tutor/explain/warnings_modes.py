@@ -52,7 +52,9 @@ def _uses(run: Run) -> list[_Use]:
     for number, call in enumerate(calls):
         models.append(number if call.parent is None else models[call.parent])
         mode, layer = calls[models[-1]].layer.settings.get("training"), call.layer
-        if call.parent is not None and _has_modes(layer) and layer.settings["training"] == mode:
+        # A dropout or a batch norm by itself is being tried out, and is no model.
+        is_model = call.parent is not None or "dropout" in layer.settings
+        if is_model and _has_modes(layer) and layer.settings["training"] == mode:
             parts.setdefault(models[-1], (layer.name, "Norm" in layer.type, call.start))
     for place, step in enumerate(run.steps):
         is_function = step.op == "dropout" and step.modules and not step.layer

@@ -42,6 +42,11 @@ def _not_in_optimizer(run: Run) -> Iterator[Finding]:
             "{names}, which get gradients but never change. "
             "Make it from the model that is trained, after that model's last change."
         )
+    elif _repeats_an_optimizer(run):
+        text = _(
+            "This optimizer is given the same parameters as another, and none has those of "
+            "{names}, which get gradients but never change."
+        )
     elif thawed := [p for p in left if _was_frozen(run, p)]:
         left = thawed
         text = _(
@@ -132,6 +137,14 @@ def _meets_an_empty_step(run: Run, parameter: Trainable) -> bool:
     update = next((step for step in later if step.op == "step"), None)
     filled = update.arguments.get("has_grad") if update else None
     return isinstance(filled, list) and not any(filled)
+
+
+def _repeats_an_optimizer(run: Run) -> bool:
+    """Whether the last of two that are made in a row has the parameters of the first."""
+    pair = run.clues.optimizers[-2:]
+    given = {ast.unparse(call.args[0]) for call in pair if call.args}
+    names = {ast.unparse(target) for call in pair if (target := run.clues.target(call))}
+    return len(names) == 2 and len(given) == 1 and pair[1].lineno - pair[0].lineno < 3
 
 
 def _was_frozen(run: Run, parameter: Trainable) -> bool:

@@ -74,8 +74,12 @@ def _misplaced_zero_grad(run: Run) -> Iterator[Finding]:
         span = lapse.cause
         is_alongside = run.clues.function(step) is run.clues.function(backward)
         outside = set(run.clues.around(backward, *LOOPS)) - set(run.clues.around(step, *LOOPS))
-        if lapse.kind == "discarded" and not _is_waste(run, step, is_outside=bool(outside)):
-            continue
+        if lapse.kind == "discarded":
+            # Clearing once an epoch drops only the few passes that were left over.
+            loop = run.clues.around(backward, *LOOPS)[:1]
+            is_each_turn = loop == run.clues.around(clearing, *LOOPS)[:1]
+            if not (is_each_turn and _is_waste(run, step, is_outside=bool(outside))):
+                continue
         if lapse.kind == "discarded" and is_alongside and outside:
             text = _(
                 "`zero_grad` runs in every turn of this loop, but the `step` on line {step} runs "
@@ -208,9 +212,10 @@ def _is_kept_for_later(run: Run, call: ast.Call, update: Span) -> bool:
     )
     if end and isinstance(target, ast.Name):
         reads = [node for node in reads if node.lineno <= end]
-    if clues.function(call) and isinstance(target, ast.Attribute):
-        # An early stopper keeps it on `self`, for another method to restore.
-        return any(clues.function(node) is not clues.function(call) for node in reads)
+    # An early stopper keeps it on `self`, for another method to restore.
+    is_read_elsewhere = any(clues.function(node) is not clues.function(call) for node in reads)
+    if clues.function(call) and isinstance(target, ast.Attribute) and is_read_elsewhere:
+        return True
     if not loops:
         trainers = [n.lineno for n in clues.nodes if isinstance(n, (*LOOPS, ast.Call))]
         is_direct = clues.function(clues.node(update)) is clues.function(call)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from tensor_tutor.tutor.explain import MISCONCEPTIONS, caption, layouts, notes
 from tensor_tutor.tutor.explain.errors import RULES
-from tensor_tutor.tutor.explain.noting import CHECKS
+from tensor_tutor.tutor.explain.noting import checks
 from tensor_tutor.tutor.trace.model import TensorState
 from tensor_tutor.tutor.trace.snapshot import Snapshots
 
@@ -112,4 +112,4 @@ def test_the_stated_jumps_and_view_rule_are_pytorchs():
 def test_the_manual_lists_every_id():
     manual = (Path(__file__).parents[2] / "docs/explanations.md").read_text(encoding="utf-8")
     listed = set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE))
-    assert listed == {*(entry.kind for entry in (*RULES, *CHECKS)), *MISCONCEPTIONS}
+    assert listed == {*(entry.kind for entry in (*RULES, *checks())), *MISCONCEPTIONS}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tensor_tutor.tutor.explain import MISCONCEPTIONS, notes
-from tensor_tutor.tutor.explain.noting import CHECKS
+from tensor_tutor.tutor.explain.noting import checks
 from tests.support.warning_cases import BUGS
 
 SETUP = """import torch
@@ -216,7 +216,7 @@ def test_correct_code_stays_quiet(runner, backend, code):
 
 def test_every_check_has_an_example():
     of_models = {kind for _source, marks in BUGS.values() for kind, _line in marks}
-    assert {check.kind for check in CHECKS} == {example[0] for example in SUSPECT} | of_models
+    assert {check.kind for check in checks()} == {example[0] for example in SUSPECT} | of_models
 
 
 def test_a_loop_repeats_no_warning(runner):

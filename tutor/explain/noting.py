@@ -3,44 +3,20 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
 from typing import Literal
 
 from ..axes import axes_of
 from ..i18n import _
 from ..trace.model import Failure, Span, Trace
 from ..trace.syntax import parsable
-from . import (
-    warnings_batch,
-    warnings_graph,
-    warnings_layers,
-    warnings_losses,
-    warnings_memory,
-    warnings_modes,
-    warnings_numbers,
-    warnings_optimizers,
-    warnings_reshapes,
-    warnings_shapes,
-    warnings_training,
-)
 from .program import Program
 from .suspicion import Check, Finding, Moment, Run, RunCheck
 from .words import NONSENSE
 
-CHECKS: tuple[Check | RunCheck, ...] = (
-    *warnings_shapes.CHECKS,
-    *warnings_reshapes.CHECKS,
-    *warnings_memory.CHECKS,
-    *warnings_numbers.CHECKS,
-    *warnings_batch.CHECKS,
-    *warnings_losses.CHECKS,
-    *warnings_layers.CHECKS,
-    *warnings_optimizers.CHECKS,
-    *warnings_graph.CHECKS,
-    *warnings_training.CHECKS,
-    *warnings_modes.CHECKS,
-)
-_STEP_CHECKS = [check for check in CHECKS if isinstance(check, Check)]
-_RUN_CHECKS = [check for check in CHECKS if isinstance(check, RunCheck)]
+_OF_TENSORS = ("shapes", "reshapes", "memory", "numbers", "batch", "losses")
+_OF_MODELS = ("layers", "optimizers", "graph", "training", "modes")
 _MOST_WARNINGS = 20
 
 
@@ -61,6 +37,14 @@ class Note:
     @property
     def line(self) -> int:
         return self.span.line
+
+
+@cache
+def checks(*, models: bool = True) -> list[Check | RunCheck]:
+    """Those of each `warnings_*.py`. A program with no model need not wait for all to load."""
+    topics = (*_OF_TENSORS, *_OF_MODELS) if models else _OF_TENSORS
+    modules = (import_module(f"{__package__}.warnings_{topic}") for topic in topics)
+    return [check for module in modules for check in module.CHECKS]
 
 
 def notes(trace: Trace) -> list[Note]:
@@ -98,19 +82,22 @@ def _explanation(trace: Trace, program: Program, failure: Failure) -> Note | Non
 def _warnings(run: Run) -> list[Note]:
     """One for each kind and line, however often a loop comes by."""
     found: dict[tuple[str, int], Note] = {}
-    for note in (*_about_steps(run), *_about_run(run)):
+    wanted = checks(models=bool(run.trace.modules or run.training.parameters))
+    of_steps = [check for check in wanted if isinstance(check, Check)]
+    of_run = [check for check in wanted if isinstance(check, RunCheck)]
+    for note in (*_about_steps(run, of_steps), *_about_run(run, of_run)):
         found.setdefault((note.kind, note.line), note)
     last = len(run.steps)
     return sorted(found.values(), key=lambda n: last if n.step is None else n.step)[:_MOST_WARNINGS]
 
 
-def _about_steps(run: Run) -> Iterator[Note]:
+def _about_steps(run: Run, wanted: list[Check]) -> Iterator[Note]:
     for place, step in enumerate(run.steps):
         # A recalled step is like an earlier one, which has been examined, and lacks some facts.
         if not step.outputs or step.recalled:
             continue
         at = Moment(run, place)
-        for kind, misconception, examine in _STEP_CHECKS:
+        for kind, misconception, examine in wanted:
             try:
                 finding = examine(at)
             except NONSENSE:
@@ -121,8 +108,8 @@ def _about_steps(run: Run) -> Iterator[Note]:
                 yield Note(kind, "warning", finding.text, finding.span, place, misconception)
 
 
-def _about_run(run: Run) -> Iterator[Note]:
-    for kind, misconception, review in _RUN_CHECKS:
+def _about_run(run: Run, wanted: list[RunCheck]) -> Iterator[Note]:
+    for kind, misconception, review in wanted:
         with suppress(*NONSENSE):
             for text, span, place in review(run):
                 yield Note(kind, "warning", text, span, place, misconception)

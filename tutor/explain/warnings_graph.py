@@ -91,6 +91,8 @@ def _cut_graph(run: Run) -> Iterator[Finding]:
 
 
 def _cause(run: Run, start: int, parameter: Trainable) -> tuple[str, Span, int] | None:
+    if wrapped := _wrapped(run, start):
+        return wrapped
     place = _cut_after(run, start)
     if place is None:
         if detour := _detour_after(run, start):
@@ -103,7 +105,7 @@ def _cause(run: Run, start: int, parameter: Trainable) -> tuple[str, Span, int] 
         return _dropped(run, start)
     step = run.steps[place]
     x = run.program.operand(step, 0).text or step.inputs[0].label
-    is_copy = step.family == "create" or "Variable" in run.program.code(step.span).text
+    is_copy = step.family == "create"
     if is_copy and len(step.inputs) > 1:
         text = _("{op} copies these tensors without their graphs. Join them with `torch.stack`.")
     elif is_copy:
@@ -127,6 +129,19 @@ def _cause(run: Run, start: int, parameter: Trainable) -> tuple[str, Span, int] 
         )
     op = callee(run.clues.node(step.span)) or step.op
     return say(text, op=words.code(op), x=words.code(x)), step.span, place
+
+
+def _wrapped(run: Run, start: int) -> tuple[str, Span, int] | None:
+    """`Variable(x)` starts a new graph. On PyTorch it is no step."""
+    for call in run.clues.calls("Variable"):
+        x = run.program.code(run.clues.span(call)).arguments[0]
+        for place in (start, *run.flow.after(start, _keeps_graph)):
+            step = run.steps[place]
+            labels = [out.label for out in step.outputs if out.grad_fn]
+            if labels and (run.clues.node(step.span) is x.node or x.text in labels):
+                text = _("{op} copies {x} without its graph. Go on with {x} itself.")
+                return say(text, op="`Variable`", x=words.code(x.text)), run.clues.span(call), place
+    return None
 
 
 def _read_as_number(run: Run, parameter: Trainable) -> tuple[str, Span, int] | None:

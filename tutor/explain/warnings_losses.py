@@ -26,7 +26,7 @@ def _softmax_twice(at: Moment) -> Finding | None:
     if at.step.op == "softmax" and first.dims != at.step.dims:
         return None
     text = _(
-        "{op} on line {line} applies softmax itself, and {x} has been through this one already. "
+        "{op} on {line} applies softmax itself, and {x} has been through this one already. "
         "Twice over, it flattens the scores. Leave this one out, and give it the raw scores."
     )
     return _about_first(at, first, text)
@@ -37,7 +37,7 @@ def _sigmoid_twice(at: Moment) -> Finding | None:
     if first is None or first.op != "sigmoid":
         return None
     text = _(
-        "{op} on line {line} applies sigmoid itself, and {x} has been through this one already, "
+        "{op} on {line} applies sigmoid itself, and {x} has been through this one already, "
         "so no probability can fall below 0.5. Leave this one out, and give it the raw scores."
     )
     return _about_first(at, first, text)
@@ -46,7 +46,9 @@ def _sigmoid_twice(at: Moment) -> Finding | None:
 def _about_first(at: Moment, first: Step, text: str) -> Finding:
     op = words.code(at.step.layer.type if at.step.layer else at.step.op)
     x = words.code(at.program.operand(at.step, 0).text or at.x.label)
-    return Finding(say(text, op=op, x=x, line=at.step.span.line), at.run.origin(first))
+    return Finding(
+        say(text, op=op, x=x, line=at.run.where(at.step.span.line)), at.run.origin(first)
+    )
 
 
 def _missing_log(at: Moment) -> str | None:
@@ -57,16 +59,16 @@ def _missing_log(at: Moment) -> str | None:
         return None
     if first.op == "softmax":
         text = _(
-            "{op} takes log-probabilities, and got probabilities from the softmax on line {line}. "
+            "{op} takes log-probabilities, and got probabilities from the softmax on {line}. "
             "Use `log_softmax` there."
         )
     else:
         text = _(
-            "{op} takes log-probabilities, and got raw scores from line {line}, so the loss can "
+            "{op} takes log-probabilities, and got raw scores from {line}, so the loss can "
             "fall for ever. Use cross-entropy, which takes raw scores."
         )
     op = words.code(step.layer.type if step.layer else step.op)
-    return say(text, op=op, line=at.run.origin(first).line)
+    return say(text, op=op, line=at.run.where(at.run.origin(first).line))
 
 
 def _summed_graphs(run: Run) -> Iterator[Finding]:

@@ -156,9 +156,9 @@ def _same_tensor_collected(at: Moment) -> str | None:
         return None
     text = _(
         "Every item of {items} is one and the same tensor, which was changed in place, "
-        "so they all show its last values. Append a `clone()` on line {line}."
+        "so they all show its last values. Append a `clone()` on {line}."
     )
-    return say(text, items=words.code(name), line=appended[0])
+    return say(text, items=words.code(name), line=at.run.where(appended[0]))
 
 
 def _discarded_result(at: Moment) -> str | None:

@@ -163,11 +163,17 @@ def _missing_keepdim(at: Moment) -> str | None:
     text = _(
         "{part} has one value for each index of dim {meant} of {whole}, "
         "but broadcasting lines it up with dim {actual}. "
-        "Pass `keepdim=True` to {op} on line {line}."
+        "Pass `keepdim=True` to {op} on {line}."
     )
     op, (meant, actual) = words.code(reduction.op), moved[0]
     return say(
-        text, part=part, whole=whole, meant=meant, actual=actual, op=op, line=reduction.span.line
+        text,
+        part=part,
+        whole=whole,
+        meant=meant,
+        actual=actual,
+        op=op,
+        line=at.run.where(reduction.span.line),
     )
 
 

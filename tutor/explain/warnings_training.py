@@ -53,11 +53,11 @@ def _missing_zero_grad(run: Run) -> Iterator[Finding]:
             continue
         text = _(
             "The gradients were not cleared after the last `step`, so `backward` added to them, "
-            "and the `step` on line {line} used the old ones again. "
+            "and the `step` on {line} used the old ones again. "
             "Call {fix} before the first `backward` of each update."
         )
         fix = _method(run, lapse.step, "zero_grad")
-        yield Finding(say(text, line=lapse.step.line, fix=fix), lapse.backward, place)
+        yield Finding(say(text, line=run.where(lapse.step.line), fix=fix), lapse.backward, place)
 
 
 def _misplaced_zero_grad(run: Run) -> Iterator[Finding]:
@@ -70,7 +70,7 @@ def _misplaced_zero_grad(run: Run) -> Iterator[Finding]:
         tests = [ast.unparse(each.test) for each in conditions if isinstance(each, ast.If)]
         if any(re.search("nan|finite|inf|norm|skip", test, re.IGNORECASE) for test in tests):
             continue
-        lines = {"backward": lapse.backward.line, "step": lapse.step.line}
+        lines = {"backward": run.where(lapse.backward.line), "step": run.where(lapse.step.line)}
         span = lapse.cause
         is_alongside = run.clues.function(step) is run.clues.function(backward)
         outside = set(run.clues.around(backward, *LOOPS)) - set(run.clues.around(step, *LOOPS))
@@ -82,25 +82,25 @@ def _misplaced_zero_grad(run: Run) -> Iterator[Finding]:
                 continue
         if lapse.kind == "discarded" and is_alongside and outside:
             text = _(
-                "`zero_grad` runs in every turn of this loop, but the `step` on line {step} runs "
+                "`zero_grad` runs in every turn of this loop, but the `step` on {step} runs "
                 "only after it, so only the last turn's gradients are used. "
                 "Move `step` into the loop."
             )
         elif lapse.kind == "discarded":
             text = _(
-                "This `zero_grad` clears gradients that no `step` has used, so the `step` on line "
+                "This `zero_grad` clears gradients that no `step` has used, so the `step` on "
                 "{step} sees only the last `backward`. To add up several, clear only after `step`."
             )
         elif is_alongside and lapse.cause.line <= lapse.step.line < lapse.backward.line:
             span = lapse.step
             text = _(
-                "This `step` runs after `zero_grad` and before the `backward` on line {backward}, "
+                "This `step` runs after `zero_grad` and before the `backward` on {backward}, "
                 "so it has no gradients to use. Move it after `backward`."
             )
         else:
             text = _(
-                "This `zero_grad` wipes the gradients from line {backward} before the `step` on "
-                "line {step} can use them, so nothing is learned. "
+                "This `zero_grad` wipes the gradients from {backward} before the `step` on "
+                "{step} can use them, so nothing is learned. "
                 "Move it before the first `backward` of each update."
             )
         yield Finding(say(text, **lines), span, run.place(span))
@@ -171,11 +171,11 @@ def _kept_state_dict(run: Run) -> Iterator[Finding]:
             continue
         if _is_kept_for_later(run, call, lapse.step):
             text = _(
-                "`state_dict()` shares memory with the model, so the `step` on line {line} "
+                "`state_dict()` shares memory with the model, so the `step` on {line} "
                 "changes what is kept here too. To keep these values, write {fix}."
             )
             fix = words.code(f"copy.deepcopy({ast.unparse(call)})")
-            text = say(text, line=lapse.step.line, fix=fix)
+            text = say(text, line=run.where(lapse.step.line), fix=fix)
             yield Finding(text, run.clues.span(call), run.place(lapse.step))
 
 

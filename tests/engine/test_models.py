@@ -28,10 +28,12 @@ def test_a_model_prints_what_pytorch_printed(name, runner):
     "name",
     [
         "class_activation_hooks",
+        "course_helpers",
         "image_generator",
         "pad_and_pack",
         "padded_encoder_and_decoder",
         "seq2seq_with_cells",
+        "vae_with_distributions",
     ],
 )
 def test_both_back_ends_record_the_same_steps(name, runner):

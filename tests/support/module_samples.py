@@ -147,7 +147,10 @@ def _tensors(value):
 
 
 def _state(layer):
-    return {name: tensor.clone() for name, tensor in layer.state_dict().items()}
+    return {
+        name: repr(tensor) if "Uninitialized" in type(tensor).__name__ else tensor.clone()
+        for name, tensor in layer.state_dict().items()
+    }
 
 
 def _send_back(library, outputs):

@@ -60,10 +60,45 @@ def own_samples(name, dtype):
             [g(R(3, 4), R(3, 4), R(3, 4)), g(R(4), R(3, 4), R(3, 4))],
         ),
         "Upsample": (
-            [g(scale_factor=2), g(3), g(scale_factor=(1.5, 2), mode="bilinear"), g()],
-            images[:1],
+            [
+                *(g(scale_factor=2), g(3), g(scale_factor=(1.5, 2), mode="bilinear"), g()),
+                *(g((3, 8), mode=mode) for mode in ("bicubic", "area", "linear", "cubic")),
+                g(scale_factor=1.7, mode="bicubic", align_corners=True),
+                g(scale_factor=1.3, mode="bicubic"),
+                g(scale_factor=1.7, mode="bilinear", recompute_scale_factor=True),
+                g(4, mode="area"),
+            ],
+            images,
         ),
         "UpsamplingNearest2d UpsamplingBilinear2d": ([g(scale_factor=2), g((3, 7))], images[:1]),
+        "Conv3d": (
+            [
+                g(4, 2, (1, 2, 3), 2, 1, groups=2),
+                g(4, 2, 2, padding="same"),
+                g(3, 2, 2),
+                g(4, 2, 6),
+            ],
+            [*on((1, 4, 3, 4, 5), (4, 3, 4, 5)), *signals[:1]],
+        ),
+        "ConvTranspose3d": (
+            [g(4, 2, 2, 2), g(4, 2, (1, 2, 3), 2, 0, 1, 2), g(4, 2, 2, 1, 0, 1), g(4, 2, 1, 1, 3)],
+            [*on((1, 4, 2, 2, 3), (4, 2, 2, 3)), *signals[:1]],
+        ),
+        "AvgPool3d": ([g(2), g(3, 2, 1, True, False), g(4)], [*on((1, 2, 3, 4, 5)), *images]),
+        "MaxPool3d": (
+            [g(2), g((1, 2, 2), return_indices=True), g(5)],
+            [*on((1, 2, 3, 4, 5)), *images],
+        ),
+        "AdaptiveAvgPool3d": ([g(1), g((2, None, 3))], [*on((1, 2, 3, 4, 5)), *images]),
+        "LazyLinear": ([g(3), g(2, False)], signals),
+        "LazyConv1d LazyConv2d LazyConv3d LazyConvTranspose1d LazyConvTranspose2d": (
+            [g(2, 2), g(6, 1, 2, groups=2, bias=False), g(3, 1, groups=3)],
+            images,
+        ),
+        "LazyBatchNorm1d LazyBatchNorm2d LazyBatchNorm3d": (
+            [g(), g(affine=False), g(track_running_stats=False, bias=False)],
+            [*images, *on((2, 2, 2, 2, 2))],
+        ),
         "Conv1d Conv2d": (
             [
                 g(4, 6, 3, 2, 1, 2, 2, False),

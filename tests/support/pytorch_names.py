@@ -20,13 +20,21 @@ OWNERS = """
     torch.optim torch.optim.optimizer torch.optim.lr_scheduler torch.utils torch.utils.data
     torch.utils.data.dataloader torch.utils.data.dataset torch.utils.data.sampler
     torch.nn.LSTM torch.nn.MultiheadAttention torch.nn.RNNBase
+    torch.amp torch.amp.GradScaler torch.backends.cuda.matmul torch.cuda.amp torch.nn.parallel
+    torch.distributions torch.distributions.kl
     torch.nn.Module torch.nn.modules torch.nn.utils torch.nn.utils.rnn
 """.split()  # noqa: SIM905
 _LAYER_FILES = """
-    activation batchnorm container conv distance dropout flatten fold instancenorm linear loss
-    module normalization padding pixelshuffle pooling rnn sparse transformer upsampling utils
+    activation batchnorm container conv distance dropout flatten fold instancenorm lazy linear
+    loss module normalization padding pixelshuffle pooling rnn sparse transformer upsampling utils
 """.split()  # noqa: SIM905
 OWNERS += [f"torch.nn.modules.{name}" for name in _LAYER_FILES]
+_DISTRIBUTIONS = "Bernoulli Categorical Distribution Independent Multinomial Normal Uniform".split()  # noqa: SIM905
+OWNERS += [f"torch.distributions.{n}" for name in _DISTRIBUTIONS for n in (name, name.lower())]
+# Its `__getattr__` gives these, and `dir` does not list them.
+_MATMUL_SWITCHES = {"allow_tf32", "allow_fp16_accumulation", "fp32_precision"} | {
+    f"allow_{dtype}_reduced_precision_reduction" for dtype in ("fp16", "bf16")
+}
 
 
 def _is_usable(name):
@@ -44,6 +52,7 @@ def collect():
         # cudnn hides its module behind a wrapper, and torch loads a few names on first use.
         names = {*dir(owner), *dir(type(owner)), *dir(vars(owner).get("m"))}
         names |= vars(owner).get("_lazy_modules", set())
+        names |= _MATMUL_SWITCHES if name.endswith(".matmul") else set()
         attributes[name] = " ".join(
             sorted(each for each in names if _is_usable(each) and hasattr(owner, each))
         )

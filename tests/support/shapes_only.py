@@ -32,6 +32,8 @@ OUTCOMES = {
 _ABOUT_DEVICES = ("is_cpu", "is_meta", "numpy", "type", "typename")
 # They are compared by printing their values.
 _PRINTED = ("storage", "untyped_storage")
+# Errors that only values can cause, in operations that the meta device fails on anyway.
+_ABOUT_VALUES = ("without overflow", "weights cannot be negative")
 
 
 class Absent(Trial):
@@ -60,7 +62,8 @@ class TooLarge(Trial):
     """The inputs have values, and the limits are so low that the work is too large."""
 
     may_lack_values = True
-    limits = (("MAX_ELEMENTS", 6), ("MAX_WORK", 600), ("QUICK_WORK", 6))
+    # As with the real limits, listing more elements than a storage holds is too much work.
+    limits = (("MAX_ELEMENTS", 6), ("MAX_WORK", 30), ("QUICK_WORK", 6))
 
 
 class OnMeta(Absent):
@@ -147,7 +150,7 @@ def _judge(case, trial):
     if trial.may_lack_values and needs_values and (name in _PRINTED or meta_raises(case)):
         return "values", problem
     unnoticed = trial.may_lack_values and "Only PyTorch raised" in problem
-    if unnoticed and ("without overflow" in problem or not meta_raises(case)):
+    if unnoticed and (any(words in problem for words in _ABOUT_VALUES) or not meta_raises(case)):
         return "values", problem
     return "wrong", problem
 

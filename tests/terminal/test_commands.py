@@ -188,7 +188,7 @@ def test_api_offers_similar_names_for_an_unknown_one(tutor):
     assert (ran.status, ran.out) == (2, "")
     assert "Similar names: reshape" in ran.err
     assert "engine has `torch.nn.Conv2d`, `torch.nn.functional.conv2d`" in tutor("api conv2d").err
-    assert "engine has" not in tutor("api nn.Conv3d").err
+    assert "engine has" not in tutor("api nn.CTCLoss").err
 
 
 def test_a_target_adds_findings_and_changes_nothing_else(tutor):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import NoReturn
 
+from . import amp
 from ._core import Device, Refusal
 from ._core.devices import NO_ACCELERATOR, NO_CUDA, gpu
 from ._core.state import on_reset
@@ -52,7 +53,7 @@ _nothing = _answers(None)
 _no_cuda = _raises(AssertionError, NO_CUDA)
 _no_accelerator = _raises(RuntimeError, NO_ACCELERATOR)
 
-_CUDNN_SWITCHES = {"enabled": True, "benchmark": False, "deterministic": False}
+_CUDNN_SWITCHES = {"enabled": True, "benchmark": False, "deterministic": False, "allow_tf32": True}
 
 cuda = _module(
     "torch.cuda",
@@ -72,6 +73,7 @@ cuda = _module(
     get_device_capability=_about_hardware("get_device_capability", _no_cuda),
     get_device_properties=_about_hardware("get_device_properties", _no_cuda),
     synchronize=_with_gpu(None, _no_cuda),
+    amp=_module("torch.cuda.amp", autocast=amp.CudaAutocast, GradScaler=amp.CudaGradScaler),
     **CUDA_TYPES,
 )
 mps = _module("torch.mps", is_available=_no, device_count=_zero, manual_seed=_nothing)
@@ -86,7 +88,11 @@ accelerator = _module(
 )
 backends = _module(
     "torch.backends",
-    cuda=_module("torch.backends.cuda", is_built=_with_gpu(True, _no)),
+    cuda=_module(
+        "torch.backends.cuda",
+        is_built=_with_gpu(True, _no),
+        matmul=_module("torch.backends.cuda.matmul", allow_tf32=False),
+    ),
     mps=_module("torch.backends.mps", is_available=_no, is_built=_no),
     cudnn=_module(
         "torch.backends.cudnn",
@@ -101,3 +107,4 @@ version = _module("torch.version", __version__=str(VERSION), cuda=None, hip=None
 @on_reset
 def _restore() -> None:
     vars(backends.cudnn).update(_CUDNN_SWITCHES)
+    backends.cuda.matmul.allow_tf32 = False

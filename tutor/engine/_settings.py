@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from ._core import Refusal, warn
 from ._core.state import on_reset
 
 _threads = 1
 _deterministic = False
+_precision = "highest"
 
 
 def get_num_threads() -> int:
@@ -29,7 +31,26 @@ def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None
     _deterministic = mode
 
 
+def get_float32_matmul_precision() -> str:
+    return _precision
+
+
+def set_float32_matmul_precision(precision: str) -> None:
+    """It allows a kernel to be less exact. The engine's never are."""
+    global _precision
+    if not isinstance(precision, str):
+        raise Refusal("A precision that is not a string")
+    if precision in ("highest", "high", "medium"):
+        _precision = precision
+    else:
+        warn(
+            f"{precision} is not one of 'highest', 'high', or 'medium'; the current"
+            "setFloat32MatmulPrecision call has no effect."
+        )
+
+
 @on_reset
 def _restore() -> None:
     set_num_threads(1)
     use_deterministic_algorithms(False)
+    set_float32_matmul_precision("highest")

@@ -45,7 +45,9 @@ from ._ops.inspection.printing import set_printoptions
 from ._ops.memory.storages import TypedStorage, UntypedStorage
 from ._settings import (
     are_deterministic_algorithms_enabled,
+    get_float32_matmul_precision,
     get_num_threads,
+    set_float32_matmul_precision,
     set_num_threads,
     use_deterministic_algorithms,
 )
@@ -76,11 +78,12 @@ globals().update(_ops.creation.legacy.CPU_TYPES)
 
 # A short program needs none of these, so each is loaded when it is first asked for.
 _LATER = {
-    ".": "autograd linalg nn optim random serialization testing utils",
+    ".": "amp autograd distributions linalg nn optim random serialization testing utils",
+    ".amp": "GradScaler autocast",
     ".serialization": "load save",
     "._hardware": "accelerator backends cuda mps version xpu",
-    ".nn.functional": "conv1d conv2d cosine_similarity pairwise_distance pixel_shuffle "
-    "pixel_unshuffle bilinear conv_transpose1d conv_transpose2d prelu",
+    ".nn.functional": "conv1d conv2d conv3d cosine_similarity pairwise_distance pixel_shuffle "
+    "pixel_unshuffle bilinear conv_transpose1d conv_transpose2d conv_transpose3d prelu",
 }
 
 __all__ = ["__version__", *(name for name in dir() if not name.startswith("_"))]  # noqa: PLE0604

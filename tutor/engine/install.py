@@ -21,8 +21,11 @@ __all__ = ["install", "load_everything", "reset", "uninstall"]
 # These need the real PyTorch under them, whether or not they are installed.
 _COMPANIONS = frozenset({"torchaudio", "torchtext", "torchvision"})
 
-# Tutorials import this at the top, whether or not the pasted part uses it.
-_OFTEN_UNUSED = frozenset({"torch.distributions"})
+# Tutorials import these at the top, whether or not the pasted part uses them.
+_OFTEN_UNUSED = frozenset(
+    {"torch.distributed", "torch.hub", "torch.jit", "torch.multiprocessing", "torch.onnx"}
+    | {"torch.utils.checkpoint", "torch.utils.data.distributed", "torch.utils.model_zoo"}
+)
 
 
 class _Lacking(ModuleType):

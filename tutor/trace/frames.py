@@ -9,7 +9,7 @@ from typing import Any
 
 _HAS_FAST_LOCALS = 0x1
 _COMPREHENSIONS = frozenset({"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>"})
-_LIBRARY = re.compile(r"/(torch|engine)/(nn/modules|nn/utils|optim|utils/data)/")
+_LIBRARY = re.compile(r"/(torch|engine)/(distributions|nn/modules|nn/utils|optim|utils/data)/")
 _READERS_OF_LOCALS = frozenset({"locals", "vars", "eval", "exec"})
 
 
@@ -22,7 +22,7 @@ def learner_frames(frame: FrameType | None, filename: str) -> Iterator[FrameType
 
 
 def in_library(frame: FrameType | None, filename: str) -> bool:
-    """Whether a layer, an optimizer or a loader stands between `frame` and the learner's code."""
+    """Whether library code, such as a layer or a loader, is between `frame` and the learner's code."""
     while frame is not None and frame.f_code.co_filename != filename:
         # `pad_sequence` is one tensor call, which is worth its step.
         if _is_library(frame.f_code.co_filename) and frame.f_code.co_name != "pad_sequence":

@@ -139,6 +139,8 @@ def _reject(form: Form, args: tuple[Any, ...], error: Exception, observer: Obser
 
 def _run(form: Form, overload: Overload, arguments: dict[str, Any]) -> Any:
     signature, family = overload[:2]
+    if watch.guard is not None:
+        watch.guard(form, arguments)
     if (gpu.present or gpu.meta_used) and gpu.working_on is None:
         with working_on(device_for(form.name, family, arguments)):
             return _run(form, overload, arguments)

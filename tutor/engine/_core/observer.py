@@ -173,6 +173,8 @@ class _Watch:
     """Makes the calls that `announced` marks, if someone wants to know of them."""
     call: Call | None = None
     """The call being recorded, if there is one."""
+    guard: Callable[[Any, dict[str, Any]], None] | None = None
+    """Sees each call's form and arguments first, once there are tensors that few calls may use."""
     depth = 0
     """How many engine calls are running, one inside another."""
 
@@ -258,3 +260,4 @@ def note_write(target: Tensor, where: Layout | Iterable[int]) -> None:
 @on_reset
 def _restore() -> None:
     watch.observer, watch.library, watch.call, watch.depth = None, None, None, 0
+    watch.guard = None

@@ -18,8 +18,9 @@ _BUILT_IN_FUNCTIONAL = frozenset(
     | {"linear", "logsigmoid", "one_hot", "pairwise_distance", "pixel_shuffle", "pixel_unshuffle"}
     | {"scaled_dot_product_attention", "softplus", "softshrink"}
     | {"adaptive_avg_pool1d", "bilinear", "conv_transpose1d", "conv_transpose2d", "prelu"}
+    | {"avg_pool3d", "conv3d", "conv_transpose3d"}
 )
-_RENAMED = {name: f"_{name}" for name in ("max_pool1d", "max_pool2d")} | {
+_RENAMED = {name: f"_{name}" for name in ("max_pool1d", "max_pool2d", "max_pool3d")} | {
     "unique": "_return_output",
     "unique_consecutive": "_consecutive_return_output",
 }

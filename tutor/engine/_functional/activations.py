@@ -162,6 +162,8 @@ def prelu(input: Tensor, weight: Tensor) -> Tensor:
     check_floating("prelu_cpu", input)
     slope = weight.reshape([slopes if dim == 1 else 1 for dim in range(input.ndim)])
     strides = elementwise_strides(input.shape, [input._layout, slope._layout])
+    if input.numel() == 0:
+        strides = input._layout.strides
 
     def formula(x: Tensor, a: Tensor) -> Tensor:
         return x.where(x > 0, a * x)

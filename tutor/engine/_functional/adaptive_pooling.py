@@ -6,28 +6,36 @@ from typing import Any
 
 from .._core import Ints, Refusal, Tensor, operation, suggest_memory_format
 from .._ops.autograd.fusing import fused
+from .._ops.elementwise.mapping import not_implemented
 from .._ops.indexing.picking import as_ints
 from .._ops.moving.joining import stack
 from .pooling import check_signal
 
 
-def _grid(name: str, input: Tensor, output_size: Any, colon: str = "") -> list[int]:
-    """How many parts to cut the height and the width into. None keeps a size."""
+def _grid(name: str, input: Tensor, output_size: Any, colon: str = "", dims: int = 2) -> list[int]:
+    """How many parts to cut each of the last dims into. None keeps a size."""
     if isinstance(output_size, list | tuple):
         if input.ndim <= len(output_size):
             raise ValueError(f"Input dimension should be at least {len(output_size) + 1}")
         pairs = zip(input.shape[input.ndim - len(output_size) :], output_size, strict=True)
         counts = [old if new is None else new for old, new in pairs]
     else:
-        counts = [output_size] * 2
-    if len(counts) != 2 or not all(isinstance(count, int) for count in counts):
-        raise Refusal(f"{name} to anything but two whole sizes")
-    is_mean = not colon and counts == [1, 1] and input.ndim > 1
-    if input.ndim not in (3, 4) and not is_mean:
+        counts = [output_size] * dims
+    if len(counts) != dims and not colon:
+        raise RuntimeError(f"{name}: output_size must be {dims}")
+    if len(counts) != dims or not all(isinstance(count, int) for count in counts):
+        raise Refusal(f"{name} to anything but {dims} whole sizes")
+    is_mean = not colon and set(counts) == {1}
+    if is_mean:
+        input.size(-dims)
+    if input.ndim not in (dims + 1, dims + 2) and not is_mean:
         raise RuntimeError(
-            f"{name}(): Expected 3D or 4D tensor, but got{colon} {list(input.shape)}"
+            f"{name}(): Expected {dims + 1}D or {dims + 2}D tensor, but got{colon} "
+            f"{list(input.shape)}"
         )
-    if min(*counts, *input.shape[-3:]) < 1 or not input.dtype.is_floating_point:
+    if name == "adaptive_avg_pool2d" and input.dtype.is_integer and not is_mean:
+        raise not_implemented(name, input.dtype)
+    if min(*counts, *input.shape[-dims - 1 :]) < 1 or not input.dtype.is_floating_point:
         raise Refusal(f"{name} of integers, or from or to an empty image")
     return counts
 
@@ -53,15 +61,23 @@ def _row_of(name: str, input: Tensor, output_size: Ints) -> tuple[Tensor, tuple[
 @operation("other", namespace="nn.functional")
 def adaptive_avg_pool2d(input: Tensor, output_size: Any) -> Tensor:
     """Cuts an image into a grid of the given size, and takes the mean of each part."""
-    counts = _grid("adaptive_avg_pool2d", input, output_size)
+    return _means_of_parts(input, _grid("adaptive_avg_pool2d", input, output_size))
 
+
+@operation("other", namespace="nn.functional")
+def adaptive_avg_pool3d(input: Tensor, output_size: Any) -> Tensor:
+    """Cuts a volume into a grid of the given size, and takes the mean of each part."""
+    return _means_of_parts(input, _grid("adaptive_avg_pool3d", input, output_size, dims=3))
+
+
+def _means_of_parts(input: Tensor, counts: list[int]) -> Tensor:
     def formula(image: Tensor) -> Tensor:
-        for dim, count in zip((-2, -1), counts, strict=True):
+        for dim, count in enumerate(counts, -len(counts)):
             image = stack([part.mean(dim) for _start, part in _parts(image, dim, count)], dim)
         return image
 
     memory_format = suggest_memory_format(input._layout)
-    name = "MeanBackward1" if counts == [1, 1] else "AdaptiveAvgPool2DBackward0"
+    name = "MeanBackward1" if set(counts) == {1} else f"AdaptiveAvgPool{len(counts)}DBackward0"
     return fused(name, formula, input, layout=memory_format)
 
 

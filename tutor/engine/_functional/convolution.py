@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import prod
+from typing import Any
 
 from .._core import (
     Ints,
@@ -12,6 +13,7 @@ from .._core import (
     contiguous_format,
     dtypes,
     operation,
+    overload_of,
     suggest_memory_format,
 )
 from .._ops.autograd.fusing import fused
@@ -109,15 +111,7 @@ def _convolve(
 
 
 def _define(count: int) -> Callable[..., Tensor]:
-    def conv(
-        input: Tensor,
-        weight: Tensor,
-        bias: Tensor | None = None,
-        stride: Ints = 1,
-        padding: Ints | str = 0,
-        dilation: Ints = 1,
-        groups: int = 1,
-    ) -> Tensor:
+    def run(input: Tensor, weight: Tensor, bias: Tensor | None, groups: int, *sizes: Any) -> Tensor:
         if input.ndim not in (count + 1, count + 2):
             raise RuntimeError(
                 f"Expected {count + 1}D (unbatched) or {count + 2}D (batched) input to "
@@ -126,15 +120,38 @@ def _define(count: int) -> Callable[..., Tensor]:
         if weight.ndim < 3:
             raise RuntimeError("weight should have at least three dimensions")
         batch = input if input.ndim == count + 2 else input.unsqueeze(0)
-        windows = _windows(batch, weight, stride, padding, dilation)
-        result = _convolve(batch, weight, bias, windows, groups)
+        result = _convolve(batch, weight, bias, _windows(batch, weight, *sizes), groups)
         return result if batch is input else result.squeeze(0)
 
     summary = f"Slides {count}-D filters over the input, summing the products in each window."
-    return operation("other", name=f"conv{count}d", namespace="nn.functional", summary=summary)(
-        conv
-    )
+
+    @operation("other", name=f"conv{count}d", namespace="nn.functional", summary=summary)
+    def conv(
+        input: Tensor,
+        weight: Tensor,
+        bias: Tensor | None = None,
+        stride: Ints = 1,
+        padding: Ints = 0,
+        dilation: Ints = 1,
+        groups: int = 1,
+    ) -> Tensor:
+        return run(input, weight, bias, groups, stride, padding, dilation)
+
+    @overload_of(conv)
+    def with_padding_by_name(
+        input: Tensor,
+        weight: Tensor,
+        bias: Tensor | None = None,
+        stride: Ints = 1,
+        padding: str = "valid",
+        dilation: Ints = 1,
+        groups: int = 1,
+    ) -> Tensor:
+        return run(input, weight, bias, groups, stride, padding, dilation)
+
+    return conv
 
 
 conv1d = _define(1)
 conv2d = _define(2)
+conv3d = _define(3)

@@ -104,6 +104,10 @@ def local_response_norm(
         return input
     if size < 1 or not input.dtype.is_floating_point:
         raise Refusal("local_response_norm of integers, or with a size below 1")
-    squares = pad((input * input).flatten(2), (0, 0, size // 2, (size - 1) // 2))
+    squares = input * input
+    if input.ndim > 4:
+        # PyTorch merges the last dims with a view, which some layouts do not allow.
+        squares = squares.view(*input.shape[:3], -1)
+    squares = pad(squares.flatten(2), (0, 0, size // 2, (size - 1) // 2))
     nearby = squares.unfold(1, size, 1).mean(-1).view(input.shape)
     return input / (k + alpha * nearby) ** beta

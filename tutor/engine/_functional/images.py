@@ -1,25 +1,19 @@
-"""Padding, pixel shuffling and resizing, from `torch.nn.functional`."""
+"""Padding and pixel shuffling, from `torch.nn.functional`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from math import floor
-from operator import index
-from typing import Any
+from collections.abc import Callable
 
 from .._core import (
     Refusal,
     Shape,
     Tensor,
-    build,
     dtypes,
     operation,
     preserved_strides,
-    suggest_memory_format,
 )
-from .._ops.autograd.fusing import fused
 from .._ops.elementwise.mapping import not_implemented
-from .._ops.indexing.picking import FILL, grid, numbering, pick, resized
+from .._ops.indexing.picking import FILL, grid, numbering, pick
 from .._ops.moving.rearranging import like_input
 
 _OUTSIDE: dict[str, Callable[[int, int], int]] = {
@@ -160,91 +154,3 @@ def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
             input, list, input.shape, "PixelUnshuffleBackward0", strides=input._layout.strides
         )
     return _shuffled(input, split, (1, 3, 5, 2, 4), last, "PixelUnshuffleBackward0")
-
-
-_LINEAR_MODES = ("linear", "bilinear", "trilinear")
-
-
-def _for_each_dim(given: Any, input: Tensor, name: str) -> list[Any]:
-    count = input.ndim - 2
-    if not isinstance(given, list | tuple):
-        return [given] * count
-    if len(given) != count:
-        raise Refusal(f"interpolate with a {name} of the wrong length")
-    return list(given)
-
-
-def _blend(input: Tensor, dim: int, places: Sequence[float]) -> Tensor:
-    """Read between the positions along `dim`, mixing the two neighbours of each place."""
-    last, count = input.shape[dim] - 1, (len(places),)
-    below = [min(floor(place), last) for place in places]
-    above = [min(position + 1, last) for position in below]
-    low, high = (input.index_select(dim, build(p, count, dtypes.int64)) for p in (below, above))
-    shares = [place - position for place, position in zip(places, below, strict=True)]
-    share = build(shares, resized((1,) * input.ndim, dim, len(places)), input.dtype)
-    return low * (1 - share) + high * share
-
-
-@operation("other", namespace="nn.functional")
-def interpolate(
-    input: Tensor,
-    size: Any = None,
-    scale_factor: Any = None,
-    mode: str = "nearest",
-    align_corners: bool | None = None,
-    recompute_scale_factor: bool | None = None,
-    antialias: bool = False,
-) -> Tensor:
-    """Resizes the dims after batch and channel, by the nearest pixel or by linear blending."""
-    if mode == "nearest" and align_corners is not None:
-        raise ValueError(
-            "align_corners option can only be set with the interpolating modes: "
-            "linear | bilinear | bicubic | trilinear | lanczos"
-        )
-    if size is not None and scale_factor is not None:
-        raise ValueError("only one of size or scale_factor should be defined")
-    if size is None and scale_factor is None:
-        raise ValueError("either size or scale_factor should be defined")
-    count, old = input.ndim - 2, input.shape[2:]
-    if count not in (1, 2, 3):
-        raise NotImplementedError(
-            f"Input Error: Only 3D, 4D and 5D input Tensors supported (got {input.ndim}D) for the "
-            "modes: nearest | linear | bilinear | bicubic | trilinear | lanczos | area | "
-            f"nearest-exact (got {mode})"
-        )
-    if mode not in ("nearest", _LINEAR_MODES[count - 1]) or antialias or recompute_scale_factor:
-        raise Refusal(f"interpolate of a {input.ndim}-D tensor in mode {mode!r} with these options")
-    if size is None:
-        factors = _for_each_dim(scale_factor, input, "scale_factor")
-        new = [floor(length * factor) for length, factor in zip(old, factors, strict=True)]
-    else:
-        new = [index(length) for length in _for_each_dim(size, input, "size")]
-    if min(*old, *new) < 1 or not input.dtype.is_floating_point:
-        raise Refusal("interpolate of an empty or integer tensor")
-    steps = (
-        [a / b for a, b in zip(old, new, strict=True)]
-        if size is not None
-        else [1 / f for f in factors]
-    )
-
-    def formula(image: Tensor) -> Tensor:
-        for dim, (before, after, step) in enumerate(zip(old, new, steps, strict=True), 2):
-            if mode == "nearest":
-                image = image.index_select(dim, _nearest(before, after, step))
-            elif align_corners or before == after:
-                image = _blend(
-                    image, dim, [n * (before - 1) / max(after - 1, 1) for n in range(after)]
-                )
-            else:
-                image = _blend(image, dim, [max((n + 0.5) * step - 0.5, 0) for n in range(after)])
-        return image
-
-    name = f"Upsample{mode.title()}{count}DBackward0"
-    return fused(name, formula, input, layout=suggest_memory_format(input._layout))
-
-
-def _nearest(before: int, after: int, step: float) -> Tensor:
-    """PyTorch finds the nearest pixel in float32, which decides the places that fall on an edge."""
-    rounded = dtypes.float32.cast
-    positions = [min(floor(rounded(n * rounded(step))), before - 1) for n in range(after)]
-    return build(positions, (after,), dtypes.int64)

@@ -120,7 +120,10 @@ def _define_layers(name: str) -> Callable[..., Any]:
                 finals.append(final)
             data = cat(outputs, -1) if bidirectional else outputs[0]
         states = (stack(parts) for parts in zip(*finals, strict=True))
-        return data.transpose(0, 1) if is_turned else data, *states
+        if is_turned:
+            # That PyTorch turns the others' output in place shows in their `grad_fn`.
+            data = data.transpose(0, 1) if name == "lstm" else data.transpose_(0, 1)
+        return data, *states
 
     summary = (
         "Runs stacked recurrent layers. It gives the last one's outputs, and every last state."

@@ -9,7 +9,7 @@ from .._core import Ints, Refusal, Tensor, contiguous_format, operation, suggest
 from .._ops.autograd.fusing import fused
 from .._ops.matrices.products import check_scalar_type
 from .images import pad
-from .windows import Window, fold, for_each_dim
+from .windows import Window, for_each_dim, piled_patches
 
 
 def _check_filters(input: Tensor, weight: Tensor, bias: Tensor | None, groups: int) -> None:
@@ -47,9 +47,11 @@ def _output_windows(input: Tensor, weight: Tensor, **settings: tuple[int, ...]) 
         input.shape[2:], weight.shape[2:], *settings.values(), strict=True
     ):
         if extra >= max(stride, dilation):
+            sides = ("depth", "height", "width")[5 - input.ndim :]
             listed = " ".join(
-                f"{name}_height: {height} {name}_width: {width}"
-                for name, (height, width) in list(settings.items())[:3]
+                f"{name}_{side}: {amount}"
+                for name, amounts in list(settings.items())[:3]
+                for side, amount in zip(sides, amounts, strict=True)
             )
             raise RuntimeError(
                 f"output padding must be smaller than either stride or dilation, but got {listed}"
@@ -60,29 +62,28 @@ def _output_windows(input: Tensor, weight: Tensor, **settings: tuple[int, ...]) 
         )
     if min(window.size for window in windows) < 1:
         raise RuntimeError(
-            "Given input size per channel: ({} x {}). ".format(*input.shape[2:])
-            + "Calculated output size per channel: ({} x {}). ".format(*(w.size for w in windows))
-            + "Output size is too small"
+            f"Given input size per channel: ({' x '.join(map(str, input.shape[2:]))}). "
+            f"Calculated output size per channel: ({' x '.join(str(w.size) for w in windows)}). "
+            "Output size is too small"
         )
     return windows
 
 
 def _stamp(image: Tensor, weight: Tensor, windows: list[Window], groups: int) -> Tensor:
-    down, across = windows
     # With much output padding, the last windows have no element of their own.
-    image = pad(image, (0, across.places - image.shape[3], 0, down.places - image.shape[2]))
-    batch, inputs, places = len(image), len(weight) // groups, down.places * across.places
+    short = [w.places - size for w, size in zip(windows, image.shape[2:], strict=True)]
+    image = pad(image, tuple(amount for missing in reversed(short) for amount in (0, missing)))
+    batch, inputs, places = len(image), len(weight) // groups, prod(w.places for w in windows)
     stamps = weight.reshape(groups, inputs, -1).mT @ image.reshape(batch, groups, inputs, places)
     columns = stamps.reshape(batch, groups * prod(weight.shape[1:]), places)
-    size, kernel, stride, padding, dilation, _extra = zip(down, across, strict=True)
-    return fold(columns, size, kernel, dilation, padding, stride)
+    return piled_patches(columns, windows, (batch, groups * weight.shape[1]))
 
 
 def _define(count: int) -> Callable[..., Tensor]:
     name = f"conv_transpose{count}d"
 
     def as_image(tensor: Tensor) -> Tensor:
-        return tensor if count == 2 else tensor.unsqueeze(2)
+        return tensor if count > 1 else tensor.unsqueeze(2)
 
     def conv_transpose(
         input: Tensor,
@@ -102,22 +103,22 @@ def _define(count: int) -> Callable[..., Tensor]:
         batch = input if input.ndim == count + 2 else input.unsqueeze(0)
         _check_filters(batch, weight, bias, groups)
 
-        def pair(given: Ints, label: str, for_one_row: int) -> tuple[int, ...]:
-            return (for_one_row, *for_each_dim(given, count, label))[-2:]
+        def along(given: Ints, label: str, for_one_row: int) -> tuple[int, ...]:
+            return (for_one_row, *for_each_dim(given, count, label))[-max(count, 2) :]
 
         windows = _output_windows(
             as_image(batch),
             as_image(weight),
-            output_padding=pair(output_padding, "output_padding", 0),
-            stride=pair(stride, "stride", 1),
-            dilation=pair(dilation, "dilation", 1),
-            padding=pair(padding, "padding", 0),
+            output_padding=along(output_padding, "output_padding", 0),
+            stride=along(stride, "stride", 1),
+            dilation=along(dilation, "dilation", 1),
+            padding=along(padding, "padding", 0),
         )
 
         def formula(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
             image = _stamp(as_image(x), as_image(weight), windows, groups)
-            image = image if bias is None else image + bias.view(-1, 1, 1)
-            return image if count == 2 else image.squeeze(2)
+            image = image if bias is None else image + bias.view(-1, *[1] * len(windows))
+            return image if count > 1 else image.squeeze(2)
 
         formats = [suggest_memory_format(tensor._layout) for tensor in (batch, weight)]
         layout = next((f for f in formats if f is not contiguous_format), contiguous_format)
@@ -130,3 +131,4 @@ def _define(count: int) -> Callable[..., Tensor]:
 
 conv_transpose1d = _define(1)
 conv_transpose2d = _define(2)
+conv_transpose3d = _define(3)

@@ -79,6 +79,13 @@ def patches(input: Tensor, windows: Sequence[Window], shape: Shape) -> Tensor:
     return pick(input, elements, shape, "Im2ColBackward0", fill=0, work=work)
 
 
+def piled_patches(input: Tensor, windows: Sequence[Window], leading: Shape) -> Tensor:
+    """Puts `patches` back where they came from, adding where they overlap."""
+    shape = (*leading, *(window.size for window in windows))
+    elements = partial(patch_elements, shape, windows)
+    return pile(input, elements, shape, "Col2ImBackward0", work=sliding_work(shape, windows))
+
+
 def for_each_dim(given: Ints, count: int, name: str) -> tuple[int, ...]:
     """One number stands for all the dims."""
     values = as_ints(given)
@@ -176,6 +183,4 @@ def fold(
             f"but got input.size(2)={columns}."
         )
     _check_dtype("col2im_out_cpu", input)
-    shape = (*input.shape[:-2], channels, down.size, across.size)
-    elements = partial(patch_elements, shape, windows)
-    return pile(input, elements, shape, "Col2ImBackward0", work=sliding_work(shape, windows))
+    return piled_patches(input, windows, (*input.shape[:-2], channels))

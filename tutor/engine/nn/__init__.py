@@ -4,7 +4,12 @@ from .._lazy import names_in, on_demand
 from . import functional, init, modules, parameter
 from .parameter import Buffer, Parameter
 
-_LATER = {".": "utils", ".modules": " ".join(names_in(modules.CLASSES))}
+_LATER = {
+    ".": "parallel utils",
+    ".modules": " ".join(names_in(modules.CLASSES)),
+    ".parallel": "DataParallel",
+    ".parameter": "UninitializedBuffer UninitializedParameter",
+}
 
 __all__ = ["Buffer", "Parameter", "functional", "init", "modules", "parameter", *names_in(_LATER)]  # noqa: PLE0604
 __getattr__ = on_demand(__name__, _LATER)

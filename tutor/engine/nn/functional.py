@@ -10,13 +10,14 @@ _FAMILIES = {
         softshrink softsign tanh tanhshrink threshold
     """,
     "adaptive_pooling": """
-        adaptive_avg_pool1d adaptive_avg_pool2d adaptive_max_pool1d adaptive_max_pool2d
+        adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d adaptive_max_pool1d
+        adaptive_max_pool2d
     """,
     "attention": "scaled_dot_product_attention",
-    "convolution": "conv1d conv2d",
+    "convolution": "conv1d conv2d conv3d",
     "dropout": "alpha_dropout dropout dropout1d dropout2d dropout3d",
     "group_normalization": "group_norm instance_norm local_response_norm",
-    "images": "interpolate pad pixel_shuffle pixel_unshuffle",
+    "images": "pad pixel_shuffle pixel_unshuffle",
     "layers": "bilinear cosine_similarity embedding linear normalize one_hot pairwise_distance",
     "likelihoods": "gaussian_nll_loss poisson_nll_loss",
     "losses": """
@@ -29,8 +30,9 @@ _FAMILIES = {
     """,
     "multihead": "multi_head_attention_forward",
     "normalization": "batch_norm layer_norm rms_norm",
-    "pooling": "avg_pool1d avg_pool2d max_pool1d max_pool2d",
-    "transposed_convolution": "conv_transpose1d conv_transpose2d",
+    "pooling": "avg_pool1d avg_pool2d avg_pool3d max_pool1d max_pool2d max_pool3d",
+    "resizing": "interpolate upsample",
+    "transposed_convolution": "conv_transpose1d conv_transpose2d conv_transpose3d",
     "windows": "fold unfold",
 }
 _LATER = {f".._functional.{family}": names for family, names in _FAMILIES.items()}

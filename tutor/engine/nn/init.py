@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from operator import mul
+from typing import Any
 
 from .._core import (
     Number,
@@ -23,6 +25,7 @@ from .._ops.sampling.fills import STEPS_A_DRAW, draw_open_ended
 from ..random import Generator
 
 __all__ = [
+    "_calculate_fan_in_and_fan_out",
     "calculate_gain",
     "constant_",
     "eye_",
@@ -114,6 +117,11 @@ def _fans(tensor: Tensor) -> dict[str, int]:
         )
     outputs, inputs, *kernel = tensor.shape
     return {"fan_in": inputs * math.prod(kernel), "fan_out": outputs * math.prod(kernel)}
+
+
+def _calculate_fan_in_and_fan_out(tensor: Tensor) -> tuple[int, ...]:
+    """Private in PyTorch, but layers that people write call it."""
+    return tuple(_fans(tensor).values())
 
 
 def _xavier_std(tensor: Tensor, gain: float) -> float:
@@ -266,3 +274,19 @@ def trunc_normal_(
         values = draw_open_ended(until_all_fit, tensor, generator, (), work)
     with no_grad():
         return tensor.copy_(values)
+
+
+def _under_old_name(name: str) -> Callable[..., Any]:
+    def fill(*args: Any, **kwargs: Any) -> Any:
+        warn(f"`nn.init.{name}` is now deprecated in favor of `nn.init.{name}_`.", FutureWarning)
+        return globals()[f"{name}_"](*args, **kwargs)
+
+    return fill
+
+
+_OLD_NAMES = (
+    *("constant", "eye", "normal", "orthogonal", "uniform"),
+    *("kaiming_normal", "kaiming_uniform", "xavier_normal", "xavier_uniform"),
+)
+globals().update({name: _under_old_name(name) for name in _OLD_NAMES})
+__all__.extend(_OLD_NAMES)

@@ -4,8 +4,10 @@ from .._lazy import names_in, on_demand
 
 _LATER = {
     ".": "lr_scheduler optimizer",
+    ".adadelta": "Adadelta",
     ".adagrad": "Adagrad",
     ".adam": "Adam AdamW",
+    "._adam_variants": "Adamax NAdam RAdam",
     ".optimizer": "Optimizer",
     ".rmsprop": "RMSprop",
     ".sgd": "SGD",

@@ -90,13 +90,31 @@ class AdamW(Adam):
 AdamW.__module__ = "torch.optim.adamw"
 
 
-def _checked_betas(betas: tuple[Any, Any]) -> tuple[Any, ...]:
+def check_betas(betas: tuple[Any, Any]) -> None:
     for index in (0, 1):
         if not 0.0 <= betas[index] < 1.0:
             raise ValueError(f"Invalid beta parameter at index {index}: {betas[index]}")
+
+
+def _checked_betas(betas: tuple[Any, Any]) -> tuple[Any, ...]:
+    check_betas(betas)
     if not any(all(isinstance(beta, kind) for beta in betas[:2]) for kind in (float, Tensor)):
         raise ValueError("betas must be either both floats or both Tensors")
     return tuple(betas)
+
+
+def averaged(param: Tensor, grad: Tensor, state: State, settings: Group) -> tuple[Tensor, ...]:
+    """Applies weight decay, and gives the gradient with its running mean and mean square."""
+    beta1, beta2 = map(float, settings["betas"])
+    if not settings["decoupled_weight_decay"]:
+        grad = with_decay(grad, param, settings)
+    elif settings["weight_decay"]:
+        param.mul_(1 - settings["lr"] * settings["weight_decay"])
+
+    grad = parts(grad)
+    mean = parts(state["exp_avg"]).lerp_(grad, 1 - beta1)
+    mean_square = parts(state["exp_avg_sq"]).mul_(beta2).addcmul_(grad, grad, value=1 - beta2)
+    return grad, mean, mean_square
 
 
 def _adapt(param: Tensor, grad: Tensor, state: State, settings: Group) -> None:
@@ -106,14 +124,7 @@ def _adapt(param: Tensor, grad: Tensor, state: State, settings: Group) -> None:
             state["max_exp_avg_sq"] = zeros_like(param)
     steps, lr = count_step(state), settings["lr"]
     beta1, beta2 = map(float, settings["betas"])
-    if not settings["decoupled_weight_decay"]:
-        grad = with_decay(grad, param, settings)
-    elif settings["weight_decay"]:
-        param.mul_(1 - lr * settings["weight_decay"])
-
-    grad = parts(grad)
-    mean = parts(state["exp_avg"]).lerp_(grad, 1 - beta1)
-    mean_square = parts(state["exp_avg_sq"]).mul_(beta2).addcmul_(grad, grad, value=1 - beta2)
+    _grad, mean, mean_square = averaged(param, grad, state, settings)
     if settings["amsgrad"]:
         largest = parts(state["max_exp_avg_sq"])
         mean_square = largest.copy_(largest.maximum(mean_square))

@@ -18,6 +18,7 @@ from .._ops.creation.factories import StorageLayout
 from .._ops.inspection.protocols import own_attributes
 from .._version import TorchVersion
 from ..nn import Parameter, functional
+from ..nn.parameter import is_lazy
 
 SIGNATURE = "written_by_tensor_tutor"
 """An empty entry in the zip, which PyTorch passes over."""
@@ -98,7 +99,7 @@ class _Pickler(pickle._Pickler):
         return "storage", _Global(f"torch.{kind}"), str(obj.key), str(obj.storage.device), count
 
     def reducer_override(self, obj: Any) -> Any:
-        if isinstance(obj, Tensor):
+        if isinstance(obj, Tensor) and not is_lazy(obj):
             return self._reduce_tensor(obj)
         if isinstance(obj, Size):
             return _Global("torch.Size"), (tuple(obj),)

@@ -312,7 +312,7 @@ def _set_data(self: Tensor, new: Any) -> None:
         raise RuntimeError(
             "data set to a tensor that requires gradients must be floating point or complex dtype"
         )
-    if (new.dtype, new.shape, new.device) != (self.dtype, self.shape, self.device):
+    if (new.dtype, new.shape, new.device) != (self.dtype, self._layout.shape, self.device):
         self._accumulator = None
     self._storage, self._layout, self._dtype = new._storage, new._layout, new.dtype
     self._conjugated = new._conjugated

@@ -34,7 +34,10 @@ def _tally(
     input: Tensor, bins: Sequence[int | None], count: int, weights: Tensor | None, dtype: DType
 ) -> Tensor:
     """Add each element's weight, or 1, to its bin. None is outside every bin."""
-    totals = filled(0, (count,), dtype)._values()
+    zeros = filled(0, (count,), dtype)
+    if not has_values(zeros):
+        return zeros
+    totals = zeros._values()
     amounts = [1] * len(bins) if weights is None else weights._values()
     for number, amount in zip(bins, amounts, strict=True):
         if number is not None:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ..._core import Tensor, no_grad
-from ..parameter import Parameter
+from ..parameter import Parameter, is_lazy
 
 _EXTRA = "_extra_state"
 
@@ -59,7 +59,7 @@ def collect(module: Any, state: Any, prefix: str, keep_vars: bool) -> Any:
 def save_own(module: Any, destination: Any, prefix: str, keep_vars: bool) -> None:
     """Adds what a module holds itself, leaving out its children."""
     for name, tensor in _own_tensors(module).items():
-        destination[prefix + name] = tensor if keep_vars else tensor.detach()
+        destination[prefix + name] = tensor if keep_vars or is_lazy(tensor) else tensor.detach()
     if _overrides(module, "get_extra_state"):
         destination[prefix + _EXTRA] = module.get_extra_state()
 
@@ -141,6 +141,8 @@ def _take(module: Any, name: str, value: object, key: str, assign: bool) -> str 
             f'While copying the parameter named "{key}", expected torch.Tensor or Tensor-like '
             f"object from checkpoint but received {type(value)}"
         )
+    if is_lazy(own):
+        return None  # It was saved before its first call too.
     if own.ndim == 0 and value.shape == (1,):
         value = value[0]
     if value.shape != own.shape:

@@ -6,10 +6,15 @@ from typing import Any
 
 from ..._core import Tensor, dtypes
 from ..._functional.normalization import batch_norm
+from ..parameter import UninitializedBuffer, UninitializedParameter, is_lazy
 from ._layer import Layer, owning
 from ._weights import add_scale_and_shift, empty, start_unchanged
+from .lazy import LazyModuleMixin
 
-__all__ = ["BatchNorm1d", "BatchNorm2d", "BatchNorm3d", "_BatchNorm", "_NormBase"]
+__all__ = [  # noqa: PLE0604
+    *("BatchNorm1d", "BatchNorm2d", "BatchNorm3d", "_BatchNorm", "_NormBase"),
+    *("LazyBatchNorm1d", "LazyBatchNorm2d", "LazyBatchNorm3d"),
+]
 
 
 class _NormBase(Layer):
@@ -103,3 +108,40 @@ class BatchNorm3d(_BatchNorm):
     """For (batch, channels, depth, height, width)."""
 
     _ranks = (5,)
+
+
+class _LazyBatchNorm(LazyModuleMixin, _BatchNorm):
+    """Takes the plain layer's arguments but for `num_features`, which its first input tells."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(0, *args, **kwargs)
+        for table, kind in (
+            (self._parameters, UninitializedParameter),
+            (self._buffers, UninitializedBuffer),
+        ):
+            for name, tensor in table.items():
+                if tensor is not None and tensor.ndim:
+                    table[name] = kind(device=tensor.device, dtype=tensor.dtype)
+
+    def reset_parameters(self) -> None:
+        if not self.has_uninitialized_params():
+            super().reset_parameters()
+
+    def initialize_parameters(self, input: Tensor) -> None:
+        if self.has_uninitialized_params():
+            self.num_features = input.shape[1]
+            for tensor in filter(is_lazy, (*self._parameters.values(), *self._buffers.values())):
+                tensor.materialize((self.num_features,))
+            self.reset_parameters()
+
+
+class LazyBatchNorm1d(_LazyBatchNorm, BatchNorm1d):
+    cls_to_become = BatchNorm1d
+
+
+class LazyBatchNorm2d(_LazyBatchNorm, BatchNorm2d):
+    cls_to_become = BatchNorm2d
+
+
+class LazyBatchNorm3d(_LazyBatchNorm, BatchNorm3d):
+    cls_to_become = BatchNorm3d

@@ -5,14 +5,24 @@ from __future__ import annotations
 from typing import Any
 
 from ..._core import Ints, Tensor
-from ..._functional.convolution import conv1d, conv2d
+from ..._functional.convolution import conv1d, conv2d, conv3d
 from ..._functional.images import pad
-from ..._functional.transposed_convolution import conv_transpose1d, conv_transpose2d
+from ..._functional.transposed_convolution import (
+    conv_transpose1d,
+    conv_transpose2d,
+    conv_transpose3d,
+)
+from ..parameter import UninitializedParameter
 from ._layer import Layer, owning
 from ._weights import blank, draw_by_fan_in
+from .lazy import LazyModuleMixin
 from .utils import per_dim
 
-__all__ = ["Conv1d", "Conv2d", "ConvTranspose1d", "ConvTranspose2d", "_ConvNd", "_ConvTransposeNd"]
+__all__ = [  # noqa: PLE0604
+    *("Conv1d", "Conv2d", "Conv3d", "ConvTranspose1d", "ConvTranspose2d", "ConvTranspose3d"),
+    *("LazyConv1d", "LazyConv2d", "LazyConv3d", "LazyConvTranspose1d", "LazyConvTranspose2d"),
+    *("_ConvNd", "_ConvTransposeNd"),
+]
 
 
 _PADDING_MODES = ("zeros", "reflect", "replicate", "circular")
@@ -45,10 +55,17 @@ class _ConvNd(Layer):
             is_word = isinstance(size, str) and not self.transposed
             setattr(self, name, size if is_word else per_dim(self._dims, size))
         self._check_settings()
-        whole, grouped = channels if self.transposed else reversed(channels)
-        self.weight = blank((whole, grouped // groups, *self.kernel_size), device, dtype)
+        self._make_parameters(bias, device, dtype)
+
+    def _make_parameters(self, bias: bool, device: Any, dtype: Any) -> None:
+        self.weight = blank(self._weight_shape(), device, dtype)
         self.register_parameter("bias", blank(self.out_channels, device, dtype, wanted=bias))
         self.reset_parameters()
+
+    def _weight_shape(self) -> tuple[int, ...]:
+        channels = (self.in_channels, self.out_channels)
+        whole, grouped = channels if self.transposed else reversed(channels)
+        return (whole, grouped // self.groups, *self.kernel_size)
 
     def _check_settings(self) -> None:
         if self.groups <= 0:
@@ -123,7 +140,7 @@ class _Conv(_ConvNd):
         padding = self.padding
         if self.padding_mode != "zeros":
             input, padding = pad(input, tuple(self._border()), self.padding_mode), 0
-        convolve = conv1d if self._dims == 1 else conv2d
+        convolve = (conv1d, conv2d, conv3d)[self._dims - 1]
         return convolve(input, weight, bias, self.stride, padding, self.dilation, self.groups)
 
     def forward(self, input: Tensor) -> Tensor:
@@ -182,7 +199,7 @@ class _ConvTransposeNd(_ConvNd):
         extra = self.output_padding
         if output_size is not None:
             extra = self._padding_to_reach(input, output_size)
-        spread = conv_transpose1d if self._dims == 1 else conv_transpose2d
+        spread = (conv_transpose1d, conv_transpose2d, conv_transpose3d)[self._dims - 1]
         return spread(
             input,
             self.weight,
@@ -210,6 +227,13 @@ class Conv2d(_Conv):
 
 
 @owning("__init__", "forward")
+class Conv3d(_Conv):
+    """Slides learned filters through a volume: (batch, channels, depth, height, width)."""
+
+    _dims, _unless = 3, _usual(3)
+
+
+@owning("__init__", "forward")
 class ConvTranspose1d(_ConvTransposeNd):
     """Lengthens a signal as `Conv1d` with the same settings shortens it."""
 
@@ -221,3 +245,63 @@ class ConvTranspose2d(_ConvTransposeNd):
     """Enlarges an image as `Conv2d` with the same settings shrinks it."""
 
     _dims, _unless = 2, _usual(2)
+
+
+@owning("__init__", "forward")
+class ConvTranspose3d(_ConvTransposeNd):
+    """Enlarges a volume as `Conv3d` with the same settings shrinks it."""
+
+    _dims, _unless = 3, _usual(3)
+
+
+class _LazyConv(LazyModuleMixin, _ConvNd):
+    """Takes the plain layer's arguments but for `in_channels`, which its first input tells."""
+
+    def __init__(self, out_channels: int, kernel_size: Ints, *args: Any, **kwargs: Any) -> None:
+        super().__init__(0, out_channels, kernel_size, *args, **kwargs)
+
+    def _make_parameters(self, bias: bool, device: Any, dtype: Any) -> None:
+        self.weight = UninitializedParameter(device=device, dtype=dtype)
+        self.register_parameter(
+            "bias", UninitializedParameter(device=device, dtype=dtype) if bias else None
+        )
+
+    def reset_parameters(self) -> None:
+        if self.in_channels:
+            super().reset_parameters()
+
+    def initialize_parameters(self, input: Tensor, *args: Any, **kwargs: Any) -> None:
+        if not self.has_uninitialized_params():
+            return
+        dims = self._dims
+        if input.dim() not in (dims + 1, dims + 2):
+            raise RuntimeError(
+                f"Expected {dims + 1}D (unbatched) or {dims + 2}D (batched) input to "
+                f"{type(self).__name__}, but got input of size: {input.shape}"
+            )
+        self.in_channels = input.shape[-dims - 1]
+        self._check_settings()
+        self.weight.materialize(self._weight_shape())
+        if self.bias is not None:
+            self.bias.materialize((self.out_channels,))
+        self.reset_parameters()
+
+
+class LazyConv1d(_LazyConv, Conv1d):
+    cls_to_become = Conv1d
+
+
+class LazyConv2d(_LazyConv, Conv2d):
+    cls_to_become = Conv2d
+
+
+class LazyConv3d(_LazyConv, Conv3d):
+    cls_to_become = Conv3d
+
+
+class LazyConvTranspose1d(_LazyConv, ConvTranspose1d):
+    cls_to_become = ConvTranspose1d
+
+
+class LazyConvTranspose2d(_LazyConv, ConvTranspose2d):
+    cls_to_become = ConvTranspose2d

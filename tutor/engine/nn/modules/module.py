@@ -11,7 +11,7 @@ from ..._core.nodes import RemovableHandle
 from ..._core.observer import announced
 from ..._lazy import ENGINE, public_name
 from ..._missing import refuse_the_rest
-from ..parameter import Buffer, Parameter
+from ..parameter import Buffer, Parameter, is_lazy
 from . import _hooks, _members, _state
 from ._hooks import Hook, add_hook
 from ._members import BUFFERS, MODULES, PARAMETERS, dotted
@@ -291,7 +291,10 @@ class Module:
                 for tensor in filter(_members.is_set, (parameter, parameter._grad)):
                     tensor.data = fn(tensor)
         for name, buffer in self._buffers.items():
-            self._buffers[name] = None if buffer is None else fn(buffer)
+            if is_lazy(buffer):
+                buffer.data = fn(buffer)
+            elif buffer is not None:
+                self._buffers[name] = fn(buffer)
         return self
 
     def to(self, *args: Any, **kwargs: Any) -> Self:

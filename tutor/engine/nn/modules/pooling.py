@@ -7,18 +7,21 @@ from typing import Any
 from ..._core import Ints, Tensor
 from ..._functional import adaptive_pooling as adaptive
 from ..._functional import pooling
-from ._layer import Layer
+from ._layer import Layer, owning
 from .utils import per_dim
 
 __all__ = [
     "AdaptiveAvgPool1d",
     "AdaptiveAvgPool2d",
+    "AdaptiveAvgPool3d",
     "AdaptiveMaxPool1d",
     "AdaptiveMaxPool2d",
     "AvgPool1d",
     "AvgPool2d",
+    "AvgPool3d",
     "MaxPool1d",
     "MaxPool2d",
+    "MaxPool3d",
 ]
 
 
@@ -57,6 +60,13 @@ class MaxPool2d(_MaxPoolNd):
         return pooling.max_pool2d(input, *self._arguments())
 
 
+class MaxPool3d(_MaxPoolNd):
+    """The largest element of each window of a volume."""
+
+    def forward(self, input: Tensor) -> Any:
+        return pooling.max_pool3d(input, *self._arguments())
+
+
 class AvgPool1d(Layer):
     """The mean of each window of a signal."""
 
@@ -80,9 +90,7 @@ class AvgPool1d(Layer):
         return pooling.avg_pool1d(input, *window, self.ceil_mode, self.count_include_pad)
 
 
-class AvgPool2d(Layer):
-    """The mean of each window of an image."""
-
+class _AvgPoolNd(Layer):
     _always = ("kernel_size", "stride", "padding")
 
     def __init__(
@@ -99,9 +107,25 @@ class AvgPool2d(Layer):
         self.padding, self.ceil_mode = padding, ceil_mode
         self.count_include_pad, self.divisor_override = count_include_pad, divisor_override
 
+    def _arguments(self) -> list[Any]:
+        others = ("ceil_mode", "count_include_pad", "divisor_override")
+        return [getattr(self, name) for name in (*self._always, *others)]
+
+
+@owning("__init__")
+class AvgPool2d(_AvgPoolNd):
+    """The mean of each window of an image."""
+
     def forward(self, input: Tensor) -> Tensor:
-        window = (self.kernel_size, self.stride, self.padding, self.ceil_mode)
-        return pooling.avg_pool2d(input, *window, self.count_include_pad, self.divisor_override)
+        return pooling.avg_pool2d(input, *self._arguments())
+
+
+@owning("__init__")
+class AvgPool3d(_AvgPoolNd):
+    """The mean of each window of a volume."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return pooling.avg_pool3d(input, *self._arguments())
 
 
 class _AdaptiveAvgPoolNd(Layer):
@@ -132,6 +156,13 @@ class AdaptiveAvgPool2d(_AdaptiveAvgPoolNd):
 
     def forward(self, input: Tensor) -> Tensor:
         return adaptive.adaptive_avg_pool2d(input, self.output_size)
+
+
+class AdaptiveAvgPool3d(_AdaptiveAvgPoolNd):
+    """Shrinks a volume of any size to `output_size`, by the mean of each part."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return adaptive.adaptive_avg_pool3d(input, self.output_size)
 
 
 class AdaptiveMaxPool1d(_AdaptiveMaxPoolNd):

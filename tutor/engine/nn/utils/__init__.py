@@ -8,6 +8,7 @@ _LATER = {
         clip_grad_norm_ clip_grad_value_ clip_grads_with_norm_ get_total_norm parameters_to_vector
         vector_to_parameters
     """,
+    "._rescaling": "spectral_norm weight_norm",
 }
 
 __all__ = [*names_in(_LATER)]  # noqa: PLE0604

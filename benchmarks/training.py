@@ -9,7 +9,7 @@ from typing import Any
 
 from benchmarks.measuring import Result, duration, require, side_by_side
 from tensor_tutor.tutor import engine
-from tensor_tutor.tutor.runner import Limits, Runner
+from tensor_tutor.tutor.runner import Limits, PoolRunner
 
 torch: Any = engine
 FITS = {"by_hand": "by hand", "autograd": "with backward", "with_nn": "with nn and RMSprop"}
@@ -26,7 +26,7 @@ def measure() -> Iterator[Result]:
     loops: list[Callable[[], float]] = [partial(loop, *start) for loop in (_one_pass, _by_lists)]
     losses = [loop() for loop in loops]
     # A generous limit, so that a miss is measured too.
-    with Runner(Limits(seconds=10 * limit)) as runner:
+    with PoolRunner(Limits(seconds=10 * limit)) as runner:
         for name, how in FITS.items():
             code = (Path(__file__).with_name("fits") / f"{name}.py").read_text(encoding="utf-8")
             # The loops go the same way as the first two fits. RMSprop gets about as near.

@@ -118,3 +118,17 @@ def test_export_gives_each_failed_cell_a_slide(tutor):
     for text in ("Cell 3 fails", "Cell 4 fails", "because cell 3 failed", "Plots are not drawn"):
         assert page.count(text) == 1
     assert "tensor([0., 1., 2.])" in page
+
+
+REPORTED = Path(__file__).parents[1] / "data" / "reported-runs.jsonl"
+
+
+@pytest.mark.parametrize(
+    "case",
+    list(map(json.loads, REPORTED.read_text(encoding="utf-8").splitlines())),
+    ids=lambda case: case["id"],
+)
+def test_a_reported_program_or_notebook_prints_what_pytorch_printed(tutor, case):
+    ran = tutor("run p.py --json --backend engine", case["code"])
+    result = json.loads(ran.out)
+    assert (ran.status, result["stdout"], result["notes"]) == (0, case["torch_stdout"], [])

@@ -9,7 +9,7 @@ from tensor_tutor.tutor.reference.entries import bare_name
 
 _MODULES = (
     *("nn", "nn.functional", "nn.init", "nn.utils", "nn.utils.rnn"),
-    *("optim", "optim.lr_scheduler", "utils.data"),
+    *("optim", "optim.lr_scheduler", "utils.data", "distributions"),
 )
 
 

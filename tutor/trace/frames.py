@@ -22,7 +22,7 @@ def learner_frames(frame: FrameType | None, filename: str) -> Iterator[FrameType
 
 
 def in_library(frame: FrameType | None, filename: str) -> bool:
-    """Whether library code, such as a layer or a loader, is between `frame` and the learner's code."""
+    """Whether a layer, a loader or the like stands between `frame` and the learner's code."""
     while frame is not None and frame.f_code.co_filename != filename:
         # `pad_sequence` is one tensor call, which is worth its step.
         if _is_library(frame.f_code.co_filename) and frame.f_code.co_name != "pad_sequence":

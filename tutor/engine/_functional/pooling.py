@@ -67,11 +67,8 @@ def _windows(
                 f"kernel_size={window.kernel} and dilation={window.dilation}"
             )
     if name == "avg_pool3d" and any(w.size < w.kernel for w in windows):
-        raise RuntimeError(
-            "input image (T: {} H: {} W: {}) smaller than kernel size (kT: {} kH: {} kW: {})".format(
-                *one[1:], *pairs[0]
-            )
-        )
+        message = "input image (T: {} H: {} W: {}) smaller than kernel size (kT: {} kH: {} kW: {})"
+        raise RuntimeError(message.format(*one[1:], *pairs[0]))
     if ceil_mode:
         windows = list(map(_rounded_up, windows))
     if any(window.places < 1 for window in windows):

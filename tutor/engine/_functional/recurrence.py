@@ -69,7 +69,7 @@ def _sweep(
         name = "CatBackward0" if sizes else "StackBackward0"
         return _named(every.clone(memory_format=contiguous_format), name), state
     steps = list(projected.unbind() if sizes is None else projected.split(sizes))
-    outputs = []
+    outputs: list[Tensor] = []
     for from_input in reversed(steps) if back else steps:
         running = len(from_input)
         if sizes is None and len(outputs) > 1 and state[0]._storage.absence:

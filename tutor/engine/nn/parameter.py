@@ -87,7 +87,7 @@ class _Uninitialized(Tensor):
             data = FUNCTIONS["empty"](
                 shape, device=device or self.device, dtype=dtype or self.dtype
             )
-            self.data, self.__class__ = data, self.cls_to_become  # type: ignore[assignment, attr-defined]
+            self.data, self.__class__ = data, self.cls_to_become  # type: ignore[assignment]
 
     @property
     def shape(self) -> NoReturn:

@@ -53,7 +53,7 @@ def save(
     entries |= {f"data/{kept.key}": bytes(kept.storage.buffer) for kept in pickler.kept.values()}
     with ZipFile(f, "w") as archive:
         for name, data in {**entries, SIGNATURE: ""}.items():
-            archive.writestr(ZipInfo(f"archive/{name}"), data)  # type: ignore[arg-type]
+            archive.writestr(ZipInfo(f"archive/{name}"), data)
 
 
 def storage_name(dtype: DType) -> str:
@@ -88,7 +88,7 @@ class _Pickler(pickle._Pickler):
     def save(self, obj: Any, save_persistent_id: bool = True) -> None:
         named = _as_global(obj)
         if named is None:
-            super().save(obj, save_persistent_id)
+            super().save(obj, save_persistent_id)  # type: ignore[misc]
         else:
             self._file.write(pickle.GLOBAL + f"{named.module}\n{named.name}\n".encode())
 

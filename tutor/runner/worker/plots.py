@@ -78,9 +78,3 @@ def _is_programs_import(frame: FrameType | None) -> bool:
     while frame and frame.f_globals.get("__name__", "").startswith(_IMPORTERS):
         frame = frame.f_back
     return frame is not None and frame.f_code.co_filename == FILENAME
-
-
-def display(*values: object, **_options: object) -> None:
-    """What a notebook has built in: it shows each value as the end of a cell does."""
-    for value in values:
-        sys.displayhook(value)

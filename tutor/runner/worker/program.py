@@ -130,3 +130,9 @@ def unwound(error: BaseException) -> list[CallSite]:
         places.append((traceback.tb_frame, traceback.tb_lasti))
         traceback = traceback.tb_next
     return places[::-1]
+
+
+def display(*values: object, **_options: object) -> None:
+    """What a notebook has built in: it shows each value as the end of a cell does."""
+    for value in values:
+        sys.displayhook(value)

@@ -21,8 +21,15 @@ from tensor_tutor.tutor.runner.limits import KB, MB, Limits
 from tensor_tutor.tutor.runner.wire import Kind, encode
 from tensor_tutor.tutor.runner.worker.backends import LoadedBackend
 from tensor_tutor.tutor.runner.worker.pace import Pace, Trial
-from tensor_tutor.tutor.runner.worker.plots import Plots, display
-from tensor_tutor.tutor.runner.worker.program import FILENAME, CallSite, Script, running, unwound
+from tensor_tutor.tutor.runner.worker.plots import Plots
+from tensor_tutor.tutor.runner.worker.program import (
+    FILENAME,
+    CallSite,
+    Script,
+    display,
+    running,
+    unwound,
+)
 from tensor_tutor.tutor.runner.worker.shape_annotations import accept_shape_annotations
 from tensor_tutor.tutor.runner.worker.streams import Allowance, Channel, NoInput, Output, Write
 from tensor_tutor.tutor.trace.patches import Patches

@@ -54,4 +54,8 @@ def accept_shape_annotations(patches: Patches) -> None:
     """Lasts until `patches` is closed."""
     finder = _StandIn()
     sys.meta_path.append(finder)
-    patches.callback(lambda: finder in sys.meta_path and sys.meta_path.remove(finder))
+
+    @patches.callback
+    def take_out() -> None:
+        if finder in sys.meta_path:
+            sys.meta_path.remove(finder)

@@ -10,7 +10,7 @@ from math import prod
 from types import FrameType, ModuleType
 from typing import Any, Self
 
-from tensor_tutor.tutor.runner.worker.plots import display
+from tensor_tutor.tutor.runner.worker.program import display
 
 _READERS_OF_DATA = frozenset({"imread", "load_dataset", "get_sample_data"})
 

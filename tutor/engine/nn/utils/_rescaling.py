@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from ..._core import Refusal, Tensor, no_grad, quiet, warn
 from ..._functional.layers import normalize
@@ -24,7 +25,8 @@ def _lengths(weight: Tensor) -> Tensor:
     return weight.reshape(len(weight), -1).norm(2, 1).view(-1, *[1] * (weight.ndim - 1))
 
 
-class WeightNorm(NamedTuple):
+@dataclass
+class WeightNorm:
     name: str
 
     def __call__(self, module: Module, inputs: Any = ()) -> None:
@@ -57,7 +59,8 @@ def weight_norm(module: Module, name: str = "weight", dim: int | None = 0) -> Mo
     return module
 
 
-class SpectralNorm(NamedTuple):
+@dataclass
+class SpectralNorm:
     name: str
     n_power_iterations: int
     dim: int

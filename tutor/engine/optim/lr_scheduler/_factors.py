@@ -96,7 +96,8 @@ class ConstantLR(_ByFactor):
         return 1 / self.factor if epoch == self.total_iters else None
 
     def _from_start(self, base: float) -> float:
-        return base * (self.factor + (self.last_epoch >= self.total_iters) * (1 - self.factor))
+        is_over: bool = self.last_epoch >= self.total_iters
+        return base * (self.factor + is_over * (1 - self.factor))
 
 
 class LinearLR(_ByFactor):

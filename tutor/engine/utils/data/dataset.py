@@ -30,7 +30,7 @@ __getattr__ = missing_from("torch.utils.data.dataset")
 class Dataset(PubliclyNamed):
     """A subclass gives `__getitem__`, and `__len__` so that a loader knows the indices."""
 
-    __class_getitem__: Any = classmethod(GenericAlias)  # type: ignore[arg-type]
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     def __getitem__(self, index: Any) -> Any:
         raise NotImplementedError("Subclasses of Dataset should implement __getitem__.")

@@ -30,7 +30,7 @@ _DRAWN_AT_ONCE = 32
 class Sampler(PubliclyNamed):
     """A subclass gives `__iter__`, which yields indices, and usually `__len__`."""
 
-    __class_getitem__: Any = classmethod(GenericAlias)  # type: ignore[arg-type]
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     def __iter__(self) -> Iterator[Any]:
         raise NotImplementedError

@@ -62,8 +62,7 @@ class TooLarge(Trial):
     """The inputs have values, and the limits are so low that the work is too large."""
 
     may_lack_values = True
-    # As with the real limits, listing more elements than a storage holds is too much work.
-    limits = (("MAX_ELEMENTS", 6), ("MAX_WORK", 30), ("QUICK_WORK", 6))
+    limits = (("MAX_ELEMENTS", 6), ("MAX_WORK", 600), ("QUICK_WORK", 6))
 
 
 class OnMeta(Absent):

@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from math import prod
 from typing import NamedTuple
 
+from .. import _limits as limits
 from .._core import Ints, Refusal, Shape, Tensor, operation
 from .._ops.elementwise.mapping import not_implemented
 from .._ops.indexing.picking import FILL, as_ints, grid, numbering, pick, pile
@@ -42,8 +43,9 @@ class Window(NamedTuple):
 
 
 def sliding_work(shape: Shape, windows: Sequence[Window]) -> int:
-    """What it costs to list and to move every window's elements."""
-    return 5 * prod(shape[: len(shape) - len(windows)]) * prod(w.places * w.kernel for w in windows)
+    """What it costs to list and to move every window's elements. Too long a list is never made."""
+    count = prod(shape[: len(shape) - len(windows)]) * prod(w.places * w.kernel for w in windows)
+    return 5 * count if count <= limits.MAX_ELEMENTS else 5 * count + limits.MAX_WORK
 
 
 def patch_elements(shape: Shape, windows: Sequence[Window]) -> list[int]:

@@ -254,11 +254,8 @@ class ConvTranspose3d(_ConvTransposeNd):
     _dims, _unless = 3, _usual(3)
 
 
-class _LazyConv(LazyModuleMixin, _ConvNd):
+class _LazyConvNd(LazyModuleMixin, _ConvNd):
     """Takes the plain layer's arguments but for `in_channels`, which its first input tells."""
-
-    def __init__(self, out_channels: int, kernel_size: Ints, *args: Any, **kwargs: Any) -> None:
-        super().__init__(0, out_channels, kernel_size, *args, **kwargs)
 
     def _make_parameters(self, bias: bool, device: Any, dtype: Any) -> None:
         self.weight = UninitializedParameter(device=device, dtype=dtype)
@@ -287,21 +284,63 @@ class _LazyConv(LazyModuleMixin, _ConvNd):
         self.reset_parameters()
 
 
+class _LazyConv(_LazyConvNd):
+    def __init__(
+        self,
+        out_channels: int,
+        kernel_size: Ints,
+        stride: Ints = 1,
+        padding: Ints | str = 0,
+        dilation: Ints = 1,
+        groups: int = 1,
+        bias: bool = True,
+        padding_mode: str = "zeros",
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        sizes = (0, out_channels, kernel_size, stride, padding, dilation)
+        super().__init__(*sizes, groups, bias, padding_mode, device, dtype)
+
+
+class _LazyConvTranspose(_LazyConvNd):
+    def __init__(
+        self,
+        out_channels: int,
+        kernel_size: Ints,
+        stride: Ints = 1,
+        padding: Ints = 0,
+        output_padding: Ints = 0,
+        groups: int = 1,
+        bias: bool = True,
+        dilation: Ints = 1,
+        padding_mode: str = "zeros",
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        sizes = (0, out_channels, kernel_size, stride, padding, output_padding)
+        super().__init__(*sizes, groups, bias, dilation, padding_mode, device, dtype)
+
+
+@owning("__init__")
 class LazyConv1d(_LazyConv, Conv1d):
     cls_to_become = Conv1d
 
 
+@owning("__init__")
 class LazyConv2d(_LazyConv, Conv2d):
     cls_to_become = Conv2d
 
 
+@owning("__init__")
 class LazyConv3d(_LazyConv, Conv3d):
     cls_to_become = Conv3d
 
 
-class LazyConvTranspose1d(_LazyConv, ConvTranspose1d):
+@owning("__init__")
+class LazyConvTranspose1d(_LazyConvTranspose, ConvTranspose1d):
     cls_to_become = ConvTranspose1d
 
 
-class LazyConvTranspose2d(_LazyConv, ConvTranspose2d):
+@owning("__init__")
+class LazyConvTranspose2d(_LazyConvTranspose, ConvTranspose2d):
     cls_to_become = ConvTranspose2d

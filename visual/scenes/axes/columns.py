@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from tensor_tutor.tutor.axes import Link, Place
 
-from .rows import Box, Row
+from .rows import Box, Row, by_place
 
 WIDTH = 10.2
 """What the widest row is fitted to, if its text allows."""
@@ -44,7 +44,7 @@ def spread(
     columns: Sequence[Column], rows: Sequence[Row], links: Sequence[Link], results: Sequence[Row]
 ) -> None:
     """Give every box its left edge and its width. `links` are those of the first result."""
-    boxes = {place: box for row in rows for place, box in row.places.items()}
+    boxes = by_place(rows)
     homes = {box: column for column in columns for box in column}
     made = results[0].boxes if links else []
     under = [[homes[boxes[p]] for p in link.sources if p in boxes] for link in links]

@@ -5,14 +5,14 @@ from itertools import accumulate, pairwise
 from math import log2
 from typing import NamedTuple
 
-from tensor_tutor.tutor.axes import Link, Place, StepAxes
+from tensor_tutor.tutor.axes import Link, StepAxes
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.trace.model import Step
 
 from ..model import Point, Run, Window
 from ..text import SMALL, short_name, width_of
 from .columns import GAP, Column
-from .rows import Box, Row
+from .rows import Box, Row, by_place
 from .sheet import TALL, Edge, Stack
 
 FALL = Window(0.45, 1.55)
@@ -35,7 +35,7 @@ def joins_of(
 ) -> list[Join]:
     """A column reaches the result from its lowest box."""
     lowest = {box: column[-1] for column in columns for box in column}
-    boxes = {place: box for row in rows for place, box in row.places.items()}
+    boxes = by_place(rows)
     stretches = _bits(rows[0].boxes) | _bits(result.boxes) if rows else {}
     found = []
     for target, link in zip(result.boxes, links, strict=False):
@@ -123,7 +123,7 @@ def verbs_of(
     joins: Sequence[Join],
     gone: Sequence[Column],
 ) -> Iterator[tuple[float, float, Run]]:
-    boxes: dict[Place, Box] = {place: box for row in rows for place, box in row.places.items()}
+    boxes = by_place(rows)
     summed = {boxes.get(place) for group in axes.contracted for place in group}
     op = short_name(step.op, 12)
     for column in gone:

@@ -68,6 +68,10 @@ class Row:
     spoken: str = ""
 
 
+def by_place(rows: Sequence[Row]) -> dict[Place, Box]:
+    return {place: box for row in rows for place, box in row.places.items()}
+
+
 def box_of(axis: Axis, dim: int, owner: str, stride: int | None = None) -> Box:
     name = _("dim {dim}").format(dim=dim)
     run = Run(short_name(axis.name, _NAME_CHARACTERS)) if axis.name else Run(name, "muted")

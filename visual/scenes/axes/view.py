@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import isclose, log2, prod
 
-from tensor_tutor.tutor.axes import Link, Place, StepAxes, axes_of
+from tensor_tutor.tutor.axes import Link, StepAxes, axes_of
 from tensor_tutor.tutor.explain.words import listed
 from tensor_tutor.tutor.i18n import _, close_gaps
 from tensor_tutor.tutor.trace.model import Step, Trace
@@ -13,7 +13,7 @@ from ..model import Run, Scene, Window
 from . import clash, flow, memory
 from .columns import Column, columns_of, spread
 from .palette import Palette
-from .rows import Box, Row, asked_row, input_rows, output_rows
+from .rows import Box, Row, asked_row, by_place, input_rows, output_rows
 from .sheet import Stack
 
 _BETWEEN_ROWS = 0.34
@@ -75,7 +75,7 @@ def _is_own(step: Step) -> bool:
 
 def _stretch(rows: Sequence[Row], links: Sequence[Link], columns: Sequence[Column]) -> None:
     """Dash each dim that a broadcast reads again, including those that an input lacks."""
-    boxes: dict[Place, Box] = {place: box for row in rows for place, box in row.places.items()}
+    boxes = by_place(rows)
     for link in links:
         lined_up = [boxes[place] for place in link.sources if place in boxes]
         if link.axis.size == 1 or not lined_up:

@@ -18,6 +18,7 @@ SETUP = "import torch\nB, T, C = 2, 3, 4\nx = torch.ones(B, T, C)\n"
         ("x.softmax(-1)", "Along dim 2 (`C`)"),
         ("x + torch.ones(C)", "dims 0 (`B`) and 1 (`T`), stretching (C 4,)"),
         ("x.view(B, C, T)", "so `C 4` and `T 3` now hold other axes' elements"),
+        ("w = torch.ones(B, T)\ntorch.einsum('ijk,ik', x, w)", "`x` has C 4 where `w` has T 3"),
         ("x @ x", "In (B 2, T 3, C 4) @ (B 2, T 3, C 4)"),
     ],
 )

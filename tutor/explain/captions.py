@@ -50,7 +50,7 @@ def caption(step: Step, axes: StepAxes | None = None) -> str:
 
 def _specific(step: Step, axes: StepAxes | None) -> str | None:
     if step.effect == "error":
-        return explain_step(step, axes)
+        return explain_step(step, axes) or _clash(step, axes)
     step = with_names(step, axes)
     if step.family == "backward":
         return maths.backward(step)
@@ -64,6 +64,15 @@ def _specific(step: Step, axes: StepAxes | None) -> str | None:
         return text
     writer = _BY_EFFECT.get(step.effect) or _BY_FAMILY.get(step.family)
     return (writer(step) if writer else None) or library.layer(step)
+
+
+def _clash(step: Step, axes: StepAxes | None) -> str | None:
+    if axes is None or not axes.clash:
+        return None
+    a, b = (step.inputs[place] for place, _dim in axes.clash)
+    first, second = (axes.inputs[place][dim] for place, dim in axes.clash)
+    text = _("Two sizes must agree, but {a} has {first} where {b} has {second}.")
+    return say(text, a=a, b=b, first=first, second=second)
 
 
 def _general(step: Step) -> str:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from tensor_tutor.lessons.catalog import Example, Prediction, load_course
 from tensor_tutor.tutor.explain import notes
 from tensor_tutor.tutor.runner import Limits, Runner
 
@@ -31,6 +32,35 @@ def cases(name):
 BUGS, LOOK_ALIKES = cases("bugs.txt"), cases("look-alikes.txt")
 
 
+# These examples of the course set out to show the very thing that is warned of.
+SHOWN_ON_PURPOSE = {
+    "capital-t": {"size-for-value"},
+    "brighter": {"wrap-around"},
+    "swap": {"swap-through-views"},
+    "last-batch": {"bare-squeeze"},
+    "forgotten": {"discarded-result"},
+    "expanded-write": {"write-to-expanded"},
+    "perfect-model": {"column-with-vector"},
+    "negative-root": {"new-nan"},
+    "square-shares": {"missing-keepdim"},
+    "write-to-the-picked": {"write-to-copy"},
+    "lost-votes": {"repeated-indices"},
+    "four-workers": {"fewer-chunks"},
+    "ruined": {"reshape-for-permute"},
+}
+
+
+def warnings_in_course(runner):
+    found = {}
+    for lesson in load_course().lessons:
+        for block in next(iter(lesson.texts.values())).blocks:
+            if isinstance(block, Example | Prediction):
+                said = notes(runner.run(block.code.source, backend="engine"))
+                if kinds := {note.kind for note in said if note.severity == "warning"}:
+                    found[block.id] = kinds
+    return found
+
+
 def main():
     """`make test` runs some on the engine; this runs them all, on PyTorch as well."""
     faults = 0
@@ -43,6 +73,9 @@ def main():
             if errors or ours != theirs or [note[:2] for note in theirs] != expected:
                 faults += 1
                 print(name, errors, ours, theirs, sep="\n  ", flush=True)
+        if (warned := warnings_in_course(runner)) != SHOWN_ON_PURPOSE:
+            faults += 1
+            print("the course", warned)
     print(f"{len(bugs)} bugs and {len(correct)} look-alikes: {faults} wrong")
     return int(faults > 0)
 

@@ -92,7 +92,7 @@ class Clues:
         return None
 
     @cached_property
-    def _bindings(self) -> list[tuple[str, ast.AST, ast.expr]]:
+    def _bindings(self) -> list[tuple[str, ast.expr, ast.expr]]:
         found = []
         for node in ast.walk(self._syntax.tree):
             for target, value in _bound(node):

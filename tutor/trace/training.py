@@ -111,11 +111,12 @@ class Ledger:
         """Before `step`. One with a closure makes its gradients itself, and cannot be judged."""
         pairs = [(self._entry(each), self._mark(each)) for each in _trainable(parameters)]
         fresh = [(entry, mark) for entry, mark in pairs if mark and mark != entry.seen]
+        entries = [entry for entry, _mark in pairs]
         if judge:
-            self._judge([entry for entry, _mark in pairs], fresh, span)
+            self._judge(entries, fresh, span)
         for entry, _mark in fresh:
             entry.has_gradient = True
-        for entry, _mark in pairs:
+        for entry in entries:
             entry.held = entry.stepped = True
             entry.lost, entry.losses, entry.earlier_losses = None, 0, entry.losses
         self._updates += 1

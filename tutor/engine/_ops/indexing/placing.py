@@ -95,7 +95,8 @@ class Placement(NamedTuple):
         plan, target = self._checked(), self.target
         edges = plan._edges()
         reads = (target, self.source, *self._indices())
-        write_elements(target, plan._changes, reads, self.writes or 0)
+        most = target.numel() if self.writes is None else self.writes
+        write_elements(target, plan._changes, reads, most)
         plan._note_sources(target)
         track_write(target, self.grad_fn, *edges)
         return target

@@ -7,7 +7,7 @@ WINE_TESTS ?= tests/terminal --ignore tests/terminal/test_installed.py \
 	tests/homework/test_grading.py tests/homework/test_outputs.py \
 	tests/runner/test_programs.py tests/runner/test_lifecycle.py tests/runner/test_stopping.py
 
-.PHONY: run test test-portable test-wine lint sweep mutants bench screenshot browser
+.PHONY: run test test-portable test-wine test-browsers lint sweep mutants bench screenshot browser
 
 run: .venv/app-installed
 	$(BIN)/python cli.py serve $(ARGS)
@@ -23,6 +23,12 @@ test-portable: .venv/dev-installed
 # The commands' and the workers' tests, on Windows' Python and PyTorch under Wine.
 test-wine: .venv-wine/installed
 	tests/wine/python.sh .venv-wine -m pytest -p no:cacheprovider $(WINE_TESTS) $(ARGS)
+
+# The main pages in the system's Firefox and WebKit. It needs geckodriver, and Debian's firefox-esr,
+# webkit2gtk-driver and xvfb.
+test-browsers: .venv/dev-installed
+	xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24" \
+		$(BIN)/python -m pytest tests/other_browsers/main_pages.py $(ARGS)
 
 lint: .venv/dev-installed node_modules/.package-lock.json $(LINKS)/tensor_tutor
 	$(BIN)/ruff check .

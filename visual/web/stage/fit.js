@@ -11,6 +11,8 @@ const LEGIBLE_UNIT = 30;
 // A frame and the cell that it makes must be seen together, which is worth smaller cells.
 const LEGIBLE_FRAMED = 24;
 const LEGIBLE_BARS = 38;
+// A picture that nearly fits shrinks this much more: a scroll of a few pixels swallows a swipe.
+const SQUEEZE = 0.87;
 
 /**
  * @typedef {object} Fit
@@ -39,11 +41,13 @@ export function usualScene({ large, axes, scene }) {
 export function fitScene(scene, width, height, filling = false) {
   const largest = scene.bars ? LARGEST_AXES_UNIT : LARGEST_UNIT;
   const least = scene.lines.some(({ shape }) => shape === "frame") ? LEGIBLE_FRAMED : LEGIBLE_UNIT;
+  /** @param {number} unit At which the picture is as tall as its room. */
+  const legible = (unit) => (unit < least * SQUEEZE ? least : unit);
   /** @param {Arrangement} arrangement */
   const unitOf = ([across, down]) =>
     filling
       ? Math.min(width / across, height / down, (width + height) * LARGEST_SHARE)
-      : Math.min(largest, width / across, Math.max(height / down, least));
+      : Math.min(largest, width / across, legible(height / down));
   /** Large cells come first, but slightly smaller ones are worth a much shorter picture.
    * @param {Arrangement} arrangement */
   const worth = (arrangement) => {

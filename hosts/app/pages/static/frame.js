@@ -1,4 +1,5 @@
-// Declares the page's language, and translates the few words that Streamlit writes by itself.
+// Mends Streamlit's frame: declares the page's language, translates the few words that Streamlit
+// writes by itself, and closes a phone's menu.
 
 const OWN_PARTS = [
   "stMainMenuPopover",
@@ -38,6 +39,18 @@ function translate(words) {
   }
 }
 
+/**
+ * The menu of a narrow screen would stay over the page that was chosen in it.
+ * @param {MouseEvent} click
+ */
+function closeMenu({ target }) {
+  if (!(target instanceof Element && target.closest('[data-testid="stSidebarNavLink"]'))) return;
+  requestAnimationFrame(() => {
+    const closer = '[data-collapsed="false"] [data-testid="stSidebarCollapseButton"] button';
+    /** @type {HTMLElement | null} */ (document.querySelector(closer))?.click();
+  });
+}
+
 /** @type {MutationObserver | undefined} */
 let watcher;
 
@@ -45,6 +58,7 @@ let watcher;
 export default function ({ data: { language, words } }) {
   // Screen readers choose a voice, and browsers a font, by the document's language.
   document.documentElement.lang = language;
+  document.addEventListener("click", closeMenu);
   watcher?.disconnect();
   translate(words);
   if (language === "en") return;

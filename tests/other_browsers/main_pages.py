@@ -52,7 +52,8 @@ class Tab:
 
     def find(self, selector, text=""):
         script = """const [selector, text] = arguments;
-            return [...document.querySelectorAll(selector)].find(n => n.textContent.includes(text))"""
+            return [...document.querySelectorAll(selector)]
+                .find(node => node.textContent.includes(text))"""
         return self.until(lambda: self.driver.execute_script(script, selector, text), selector)
 
     def reach(self, selector, text=""):

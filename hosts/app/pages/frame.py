@@ -1,8 +1,9 @@
-"""Makes Streamlit's own frame speak the reader's language. static/frame.js is its other half."""
+"""Gives Streamlit's own frame our styles and the reader's language, through static/frame.js."""
 
 import streamlit as st
 
 from tensor_tutor.hosts.app.pages.parts import STATIC
+from tensor_tutor.hosts.app.server.assets import style_url
 from tensor_tutor.tutor.i18n import N_, _, current_language
 
 _mount = st.components.v2.component(
@@ -32,4 +33,4 @@ _STREAMLIT_WORDS = (
 
 def adapt_frame() -> None:
     words = {english: _(english) for english in _STREAMLIT_WORDS}
-    _mount(key="frame", data={"language": current_language(), "words": words})
+    _mount(key="frame", data={"language": current_language(), "words": words, "style": style_url()})

@@ -14,7 +14,6 @@ from tensor_tutor.hosts.app.pages.lesson import show_lesson
 from tensor_tutor.hosts.app.pages.parts import remember_pages
 from tensor_tutor.hosts.app.pages.teacher import show_teacher
 from tensor_tutor.hosts.app.pages.tools import show_tool
-from tensor_tutor.hosts.app.server.assets import style_url
 from tensor_tutor.hosts.app.server.site import current_site
 from tensor_tutor.lessons.activities.compare import OpenCompare
 from tensor_tutor.lessons.pages import tools
@@ -32,7 +31,7 @@ def main() -> None:
     with visitor.served():
         st.set_page_config(page_icon=ICON, layout="wide")
         st.logo(str(ICON))
-        st.html(f'<style>{_UNTIL_STYLED}</style><style>@import "{style_url()}";</style>')
+        st.html(f"<style>{_UNTIL_STYLED}</style>")
         home = st.Page(show_home, title="Tensor Tutor", default=True)
         playground = _page_of(tools.playground())
         lessons = {

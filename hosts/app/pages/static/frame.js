@@ -1,5 +1,5 @@
-// Mends Streamlit's frame: declares the page's language, translates the few words that Streamlit
-// writes by itself, and closes a phone's menu.
+// Mends Streamlit's frame: adds our styles, declares the page's language, translates the few words
+// that Streamlit writes by itself, and closes a narrow screen's menu.
 
 const OWN_PARTS = [
   "stMainMenuPopover",
@@ -51,11 +51,21 @@ function closeMenu({ target }) {
   });
 }
 
+/**
+ * Firefox does not fetch an `@import` that `st.html` wrote, and `st.html` drops a link.
+ * @param {string} href
+ */
+function addStyle(href) {
+  if (document.head.querySelector(`link[href="${href}"]`)) return;
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+}
+
 /** @type {MutationObserver | undefined} */
 let watcher;
 
-/** @param {{data: {language: string, words: Record<string, string>}}} component */
-export default function ({ data: { language, words } }) {
+/** @param {{data: {language: string, words: Record<string, string>, style: string}}} component */
+export default function ({ data: { language, words, style } }) {
+  addStyle(style);
   // Screen readers choose a voice, and browsers a font, by the document's language.
   document.documentElement.lang = language;
   document.addEventListener("click", closeMenu);

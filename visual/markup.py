@@ -11,6 +11,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from tensor_tutor.tutor.i18n import current_language
+from tensor_tutor.visual.formulas import formulas
 
 Mood = Literal["right", "wrong", "warning", "plain"]
 
@@ -21,17 +22,18 @@ def highlighted(source: str, language: str = "python", _options: str = "") -> st
     return highlight(source, PythonLexer(), HtmlFormatter(nowrap=True, classprefix="py-"))
 
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False, "highlight": highlighted}).enable("table")
+READER = MarkdownIt("commonmark", {"html": False, "highlight": highlighted})
+READER.enable("table").use(formulas)
 
 
 @lru_cache(maxsize=4096)
 def markdown(text: str) -> str:
     """For what authors write."""
-    return str(_MARKDOWN.render(text))
+    return str(READER.render(text))
 
 
 def inline_markdown(text: str) -> str:
-    return str(_MARKDOWN.renderInline(text))
+    return str(READER.renderInline(text))
 
 
 def code(source: str) -> str:

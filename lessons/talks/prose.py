@@ -10,12 +10,9 @@ from pathlib import Path
 from unicodedata import east_asian_width
 from urllib.parse import unquote
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from tensor_tutor.visual import markup
-
-_READER = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 # What a 4:3 screen holds at full size. The page shrinks the type of a slide that still overflows.
 _LINE_LETTERS = 54
@@ -47,7 +44,7 @@ def cut(markdown: str, *, run_fences: bool = False) -> Iterator[Heading | CodeBl
     """A heading or a rule starts a slide. With `run_fences`, Python fences become programs."""
     lines = markdown.split("\n")
     ideas: list[str] = []
-    for node in SyntaxTreeNode(_READER.parse(markdown)).children:
+    for node in SyntaxTreeNode(markup.READER.parse(markdown)).children:
         runs = run_fences and node.type == "fence" and _is_python(node)
         if not (runs or node.type in ("heading", "hr")):
             ideas += _ideas(node, lines)

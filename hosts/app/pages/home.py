@@ -4,7 +4,7 @@ import streamlit as st
 
 from tensor_tutor.hosts.app.pages import visitor
 from tensor_tutor.hosts.app.pages.cards import show_card
-from tensor_tutor.hosts.app.pages.parts import page_named, show_onward
+from tensor_tutor.hosts.app.pages.parts import page_named, show_html, show_onward
 from tensor_tutor.hosts.app.pages.records import show_records
 from tensor_tutor.lessons.activities.pictures import ShowWelcome
 from tensor_tutor.lessons.pages.home import Home, hero
@@ -28,6 +28,6 @@ def show_home() -> None:
 def _show_entries(entries: list[Entry]) -> None:
     for page, html in entries:
         with st.container(key=f"entry-{page}", gap=None):
-            st.html(html)
+            show_html(html, key=f"entry-{page}")
             # Stretched over the entry, and invisible: a link that Streamlit follows with no reload.
             st.page_link(page_named(page))

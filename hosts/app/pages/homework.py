@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 
 from tensor_tutor.hosts.app.pages.cards import show_card
-from tensor_tutor.hosts.app.pages.parts import notice, prose
+from tensor_tutor.hosts.app.pages.parts import notice, prose, show_html
 from tensor_tutor.hosts.app.pages.sign_in import hand_in, masthead, show_sign_in, signed_in
 from tensor_tutor.lessons.activities.homework import OpenHomework
 from tensor_tutor.tutor.homework.grades import number
@@ -26,7 +26,8 @@ def show_homework() -> None:
     assignment = homework.assignment
     st.html(f"<style>{style_sheet()}</style>")
     with st.container(key="homework"):
-        prose(masthead(_("Homework"), student.label) + _terms(student), "page-opening")
+        opening = masthead(_("Homework"), student.label) + _terms(student)
+        show_html(markup.prose(opening, "page-opening"), key="instructions")
         if homework.released:
             grade = homework.grade_of(student)
             total, points = number(grade.total) if grade.marks else "0", number(assignment.points)

@@ -7,7 +7,7 @@ import streamlit as st
 from tensor_tutor.hosts.app.addresses import under_prefix
 from tensor_tutor.hosts.app.pages import visitor
 from tensor_tutor.hosts.app.pages.cards import show_card
-from tensor_tutor.hosts.app.pages.parts import page_named, show_onward
+from tensor_tutor.hosts.app.pages.parts import page_named, show_html, show_onward
 from tensor_tutor.hosts.app.server.site import current_site
 from tensor_tutor.lessons.catalog import Lesson
 from tensor_tutor.lessons.pages.lesson import body, opening, ways_on
@@ -18,11 +18,11 @@ def show_lesson(lesson: Lesson) -> None:
     course = current_site().course
     st.set_page_config(page_title=f"{lesson.text.title} · Tensor Tutor")
     with st.container(key="lesson"):
-        st.html(opening(lesson, course))
+        show_html(opening(lesson, course), key=lesson.id)
         _offer_presenting(lesson)
-        for part in body(lesson, visitor.progress()):
+        for place, part in enumerate(body(lesson, visitor.progress())):
             if isinstance(part, str):
-                st.html(part)
+                show_html(part, key=f"{lesson.id}-{place}")
             else:
                 show_card(part.request, key=part.key)
         back, onward = ways_on(lesson, course)

@@ -9,6 +9,20 @@ from tensor_tutor.visual import markup
 
 STATIC = Path(__file__).with_name("static")
 
+_mount_authored = st.components.v2.component(
+    "tensor_tutor_authored",
+    js=(STATIC / "authored.js").read_text(encoding="utf-8"),
+    isolate_styles=False,
+)
+
+
+def show_html(html: str, *, key: str) -> None:
+    """For what may hold an author's Markdown: `st.html` strips formulas out."""
+    if "<math" in html:
+        _mount_authored(key=f"authored-{key}", data=html)
+    else:
+        st.html(html)
+
 
 def prose(html: str, style: str = "") -> None:
     st.html(markup.prose(html, style))

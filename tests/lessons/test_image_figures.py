@@ -36,6 +36,6 @@ def test_only_a_marked_figure_opens_in_the_image_view(browser, tmp_path):
     ):
         visit.page.goto(f"{server.url}/pictures")
         for name, pressed in [("asked", "true"), ("plain", "false")]:
-            figure = part(visit.page, f"figure-pictures-{name}")
+            figure = part(visit.page, f"figure-pictures/{name}")
             figure.locator(".tt-stage").scroll_into_view_if_needed()
             expect(figure.locator(".tt-view-image")).to_have_attribute("aria-pressed", pressed)

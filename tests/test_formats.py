@@ -67,6 +67,12 @@ def test_a_lesson_and_its_exercise(runner):
     assert verdict.misconception == "off-by-one"
 
 
+def test_a_lesson_with_a_claim(runner):
+    lesson = load_course(SAMPLES / "course-2").lesson("my-first-lesson")
+    assert [claim.quotes for claim in lesson.original.claims] == [("so it is always a view",)]
+    assert verify_lesson(lesson, runner) == []
+
+
 def test_an_exercise_with_a_domain(runner):
     exercise = load_exercise(SAMPLES / "exercise-2.yaml")
     source = "def row_normalize(x): return x / x.sum(1, keepdim=True)"

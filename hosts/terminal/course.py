@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tensor_tutor.hosts.terminal import terminal
 from tensor_tutor.lessons.catalog import Lesson, load_course, verify_lesson
+from tensor_tutor.lessons.catalog.absolutes import unclaimed
 from tensor_tutor.lessons.catalog.course import (
     BUILT_IN,
     TEMPLATE,
@@ -61,6 +62,8 @@ def verify_folder(folder: Path | None, backend: BackendChoice) -> int:
             count += len(faults)
             sound = _("{lesson}: no fault").format(lesson=lesson.id)
             print("\n".join(faults) or sound, flush=True)
+            for sentence in unclaimed(lesson.original):
+                print("  " + _("No claim tries this: {sentence}").format(sentence=sentence))
     print(f"{_tally(lessons)} · " + _("Faults: {count}").format(count=count))
     return terminal.FAILED if count else terminal.SUCCESS
 

@@ -85,6 +85,17 @@ class ExerciseSlot:
     line: int
 
 
+@dataclass(frozen=True)
+class Claim:
+    """Words of a lesson, and the code that tries them. Learners see neither."""
+
+    line: int
+    quotes: tuple[str, ...]
+    code: Code
+    figure: str | None
+    """The id of the example or prediction whose code runs first."""
+
+
 Block = Prose | Aside | Example | Prediction | ExerciseSlot
 
 
@@ -97,6 +108,7 @@ class LessonText:
     goal: str
     minutes: int
     blocks: tuple[Block, ...]
+    claims: tuple[Claim, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any, cast, get_args
 
 import yaml
 
+from tensor_tutor.lessons.catalog.claims import split_off_claims
 from tensor_tutor.lessons.catalog.model import (
     Aside,
     Block,
@@ -25,11 +26,11 @@ from tensor_tutor.tutor.explain.misconceptions import MISCONCEPTIONS
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.practice import Kind
 
-FORMAT = "1"
+FORMATS = ("1", "2")
 ID = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 
 _HEADER_FIELDS = ("format", "title", "goal", "minutes")
-_KEYWORDS = ("example", "predict", "exercise", *get_args(Tone))
+_KEYWORDS = ("example", "predict", "exercise", "claim", *get_args(Tone))
 _USUAL_MINUTES = 15
 
 _Named = Example | Prediction | ExerciseSlot
@@ -45,14 +46,18 @@ class _Fault(Exception):
 def parse_lesson(path: Path, original: LessonText | None = None) -> LessonText:
     """Read a lesson. A translation takes its code, and what it asks, from the `original`."""
     header_text, sections = read_sections(path)
+    sections, claims = split_off_claims(path, sections)
     try:
         header = _header(header_text)
+        if claims and (original or header["format"] == "1"):
+            cause = _("A claim needs `format: 2`, and goes in the file that holds the code.")
+            raise _Fault(claims[0].line, cause)
         blocks = tuple(_block(section, original) for section in sections)
         _check_ids(blocks, original)
     except _Fault as fault:
         raise LessonError(path, fault.line, fault.cause) from None
     minutes = int(header.get("minutes", original.minutes if original else _USUAL_MINUTES))
-    return LessonText(path, header["title"], header["goal"], minutes, blocks)
+    return LessonText(path, header["title"], header["goal"], minutes, blocks, claims)
 
 
 def parse_talk(path: Path) -> tuple[LessonText, bool]:
@@ -61,6 +66,7 @@ def parse_talk(path: Path) -> tuple[LessonText, bool]:
     Otherwise the title is the header's, or a leading `#` heading, or the file's name.
     """
     header_text, sections = read_sections(path, needs_header=False)
+    sections, _claims = split_off_claims(path, sections)
     try:
         header = _fields(header_text)
         if "goal" in header and "format" in header:
@@ -93,9 +99,9 @@ def _header(text: str) -> dict[str, Any]:
     def line_of(name: str) -> int:
         return text.count("\n", 0, text.find(f"\n{name}:") + 1) + 1
 
-    if header.get("format", FORMAT) != FORMAT:
+    if header.get("format", FORMATS[-1]) not in FORMATS:
         cause = _("This lesson is in format {found}; this Tensor Tutor reads format {known}.")
-        raise _Fault(line_of("format"), cause.format(found=header["format"], known=FORMAT))
+        raise _Fault(line_of("format"), cause.format(found=header["format"], known=FORMATS[-1]))
     for name in header:
         if name not in _HEADER_FIELDS:
             raise _Fault(line_of(name), _unknown(name, _HEADER_FIELDS))

@@ -11,6 +11,7 @@ from tensor_tutor.tutor.source import SourceError
 from tensor_tutor.tutor.source.decoding import decode
 
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})([^`]*)")
+_WITH_PROGRAM = ("example", "predict", "claim")
 _LARGEST_FILE = 1_000_000
 
 
@@ -70,7 +71,7 @@ def _cut(path: Path, lines: Iterator[tuple[int, str]]) -> list[Section]:
         if opening := _FENCE.fullmatch(line):
             code = _fenced_code(path, number, opening[1], lines)
             language, *options = opening[2].split() or [""]
-            takes_program = section.keyword in ("example", "predict") and len(section.parts) == 1
+            takes_program = section.keyword in _WITH_PROGRAM and len(section.parts) == 1
             if takes_program and language == "python" and section.program is None:
                 section.program = Fence(number, options, code)
             else:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
+from tensor_tutor.lessons.catalog.claim_checks import claim_faults
 from tensor_tutor.lessons.catalog.model import Example, Lesson, Prediction
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.practice.results import Run, UnanswerableError, find_result
@@ -19,12 +20,14 @@ def verify_lesson(lesson: Lesson, runner: Runner, *, backend: BackendChoice = "a
         chosen = "engine" if simulates_gpu(source) else backend
         return runner.run(source, backend=chosen, show_last=True)
 
-    return [
-        f"{lesson.original.path}:{line}: {cause}"
+    faults = [
+        fault
         for block in lesson.original.blocks
         if isinstance(block, Example | Prediction)
-        for line, cause in _faults(block, run)
+        for fault in _faults(block, run)
     ]
+    faults += claim_faults(lesson.original, runner, backend)
+    return [f"{lesson.original.path}:{line}: {cause}" for line, cause in faults]
 
 
 def _faults(block: Example | Prediction, run: Run) -> Iterator[tuple[int, str]]:

@@ -81,7 +81,7 @@ def test_text_pasted_from_a_web_page_reads_the_same(folder):
 @pytest.mark.parametrize(
     ("name", "old", "new", "at", "cause"),
     [
-        ("en.md", "format: 1", "format: 2", "format:", "is in format 2"),
+        ("en.md", "format: 2", "format: 9", "format:", "is in format 9"),
         ("en.md", "minutes: 10", "minuets: 10", "minuets", "`minuets` is not one of"),
         ("en.md", "minutes: 10", "minutes: ten", "minutes", "whole number"),
         ("en.md", "a table", "a table: how", "title", "Put quotes"),

@@ -56,7 +56,7 @@ class Session:
     """Does a job, and gives the frames of its reply to `write`.
 
     A `disposable` process ends with the job. Any other is left as it was found.
-    A task may use `torch`, `backend`, `execute`, `describe` and `progress`.
+    A task may use `torch`, `backend`, `execute`, `describe`, `progress` and `simulate_gpu`.
     """
 
     def __init__(
@@ -110,6 +110,9 @@ class Session:
         if not self._spend(payload):
             self._stop("result")
         self._channel.send(Kind.PROGRESS, payload)
+
+    def simulate_gpu(self) -> None:
+        self._backend.simulate_gpu()
 
     def work(self) -> None:
         with self._reserve, self._patches, self._recording:

@@ -18,11 +18,11 @@ from typing import Any, Literal
 import click
 
 from tensor_tutor.hosts.terminal import terminal
-from tensor_tutor.hosts.terminal.language import terminal_language
 from tensor_tutor.tutor.i18n import _, current_language, languages, set_default_language
+from tensor_tutor.tutor.system_language import system_language
 
 # The help is translated as it is defined, below.
-set_default_language(terminal_language())
+set_default_language(system_language())
 
 _backend = click.option(
     "--backend",

@@ -1,13 +1,13 @@
 """`tensor-tutor check`: judges one answer to one exercise."""
 
-import difflib
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from tensor_tutor.hosts.terminal import terminal
 from tensor_tutor.lessons.catalog import load_course
-from tensor_tutor.tutor.exercises import Exercise, ExerciseError, check, load_exercise
+from tensor_tutor.lessons.catalog.finding import NoSuchExercise, find_exercise
+from tensor_tutor.tutor.exercises import Exercise, check
 from tensor_tutor.tutor.exercises.helper_files import with_helper_files
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.runner import BackendChoice, PoolRunner
@@ -76,18 +76,7 @@ def _with_helpers(source: Source, file: str) -> str:
 
 
 def _find(name: str, courses: Sequence[Path]) -> Exercise:
-    if name.lower().endswith((".yaml", ".yml")):
-        try:
-            return load_exercise(Path(name))
-        except ExerciseError as error:
-            raise terminal.WrongCall(str(error)) from error
-    course = load_course(*courses)
-    if exercise := course.exercise(name):
-        return exercise
-    ids = [exercise.id for exercise in course.exercises]
-    if near := difflib.get_close_matches(name.lower(), ids):
-        problem = _("There is no exercise “{name}”. Did you mean {ids}?")
-    else:
-        problem = _("There is no exercise “{name}”. The exercises are: {ids}.")
-    message = problem.format(name=name, ids=", ".join(near or ids))
-    raise terminal.WrongCall("\n".join([message, *course.faults]))
+    try:
+        return find_exercise(name, lambda: load_course(*courses))
+    except NoSuchExercise as error:
+        raise terminal.WrongCall(str(error)) from error

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tensor_tutor.hosts.terminal.language import fault_in_setting
 from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.system_language import fault_in_setting
 
 if TYPE_CHECKING:
     from tensor_tutor.tutor.runner import Limits

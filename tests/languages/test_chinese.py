@@ -8,9 +8,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tensor_tutor.hosts.terminal.language import terminal_language
 from tensor_tutor.tutor.explain import caption
 from tensor_tutor.tutor.i18n import close_gaps, paragraph, using_language
+from tensor_tutor.tutor.system_language import system_language
 from tests.support.classroom import data_in
 from tests.support.pages import part, press, submit, visiting
 from tests.support.server import ROOT, running_server
@@ -82,7 +82,7 @@ def test_the_terminal_follows_the_setting_or_else_the_system(monkeypatch, variab
         monkeypatch.delenv(name, raising=False)
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    assert terminal_language() == language
+    assert system_language() == language
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The language of the terminal: TENSOR_TUTOR_LANGUAGE, or else the system's."""
+"""The language of the terminal and the notebook: TENSOR_TUTOR_LANGUAGE, or else the system's."""
 
 import os
 import sys
@@ -9,7 +9,7 @@ _SETTING = "TENSOR_TUTOR_LANGUAGE"
 _LOCALE_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")
 
 
-def terminal_language() -> str:
+def system_language() -> str:
     wanted = _chosen() or language_of(_system_locale())
     return wanted if wanted in languages() else SOURCE_LANGUAGE
 

@@ -15,6 +15,8 @@ torch: Any = engine
 FITS = {"by_hand": "by hand", "autograd": "with backward", "with_nn": "with nn and RMSprop"}
 STEPS = POINTS = 2000
 RATE = 1e-6
+LEAST_LOSS = 8.817
+"""That of the least-squares cubic through these points."""
 XS = [-pi + 2 * pi * n / (POINTS - 1) for n in range(POINTS)]
 YS = list(map(sin, XS))
 
@@ -29,14 +31,14 @@ def measure() -> Iterator[Result]:
     with PoolRunner(Limits(seconds=10 * limit)) as runner:
         for name, how in FITS.items():
             code = (Path(__file__).with_name("fits") / f"{name}.py").read_text(encoding="utf-8")
-            # The loops go the same way as the first two fits. RMSprop gets about as near.
-            closeness = 0.1 if name == "with_nn" else 0.001
+            # The loops go the same way as the first two fits. RMSprop gets to the best cubic.
+            wanted, closeness = ([LEAST_LOSS], 0.02) if name == "with_nn" else (losses, 0.001)
 
-            def fit(code: str = code, closeness: float = closeness) -> None:
+            def fit(code: str = code, aims: list[float] = wanted, near: float = closeness) -> None:
                 trace = runner.run(code, backend="engine")
                 require(trace.error is None, f"the fit failed: {trace.error}")
                 found = float(trace.stdout)
-                require(all(isclose(found, x, rel_tol=closeness) for x in losses), "losses differ")
+                require(all(isclose(found, x, rel_tol=near) for x in aims), "losses differ")
 
             ours, *theirs = side_by_side(fit, *loops, rounds=3)
             best = min(theirs)

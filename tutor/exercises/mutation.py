@@ -12,8 +12,6 @@ from tensor_tutor.tutor.trace.model import Failure
 _TRY_MUTANTS = Task("tensor_tutor.tutor.exercises.worker.mutation", "try_mutants")
 _PROBES = 300
 _PROBES_BEYOND = 150
-_SHARE_OF_LIMIT = 0.7
-"""A worker stops taking up mutants after this much of its time, and the next goes on."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,6 @@ def mutate(exercise: Exercise, runner: Runner, *, backend: BackendName = "engine
         "cases": [arguments_of(case) for case in cases],
         "leeways": [case.leeway for case in cases],
         "graded": len(graded),
-        "seconds": runner.limits.seconds * _SHARE_OF_LIMIT,
     }
     found = Mutation()
     first = 0
@@ -66,7 +63,7 @@ def mutate(exercise: Exercise, runner: Runner, *, backend: BackendName = "engine
                 case {"count": count, "flaws": flaws}:
                     found.tried = count
                     found.flaws = [cases[number] for number in flaws if number < len(allowed)]
-                case {"trying": number} | {"next": number}:
+                case {"trying": number} | {"done": number}:
                     last = number
                 case {"survivor": mutant, "case": number}:
                     survivor = Survivor(

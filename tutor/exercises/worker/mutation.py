@@ -4,7 +4,6 @@ Each mutant is dropped at the first case that shows it up, so only the few that 
 case meet the many others. The comparison is a quick one, and the real checker has the last word.
 """
 
-import time
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -23,23 +22,19 @@ def try_mutants(payload: Data, session: "Session") -> None:
     """Says everything as progress, which outlives a mutant that hangs or is refused.
 
     The notes are `{"count"}`, then `{"trying"}` before each mutant and `{"survivor"}` after some.
-    It stops when `payload["seconds"]` are over, with `{"next"}`: the mutant to go on from.
+    The last is `{"done"}`. If a limit comes first, another worker goes on from `payload["first"]`.
     """
-    deadline = time.monotonic() + payload["seconds"]
     with redirect_stdout(Sink()), redirect_stderr(Sink()):
         trial = _Trial(payload, session)
         mutants = trial.study()
         session.progress({"count": len(mutants), "flaws": trial.flaws})
-        number = payload["first"]
-        while number < len(mutants) and (number == payload["first"] or time.monotonic() < deadline):
-            mutant = mutants[number]
+        for number, mutant in list(enumerate(mutants))[payload["first"] :]:
             session.progress({"trying": number})
             case = trial.first_difference(mutant)
             if case is not None and case >= payload["graded"]:
                 told = {key: value for key, value in mutant._asdict().items() if key != "cases"}
                 session.progress({"survivor": told, "case": case})
-            number += 1
-        session.progress({"next": number})
+        session.progress({"done": len(mutants)})
 
 
 class _Trial:

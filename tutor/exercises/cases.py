@@ -12,10 +12,8 @@ from tensor_tutor.tutor.engine.geometry.layout import Layout
 from tensor_tutor.tutor.exercises.formula import FormulaError, Number, Plain, Range
 from tensor_tutor.tutor.exercises.model import Domain, Exercise, KeyPath, LayoutKind, TensorInput
 from tensor_tutor.tutor.exercises.values import EDGES, FLOAT_EDGES, Edge, Supply, as_dtype, fits
+from tensor_tutor.tutor.exercises.worker.spelling import LARGEST_INPUT
 from tensor_tutor.tutor.i18n import _
-
-LARGEST_INPUT = 2048
-"""In elements."""
 
 LEEWAY = 100
 """How many times the usual tolerance a float is given on awkward inputs and on hidden ones.
@@ -42,21 +40,63 @@ class TensorCase:
     dtype: str
     memory: tuple[Number, ...]
     layout: Layout
+    requires_grad: bool = False
+
+
+@dataclass(frozen=True)
+class Spelt:
+    """A value that JSON lacks, such as a dtype or a slice."""
+
+    code: str
+
+    def __repr__(self) -> str:
+        return self.code
+
+
+@dataclass(frozen=True)
+class LayerCase:
+    """One of PyTorch's layers, as an input."""
+
+    code: str
+    state: dict[str, TensorCase]
+
+
+def leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """What an argument holds at any depth, each with the expression that reaches it."""
+    if isinstance(value, tuple | list | dict):
+        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(f"{name}[{key!r}]", part)
+    else:
+        yield name, value
 
 
 @dataclass(frozen=True)
 class Case:
     """The arguments of one call, by parameter."""
 
-    arguments: dict[str, TensorCase | Plain]
+    arguments: dict[str, Any]
+    """A `TensorCase` or numbers; in a Python exercise, also text, containers and the like."""
     seeded: bool = field(default=False, compare=False)
     leeway: int = field(default=1, compare=False)
     """A multiple of the usual tolerance. Above 1, the case is awkward or hidden."""
+    weights: dict[str, TensorCase] = field(default_factory=dict)
+    """For a module's parameters, by the solution's names."""
+    random: tuple[str, ...] = field(default=(), compare=False)
+    """Where the solution's outcome is random: `result`, or a module's `training`."""
+    draws: int = field(default=0, compare=False)
+    """How often those are repeated, to compare their distributions."""
+
+    @cached_property
+    def _leaves(self) -> dict[str, Any]:
+        return dict(leaf for argument in self.arguments.items() for leaf in leaves(*argument))
 
     @cached_property
     def tensors(self) -> dict[str, TensorCase]:
-        arguments = self.arguments.items()
-        return {name: value for name, value in arguments if isinstance(value, TensorCase)}
+        return {name: one for name, one in self._leaves.items() if isinstance(one, TensorCase)}
+
+    @property
+    def layers(self) -> dict[str, LayerCase]:
+        return {name: one for name, one in self._leaves.items() if isinstance(one, LayerCase)}
 
     @property
     def size(self) -> tuple[int, ...]:
@@ -65,7 +105,8 @@ class Case:
         numbers = [value for value in self.arguments.values() if isinstance(value, int)]
         return (
             self.leeway,
-            sum(prod(tensor.layout.shape) for tensor in tensors),
+            sum(prod(tensor.layout.shape) for tensor in (*tensors, *self.weights.values()))
+            + sum(len(one) if isinstance(one, str) else 1 for one in self._leaves.values()),
             sum(len(tensor.layout.shape) for tensor in tensors),
             sum(len(tensor.memory) for tensor in tensors),
             sum(abs(number) for number in numbers),

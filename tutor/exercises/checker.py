@@ -7,14 +7,16 @@ from functools import lru_cache
 from tensor_tutor.tutor.exercises.cases import Case, first_example, make_cases
 from tensor_tutor.tutor.exercises.drawing import draw
 from tensor_tutor.tutor.exercises.errors import trace_call
-from tensor_tutor.tutor.exercises.fairness import fair_verdict
+from tensor_tutor.tutor.exercises.fairness import fair_verdict, unchecked
 from tensor_tutor.tutor.exercises.feedback import Findings, case_to_show, never_called
 from tensor_tutor.tutor.exercises.marking import Marked, likeness, mark
-from tensor_tutor.tutor.exercises.model import Exercise, Mistake
+from tensor_tutor.tutor.exercises.model import Exercise, ExerciseError, Mistake
 from tensor_tutor.tutor.exercises.observation import Report, Stopped, observe
+from tensor_tutor.tutor.exercises.python_cases import python_cases
 from tensor_tutor.tutor.exercises.reference import flaw_in, observe_reference
 from tensor_tutor.tutor.exercises.verdict import Counterexample, Verdict
 from tensor_tutor.tutor.exercises.worker.readings import Reading
+from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.runner import BackendChoice, BackendName, Runner
 
 _ALIKE_ENOUGH = 0.5
@@ -48,11 +50,19 @@ class Examination:
         self._source = source
         self._runner = runner
         self._backend = backend
-        self._cases = smallest_first(exercise, seed)
+        self._seed = seed
+        self._cases: list[Case] = []
         self._runs: dict[tuple[str, str, Reading], Findings] = {}
 
     def verdict(self) -> Verdict:
         """In the language that is current now. Only the first call runs any code."""
+        try:
+            self._cases = self._cases or smallest_first(self._exercise, self._seed, self._runner)
+        except ExerciseError as error:
+            if self._exercise.python is None:
+                raise
+            reason = f"{error.path.name}:{error.line}: {error.cause}"
+            return unchecked(_("The exercise's own code did not run: {reason}").format(reason=reason))
         return fair_verdict(self._source, self._exercise.function, self._attempt)
 
     def _attempt(self, code: str, name: str, reading: Reading) -> tuple[Verdict, Report | Stopped]:
@@ -104,7 +114,11 @@ def example(
     exercise: Exercise, runner: Runner, *, backend: BackendChoice = "auto"
 ) -> Counterexample | None:
     """The file's first example with its expected result; None if the solution cannot run."""
-    cases = [first_example(exercise)]
+    try:
+        cases = python_cases(exercise, 0, runner)[:1] if exercise.python else [first_example(exercise)]
+    except ExerciseError:
+        return None
+    cases = [replace(cases[0], draws=0)]
     used: BackendName = "torch" if backend == "torch" else "engine"
     solution = observe_reference(exercise, exercise.solution, cases, runner, used)
     if backend == "auto" and _needs_pytorch(solution, runner):
@@ -114,8 +128,10 @@ def example(
     return draw(exercise, cases[0], None, solution.calls[0])
 
 
-def smallest_first(exercise: Exercise, seed: int) -> list[Case]:
+def smallest_first(exercise: Exercise, seed: int, runner: Runner) -> list[Case]:
     """In this order, the first case to fail or to hang is the smallest one."""
+    if exercise.python:
+        return sorted(python_cases(exercise, seed, runner), key=lambda case: case.size)
     return list(_sorted_cases(_Same(exercise), seed))
 
 

@@ -1,5 +1,6 @@
 """Comparing one call of an answer with the same call of the solution."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -11,6 +12,8 @@ from tensor_tutor.tutor.exercises.observation import (
     Seen,
     SeenInput,
     SeenLayout,
+    SeenLiteral,
+    SeenMapping,
     SeenNone,
     SeenNumber,
     SeenOther,
@@ -18,7 +21,7 @@ from tensor_tutor.tutor.exercises.observation import (
     SeenTensor,
     tensors_in,
 )
-from tensor_tutor.tutor.exercises.worker.observing import are_near
+from tensor_tutor.tutor.exercises.worker.observing import ANY_VALUES, are_near
 from tensor_tutor.tutor.i18n import _, close_gaps, paragraph
 from tensor_tutor.tutor.trace.model import Value
 
@@ -31,19 +34,21 @@ class Fault:
     text: str
     about_input: str | None = None
     """The input to draw, when the fault is in what became of it."""
+    aspect: tuple[str, str] | None = None
+    """The kind and the name of the aspect to draw, when the fault is in one."""
 
     @property
     def result_is_right(self) -> bool:
         return self.kind in ("not-view", "not-copy", "not-contiguous", "strides", "changed-input")
 
 
-def find_fault(exercise: Exercise, case: Case, yours: Call, expected: Call) -> Fault | None:
+def find_fault(exercise: Exercise, case: Case, yours: Call, expected: Call, leeway: float) -> Fault | None:
     """The first thing wrong with a call, from the plainest to the most subtle."""
     if yours.error is not None:
         text = _("Your function raised `{type}`: {message}")
         return Fault("error", text.format(type=yours.error.type, message=yours.error.message))
     in_place = "in-place" in exercise.rules
-    if in_place and (fault := _write_fault(case, yours, expected)):
+    if in_place and (fault := _write_fault(case, yours, expected, leeway)):
         return fault
     if in_place and isinstance(expected.result, SeenNone):
         return None
@@ -56,7 +61,7 @@ def find_fault(exercise: Exercise, case: Case, yours: Call, expected: Call) -> F
         return Fault(
             "none", _("Your function returns `None`. End it with `return` and the result.")
         )
-    if fault := result_fault(yours.result, expected.result, case.leeway):
+    if fault := result_fault(yours.result, expected.result, leeway):
         return fault
     pairs = zip(_parts(yours.result), _parts(expected.result), strict=True)
     for (place, got), (_place, wanted) in pairs:
@@ -72,17 +77,21 @@ def find_fault(exercise: Exercise, case: Case, yours: Call, expected: Call) -> F
 def _parts(result: Seen, place: str = "result") -> list[tuple[str, SeenTensor]]:
     """Each tensor in a result, with its name."""
     if isinstance(result, SeenSequence):
-        items = enumerate(result.items)
-        return [part for number, item in items for part in _parts(item, f"{place}[{number}]")]
+        items = zip(_keys(result), result.items, strict=True)
+        return [part for key, item in items for part in _parts(item, f"{place}[{key}]")]
     return [(place, result)] if isinstance(result, SeenTensor) else []
 
 
-def result_fault(got: Seen, wanted: Seen, leeway: int = 1, place: str = "") -> Fault | None:
+def _keys(result: SeenSequence) -> Sequence[object]:
+    return result.keys if isinstance(result, SeenMapping) else range(len(result.items))
+
+
+def result_fault(got: Seen, wanted: Seen, leeway: float = 1, place: str = "") -> Fault | None:
     """A difference in kind, shape, dtype or values. `place` names a part, as in `result[1]`."""
     if isinstance(got, SeenTensor) and isinstance(wanted, SeenTensor):
         return _tensor_fault(got, wanted, leeway, place)
-    if isinstance(got, SeenSequence) and isinstance(wanted, SeenSequence):
-        if len(got.items) == len(wanted.items):
+    if isinstance(wanted, SeenSequence) and isinstance(got, SeenSequence) and type(got) is type(wanted):
+        if _keys(got) == _keys(wanted):
             return _item_fault(got, wanted, leeway, place)
         if not (place or tensors_in(wanted) or tensors_in(got)):
             return _plain_fault(got, wanted)
@@ -92,14 +101,17 @@ def result_fault(got: Seen, wanted: Seen, leeway: int = 1, place: str = "") -> F
         if are_near(got.value, wanted.value, dtype, leeway):
             return None
         return _plain_fault(got, wanted, place)
+    elif isinstance(got, SeenLiteral) and isinstance(wanted, SeenLiteral) and got != wanted:
+        if got.type == wanted.type:
+            return None if leeway == ANY_VALUES else _plain_fault(got, wanted, place)
     elif got == wanted:
         return None
     return _kind_fault(got, wanted, place)
 
 
-def _item_fault(got: SeenSequence, wanted: SeenSequence, leeway: int, place: str) -> Fault | None:
-    for number, pair in enumerate(zip(got.items, wanted.items, strict=True)):
-        if fault := result_fault(*pair, leeway, f"{place or 'result'}[{number}]"):
+def _item_fault(got: SeenSequence, wanted: SeenSequence, leeway: float, place: str) -> Fault | None:
+    for key, ours, theirs in zip(_keys(wanted), got.items, wanted.items, strict=True):
+        if fault := result_fault(ours, theirs, leeway, f"{place or 'result'}[{key}]"):
             if place or fault.kind != "values" or tensors_in(wanted) or tensors_in(got):
                 return fault
             return Fault(fault.kind, paragraph([_plain_fault(got, wanted).text, fault.text]))
@@ -125,6 +137,11 @@ def in_brief(result: Seen) -> str:
     match result:
         case SeenNumber():
             return _number(result.value)
+        case SeenLiteral():
+            return result.code
+        case SeenMapping():
+            pairs = zip(result.keys, map(in_brief, result.items), strict=True)
+            return f"{{{', '.join(f'{key}: {item}' for key, item in pairs)}}}"
         case SeenSequence():
             items = [in_brief(item) for item in result.items]
             return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
@@ -146,6 +163,10 @@ def _kind(result: Seen) -> str:
             return _("a tensor")
         case SeenNumber():
             return _("a Python `{type}`").format(type=type(result.value).__name__)
+        case SeenLiteral():
+            return _("a Python `{type}`").format(type=result.type)
+        case SeenMapping():
+            return _("a dict with the keys `{keys}`").format(keys=", ".join(result.keys))
         case SeenSequence():
             return _("a tuple or list of {count}").format(count=len(result.items))
         case SeenOther():
@@ -161,7 +182,7 @@ def _plain_fault(got: Seen, wanted: Seen, place: str = "") -> Fault:
     return Fault("values", text.format(part=place, expected=in_brief(wanted), yours=in_brief(got)))
 
 
-def _tensor_fault(got: SeenTensor, wanted: SeenTensor, leeway: int, place: str) -> Fault | None:
+def _tensor_fault(got: SeenTensor, wanted: SeenTensor, leeway: float, place: str) -> Fault | None:
     shape, dtype = wanted.layout.shape, wanted.layout.dtype
     if got.layout.shape != shape:
         text = _("The result should have shape `{expected}`, but yours has `{yours}`.")
@@ -240,13 +261,13 @@ def _change_fault(case: Case, yours: Call) -> Fault | None:
     return None
 
 
-def _write_fault(case: Case, yours: Call, expected: Call) -> Fault | None:
+def _write_fault(case: Case, yours: Call, expected: Call, leeway: float) -> Fault | None:
     for number, (name, before) in enumerate(case.tensors.items()):
         after, wanted = yours.inputs[number], expected.inputs[number]
         if _placement(after.layout) != _placement(wanted.layout):
             text = _("After the call, `{name}` has the wrong shape, strides or storage.")
             return Fault("wrong-write", text.format(name=name), about_input=name)
-        slot = _difference(before, after, wanted.memory, case.leeway)
+        slot = _difference(before, after, wanted.memory, leeway)
         if slot is None:
             continue
         if after.memory == before.memory:
@@ -281,7 +302,7 @@ def layout_of(number: int, tensor: TensorCase) -> SeenLayout:
 
 
 def _difference(
-    tensor: TensorCase, after: SeenInput, wanted: tuple[Value, ...], leeway: int = 1
+    tensor: TensorCase, after: SeenInput, wanted: tuple[Value, ...], leeway: float = 1
 ) -> int | None:
     """The first slot that holds the wrong value."""
     if after.memory == wanted:

@@ -1,13 +1,14 @@
 """Turning one case and its results into a Counterexample that the stage can draw."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import count
 from math import prod
+from typing import Any
 
 from tensor_tutor.tutor.engine.geometry.sizes import itemsize
-from tensor_tutor.tutor.exercises.cases import Case, TensorCase
+from tensor_tutor.tutor.exercises.cases import Case, LayerCase, Spelt, TensorCase, leaves
 from tensor_tutor.tutor.exercises.compare import in_brief, layout_of
-from tensor_tutor.tutor.exercises.formula import Number
 from tensor_tutor.tutor.exercises.model import Exercise
 from tensor_tutor.tutor.exercises.observation import (
     Call,
@@ -21,19 +22,33 @@ from tensor_tutor.tutor.exercises.verdict import Counterexample
 from tensor_tutor.tutor.exercises.worker.observing import LARGEST_RESULT
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.trace.model import StorageState, TensorState, Value
-from tensor_tutor.tutor.trace.snapshot import kept_positions, kept_slots
+from tensor_tutor.tutor.trace.snapshot import kept_positions, kept_slots, plain
 from tensor_tutor.tutor.trace.window import kept_elements
 
 
 def call_text(exercise: Exercise, case: Case, *, by_name: bool = True) -> str:
     """Such as `column(x, j=1)`. Numbers are named while no tensor follows them."""
+    name, python = exercise.function, exercise.python
+    if python is None or python.form == "function":
+        return f"{name}({_arguments(case, exercise.parameters, by_name)})"
+    if python.form == "autograd":
+        return f"{name}.apply({_arguments(case, python.called_with, by_name=False)})"
+    built, called = (_arguments(case, one, by_name) for one in (python.built_with, python.called_with))
+    return f"{name}({built})({called})"
+
+
+def _arguments(case: Case, names: Sequence[str], by_name: bool) -> str:
     parts: list[str] = []
-    may_name = by_name
-    for name, value in reversed(case.arguments.items()):
-        may_name &= not isinstance(value, TensorCase)
-        text = name if isinstance(value, TensorCase) else repr(value)
-        parts.insert(0, f"{name}={text}" if may_name else text)
-    return f"{exercise.function}({', '.join(parts)})"
+    for name in reversed(names):
+        is_built = _needs_setup(case.arguments[name])
+        by_name &= not is_built
+        text = name if is_built else repr(case.arguments[name])
+        parts.insert(0, f"{name}={text}" if by_name else text)
+    return ", ".join(parts)
+
+
+def _needs_setup(value: Any) -> bool:
+    return any(isinstance(one, TensorCase | LayerCase) for _name, one in leaves("", value))
 
 
 def draw(
@@ -42,10 +57,14 @@ def draw(
     yours: Call | None,
     expected: Call,
     about_input: str | None = None,
+    aspect: tuple[str, str] | None = None,
 ) -> Counterexample:
-    """With `about_input`, the two sides show that input after the call instead of the results."""
+    """With `about_input`, the two sides show that input after the call instead of the results.
+
+    With `aspect`, the calls' results are that aspect of them.
+    """
     if (
-        about_input is None
+        about_input is aspect is None
         and "in-place" in exercise.rules
         and isinstance(expected.result, SeenNone)
     ):
@@ -63,12 +82,44 @@ def draw(
         yours_text=your_text,
         expected_text=expected_text,
         about_input=about_input,
+        shows=_shown(*aspect) if aspect else "",
     )
+
+
+def _shown(kind: str, name: str) -> str:
+    if kind.endswith("gradient"):
+        return f"{name.removeprefix('self.')}.grad"
+    return name or ("train()" if kind == "training" else "eval()")
 
 
 def setup_text(case: Case) -> str:
     """Code that builds a case's tensors, with their layouts."""
-    return "\n".join(["import torch", *map(_setup, case.tensors, case.tensors.values())])
+    lines = ["import torch"]
+    for name, value in case.arguments.items():
+        lines += [f"{name} = {_code(value)}"] if _needs_setup(value) else []
+    for name, layer in case.layers.items():
+        lines += [f"{name}.load_state_dict({_code(layer.state)})"] if layer.state else []
+    return "\n".join(lines)
+
+
+def _code(value: Any, tensor_text: Callable[[TensorCase], str] | None = None) -> str:
+    match value:
+        case TensorCase():
+            return (tensor_text or _tensor_code)(value)
+        case LayerCase():
+            return value.code
+        case dict():
+            pairs = (f"{key!r}: {_code(item, tensor_text)}" for key, item in value.items())
+            return f"{{{', '.join(pairs)}}}"
+        case list() | tuple():
+            items = ", ".join(_code(item, tensor_text) for item in value)
+            return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+    return repr(value)
+
+
+def argument_text(value: Any) -> str:
+    """An argument for a reader, with each tensor as nested lists."""
+    return _code(value, values_text)
 
 
 def values_text(tensor: TensorCase) -> str:
@@ -79,19 +130,31 @@ def values_text(tensor: TensorCase) -> str:
     return parts[0] if parts else "[]"
 
 
-def _shortest(value: Number, dtype: str) -> Number:
+def _shortest(value: Any, dtype: str) -> Any:
     """0.37 for the float32 that is nearest to it."""
+    if isinstance(value, str):
+        return Spelt(f"{'complex' if dtype.startswith('complex') else 'float'}({value!r})")
     short = round(value, 3)
     return short if dtype == "float32" and as_dtype([short], dtype) == (value,) else value
 
 
-def _setup(name: str, tensor: TensorCase) -> str:
+def _tensor_code(tensor: TensorCase) -> str:
     memory = [_shortest(value, tensor.dtype) for value in tensor.memory]
-    code = f"{name} = torch.tensor({memory}, dtype=torch.{tensor.dtype})"
+    code = f"torch.tensor({memory}, dtype=torch.{tensor.dtype})"
     layout = tensor.layout
     if layout.is_contiguous() and len(tensor.memory) == layout.numel:
-        return code if layout.ndim == 1 else f"{code}.view({layout.shape})"
-    return f"{code}.as_strided({layout.shape}, {layout.strides}, {layout.offset})"
+        code += "" if layout.ndim == 1 else f".view({layout.shape})"
+    else:
+        code += f".as_strided({layout.shape}, {layout.strides}, {layout.offset})"
+    return code + ".requires_grad_()" * tensor.requires_grad
+
+
+def _drawn(value: Value) -> Value:
+    """A complex number is reported with more digits than a cell holds."""
+    if isinstance(value, str) and value.endswith("j"):
+        with suppress(ValueError):
+            return plain(complex(value))
+    return value
 
 
 class _Board:
@@ -128,7 +191,7 @@ class _Board:
             for tensor in self._shown:
                 if tensor.storage == number:
                     slots.update(kept_slots(tensor.shape, tensor.strides, tensor.offset))
-            kept = {slot: values.get(slot) for slot in sorted(slots) if slot < size}
+            kept = {slot: _drawn(values.get(slot)) for slot in sorted(slots) if slot < size}
             nbytes = size * itemsize(dtype)
             states.append(
                 StorageState(id=number, dtype=dtype, size=size, nbytes=nbytes, values=kept)
@@ -171,7 +234,7 @@ class _Board:
             strides=layout.strides,
             offset=layout.offset,
             contiguous=layout.strided.is_contiguous(),
-            values=tuple(values[position] for position in kept_positions(layout.shape)),
+            values=tuple(_drawn(values[position]) for position in kept_positions(layout.shape)),
         )
         self._shown.append(state)
         return state

@@ -6,8 +6,8 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
+from tensor_tutor.tutor.exercises.aspects import fault_in, showing
 from tensor_tutor.tutor.exercises.cases import Case
-from tensor_tutor.tutor.exercises.compare import find_fault
 from tensor_tutor.tutor.exercises.drawing import call_text, draw, values_text
 from tensor_tutor.tutor.exercises.errors import explain
 from tensor_tutor.tutor.exercises.fairness import for_want_of_something, unchecked
@@ -74,13 +74,15 @@ def never_called(exercise: Exercise, answer: Report | Stopped) -> Verdict | None
         return None
     if answer.load_error:
         return _stopped(answer.load_error)
-    signature = f"{exercise.function}({', '.join(exercise.inputs)})"
+    signature = f"{exercise.function}({', '.join(exercise.parameters)})"
     text = _("There is no function called `{name}`. Begin your answer with `def {signature}:`.")
     closest = get_close_matches(exercise.function, answer.functions, n=1, cutoff=0)
     if exercise.function in answer.functions:
         text = _("`{name}` is given another value after its `def`. Use a different variable name.")
     elif closest:
         text = _("There is no function called `{name}`. Rename `{other}` to `{name}`.")
+    if exercise.form != "function" and exercise.function not in answer.functions:
+        text = _("There is no class called `{name}`. Keep the name that the starter gives it.")
     text = text.format(name=exercise.function, signature=signature, other="".join(closest))
     return Verdict(status="failed", feedback=text)
 
@@ -125,9 +127,10 @@ def _wrong(
         number = case_to_show(cases, answer)
         case, call = cases[number], answer.report.calls[number]
         # The marking's own words are in the language of its time.
-        fault = find_fault(exercise, case, call, solution.calls[number])
+        fault = fault_in(exercise, case, call, solution.calls[number])
         assert fault is not None
-        picture = draw(exercise, case, call, solution.calls[number], fault.about_input)
+        sides = (showing(one, fault) for one in (call, solution.calls[number]))
+        picture = draw(exercise, case, next(sides), next(sides), fault.about_input, fault.aspect)
         line = call.error.line if call.error else None
         if fault.kind != "none" or len(answer.faults) < len(cases):
             paragraphs.append(_describe_case(exercise, case))
@@ -187,6 +190,9 @@ def _describe_case(exercise: Exercise, case: Case) -> str:
         sentences.append(text.format(name=name, **tensor.layout._asdict()))
         if case.leeway > 1 and tensor.layout.numel <= _MOST_VALUES_QUOTED:
             sentences.append(_("It holds `{values}`.").format(values=values_text(tensor)))
+    for name, layer in case.layers.items():
+        code = layer.code.replace("torch.nn.", "nn.")
+        sentences.append(_("`{name}` is `{layer}`.").format(name=name, layer=code))
     return paragraph(sentences)
 
 

@@ -1,14 +1,18 @@
 """Marking a whole run against the solution's, and telling when two runs go wrong alike."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tensor_tutor.tutor.exercises.aspects import fault_in, showing
 from tensor_tutor.tutor.exercises.cases import Case
-from tensor_tutor.tutor.exercises.compare import Fault, find_fault, result_fault
+from tensor_tutor.tutor.exercises.chance import are_alike
+from tensor_tutor.tutor.exercises.compare import Fault, result_fault
 from tensor_tutor.tutor.exercises.model import Exercise
 from tensor_tutor.tutor.exercises.observation import Call, Report, has_nan
 from tensor_tutor.tutor.exercises.style import Breach, find_breach
+from tensor_tutor.tutor.exercises.worker.observing import GRADIENT_LEEWAY
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Marked:
 def mark(exercise: Exercise, cases: Sequence[Case], report: Report, solution: Report) -> Marked:
     faults = {}
     for number, calls in enumerate(zip(report.calls, solution.calls, strict=False)):
-        fault = find_fault(exercise, cases[number], *calls)
+        fault = fault_in(exercise, cases[number], *calls)
         if fault and not _is_void(cases[number], calls[1]):
             faults[number] = fault
     return Marked(report, faults, find_breach(exercise, report, solution))
@@ -50,7 +54,7 @@ def likeness(answer: Marked, mistake: Marked) -> float:
         return float(answer.breach.kind == mistake.breach.kind)
     for number, fault in answer.faults.items():
         theirs = mistake.faults.get(number)
-        if theirs is None or theirs.kind != fault.kind:
+        if theirs is None or (theirs.kind, theirs.aspect) != (fault.kind, fault.aspect):
             return 0
         if not _alike(fault, answer.report.calls[number], mistake.report.calls[number]):
             return 0
@@ -64,7 +68,14 @@ def _alike(fault: Fault, first: Call, second: Call) -> bool:
     if fault.kind == "wrong-write":
         return first.inputs == second.inputs
     if fault.kind in ("type", "shape", "dtype", "values"):
-        return result_fault(first.result, second.result) is None
+        # A module's rounding grows from layer to layer, and in the backward pass.
+        leeway = GRADIENT_LEEWAY if first.aspects else 1
+        ours, theirs = (showing(call, fault).result for call in (first, second))
+        return result_fault(ours, theirs, leeway) is None
+    if fault.kind == "parameters":
+        return Counter(p.shape for p in first.parameters) == Counter(p.shape for p in second.parameters)
+    if fault.kind == "chance":
+        return all(are_alike(one, second.samples.get(key, {})) for key, one in first.samples.items())
     return True
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -18,6 +19,7 @@ from pydantic import (
 )
 
 from tensor_tutor.tutor.exercises.formula import Formula, Range
+from tensor_tutor.tutor.exercises.operations import GROUPS
 from tensor_tutor.tutor.i18n import N_, SOURCE_LANGUAGE, _, current_language
 
 ID_PATTERN = r"^[a-z0-9]+(-[a-z0-9]+)*$"
@@ -39,6 +41,8 @@ Rule = Literal[
     "in-place",
     "no-loops",
 ]
+Form = Literal["function", "module", "autograd"]
+"""What an answer defines: a function, an `nn.Module` or an `autograd.Function`."""
 KeyPath = tuple[str | int, ...]
 """The keys and list positions that lead to one value of a file."""
 
@@ -93,7 +97,7 @@ Text = Annotated[dict[_Language, _Words], BeforeValidator(_by_language), Field(m
 """The same Markdown in each language."""
 
 
-def _translated(text: Text) -> str:
+def translated(text: Text) -> str:
     return text.get(current_language()) or text.get(SOURCE_LANGUAGE) or next(iter(text.values()))
 
 
@@ -152,13 +156,12 @@ class Mistake(_Part):
 
     @property
     def feedback(self) -> str:
-        return _translated(self.feedback_text)
+        return translated(self.feedback_text)
 
 
-class Definition(_Part):
-    """Everything that an exercise's file holds."""
+class _Task(_Part):
+    """What both forms of file hold."""
 
-    version: Annotated[Literal["1", "2"], BeforeValidator(str)]
     function: _Name
     kind: Literal["function", "fix", "layout"] = "function"
     difficulty: Difficulty
@@ -166,9 +169,6 @@ class Definition(_Part):
     title_text: Text = Field(alias="title")
     prompt_text: Text = Field(alias="prompt")
     starter: str
-    sizes: dict[_Name, _Range] = {}
-    inputs: dict[_Name, Input]
-    examples: tuple[dict[_Name, JsonValue], ...] = Field(min_length=1)
     rules: Annotated[tuple[Rule, ...], BeforeValidator(_as_list)] = ()
     forbidden: Annotated[tuple[_Name, ...], BeforeValidator(_as_list)] = ()
     hint_texts: tuple[Text, ...] = Field(alias="hints", min_length=1)
@@ -177,30 +177,77 @@ class Definition(_Part):
     mistakes: tuple[Mistake, ...] = ()
 
 
+class Definition(_Task):
+    """Everything that a YAML file holds."""
+
+    version: Annotated[Literal["1", "2"], BeforeValidator(str)]
+    sizes: dict[_Name, _Range] = {}
+    inputs: dict[_Name, Input]
+    examples: tuple[dict[_Name, JsonValue], ...] = Field(min_length=1)
+
+
+class PythonDefinition(_Task):
+    """The settings and the answers of a Python file."""
+
+    version: Annotated[Literal["1"], BeforeValidator(str)]
+    allowed: Annotated[tuple[_Name, ...], BeforeValidator(_as_list)] = ()
+
+
+@dataclass(frozen=True)
+class PythonParts:
+    """What only a Python file has."""
+
+    form: Form
+    built_with: tuple[str, ...]
+    """The parameters of a module's `__init__`."""
+    called_with: tuple[str, ...]
+    source: str
+    """The solution, inputs and checks, on the file's own lines. No learner's worker gets it."""
+    checks: tuple[str, ...]
+    compare: bool
+    """Whether values must be the solution's, besides passing the checks."""
+    tolerance: float
+    starts: dict[KeyPath, int]
+    """For each answer in the file, what to add to one of its lines to get the file's."""
+
+
 class Exercise(Definition):
     """An exercise. Its text properties are Markdown, in the current language."""
 
     id: _Id
     path: Path
     lines: dict[KeyPath, int] = Field(repr=False)
+    allowed: tuple[str, ...] = ()
+    python: PythonParts | None = None
+
+    @property
+    def form(self) -> Form:
+        return self.python.form if self.python else "function"
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """The names of the inputs, in order."""
+        if self.python is None:
+            return tuple(self.inputs)
+        return tuple(dict.fromkeys((*self.python.built_with, *self.python.called_with)))
 
     @property
     def title(self) -> str:
-        return _translated(self.title_text)
+        return translated(self.title_text)
 
     @property
     def prompt(self) -> str:
-        return _translated(self.prompt_text)
+        return translated(self.prompt_text)
 
     @property
     def hints(self) -> tuple[str, ...]:
         """From a nudge to nearly the answer."""
-        return tuple(_translated(hint) for hint in self.hint_texts)
+        return tuple(translated(hint) for hint in self.hint_texts)
 
     @property
     def explanation(self) -> str:
         """Why the solution works."""
-        return _translated(self.explanation_text)
+        return translated(self.explanation_text)
 
     @property
     def requirements(self) -> tuple[str, ...]:
@@ -209,6 +256,9 @@ class Exercise(Definition):
         if self.forbidden:
             names = ", ".join(f"`{name}`" for name in self.forbidden)
             sentences.append(_("Not allowed, under any name: {names}.").format(names=names))
+        if self.allowed:
+            names = ", ".join(_(GROUPS[one][0]) if one in GROUPS else f"`{one}`" for one in self.allowed)
+            sentences.append(_("Use only: {names}.").format(names=names))
         return tuple(sentences)
 
     @property
@@ -260,6 +310,8 @@ class Exercise(Definition):
 
     def fault(self, place: KeyPath, cause: str, *, lines_down: int = 0) -> "ExerciseError":
         """An error that points at one value of the file."""
+        if self.python and lines_down and place in self.python.starts:
+            return ExerciseError(self.path, max(self.python.starts[place] + lines_down, 1), cause)
         return ExerciseError(self.path, line_of(self.lines, place) + lines_down, cause)
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from tensor_tutor.tutor.exercises.cases import Case, make_cases, probes
 from tensor_tutor.tutor.exercises.checker import check
 from tensor_tutor.tutor.exercises.model import Exercise
-from tensor_tutor.tutor.exercises.observation import arguments_of
+from tensor_tutor.tutor.exercises.observation import arguments_of, form_of, plan_of
+from tensor_tutor.tutor.exercises.python_cases import python_cases, python_probes
 from tensor_tutor.tutor.runner import BackendName, Runner, Task
 from tensor_tutor.tutor.trace.model import Failure
 
@@ -41,16 +42,25 @@ class Mutation:
 
 def mutate(exercise: Exercise, runner: Runner, *, backend: BackendName = "engine") -> Mutation:
     """Only the visible cases may catch a mutant, so what is caught is caught under any secret."""
-    graded = make_cases(exercise, seed=0)
-    allowed = [*graded, *probes(exercise, _PROBES)]
-    cases = [*allowed, *probes(exercise, _PROBES_BEYOND, beyond=True)]
+    python = exercise.python
+    if python:
+        graded = tuple(python_cases(exercise, 0, runner))
+        cases = allowed = [*graded, *python_probes(exercise, runner)]
+    else:
+        graded = make_cases(exercise, seed=0)
+        allowed = [*graded, *probes(exercise, _PROBES)]
+        cases = [*allowed, *probes(exercise, _PROBES_BEYOND, beyond=True)]
     payload = {
         "source": exercise.solution,
         "function": exercise.function,
         "rules": exercise.rules,
         "means_nan": exercise.means_nan,
         "cases": [arguments_of(case) for case in cases],
-        "leeways": [case.leeway for case in cases],
+        "leeways": [max(case.leeway, python.tolerance if python else 1) for case in cases],
+        "form": form_of(exercise),
+        "plans": python and [plan_of(case) | {"draws": 0} for case in cases],
+        "checks": python and {"source": python.source, "names": python.checks},
+        "compare": python is None or python.compare,
         "graded": len(graded),
     }
     found = Mutation()

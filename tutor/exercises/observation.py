@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta, ValidationError, convert
+from msgspec import Meta, ValidationError, convert, to_builtins
+from msgspec.structs import replace
 
 from tensor_tutor.tutor.engine.geometry.layout import Layout
-from tensor_tutor.tutor.exercises.cases import Case, TensorCase
+from tensor_tutor.tutor.exercises.cases import Case, LayerCase, Spelt, TensorCase
 from tensor_tutor.tutor.exercises.model import Exercise
 from tensor_tutor.tutor.exercises.operations import spellings
 from tensor_tutor.tutor.exercises.worker.observing import (
     DEEPEST_NESTING,
     LARGEST_RESULT,
     LONGEST_SEQUENCE,
+    LONGEST_TEXT,
 )
 from tensor_tutor.tutor.exercises.worker.readings import Reading
 from tensor_tutor.tutor.i18n import _
@@ -22,6 +24,7 @@ from tensor_tutor.tutor.runner import BackendChoice, BackendName, Runner, Task
 from tensor_tutor.tutor.trace.model import Failure, Record
 
 _RUN_FUNCTION = Task("tensor_tutor.tutor.exercises.worker", "run_function")
+_RUN_CHECKS = Task("tensor_tutor.tutor.exercises.worker.teacher", "run_checks")
 
 _Word = Annotated[str, Meta(max_length=80)]
 _Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
@@ -58,6 +61,7 @@ class SeenTensor(_Seen, frozen=True, tag="tensor"):
     """Of its storage, in slots."""
     memory: tuple[_Value, ...] = ()
     """The first slots of a new storage that the tensor does not fill."""
+    requires_grad: bool = False
 
     def __post_init__(self) -> None:
         if self.values is not None and len(self.values) != prod(self.layout.shape):
@@ -80,6 +84,23 @@ class SeenSequence(_Seen, frozen=True, tag="sequence"):
         return 1 + max(inner, default=0)
 
 
+class SeenMapping(SeenSequence, frozen=True, tag="mapping"):
+    keys: tuple[_Word, ...]
+    """As they are written in code, and sorted. `items` are their values."""
+
+    def __post_init__(self) -> None:
+        SeenSequence.__post_init__(self)
+        if len(self.keys) != len(self.items):
+            raise ValueError("the keys and the values differ in length")
+
+
+class SeenLiteral(_Seen, frozen=True, tag="literal"):
+    """Text, a set, a dtype or the like."""
+
+    type: _Word
+    code: Annotated[str, Meta(max_length=LONGEST_TEXT)]
+
+
 class SeenNone(_Seen, frozen=True, tag="none"):
     pass
 
@@ -88,7 +109,7 @@ class SeenOther(_Seen, frozen=True, tag="other"):
     type: _Word
 
 
-Seen = SeenTensor | SeenNumber | SeenSequence | SeenNone | SeenOther
+Seen = SeenTensor | SeenNumber | SeenSequence | SeenMapping | SeenLiteral | SeenNone | SeenOther
 
 
 class SeenInput(Record, frozen=True):
@@ -103,6 +124,30 @@ class Use(Record, frozen=True):
     line: int | None
 
 
+class Aspect(Record, frozen=True):
+    """Something that a call of a Python exercise gave besides its result."""
+
+    kind: Literal["gradient", "training", "training-gradient", "trained", "afterwards"]
+    name: _Word
+    result: Seen
+    error: Failure | None
+
+
+class Parameter(Record, frozen=True):
+    name: _Word
+    shape: _Dims
+    learns: bool
+    role: str | None
+    """The parameter of the solution whose weights it was given."""
+
+
+class Objection(Record, frozen=True):
+    """A teacher's check that a result fails."""
+
+    check: str
+    texts: dict[str, str]
+
+
 class Call(Record, frozen=True):
     """What one call did."""
 
@@ -111,6 +156,14 @@ class Call(Record, frozen=True):
     inputs: tuple[SeenInput, ...]
     operations: dict[_Word, Use]
     printed: bool
+    aspects: tuple[Aspect, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
+    samples: dict[_Word, dict[_Word, tuple[Annotated[float, Meta(ge=-1e31, le=1e31)], ...]]] = {}
+    """For each random stage, the features of its many results."""
+    objection: Objection | None = None
+
+    def aspect(self, kind: str, name: str) -> Aspect | None:
+        return next((one for one in self.aspects if (one.kind, one.name) == (kind, name)), None)
 
 
 class Report(Record, frozen=True):
@@ -143,8 +196,9 @@ def tensors_in(result: Seen) -> list[SeenTensor]:
 
 
 def has_nan(call: Call) -> bool:
-    """In the result, or in an input that the call wrote to."""
-    return _holds_nan(call.result) or any("nan" in seen.memory for seen in call.inputs)
+    """In the result, in a gradient, or in an input that the call wrote to."""
+    results = (call.result, *(aspect.result for aspect in call.aspects))
+    return any(map(_holds_nan, results)) or any("nan" in seen.memory for seen in call.inputs)
 
 
 def _holds_nan(result: Seen) -> bool:
@@ -159,8 +213,41 @@ def _holds_nan(result: Seen) -> bool:
 
 def arguments_of(case: Case) -> list[Any]:
     """A case as a worker is given it."""
-    values = case.arguments.values()
-    return [vars(value) if isinstance(value, TensorCase) else value for value in values]
+    return list(map(spelt, case.arguments.values()))
+
+
+def spelt(value: Any) -> Any:
+    """An argument in the form that `worker.spelling` describes."""
+    match value:
+        case TensorCase():
+            return vars(value)
+        case tuple():
+            return list(map(spelt, value))
+        case list():
+            return {"list": list(map(spelt, value))}
+        case dict():
+            return {"dict": [[spelt(key), spelt(item)] for key, item in value.items()]}
+        case Spelt():
+            return {"spelt": value.code}
+        case LayerCase():
+            return {"layer": value.code, "state": {k: vars(one) for k, one in value.state.items()}}
+    return value
+
+
+def form_of(exercise: Exercise) -> dict[str, Any] | None:
+    """How an answer to a Python exercise is called."""
+    return exercise.python and {
+        "kind": exercise.python.form,
+        "names": exercise.parameters,
+        "built_with": exercise.python.built_with,
+        "called_with": exercise.python.called_with,
+        "writes": "in-place" in exercise.rules,
+    }
+
+
+def plan_of(case: Case) -> dict[str, Any]:
+    weights = {name: vars(weight) for name, weight in case.weights.items()}
+    return {"weights": weights, "random": case.random, "draws": case.draws}
 
 
 def payload_for(exercise: Exercise, source: str, cases: Sequence[Case]) -> dict[str, Any]:
@@ -168,7 +255,10 @@ def payload_for(exercise: Exercise, source: str, cases: Sequence[Case]) -> dict[
     return {
         "source": source,
         "function": exercise.function,
-        "watch": bool(exercise.forbidden) or "no-loops" in exercise.rules,
+        "watch": bool(exercise.forbidden or exercise.allowed) or "no-loops" in exercise.rules,
+        "einops": exercise.python is not None and "einops" in exercise.starter + exercise.solution,
+        "form": form_of(exercise),
+        "plans": [plan_of(case) for case in cases] if exercise.python else None,
         "names": [name for listed in exercise.forbidden for name in spellings(listed)],
         "cases": [arguments_of(case) for case in cases],
     }
@@ -198,7 +288,28 @@ def observe(
         return Stopped(
             Failure(kind="crash", type="BadReport", message=message), None
         ), reply.backend
-    return report, reply.backend
+    return _checked(exercise, cases, report, runner, reply.backend), reply.backend
+
+
+def _checked(
+    exercise: Exercise, cases: Sequence[Case], report: Report, runner: Runner, backend: BackendName
+) -> Report | Stopped:
+    """With what the teacher's checks say of each result. They run in a worker of their own."""
+    if not (exercise.python and exercise.python.checks and report.calls):
+        return report
+    payload = {
+        "source": exercise.python.source,
+        "checks": exercise.python.checks,
+        "names": exercise.parameters,
+        "cases": [arguments_of(case) for case in cases],
+        "results": [None if call.error else to_builtins(call.result) for call in report.calls],
+    }
+    reply = runner.call(_RUN_CHECKS, payload, backend="torch" if backend == "torch" else "auto")
+    if reply.failure is not None:
+        # Its line is one of the teacher's file, not of the answer.
+        return Stopped(replace(reply.failure, span=None), None)
+    objections = zip(report.calls, convert(reply.value, list[Objection | None]), strict=True)
+    return replace(report, calls=tuple(replace(call, objection=one) for call, one in objections))
 
 
 def _covers(report: Report, cases: Sequence[Case]) -> bool:

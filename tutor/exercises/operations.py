@@ -1,7 +1,10 @@
 """What an operation does, whatever it is called: its aliases, and others that do its work."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+
+from tensor_tutor.tutor.i18n import N_
 
 _ALIASES = """
     abs absolute
@@ -122,6 +125,20 @@ _STAND_INS = {
 }
 """For each operation, patterns of the others that do its work, perhaps among other things."""
 
+GROUPS = {
+    "arithmetic": (N_("arithmetic"), "add sub mul div floor_divide remainder pow neg pos positive"),
+    "comparisons": (
+        N_("comparisons"),
+        "eq ne lt le gt ge bitwise_and bitwise_or bitwise_xor bitwise_not bool is_nonzero",
+    ),
+    "indexing": (N_("indexing"), "getitem setitem"),
+}
+"""What an allow-list may name besides operations: its word for learners, and its operations."""
+_QUESTIONS = (
+    "shape size dim ndim numel dtype device len stride storage_offset is_contiguous "
+    "is_floating_point is_complex requires_grad element_size repr format"
+)
+
 _DECORATIONS = re.compile(r"^(linalg|special|foreach|unsafe|native)_|_copy$")
 _OPERATOR_FORM = re.compile(r"^[ri](?=(add|sub|mul|div|truediv|floordiv|mod|pow|matmul|and|x?or)$)")
 """The first letter of `radd` and `iadd`."""
@@ -140,6 +157,12 @@ def stands_in_for(used: str, operation: str) -> bool:
     """Whether `used` is another operation that does the work of this one."""
     patterns = _STAND_INS.get(canonical(operation), "").split()
     return bool(patterns) and re.fullmatch("|".join(patterns), canonical(used)) is not None
+
+
+def permitted(allowed: Iterable[str]) -> set[str]:
+    """All that an allow-list lets an answer run. Asking about a tensor's layout is always free."""
+    lists = (GROUPS[name][1] if name in GROUPS else name for name in allowed)
+    return {canonical(name) for names in (*lists, _QUESTIONS) for name in names.split()}
 
 
 def spellings(operation: str) -> list[str]:

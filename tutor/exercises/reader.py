@@ -3,6 +3,8 @@
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_args
 
@@ -20,13 +22,15 @@ from tensor_tutor.tutor.exercises.model import (
     ExerciseError,
     KeyPath,
     Mistake,
+    PythonDefinition,
     TensorInput,
     line_of,
 )
+from tensor_tutor.tutor.exercises.python_reader import PythonFile, looks_like_exercise
 from tensor_tutor.tutor.i18n import N_, _
 from tensor_tutor.tutor.source import SourceError, decode
 
-SUFFIXES = (".yaml", ".yml")
+SUFFIXES = (".yaml", ".yml", ".py")
 _LARGEST_FILE = 200_000
 _MOST_VALUES = 10_000
 _DEEPEST = 12
@@ -47,27 +51,70 @@ _KEYS = [
 def load_exercises(folder: Path | str) -> tuple[Exercise, ...]:
     """The exercises in one folder, from easy to hard."""
     paths = sorted(Path(folder).glob("[!.]*"))
-    exercises = [load_exercise(path) for path in paths if path.suffix.lower() in SUFFIXES]
+    exercises = [load_exercise(path) for path in paths if is_exercise_file(path)]
+    for one, other in pairwise(sorted(exercises, key=lambda exercise: exercise.id)):
+        if one.id == other.id:
+            raise other.fault((), _("`{key}` is given twice").format(key=one.id))
     return tuple(sorted(exercises, key=lambda one: get_args(Difficulty).index(one.difficulty)))
+
+
+def is_exercise_file(path: Path) -> bool:
+    """A script is one only if it has a version or a part's heading."""
+    if path.suffix.lower() != ".py":
+        return path.suffix.lower() in SUFFIXES
+    with suppress(ExerciseError):
+        return looks_like_exercise(_read_text(path))
+    return False
+
+
+def exercise_file(folder: Path, id: str) -> Path:
+    """The file of this id. If there is none, the YAML file that it would be."""
+    paths = [folder / f"{id}{suffix}" for suffix in SUFFIXES]
+    return next(filter(Path.is_file, paths), paths[0])
 
 
 def load_exercise(path: Path | str) -> Exercise:
     """Read one exercise, whose id is its file's name. No code in the file runs."""
     path = Path(path)
+    exercise = _from_python(path) if path.suffix.lower() == ".py" else _from_yaml(path)
+    if not re.fullmatch(ID_PATTERN, path.stem):
+        cause = _("the file's name is the exercise's id: use lower-case letters, digits and -")
+        raise ExerciseError(path, 1, cause)
+    _check_names(exercise)
+    if exercise.python is None:
+        _check_code(exercise)
+        try_formulas(exercise)
+    return exercise
+
+
+def _from_python(path: Path) -> Exercise:
+    file = PythonFile(path, _as_typed(_read_text(path)))
+    if str(file.data.get("version")) != "1":
+        cause = _("this program reads `VERSION = 1` only; a newer one may read the file")
+        if "version" not in file.data:
+            cause = _("`{key}` is missing").format(key="VERSION = 1")
+        raise ExerciseError(path, line_of(file.lines, ("version",)), cause)
+    python = file.parts()
+    try:
+        definition = PythonDefinition.model_validate(file.data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        line = line_of(file.lines, first["loc"])
+        key = first["loc"][2 if first["loc"][0] == "mistakes" else 0]
+        first["loc"] = (key if key == "misconception" else str(key).upper(),)
+        raise ExerciseError(path, line, _describe(first)) from None
+    more = {"id": path.stem, "path": path, "lines": file.lines, "python": python}
+    return Exercise.model_construct(**dict(definition) | more, inputs={}, examples=())
+
+
+def _from_yaml(path: Path) -> Exercise:
     data, lines = read_mapping(path)
     try:
         definition = Definition.model_validate(data)
     except ValidationError as error:
         first = min(error.errors(), key=priority)
         raise ExerciseError(path, line_of(lines, first["loc"]), _describe(first)) from None
-    if not re.fullmatch(ID_PATTERN, path.stem):
-        cause = _("the file's name is the exercise's id: use lower-case letters, digits and -")
-        raise ExerciseError(path, 1, cause)
-    exercise = Exercise.model_construct(**dict(definition), id=path.stem, path=path, lines=lines)
-    _check_names(exercise)
-    _check_code(exercise)
-    try_formulas(exercise)
-    return exercise
+    return Exercise.model_construct(**dict(definition), id=path.stem, path=path, lines=lines)
 
 
 def read_mapping(path: Path) -> tuple[Any, dict[KeyPath, int]]:

@@ -11,6 +11,9 @@ from tensor_tutor.tutor.exercises.cases import Case
 from tensor_tutor.tutor.exercises.model import Exercise
 from tensor_tutor.tutor.exercises.observation import (
     Report,
+    Seen,
+    SeenOther,
+    SeenSequence,
     Stopped,
     observe,
     payload_for,
@@ -31,7 +34,8 @@ def observe_reference(
     exercise: Exercise, code: str, cases: Sequence[Case], runner: Runner, backend: BackendName
 ) -> Report | Stopped:
     """Like `observe`, for the solution or a known mistake."""
-    key = hashlib.sha256(encode([backend, payload_for(exercise, code, cases)])).digest()
+    checks = exercise.python and exercise.python.source
+    key = hashlib.sha256(encode([backend, checks, payload_for(exercise, code, cases)])).digest()
     with _lock:
         if key in _reports:
             _reports.move_to_end(key)
@@ -58,4 +62,15 @@ def flaw_in(solution: Report | Stopped, cases: Sequence[Case]) -> Failure | None
     if not solution.found or any(tensor.values is None for tensor in results):
         message = _("A solution must return tensors of at most {limit} elements.")
         return Failure(kind="limit", type="Limit", message=message.format(limit=LARGEST_RESULT))
+    for call in solution.calls:
+        if name := _opaque(call.result):
+            message = _("A result of type `{type}`, or of this length, cannot be compared.")
+            return Failure(kind="limit", type="Limit", message=message.format(type=name))
     return None
+
+
+def _opaque(result: Seen) -> str | None:
+    """The type of a part that was reported without its value."""
+    if isinstance(result, SeenSequence):
+        return next(filter(None, map(_opaque, result.items)), None)
+    return result.type if isinstance(result, SeenOther) else None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tensor_tutor.tutor.exercises.model import Exercise
 from tensor_tutor.tutor.exercises.observation import Report
-from tensor_tutor.tutor.exercises.operations import canonical, stands_in_for
+from tensor_tutor.tutor.exercises.operations import canonical, permitted, stands_in_for
 from tensor_tutor.tutor.i18n import _
 
 _FIXED_COUNTS = 3
@@ -22,6 +22,7 @@ class Breach:
 
 def find_breach(exercise: Exercise, report: Report, solution: Report) -> Breach | None:
     breach = _forbidden_use(exercise, report, solution) if exercise.forbidden else None
+    breach = breach or (_unlisted_use(exercise, report) if exercise.allowed else None)
     return breach or (_loop(report) if "no-loops" in exercise.rules else None)
 
 
@@ -46,6 +47,16 @@ def _forbidden_use(exercise: Exercise, report: Report, solution: Report) -> Brea
                 text = _("This exercise asks you to do without `{name}`; `{other}` does its work.")
                 text = text.format(name=listed, other=name.partition(":")[0])
                 return Breach(operation, text, line)
+    return None
+
+
+def _unlisted_use(exercise: Exercise, report: Report) -> Breach | None:
+    allowed = permitted(exercise.allowed)
+    for name, line in _operations(report).items():
+        if name.partition(":")[0] not in allowed:
+            text = _("`{name}` is not among the operations that this exercise allows.")
+            spelt = _("indexing") if name in ("getitem", "setitem") else name
+            return Breach(name, text.format(name=spelt), line)
     return None
 
 

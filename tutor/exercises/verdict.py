@@ -22,6 +22,8 @@ class Counterexample(Record, frozen=True):
     expected_text: str = ""
     about_input: str | None = None
     """Set when the two sides are no results, but this input as each call leaves it."""
+    shows: str = ""
+    """What the two sides are if they are not plain results, such as `x.grad`."""
 
 
 class Verdict(Record, frozen=True):

@@ -6,10 +6,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
+from msgspec.structs import replace
+
 from tensor_tutor.tutor.engine._missing import pytorch_names
-from tensor_tutor.tutor.exercises.cases import Case, TensorCase
+from tensor_tutor.tutor.exercises.cases import Case
 from tensor_tutor.tutor.exercises.checker import check, judge, smallest_first
-from tensor_tutor.tutor.exercises.drawing import values_text
+from tensor_tutor.tutor.exercises.drawing import argument_text
 from tensor_tutor.tutor.exercises.model import Exercise, ExerciseError, KeyPath
 from tensor_tutor.tutor.exercises.mutation import Survivor, mutate
 from tensor_tutor.tutor.exercises.observation import Call, Report, has_nan, tensors_in
@@ -50,7 +52,7 @@ def _wrong_answer_faults(
     exercise: Exercise, runner: Runner, backend: BackendName, seed: int
 ) -> list[ExerciseError]:
     faults = []
-    cases = smallest_first(exercise, seed)
+    cases = smallest_first(exercise, seed, runner)
 
     def expect_failure(place: KeyPath, code: str) -> Verdict | None:
         run = observe_reference(exercise, code, cases, runner, backend)
@@ -77,7 +79,7 @@ def _wrong_answer_faults(
 def _solution_fault(
     exercise: Exercise, runner: Runner, backend: BackendName, seed: int
 ) -> ExerciseError | None:
-    cases = smallest_first(exercise, seed)
+    cases = smallest_first(exercise, seed, runner)
     solution = observe_reference(exercise, exercise.solution, cases, runner, backend)
     if flaw := flaw_in(solution, cases):
         cause = _("the solution does not run: {type}: {message}")
@@ -85,6 +87,7 @@ def _solution_fault(
         return exercise.fault(("solution",), cause, lines_down=flaw.line or 0)
     assert isinstance(solution, Report)
     for case, call in zip(cases, solution.calls, strict=True):
+        call = replace(call, error=call.error or next((a.error for a in call.aspects if a.error), None))
         if call.error or (has_nan(call) and not exercise.means_nan):
             return _breakdown(exercise, case, call)
     # A second run shows up a solution whose results vary.
@@ -94,7 +97,7 @@ def _solution_fault(
         return exercise.fault(("solution",), cause, lines_down=verdict.line or 0)
     # The checker asks for a view wherever the solution gives one, so it cannot notice this.
     copies = (
-        tensor.values and tensor.layout.storage >= len(exercise.tensors)
+        tensor.values and tensor.layout.storage >= len(call.inputs)
         for call in solution.calls
         for tensor in tensors_in(call.result)
     )
@@ -150,10 +153,7 @@ def _survival(survivors: Sequence[Survivor]) -> str:
 
 
 def _inputs(case: Case) -> str:
-    texts = (
-        f"{name} = {values_text(value) if isinstance(value, TensorCase) else value}"
-        for name, value in case.arguments.items()
-    )
+    texts = (f"{name} = {argument_text(value)}" for name, value in case.arguments.items())
     return f"`{', '.join(texts)}`"
 
 

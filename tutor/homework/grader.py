@@ -9,7 +9,7 @@ from functools import partial
 from typing import Self
 
 from tensor_tutor.tutor.exercises import Verdict, check
-from tensor_tutor.tutor.exercises.cases import make_cases
+from tensor_tutor.tutor.exercises.checker import smallest_first
 from tensor_tutor.tutor.homework.assignment import Assignment, Item, Problem, Quiz
 from tensor_tutor.tutor.homework.errors import HomeworkError
 from tensor_tutor.tutor.homework.grades import Grade, Mark, for_review, mark_of, unanswered
@@ -80,9 +80,9 @@ class Grader:
         return check(problem.exercise, code, self.runner, backend=self.assignment.backend)
 
     def hidden_checks(self, problem: Problem) -> int:
-        cases = make_cases(problem.exercise, self.assignment.seed("inputs", problem.id))
-        visible = make_cases(problem.exercise, seed=0)
-        return sum(case not in visible for case in cases)
+        seeds = (self.assignment.seed("inputs", problem.id), 0)
+        cases, visible = (smallest_first(problem.exercise, seed, self.runner) for seed in seeds)
+        return len(cases) - len(visible)
 
     def still_hidden(self, problem: Problem, rehearsal: Verdict) -> str:
         """What a student who passes the visible checks is told."""

@@ -4,8 +4,10 @@ Nothing here knows the expected answer or decides anything. Standard library onl
 """
 
 from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from .calling import Caller
 from .loading import AnswerCode
 from .observing import EngineInputs, Inputs, Sink
 from .watching import Uses, Watcher
@@ -28,7 +30,7 @@ def run_function(payload: Data, session: "Session") -> Data:
         session.execute(payload["source"])
         raise
     names, enabled = payload["names"], payload["watch"]
-    with Watcher(session.torch, session.backend, names, enabled=enabled) as watcher:
+    with Watcher(session.torch, session.backend, names, enabled=enabled, einops=payload["einops"]) as watcher:
         return _report(program, payload, watcher, session)
 
 
@@ -49,26 +51,35 @@ def _report(program: AnswerCode, payload: Data, watcher: Watcher, session: "Sess
     if callable(function):
         for number, arguments in enumerate(payload["cases"]):
             session.progress(number)
-            inputs = kind(session.torch, arguments)
-            report["calls"].append(_call(function, inputs, watcher, session))
+            form, caller = payload["form"], None
+            new_inputs = partial(kind, session.torch, arguments, form["names"] if form else ())
+            if form:
+                plan, describe = payload["plans"][number], partial(_describe, session=session)
+                caller = Caller(function, session.torch, form, plan, new_inputs, describe)
+            report["calls"].append(_call(function, caller, new_inputs(), watcher, session))
     if any(call["error"] for call in report["calls"]):
         report["lines"] = program.lines
     return report
 
 
-def _call(function: Any, inputs: Inputs, watcher: Watcher, session: "Session") -> Data:
+def _call(function: Any, caller: Caller | None, inputs: Inputs, watcher: Watcher, session: "Session") -> Data:
     uses: Uses = {}
     sink = Sink()
-    result = error = None
+    result = error = described = None
     try:
-        with redirect_stdout(sink), redirect_stderr(Sink()), watcher.watching(uses):
-            result = function(*inputs.arguments)
+        with redirect_stdout(sink), redirect_stderr(Sink()):
+            if caller:
+                described = caller.call(inputs, partial(watcher.watching, uses))
+            else:
+                with watcher.watching(uses):
+                    result = function(*inputs.arguments)
     except MemoryError:
         raise
     except Exception as raised:
         error = _describe(raised, session)
     return {
-        "result": inputs.describe_result(result),
+        **(caller.seen if caller else {}),
+        "result": described or inputs.describe_result(result),
         "error": error,
         "inputs": inputs.describe_again(),
         "operations": uses,

@@ -48,7 +48,7 @@ class AnswerCode:
                 bodies[bisect(starts, node.lineno)].append(node)
             main, *helpers = map(statements_of, bodies)
         self.function_names = [
-            one.node.name[:80] for one in main if isinstance(one.node, ast.FunctionDef)
+            one.node.name[:80] for one in main if isinstance(one.node, ast.FunctionDef | ast.ClassDef)
         ][:50]
         self._main = Names(main, name)
         self._selection = self._main.for_answer(reading)

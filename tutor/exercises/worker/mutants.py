@@ -2,7 +2,9 @@
 
 import ast
 import copy
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 WITNESS = "__witness__"
@@ -51,6 +53,12 @@ _AROUND_TENSORS: _Wraps = {
     "{0}.byte()": lambda seen: seen.dtype == "int64" and not 0 <= seen.low <= seen.high < 256,
     "{0}.squeeze()": lambda seen: 1 in seen.shape,
 }
+_IN_MODELS: _Wraps = {
+    "{0}.squeeze()": _AROUND_TENSORS["{0}.squeeze()"],
+    "{0}.relu()": lambda seen: seen.low < 0 and not seen.is_whole,
+    "{0}.detach()": lambda seen: not seen.is_whole,
+}
+"""A teacher cannot steer the values inside a model, so only the slips of model code are tried."""
 _AROUND_NUMBERS: _Wraps = {
     "abs({0})": lambda seen: seen.low < 0,
     "max({0}, 1)": lambda seen: seen.low < 1,
@@ -131,7 +139,7 @@ class Solution:
         Instrument().visit(tree)
         return ast.fix_missing_locations(tree)
 
-    def mutants(self, seen: Mapping[int, Sequence[tuple[int, Facts]]]) -> list[Mutant]:
+    def mutants(self, seen: Mapping[int, Sequence[tuple[int, Facts]]], *, of_model: bool = False) -> list[Mutant]:
         """`seen` has, for each expression's number, the case and facts of each of its values."""
         found = [self._mutant(node, new) for node in self._nodes for new in _rewritten(node)]
         kinds: dict[str, bool] = {}
@@ -140,7 +148,8 @@ class Solution:
             if isinstance(node, ast.Name):
                 kinds[node.id] = is_number
             text = ast.unparse(node) if is_number else _atom(node)
-            for wrap, changes in (_AROUND_NUMBERS if is_number else _AROUND_TENSORS).items():
+            wraps = _IN_MODELS if of_model else _AROUND_TENSORS
+            for wrap, changes in (_AROUND_NUMBERS if is_number else wraps).items():
                 if cases := list(dict.fromkeys(case for case, one in facts if changes(one))):
                     found.append(self._mutant(node, wrap.format(text), cases))
         for node in self._values:
@@ -183,6 +192,8 @@ def _rewritten(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Constant(value=float(value)):
             near = (value * 2, value / 2, value + 0.01, value - 0.01, -value, 0.0)
             yield from (ast.Constant(round(one, 12)) for one in near)
+        case ast.Constant(value=str(pattern)) if "->" in pattern:
+            yield from map(ast.Constant, _other_patterns(pattern))
         case ast.UnaryOp(operand=operand):
             yield operand
         case ast.Compare(ops=[operator], comparators=[other]):
@@ -215,6 +226,15 @@ def _rewritten(node: ast.AST) -> Iterator[ast.AST]:
             yield ast.Pass()
     if isinstance(node, ast.BinOp | ast.AugAssign | ast.BoolOp):
         yield from (_but(node, op=kind()) for kind in _OPERATORS.get(type(node.op), ()))
+
+
+def _other_patterns(pattern: str) -> Iterator[str]:
+    """A pattern of einops or einsum, with two neighbouring names swapped."""
+    is_spaced = re.search(r"\w +[\w(]", pattern) is not None
+    for first, second in pairwise(re.finditer(r"\w+" if is_spaced else r"\w", pattern)):
+        between = pattern[first.end() : second.start()]
+        if "->" not in between and "," not in between:
+            yield pattern[: first.start()] + second[0] + between + first[0] + pattern[second.end() :]
 
 
 def _but(node: ast.AST, **fields: object) -> ast.AST:

@@ -5,10 +5,13 @@ case meet the many others. The comparison is a quick one, and the real checker h
 """
 
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from .calling import Caller
 from .mutants import WITNESS, Facts, Mutant, Solution
-from .observing import EngineInputs, Inputs, Sink, are_near
+from .observing import ANY_VALUES, GRADIENT_LEEWAY, EngineInputs, Inputs, Sink, are_near
+from .teacher import objection
 
 if TYPE_CHECKING:
     from tensor_tutor.tutor.runner.worker.session import Session
@@ -43,6 +46,10 @@ class _Trial:
         self._torch = session.torch
         self._inputs = EngineInputs if session.backend == "engine" else Inputs
         self._rules = set(payload["rules"])
+        self._checks: Data = {}
+        if checks := payload["checks"]:
+            file = session.execute(checks["source"])
+            self._checks = {name: file[name] for name in checks["names"]}
         self._expected: dict[int, Data] = {}
         self.flaws: list[int] = []
         """The cases on which the solution itself raises or gives NaN."""
@@ -66,7 +73,8 @@ class _Trial:
                 self.flaws.append(case)
             else:
                 self._expected[case] = outcome
-        return solution.mutants(seen)
+        form = self._payload["form"]
+        return solution.mutants(seen, of_model=bool(form) and form["kind"] == "module")
 
     def first_difference(self, mutant: Mutant) -> int | None:
         function = self._load(mutant.source, {})
@@ -93,29 +101,54 @@ class _Trial:
         return namespace.get(self._payload["function"])
 
     def _call(self, function: Any, case: int) -> Data | None:
-        inputs = self._inputs(self._torch, self._payload["cases"][case])
+        form, arguments = self._payload["form"], self._payload["cases"][case]
+        new_inputs = partial(self._inputs, self._torch, arguments, form["names"] if form else ())
+        inputs = new_inputs()
         # The engine's refusals are no `Exception`s.
         with suppress(BaseException):
-            result = inputs.describe_result(function(*inputs.arguments))
+            more: Data = {}
+            if form:
+                plan = self._payload["plans"][case]
+                caller = Caller(function, self._torch, form, plan, new_inputs, lambda _error: {})
+                result, more = caller.call(inputs), caller.seen
+                if objection(self._checks, self._torch, form["names"], arguments, result):
+                    return None
+            else:
+                result = inputs.describe_result(function(*inputs.arguments))
             memory = inputs.describe_again() if self._rules & _RULES_ON_INPUTS else []
-            return {"result": result, "memory": memory}
+            return {"result": result, "memory": memory, "inputs": len(inputs.tensors), **more}
         return None
 
     def _differs(self, outcome: Data | None, case: int) -> bool:
         expected, leeway = self._expected[case], self._payload["leeways"][case]
         if outcome is None or outcome == expected:
             return outcome is None
+        random = self._payload["plans"][case]["random"] if self._payload["form"] else ()
+        if "result" in random or not self._payload["compare"]:
+            leeway = ANY_VALUES
+        if self._payload["form"] and self._other_aspects(outcome, expected, leeway, random):
+            return True
         for got, wanted in zip(outcome["memory"], expected["memory"], strict=True):
             if not _are_near(got["memory"], wanted["memory"], wanted["layout"]["dtype"], leeway):
                 return True
         if "in-place" in self._rules and expected["result"]["kind"] == "none":
             return False
-        inputs = sum(isinstance(one, dict) for one in self._payload["cases"][case])
-        return not self._is_alike(outcome["result"], expected["result"], leeway, inputs)
+        return not self._is_alike(outcome["result"], expected["result"], leeway, expected["inputs"])
 
-    def _is_alike(self, got: Data, wanted: Data, leeway: int, inputs: int) -> bool:
+    def _other_aspects(self, outcome: Data, expected: Data, leeway: float, random: Any) -> bool:
+        ours = {(one["kind"], one["name"]): one["result"] for one in outcome["aspects"]}
+        for one in expected["aspects"]:
+            kind = one["kind"]
+            room = ANY_VALUES if kind in random else max(leeway, GRADIENT_LEEWAY * ("gradient" in kind))
+            if not self._is_alike(ours.get((kind, one["name"]), {}), one["result"], room, 0):
+                return True
+        return bool(outcome["parameters"] != expected["parameters"])
+
+    def _is_alike(self, got: Data, wanted: Data, leeway: float, inputs: int) -> bool:
         match got, wanted:
-            case {"kind": "sequence", "items": ours}, {"kind": "sequence", "items": theirs}:
+            case {"kind": "literal"}, {"kind": "literal"} if leeway == ANY_VALUES:
+                return True
+            case {"items": ours}, {"items": theirs} if got.get("keys") == wanted.get("keys"):
                 pairs = zip(ours, theirs, strict=False)
                 alike = (self._is_alike(*pair, leeway, inputs) for pair in pairs)
                 return len(ours) == len(theirs) and all(alike)
@@ -144,5 +177,5 @@ class _Trial:
         )
 
 
-def _are_near(got: list[Any], wanted: list[Any], dtype: str, leeway: int) -> bool:
+def _are_near(got: list[Any], wanted: list[Any], dtype: str, leeway: float) -> bool:
     return all(are_near(*pair, dtype, leeway) for pair in zip(got, wanted, strict=True))

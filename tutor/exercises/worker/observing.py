@@ -1,8 +1,11 @@
 """Building a call's inputs, and describing its result and what became of the inputs."""
 
 import io
+import math
 import sys
-from itertools import chain
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain, repeat
 from typing import Any
 
 from tensor_tutor.tutor.engine.geometry.layout import Layout
@@ -14,6 +17,11 @@ LARGEST_RESULT = 4096
 """A tensor with more elements is reported without its values."""
 LONGEST_SEQUENCE = 64
 DEEPEST_NESTING = 3
+LONGEST_TEXT = 2000
+ANY_VALUES = math.inf
+"""The leeway with which only kinds, shapes and dtypes are compared."""
+GRADIENT_LEEWAY = 100
+"""A backward pass subtracts nearly equal numbers, so right answers round further apart."""
 
 Data = dict[str, Any]
 
@@ -31,22 +39,59 @@ class Sink(io.TextIOBase):
 class Inputs:
     """Fresh arguments for one call. Storage n is the n-th tensor input's; later ones are new."""
 
-    def __init__(self, torch: Any, arguments: list[Any]) -> None:
+    def __init__(self, torch: Any, arguments: list[Any], names: Sequence[str] = ()) -> None:
         self._torch = torch
         self._memories: list[Any] = []
-        self._tensors: list[Any] = []
+        self.tensors: list[Any] = []
         self._new_storages: dict[int, int] = {}
-        self.arguments = [self._build(argument) for argument in arguments]
+        self._named: dict[str, Any] = {}
+        self.layers: dict[str, Any] = {}
+        self.arguments = list(map(self._build, arguments, names or repeat("")))
 
-    def _build(self, argument: Any) -> Any:
-        if not isinstance(argument, dict):
-            return tuple(argument) if isinstance(argument, list) else argument
+    def leaves(self) -> dict[str, Any]:
+        """The tensors among the inputs and the parameters of their layers, by name."""
+        return self._named | {
+            f"{name}.{key}": parameter
+            for name, layer in self.layers.items()
+            for key, parameter in layer.named_parameters()
+        }
+
+    def _build(self, argument: Any, name: str) -> Any:
+        """See `spelling` for the form of an argument."""
+        match argument:
+            case {"memory": _}:
+                self._named[name] = self._input(argument)
+                return self._named[name]
+            case list() | {"list": _}:
+                items = enumerate(argument["list"] if isinstance(argument, dict) else argument)
+                built = [self._build(item, f"{name}[{place}]") for place, item in items]
+                return built if isinstance(argument, dict) else tuple(built)
+            case {"dict": pairs}:
+                keyed = ((self._build(key, name), item) for key, item in pairs)
+                return {key: self._build(item, f"{name}[{key!r}]") for key, item in keyed}
+            case {"spelt": code}:
+                return eval(code, {"torch": self._torch})
+            case {"layer": code, "state": state}:
+                layer = self.layers[name] = eval(code, {"torch": self._torch})
+                tensors = Inputs(self._torch, list(state.values())).arguments
+                layer.load_state_dict(dict(zip(state, tensors, strict=True)))
+                for key, parameter in layer.named_parameters():
+                    parameter.requires_grad_(state[key]["requires_grad"])
+                return layer
+        return argument
+
+    def _input(self, argument: Data) -> Any:
         dtype = getattr(self._torch, argument["dtype"])
         shape, strides, offset = argument["layout"]
         layout = Layout(tuple(shape), tuple(strides), offset)
-        memory, tensor = self._lay_out(argument["memory"], dtype, layout)
+        values = argument["memory"]
+        if str in map(type, values):
+            values = list(map(complex if dtype.is_complex else float, values))
+        memory, tensor = self._lay_out(values, dtype, layout)
+        if argument.get("requires_grad"):
+            tensor = tensor.detach().requires_grad_()
         self._memories.append(memory)
-        self._tensors.append(tensor)
+        self.tensors.append(tensor)
         return tensor
 
     def _lay_out(self, values: list[Any], dtype: Any, layout: Layout) -> tuple[Any, Any]:
@@ -58,7 +103,7 @@ class Inputs:
         """Each tensor input as it is now, and the memory that it began with."""
         return [
             {"layout": self._layout(tensor), "memory": self.values(memory)}
-            for tensor, memory in zip(self._tensors, self._memories, strict=True)
+            for tensor, memory in zip(self.tensors, self._memories, strict=True)
         ]
 
     def describe_result(self, result: Any, depth: int = 0) -> Data:
@@ -74,7 +119,17 @@ class Inputs:
         if is_sequence and len(result) <= LONGEST_SEQUENCE and depth < DEEPEST_NESTING:
             items = [self.describe_result(item, depth + 1) for item in result]
             return {"kind": "sequence", "items": items}
-        return {"kind": "other", "type": type(result).__name__[:80]}
+        if isinstance(result, dict) and len(result) <= LONGEST_SEQUENCE and depth < DEEPEST_NESTING:
+            keys = sorted(result, key=repr)
+            items = [self.describe_result(result[key], depth + 1) for key in keys]
+            return {"kind": "mapping", "keys": [repr(key)[:80] for key in keys], "items": items}
+        name = type(result).__name__[:80]
+        if isinstance(result, str | bytes | set | complex | slice | range | self._torch.dtype):
+            is_set = isinstance(result, set) and result
+            code = f"{{{', '.join(sorted(map(repr, result)))}}}" if is_set else repr(result)
+            if len(code) <= LONGEST_TEXT:
+                return {"kind": "literal", "type": name, "code": code}
+        return {"kind": "other", "type": name}
 
     def _tensor(self, tensor: Any) -> Data:
         try:
@@ -95,6 +150,7 @@ class Inputs:
             "values": values,
             "size": size,
             "memory": memory,
+            "requires_grad": tensor.requires_grad,
         }
 
     def _layout(self, tensor: Any) -> Data:
@@ -131,7 +187,7 @@ class Inputs:
         for _dim in tensor.shape:
             values = list(chain.from_iterable(values))
         # A report's whole numbers fit in int64.
-        return list(map(float if tensor.dtype == self._torch.uint64 else plain, values))
+        return list(map(float if tensor.dtype == self._torch.uint64 else _reported, values))
 
 
 class EngineInputs(Inputs):
@@ -152,13 +208,21 @@ class EngineInputs(Inputs):
         return {"storage": number, "dtype": tensor.dtype.name, **tensor._layout._asdict()}
 
     def values(self, tensor: Any) -> list[Any]:
-        return list(map(plain, tensor._values()))
+        return list(map(_reported, tensor._values()))
 
 
-def are_near(got: object, wanted: object, dtype: str, leeway: int = 1) -> bool:
+def _reported(number: Any) -> Any:
+    """A complex number keeps all its digits, which a picture does not need."""
+    return f"{number.real}{number.imag:+}j" if isinstance(number, complex) else plain(number)
+
+
+def are_near(got: object, wanted: object, dtype: str, leeway: float = 1) -> bool:
     """Compares two values as they are reported, where NaN and the infinities are words."""
-    if got == wanted:
+    if got == wanted or leeway == ANY_VALUES:
         return True
+    if dtype.startswith("complex"):
+        with suppress(ValueError):
+            return are_close(complex(str(got)), complex(str(wanted)), dtype, leeway)
     if not isinstance(got, int | float) or not isinstance(wanted, int | float):
         return False
     return are_close(got, wanted, dtype, leeway)

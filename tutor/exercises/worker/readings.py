@@ -123,8 +123,8 @@ class Names:
                 return other in self._functions
             case ast.Call(args=[ast.Name(id=wrapped), *_]):
                 return wrapped == self._answer and wrapped in self._functions
-        functions = (one for one in running_at_once(node) if isinstance(one, ast.FunctionDef))
-        return any(one.name == self._answer for one in functions)
+        kinds = (ast.FunctionDef, ast.ClassDef)
+        return any(one.name == self._answer for one in running_at_once(node) if isinstance(one, kinds))
 
     def unbound(self, selection: Selection) -> set[str]:
         """The names that these statements read, and that nothing gives a value."""

@@ -28,7 +28,9 @@ class Watcher:
     Enter it before the program can take a method for itself. Leaving it undoes every wrap.
     """
 
-    def __init__(self, torch: Any, backend: str, names: Sequence[str], *, enabled: bool) -> None:
+    def __init__(self, torch: Any, backend: str, names: Sequence[str], *, enabled: bool, einops: bool = False) -> None:
+        """With `einops`, what that library runs counts under the name that it was called by."""
+        self._einops = einops
         self._torch = torch
         self._backend = backend if enabled else None
         self._names = names
@@ -140,7 +142,9 @@ class Watcher:
         if self._uses is None:
             return
         names = [name]
-        if name == "einsum":
+        if self._einops and (called := _einops_call()):
+            names = [called]
+        elif name == "einsum":
             names += [f"einsum:{work}" for work in work_of(arguments)]
         for one in names:
             if one not in self._uses:
@@ -162,6 +166,16 @@ class _Watched:
 
     def __set__(self, tensor: Any, value: Any) -> None:
         self._attribute.__set__(tensor, value)
+
+
+def _einops_call() -> str | None:
+    """The outermost function of einops that is running. A layer goes by its module's name."""
+    name = None
+    for frame, _offset in running(sys._getframe()):
+        if str(frame.f_globals.get("__name__")).partition(".")[0] == "einops":
+            owner = frame.f_locals.get("self")
+            name = type(owner).__name__.lower() if owner is not None else frame.f_code.co_name
+    return name
 
 
 def _learners_line() -> int | None:

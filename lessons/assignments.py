@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tensor_tutor.lessons.catalog.course import BUILT_IN, lesson_folders
 from tensor_tutor.tutor.data_folder import default_data_folder
-from tensor_tutor.tutor.exercises.reader import SUFFIXES
+from tensor_tutor.tutor.exercises.reader import is_exercise_file
 from tensor_tutor.tutor.homework.assignment import Assignment
 from tensor_tutor.tutor.homework.assignment_file import load_assignment
 from tensor_tutor.tutor.homework.errors import HomeworkError
@@ -21,7 +21,7 @@ def exercise_files(courses: Sequence[Path] = ()) -> dict[str, Path]:
         is_one_lesson = lesson_folders(root) == [root]
         own = sorted(root.glob("[!.]*")) if is_one_lesson else []
         for path in (*sorted(root.glob("[!._]*/[!.]*")), *own):
-            if path.suffix.lower() in SUFFIXES:
+            if is_exercise_file(path):
                 files.setdefault(path.stem, path)
     return files
 

@@ -80,6 +80,13 @@ def test_an_exercise_with_a_domain(runner):
     assert check(exercise, source + ".clamp(min=1)", runner).status == "failed"
 
 
+def test_an_exercise_in_python(runner):
+    exercise = load_exercise(SAMPLES / "mend-mixer.py")
+    assert check(exercise, exercise.starter, runner).misconception == "no-activation"
+    mended = exercise.starter.replace("self.first(x)", "torch.relu(self.first(x))")
+    assert check(exercise, mended, runner).passed
+
+
 def test_handouts_earn_the_grades_that_they_did(command, tmp_path):  # noqa: F811
     graded = command("grade", ASSIGNMENT, SAMPLES / "handouts-1", "--roster", ROSTER, "--trust")
     assert graded.status == 0

@@ -35,7 +35,9 @@ class Checked(Output):
         self._html = stills.notice(mood, headline, markup.sentences(verdict.feedback))
         if case := verdict.counterexample:
             yours, expected = case.yours or case.yours_text, case.expected or case.expected_text
-            scene = comparison(case.inputs, yours, expected, case.storages, case.about_input)
+            scene = comparison(
+                case.inputs, yours, expected, case.storages, case.about_input, case.shows
+            )
             legend = _("The call that went wrong: `{call}`").format(call=case.call)
             self._html += markup.sentences(legend) + stills.image(scene)
 

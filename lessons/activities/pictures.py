@@ -58,6 +58,7 @@ def call_picture(case: Counterexample | None, legend: str) -> Json | None:
         case.expected or case.expected_text,
         case.storages,
         case.about_input,
+        case.shows,
     )
     return {"legend": markup.sentences(legend.format(call=case.call)), "still": still_of(scene)}
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tensor_tutor.lessons.catalog.course import Course
 from tensor_tutor.tutor.exercises import Exercise, ExerciseError, load_exercise
+from tensor_tutor.tutor.exercises.reader import SUFFIXES
 from tensor_tutor.tutor.i18n import _
 
 
@@ -15,7 +16,7 @@ class NoSuchExercise(LookupError):
 
 def find_exercise(name: str, load: Callable[[], Course]) -> Exercise:
     """By its file, or by its id in the course, which is loaded only then."""
-    if name.lower().endswith((".yaml", ".yml")):
+    if name.lower().endswith(SUFFIXES):
         try:
             return load_exercise(Path(name))
         except ExerciseError as error:

@@ -23,6 +23,7 @@ from tensor_tutor.lessons.catalog.parser import parse_talk
 from tensor_tutor.lessons.talks import prose
 from tensor_tutor.lessons.talks.slides import Deck, Figure, Opening, Question, Slide, Text
 from tensor_tutor.tutor.exercises import Exercise, ExerciseError, load_exercise
+from tensor_tutor.tutor.exercises.reader import exercise_file
 from tensor_tutor.tutor.explain import notes
 from tensor_tutor.tutor.i18n import _, current_language, using_language
 from tensor_tutor.tutor.practice.results import Run, UnanswerableError, find_result
@@ -87,7 +88,7 @@ def _deck_of_markdown(path: Path, run: Run) -> Deck:
         raise DeckError(_("{path} has nothing to show.").format(path=path))
 
     def exercise(id: str) -> Exercise:
-        return load_exercise(path.with_name(f"{id}.yaml"))
+        return load_exercise(exercise_file(path.parent, id))
 
     return _Builder(text, run, exercise, run_fences=not is_lesson).deck()
 

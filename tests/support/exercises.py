@@ -6,7 +6,7 @@ from pathlib import Path
 from tensor_tutor.tutor.exercises import load_exercise
 
 COURSE = Path(__file__).parents[2] / "lessons" / "course"
-PATHS = sorted(COURSE.glob("*/*.yaml"))
+PATHS = sorted([*COURSE.glob("*/*.yaml"), *COURSE.glob("*/*.py")])
 
 SMALL = """\
 version: 1

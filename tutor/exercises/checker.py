@@ -62,7 +62,9 @@ class Examination:
             if self._exercise.python is None:
                 raise
             reason = f"{error.path.name}:{error.line}: {error.cause}"
-            return unchecked(_("The exercise's own code did not run: {reason}").format(reason=reason))
+            return unchecked(
+                _("The exercise's own code did not run: {reason}").format(reason=reason)
+            )
         return fair_verdict(self._source, self._exercise.function, self._attempt)
 
     def _attempt(self, code: str, name: str, reading: Reading) -> tuple[Verdict, Report | Stopped]:
@@ -115,7 +117,9 @@ def example(
 ) -> Counterexample | None:
     """The file's first example with its expected result; None if the solution cannot run."""
     try:
-        cases = python_cases(exercise, 0, runner)[:1] if exercise.python else [first_example(exercise)]
+        cases = (
+            python_cases(exercise, 0, runner)[:1] if exercise.python else [first_example(exercise)]
+        )
     except ExerciseError:
         return None
     cases = [replace(cases[0], draws=0)]

@@ -42,7 +42,9 @@ class Fault:
         return self.kind in ("not-view", "not-copy", "not-contiguous", "strides", "changed-input")
 
 
-def find_fault(exercise: Exercise, case: Case, yours: Call, expected: Call, leeway: float) -> Fault | None:
+def find_fault(
+    exercise: Exercise, case: Case, yours: Call, expected: Call, leeway: float
+) -> Fault | None:
     """The first thing wrong with a call, from the plainest to the most subtle."""
     if yours.error is not None:
         text = _("Your function raised `{type}`: {message}")
@@ -90,7 +92,11 @@ def result_fault(got: Seen, wanted: Seen, leeway: float = 1, place: str = "") ->
     """A difference in kind, shape, dtype or values. `place` names a part, as in `result[1]`."""
     if isinstance(got, SeenTensor) and isinstance(wanted, SeenTensor):
         return _tensor_fault(got, wanted, leeway, place)
-    if isinstance(wanted, SeenSequence) and isinstance(got, SeenSequence) and type(got) is type(wanted):
+    if (
+        isinstance(wanted, SeenSequence)
+        and isinstance(got, SeenSequence)
+        and type(got) is type(wanted)
+    ):
         if _keys(got) == _keys(wanted):
             return _item_fault(got, wanted, leeway, place)
         if not (place or tensors_in(wanted) or tensors_in(got)):

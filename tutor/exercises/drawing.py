@@ -33,7 +33,9 @@ def call_text(exercise: Exercise, case: Case, *, by_name: bool = True) -> str:
         return f"{name}({_arguments(case, exercise.parameters, by_name)})"
     if python.form == "autograd":
         return f"{name}.apply({_arguments(case, python.called_with, by_name=False)})"
-    built, called = (_arguments(case, one, by_name) for one in (python.built_with, python.called_with))
+    built, called = (
+        _arguments(case, one, by_name) for one in (python.built_with, python.called_with)
+    )
     return f"{name}({built})({called})"
 
 
@@ -64,7 +66,8 @@ def draw(
     With `aspect`, the calls' results are that aspect of them.
     """
     if (
-        about_input is aspect is None
+        about_input is None
+        and aspect is None
         and "in-place" in exercise.rules
         and isinstance(expected.result, SeenNone)
     ):
@@ -113,7 +116,9 @@ def _code(value: Any, tensor_text: Callable[[TensorCase], str] | None = None) ->
             return f"{{{', '.join(pairs)}}}"
         case list() | tuple():
             items = ", ".join(_code(item, tensor_text) for item in value)
-            return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+            return (
+                f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+            )
     return repr(value)
 
 

@@ -73,9 +73,13 @@ def _alike(fault: Fault, first: Call, second: Call) -> bool:
         ours, theirs = (showing(call, fault).result for call in (first, second))
         return result_fault(ours, theirs, leeway) is None
     if fault.kind == "parameters":
-        return Counter(p.shape for p in first.parameters) == Counter(p.shape for p in second.parameters)
+        return Counter(p.shape for p in first.parameters) == Counter(
+            p.shape for p in second.parameters
+        )
     if fault.kind == "chance":
-        return all(are_alike(one, second.samples.get(key, {})) for key, one in first.samples.items())
+        return all(
+            are_alike(one, second.samples.get(key, {})) for key, one in first.samples.items()
+        )
     return True
 
 

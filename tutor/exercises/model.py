@@ -257,7 +257,9 @@ class Exercise(Definition):
             names = ", ".join(f"`{name}`" for name in self.forbidden)
             sentences.append(_("Not allowed, under any name: {names}.").format(names=names))
         if self.allowed:
-            names = ", ".join(_(GROUPS[one][0]) if one in GROUPS else f"`{one}`" for one in self.allowed)
+            names = ", ".join(
+                _(GROUPS[one][0]) if one in GROUPS else f"`{one}`" for one in self.allowed
+            )
             sentences.append(_("Use only: {names}.").format(names=names))
         return tuple(sentences)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import prod
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, ValidationError, convert, to_builtins
+from msgspec import Meta, ValidationError, convert, field, to_builtins
 from msgspec.structs import replace
 
 from tensor_tutor.tutor.engine.geometry.layout import Layout
@@ -29,6 +29,7 @@ _RUN_CHECKS = Task("tensor_tutor.tutor.exercises.worker.teacher", "run_checks")
 _Word = Annotated[str, Meta(max_length=80)]
 _Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 _Dims = Annotated[tuple[_Count, ...], Meta(max_length=64)]
+_Sample = tuple[Annotated[float, Meta(ge=-1e31, le=1e31)], ...]
 _Value = bool | Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | float | _Word | None
 
 
@@ -158,7 +159,7 @@ class Call(Record, frozen=True):
     printed: bool
     aspects: tuple[Aspect, ...] = ()
     parameters: tuple[Parameter, ...] = ()
-    samples: dict[_Word, dict[_Word, tuple[Annotated[float, Meta(ge=-1e31, le=1e31)], ...]]] = {}
+    samples: dict[_Word, dict[_Word, _Sample]] = field(default_factory=dict)
     """For each random stage, the features of its many results."""
     objection: Objection | None = None
 
@@ -236,7 +237,9 @@ def spelt(value: Any) -> Any:
 
 def form_of(exercise: Exercise) -> dict[str, Any] | None:
     """How an answer to a Python exercise is called."""
-    return exercise.python and {
+    if exercise.python is None:
+        return None
+    return {
         "kind": exercise.python.form,
         "names": exercise.parameters,
         "built_with": exercise.python.built_with,

@@ -154,7 +154,9 @@ class PythonFile:
             return _dedented(ast.literal_eval(node.value), "replace" not in place)
         except (TypeError, *TOO_DEEP):
             cause = _("`{key}` is read without running the file, so write out its value")
-            raise ExerciseError(self._path, node.lineno, cause.format(key=_assigned(node))) from None
+            raise ExerciseError(
+                self._path, node.lineno, cause.format(key=_assigned(node))
+            ) from None
 
     def _code(self, section: _Section, place: KeyPath) -> str:
         """The file's imports, and then the section without its settings."""
@@ -192,14 +194,17 @@ class PythonFile:
                     raise ExerciseError(self._path, section.line, cause)
                 self.lines[place] = section.line
                 feedback = given["FEEDBACK"]
-                mistakes.append({"misconception": section.label, "code": code, "feedback": feedback})
+                mistakes.append(
+                    {"misconception": section.label, "code": code, "feedback": feedback}
+                )
         self.data["mistakes"] = mistakes
 
     def _replaced(self, changes: Any, line: int, has_code: bool) -> str:
         code: str = self.data["solution"]
         pairs = list(changes.items()) if isinstance(changes, dict) else []
         if has_code or not pairs or not all(isinstance(one, str) for p in pairs for one in p):
-            cause = _('`REPLACE` stands in place of code, and reads `{"old text": "new text"}`')
+            cause = _("`REPLACE` stands in place of code, and reads `{example}`")
+            cause = cause.format(example='{"old": "new"}')
             raise ExerciseError(self._path, line, cause)
         for old, new in pairs:
             if code.count(old) != 1:
@@ -259,7 +264,9 @@ class PythonFile:
 
     def _teachers_source(self) -> str:
         """The imports, the solution, the inputs and the checks, each on its own lines."""
-        nodes = [one for one in self._head.nodes if isinstance(one, ast.Import | ast.ImportFrom)]
+        nodes: list[ast.stmt] = [
+            one for one in self._head.nodes if isinstance(one, ast.Import | ast.ImportFrom)
+        ]
         for section in self._sections:
             nodes += section.nodes if section.name in ("solution", "inputs", "checks") else ()
         kept = {line for node in nodes for line in _lines_of(node)}

@@ -103,7 +103,7 @@ def _from_python(path: Path) -> Exercise:
         key = first["loc"][2 if first["loc"][0] == "mistakes" else 0]
         first["loc"] = (key if key == "misconception" else str(key).upper(),)
         raise ExerciseError(path, line, _describe(first)) from None
-    more = {"id": path.stem, "path": path, "lines": file.lines, "python": python}
+    more: dict[str, Any] = {"id": path.stem, "path": path, "lines": file.lines, "python": python}
     return Exercise.model_construct(**dict(definition) | more, inputs={}, examples=())
 
 

@@ -87,7 +87,9 @@ def _solution_fault(
         return exercise.fault(("solution",), cause, lines_down=flaw.line or 0)
     assert isinstance(solution, Report)
     for case, call in zip(cases, solution.calls, strict=True):
-        call = replace(call, error=call.error or next((a.error for a in call.aspects if a.error), None))
+        call = replace(
+            call, error=call.error or next((a.error for a in call.aspects if a.error), None)
+        )
         if call.error or (has_nan(call) and not exercise.means_nan):
             return _breakdown(exercise, case, call)
     # A second run shows up a solution whose results vary.

@@ -59,7 +59,9 @@ def autograder_zip(assignment: Assignment, file: Path, roster: Sequence[Student]
     if roster:
         files[ROSTER] = STUDENTS.dump_json(list(roster))
     for problem in assignment.problems:
-        files[f"assignment/exercises/{problem.id}.yaml"] = problem.exercise.path.read_bytes()
+        files[f"assignment/exercises/{problem.exercise.path.name}"] = (
+            problem.exercise.path.read_bytes()
+        )
     package = _TUTOR.parent
     for path in (package / "__init__.py", package / "tensor_tutor.py", *sorted(_TUTOR.rglob("*"))):
         if path.suffix in _LIBRARY_FILES:
@@ -148,7 +150,7 @@ def _self_contained(assignment: Assignment, file: Path) -> bytes:
     data = read_mapping(file)[0] | {"secret": assignment.secret, "backend": "engine"}
     data["exercises"] = [
         {
-            "file": f"exercises/{problem.id}.yaml",
+            "file": f"exercises/{problem.exercise.path.name}",
             "points": problem.points,
             "partial_credit": problem.partial_credit,
         }

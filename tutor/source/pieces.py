@@ -34,7 +34,7 @@ class Piece:
         return self.error is not None and may_be_newer(self.text, self.error)
 
     def defines(self, name: str) -> bool:
-        return re.search(rf"^(?:def|class)\s+{re.escape(name)}\b", self.text, re.MULTILINE) is not None
+        return bool(re.search(rf"(?m)^(?:def|class)\s+{re.escape(name)}\b", self.text))
 
     @property
     def if_valid(self) -> str:

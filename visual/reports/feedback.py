@@ -65,7 +65,9 @@ def _figure(stored: bytes, _language: str) -> str:
     legend = markup.sentences(_("The call that went wrong: `{call}`").format(call=case.call))
     try:
         yours, expected = case.yours or case.yours_text, case.expected or case.expected_text
-        svg = svg_of(comparison(case.inputs, yours, expected, case.storages, case.about_input))
+        svg = svg_of(
+            comparison(case.inputs, yours, expected, case.storages, case.about_input, case.shows)
+        )
     except (LookupError, ValueError, ArithmeticError):
         # The student's side is what their worker said, which need not make sense.
         return ""

@@ -25,12 +25,14 @@ def comparison(
     expected: Sequence[TensorState] | str,
     storages: Sequence[StorageState],
     about_input: str | None = None,
+    shows: str = "",
 ) -> Scene:
     """A result that is no tensor comes as a line of text; one that is empty is left out.
 
     With `about_input`, the results are that input after the call, and so in no new storage.
+    `shows` names results of any other kind, such as `x.grad`.
     """
-    remark = _("{name} afterwards").format(name=short_name(about_input)) if about_input else ""
+    remark = _("{name} afterwards").format(name=short_name(about_input)) if about_input else shows
     tones = Tones()
     for tensor in inputs:
         tones.adopt(tensor, tensor)

@@ -32,7 +32,9 @@ def encode_words(sentences, vocab):
 # %% inputs
 def inputs(rng):
     words = ["the", "cat", "sat", "down", "here"]
-    sentences = [" ".join(rng.choices(words, k=rng.randint(1, 4))) for _ in range(rng.randint(1, 3))]
+    sentences = [
+        " ".join(rng.choices(words, k=rng.randint(1, 4))) for _ in range(rng.randint(1, 3))
+    ]
     return {"sentences": sentences, "vocab": {"the": 2, "cat": 3, "sat": 4}}
 
 

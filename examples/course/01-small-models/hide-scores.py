@@ -12,7 +12,9 @@ PROMPT = {
     并在 `hidden` 为真的位置填入该数据类型最小的有限值。""",
 }
 RULES = ["keeps-inputs"]
-HINTS = [{"en": "`torch.finfo` knows a dtype's limits.", "zh": "`torch.finfo` 给出数据类型的范围。"}]
+HINTS = [
+    {"en": "`torch.finfo` knows a dtype's limits.", "zh": "`torch.finfo` 给出数据类型的范围。"}
+]
 EXPLANATION = {"en": "`float16` ends at -65504.", "zh": "`float16` 最小只到 -65504。"}
 
 

@@ -12,7 +12,9 @@ PROMPT = {
     其余元素按比例放大，使结果的期望等于 `x`。""",
 }
 FORBIDDEN = ["dropout"]
-HINTS = [{"en": "Compare `torch.rand_like(x)` with `p`.", "zh": "把 `torch.rand_like(x)` 与 `p` 比较。"}]
+HINTS = [
+    {"en": "Compare `torch.rand_like(x)` with `p`.", "zh": "把 `torch.rand_like(x)` 与 `p` 比较。"}
+]
 EXPLANATION = {"en": "A share of `1 - p` is kept.", "zh": "保留下来的比例是 `1 - p`。"}
 
 

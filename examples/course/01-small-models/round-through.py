@@ -10,7 +10,9 @@ PROMPT = {
     through it unchanged.""",
     "zh": "编写 `round_through(x)`：数值等于 `x.round()`，但梯度会原样传回。",
 }
-HINTS = [{"en": "Add to `x` something that has no gradient.", "zh": "给 `x` 加上一个没有梯度的量。"}]
+HINTS = [
+    {"en": "Add to `x` something that has no gradient.", "zh": "给 `x` 加上一个没有梯度的量。"}
+]
 EXPLANATION = {"en": "Backward sees only the `x`.", "zh": "反向传播只看得到 `x` 这一项。"}
 
 

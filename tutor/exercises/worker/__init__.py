@@ -30,7 +30,9 @@ def run_function(payload: Data, session: "Session") -> Data:
         session.execute(payload["source"])
         raise
     names, enabled = payload["names"], payload["watch"]
-    with Watcher(session.torch, session.backend, names, enabled=enabled, einops=payload["einops"]) as watcher:
+    with Watcher(
+        session.torch, session.backend, names, enabled=enabled, einops=payload["einops"]
+    ) as watcher:
         return _report(program, payload, watcher, session)
 
 
@@ -62,7 +64,9 @@ def _report(program: AnswerCode, payload: Data, watcher: Watcher, session: "Sess
     return report
 
 
-def _call(function: Any, caller: Caller | None, inputs: Inputs, watcher: Watcher, session: "Session") -> Data:
+def _call(
+    function: Any, caller: Caller | None, inputs: Inputs, watcher: Watcher, session: "Session"
+) -> Data:
     uses: Uses = {}
     sink = Sink()
     result = error = described = None

@@ -48,7 +48,9 @@ class AnswerCode:
                 bodies[bisect(starts, node.lineno)].append(node)
             main, *helpers = map(statements_of, bodies)
         self.function_names = [
-            one.node.name[:80] for one in main if isinstance(one.node, ast.FunctionDef | ast.ClassDef)
+            one.node.name[:80]
+            for one in main
+            if isinstance(one.node, ast.FunctionDef | ast.ClassDef)
         ][:50]
         self._main = Names(main, name)
         self._selection = self._main.for_answer(reading)

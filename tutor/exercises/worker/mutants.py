@@ -139,7 +139,9 @@ class Solution:
         Instrument().visit(tree)
         return ast.fix_missing_locations(tree)
 
-    def mutants(self, seen: Mapping[int, Sequence[tuple[int, Facts]]], *, of_model: bool = False) -> list[Mutant]:
+    def mutants(
+        self, seen: Mapping[int, Sequence[tuple[int, Facts]]], *, of_model: bool = False
+    ) -> list[Mutant]:
         """`seen` has, for each expression's number, the case and facts of each of its values."""
         found = [self._mutant(node, new) for node in self._nodes for new in _rewritten(node)]
         kinds: dict[str, bool] = {}
@@ -234,7 +236,9 @@ def _other_patterns(pattern: str) -> Iterator[str]:
     for first, second in pairwise(re.finditer(r"\w+" if is_spaced else r"\w", pattern)):
         between = pattern[first.end() : second.start()]
         if "->" not in between and "," not in between:
-            yield pattern[: first.start()] + second[0] + between + first[0] + pattern[second.end() :]
+            yield (
+                pattern[: first.start()] + second[0] + between + first[0] + pattern[second.end() :]
+            )
 
 
 def _but(node: ast.AST, **fields: object) -> ast.AST:

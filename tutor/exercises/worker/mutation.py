@@ -139,7 +139,11 @@ class _Trial:
         ours = {(one["kind"], one["name"]): one["result"] for one in outcome["aspects"]}
         for one in expected["aspects"]:
             kind = one["kind"]
-            room = ANY_VALUES if kind in random else max(leeway, GRADIENT_LEEWAY * ("gradient" in kind))
+            room = (
+                ANY_VALUES
+                if kind in random
+                else max(leeway, GRADIENT_LEEWAY * ("gradient" in kind))
+            )
             if not self._is_alike(ours.get((kind, one["name"]), {}), one["result"], room, 0):
                 return True
         return bool(outcome["parameters"] != expected["parameters"])

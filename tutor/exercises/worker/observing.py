@@ -125,8 +125,9 @@ class Inputs:
             return {"kind": "mapping", "keys": [repr(key)[:80] for key in keys], "items": items}
         name = type(result).__name__[:80]
         if isinstance(result, str | bytes | set | complex | slice | range | self._torch.dtype):
-            is_set = isinstance(result, set) and result
-            code = f"{{{', '.join(sorted(map(repr, result)))}}}" if is_set else repr(result)
+            code = repr(result)
+            if isinstance(result, set) and result:
+                code = f"{{{', '.join(sorted(map(repr, result)))}}}"
             if len(code) <= LONGEST_TEXT:
                 return {"kind": "literal", "type": name, "code": code}
         return {"kind": "other", "type": name}

@@ -124,7 +124,9 @@ class Names:
             case ast.Call(args=[ast.Name(id=wrapped), *_]):
                 return wrapped == self._answer and wrapped in self._functions
         kinds = (ast.FunctionDef, ast.ClassDef)
-        return any(one.name == self._answer for one in running_at_once(node) if isinstance(one, kinds))
+        return any(
+            one.name == self._answer for one in running_at_once(node) if isinstance(one, kinds)
+        )
 
     def unbound(self, selection: Selection) -> set[str]:
         """The names that these statements read, and that nothing gives a value."""

@@ -90,7 +90,7 @@ class _Maker:
         # If the solution raises, its own run will say so.
         with suppress(Exception):
             function = caller.prepare(new_inputs())
-            stages = {"result": lambda: function}
+            stages: dict[str, Callable[[], Any]] = {"result": lambda: function}
             if self._form["kind"] == "module":
                 case["weights"] = self._weights(function, chance)
                 stages = {"result": function.eval, "training": function.train}
@@ -189,7 +189,11 @@ def _rebuilt(seen: Data, torch: Any) -> Any:
         case "number":
             return float(seen["value"]) if isinstance(seen["value"], str) else seen["value"]
         case "literal":
-            return getattr(torch, seen["code"][6:]) if seen["type"] == "dtype" else _literal(seen["code"])
+            return (
+                getattr(torch, seen["code"][6:])
+                if seen["type"] == "dtype"
+                else _literal(seen["code"])
+            )
     return None
 
 

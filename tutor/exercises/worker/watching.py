@@ -28,7 +28,9 @@ class Watcher:
     Enter it before the program can take a method for itself. Leaving it undoes every wrap.
     """
 
-    def __init__(self, torch: Any, backend: str, names: Sequence[str], *, enabled: bool, einops: bool = False) -> None:
+    def __init__(
+        self, torch: Any, backend: str, names: Sequence[str], *, enabled: bool, einops: bool = False
+    ) -> None:
         """With `einops`, what that library runs counts under the name that it was called by."""
         self._einops = einops
         self._torch = torch

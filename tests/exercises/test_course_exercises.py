@@ -22,7 +22,15 @@ def test_solution_passes_starter_fails_and_mistakes_get_their_message(runner, na
 def test_the_target_can_be_drawn_and_is_the_same_on_both_back_ends(runner, name):
     target = example(course_exercise(name), runner, backend="engine")
     assert target.expected_text and not target.yours
-    assert target == example(course_exercise(name), runner, backend="torch")
+    other = example(course_exercise(name), runner, backend="torch")
+    if course_exercise(name).python:
+        # Random floats and whole models round differently.
+        assert (target.setup, target.inputs) == (other.setup, other.inputs)
+        for ours, theirs in zip(target.expected, other.expected, strict=True):
+            assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
+            assert ours.values == pytest.approx(theirs.values, rel=1e-4, abs=1e-4)
+    else:
+        assert target == other
     storages = {storage.id: storage for storage in target.storages}
     for tensor in (*target.inputs, *target.expected):
         first = storages[tensor.storage].values[tensor.offset]
@@ -38,10 +46,11 @@ def test_each_exercise_is_complete_in_both_languages(name):
     for text in exercise.texts.values():
         assert re.search("[\u4e00-\u9fff]", text["zh"])
         assert text["en"].count("`") % 2 == text["zh"].count("`") % 2 == 0
+    named = f"`{exercise.function}" + "(" * (exercise.form == "function")
     with using_language("zh"):
-        assert f"`{exercise.function}(" in exercise.prompt
+        assert named in exercise.prompt
         assert exercise.title == exercise.title_text["zh"]
-    assert f"`{exercise.function}(" in exercise.prompt
+    assert named in exercise.prompt
     if exercise.kind == "fix":
         assert exercise.starter in [mistake.code for mistake in exercise.mistakes]
 

@@ -207,6 +207,8 @@ class PythonParts:
     compare: bool
     """Whether values must be the solution's, besides passing the checks."""
     tolerance: float
+    einops: bool
+    """Whether the exercise is about that library, so that its calls count under their names."""
     starts: dict[KeyPath, int]
     """For each answer in the file, what to add to one of its lines to get the file's."""
 

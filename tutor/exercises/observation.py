@@ -255,16 +255,18 @@ def plan_of(case: Case) -> dict[str, Any]:
 
 def payload_for(exercise: Exercise, source: str, cases: Sequence[Case]) -> dict[str, Any]:
     """All that a worker is told: no solution, no expected result and no seed."""
-    return {
+    payload: dict[str, Any] = {
         "source": source,
         "function": exercise.function,
         "watch": bool(exercise.forbidden or exercise.allowed) or "no-loops" in exercise.rules,
-        "einops": exercise.python is not None and "einops" in exercise.starter + exercise.solution,
-        "form": form_of(exercise),
-        "plans": [plan_of(case) for case in cases] if exercise.python else None,
         "names": [name for listed in exercise.forbidden for name in spellings(listed)],
         "cases": [arguments_of(case) for case in cases],
     }
+    if exercise.python:
+        payload["form"] = form_of(exercise)
+        payload["plans"] = [plan_of(case) for case in cases]
+        payload["einops"] = exercise.python.einops
+    return payload
 
 
 def observe(

@@ -84,6 +84,7 @@ class PythonFile:
             checks=checks,
             compare=compare,
             tolerance=tolerance,
+            einops="einops" in self.data["starter"] + self.data["solution"],
             starts=self._starts,
         )
 

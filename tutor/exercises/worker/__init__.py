@@ -31,7 +31,7 @@ def run_function(payload: Data, session: "Session") -> Data:
         raise
     names, enabled = payload["names"], payload["watch"]
     with Watcher(
-        session.torch, session.backend, names, enabled=enabled, einops=payload["einops"]
+        session.torch, session.backend, names, enabled=enabled, einops=payload.get("einops", False)
     ) as watcher:
         return _report(program, payload, watcher, session)
 
@@ -53,7 +53,7 @@ def _report(program: AnswerCode, payload: Data, watcher: Watcher, session: "Sess
     if callable(function):
         for number, arguments in enumerate(payload["cases"]):
             session.progress(number)
-            form, caller = payload["form"], None
+            form, caller = payload.get("form"), None
             new_inputs = partial(kind, session.torch, arguments, form["names"] if form else ())
             if form:
                 plan, describe = payload["plans"][number], partial(_describe, session=session)

@@ -54,6 +54,7 @@ MISCONCEIVED = """
 """
 
 MYTHS = """
+    data-ptr-tells-sharing
     id-tells-sharing view-needs-contiguous reshape-copies-gaps view-beats-reshape clone-then-view
     slices-break-contiguity contiguous-allocates zeros-like-in-place cat-moves-pointers
     transpose-is-2d column-stack-is-hstack fmod-is-percent round-halves-up tanh-is-positive

@@ -39,7 +39,7 @@ solution: |
 explanation:
   en: |
     A shape is a tuple, so you can unpack it. That names each size, and it raises an error if a
-    tensor of the wrong rank ever arrives.
+    tensor of the wrong rank arrives.
   zh: |
     形状是元组，可以直接解包。这样每个大小都有了名字，万一传入的张量维数不对，还会立刻报错。
 

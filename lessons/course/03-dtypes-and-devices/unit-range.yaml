@@ -38,7 +38,7 @@ solution: |
 explanation:
   en: |
     Nearly every image passes through this line on its way to a model, and it takes four times the
-    memory afterwards. `image / 255` works too, because `/` always gives floats.
+    memory afterwards. `image / 255` works too, because `/` on integers gives floats.
   zh: |
     几乎每幅图像在送进模型之前都要经过这一行，之后占用的内存是原来的四倍。直接写 `image / 255` 也行，因为 `/` 的结果总是浮点数。
 

@@ -40,7 +40,7 @@ solution: |
 explanation:
   en: |
     `zeros_like` makes a new storage, and `column = ...` points the name at it, so the old storage
-    is never touched. An indexed assignment writes through the view. So does `column.zero_()`.
+    is not touched. An indexed assignment writes through the view. So does `column.zero_()`.
   zh: |
     `zeros_like` 会新建一块存储，`column = ...` 只是让名字指向它，原来的存储从未被改动。索引赋值则会透过视图写入，`column.zero_()` 也一样。
 

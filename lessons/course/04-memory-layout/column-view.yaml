@@ -62,8 +62,8 @@ mistakes:
       def column(x, j):
           return x[:, [j]].squeeze(1)
     feedback:
-      en: Equal values do not make a view. Indexing with a list or a tensor copies, as `clone` does; integers and slices give views.
-      zh: 数值相同不代表是视图。用列表或张量索引会像 `clone` 一样复制数据；用整数和切片索引才会得到视图。
+      en: Equal values do not make a view. Indexing with a list, or a tensor that holds one, copies, as `clone` does; integers and slices give views.
+      zh: 数值相同不代表是视图。用列表（或装着这种列表的张量）索引会像 `clone` 一样复制数据；用整数和切片索引才会得到视图。
   - misconception: view-always-works
     code: |
       def column(x, j):

@@ -43,7 +43,7 @@ explanation:
     `x[k, k]` lives at `offset + k * stride0 + k * stride1`, which is `offset + k * (stride0 + stride1)`:
     evenly spaced slots, so one stride describes them. `x.diagonal()` gives this very view.
   zh: |
-    `x[k, k]` 位于 `offset + k * stride0 + k * stride1`，也就是 `offset + k * (stride0 + stride1)`。这些位置等距排列，所以一个步长就能描述。`x.diagonal()` 返回的正是这个视图。
+    `x[k, k]` 位于 `offset + k * stride0 + k * stride1`，也就是 `offset + k * (stride0 + stride1)`。这些槽位等距排列，所以一个步长就能描述。`x.diagonal()` 返回的正是这个视图。
 
 mistakes:
   - misconception: strides-from-shape

@@ -64,5 +64,5 @@ mistakes:
           rows = torch.arange(1, x.shape[0], 2)
           return x[rows][:, 1::2]
     feedback:
-      en: An index tensor or list could pick anything, so it always copies. A slice is regular enough to be a stride.
-      zh: 索引张量或列表可以任意挑选元素，所以总是会复制。切片足够规则，用步长就能表示。
+      en: A list of indices, even in a tensor, could pick anything, so it always copies. A slice is regular enough to be a stride.
+      zh: 索引列表（哪怕装在张量里）可以任意挑选元素，所以总是会复制。切片足够规则，用步长就能表示。

@@ -7,11 +7,10 @@ title:
   zh: 由形状算步长
 prompt:
   en: |
-    Write `fresh_strides(x)`. It returns, as a tuple, the strides that a **newly made** tensor of
-    `x`'s shape would have, such as `(12, 4, 1)` for shape `(2, 3, 4)`. `x` can have any number of
+    Write `fresh_strides(x)`. It returns, as a tuple, the strides that `torch.zeros(x.shape)` would have, such as `(12, 4, 1)` for shape `(2, 3, 4)`. `x` can have any number of
     dims. Work from `x.shape` alone.
   zh: |
-    编写 `fresh_strides(x)`，以元组返回与 `x` 形状相同的**新建**张量应有的步长。例如形状 `(2, 3, 4)` 对应 `(12, 4, 1)`。`x` 的维数不限。只能根据 `x.shape` 计算。
+    编写 `fresh_strides(x)`，以元组返回 `torch.zeros(x.shape)` 应有的步长。例如形状 `(2, 3, 4)` 对应 `(12, 4, 1)`。`x` 的维数不限。只能根据 `x.shape` 计算。
 starter: |
   import torch
 
@@ -45,7 +44,7 @@ explanation:
     Each stride is the product of the sizes to its right, so the last is 1 and the first size never
     takes part. This order is called row-major, and it is what `zeros`, `rand` and `tensor` give.
   zh: |
-    每个步长都等于它右侧各维大小的乘积，所以最后一个步长是 1，而第一维的大小从不参与计算。这种顺序叫行优先，`zeros`、`rand` 和 `tensor` 创建的张量都是如此。
+    每个步长都等于它右侧各维大小的乘积，所以最后一个步长是 1，而第 0 维的大小从不参与计算。这种顺序叫行优先，`zeros`、`rand` 和 `tensor` 创建的张量都是如此。
 
 mistakes:
   - misconception: dims-mixed-up
@@ -55,8 +54,8 @@ mistakes:
       def fresh_strides(x):
           return tuple(math.prod(x.shape[:dim]) for dim in range(len(x.shape)))
     feedback:
-      en: These are column-major strides, where the first dim moves fastest. In a new tensor the last dim does.
-      zh: 这是列优先的步长，即第一维变化最快。而在新建的张量中，变化最快的是最后一维。
+      en: These are column-major strides, where the first dim moves fastest. In row-major order the last dim does.
+      zh: 这是列优先的步长，即第 0 维变化最快。而按行优先顺序，变化最快的是最后一维。
   - misconception: off-by-one
     code: |
       import math

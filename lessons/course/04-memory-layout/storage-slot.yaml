@@ -29,7 +29,7 @@ hints:
   - en: The shape says which indices exist. It does not say where they are stored.
     zh: 形状只说明有哪些索引，并不说明它们存放在哪里。
   - en: One step along dim 0 moves `x.stride(0)` slots. What about dim 1?
-    zh: 沿第 0 维走一步，会在存储中移动 `x.stride(0)` 个位置。沿第 1 维呢？
+    zh: 沿第 0 维走一步，会在存储中移动 `x.stride(0)` 个槽位。沿第 1 维呢？
   - en: Start at `x.storage_offset()`, then add each index times its stride.
     zh: 从 `x.storage_offset()` 出发，再加上每个索引与对应步长的乘积。
 solution: |
@@ -63,4 +63,4 @@ mistakes:
           return x.storage_offset() + i * x.shape[1] + j
     feedback:
       en: The offset is right, but a row is `x.shape[1]` slots from the next only in a contiguous tensor. Use the strides.
-      zh: 偏移量没错，但只有在连续张量中，相邻两行才恰好相隔 `x.shape[1]` 个位置。请改用步长。
+      zh: 偏移量没错，但只有在连续张量中，相邻两行才恰好相隔 `x.shape[1]` 个槽位。请改用步长。

@@ -41,17 +41,17 @@ solution: |
       x[j] = old
 explanation:
   en: |
-    `x[i]` is a view, so it shows whatever the row holds when it is *read*. The row that is
+    `x[i]` is a view, so it shows what the row holds when it is *read*. The row that is
     overwritten first needs a storage of its own. One clone is enough.
   zh: |
-    `x[i]` 是视图，**读取**时那一行是什么，它就是什么。先被覆盖的那一行需要一块自己的存储，克隆一次就够了。
+    `x[i]` 是视图，**读取**时那一行是什么，它就是什么。先被覆盖的那一行需要一块自己的存储，复制一次就够了。
 
 mistakes:
   - misconception: indexing-copies
     code: *bug
     feedback:
       en: A row is a view, so by the second write its old values are gone. Clone the row that you overwrite first.
-      zh: 一行只是视图，到第二次写入时，它原来的值已经没了。请克隆先被覆盖的那一行。
+      zh: 一行只是视图，到第二次写入时，它原来的值已经没了。请用 `clone()` 复制先被覆盖的那一行。
   - misconception: write-to-a-copy
     code: |
       def swap_rows(x, i, j):
@@ -59,4 +59,4 @@ mistakes:
           x[i], x[j] = x[j].clone(), x[i].clone()
     feedback:
       en: The swap happens in a clone of the whole table, and the caller never sees it. Clone a row, and write to `x` itself.
-      zh: 交换发生在整张表的副本里，调用者根本看不到。请只克隆一行，并写入 `x` 本身。
+      zh: 交换发生在整张表的副本里，调用者根本看不到。请只复制一行，并写入 `x` 本身。

@@ -30,9 +30,9 @@ hints:
   - en: Sort the dims from the largest target stride to the smallest. That is the order in storage.
     zh: 把各维度按目标步长从大到小排列，这就是它们在存储中的次序。
   - en: Permute to `(H, W, C)` and pack that.
-    zh: 先置换成 `(H, W, C)`，再把它变连续。
+    zh: 先重排成 `(H, W, C)`，再把它变连续。
   - en: Then permute back. The inverse of `(1, 2, 0)` is not `(1, 2, 0)`.
-    zh: 然后再置换回去。注意 `(1, 2, 0)` 的逆置换并不是 `(1, 2, 0)`。
+    zh: 然后再重排回去。注意 `(1, 2, 0)` 的逆重排并不是 `(1, 2, 0)`。
 solution: |
   def pixels_together(image):
       return image.permute(1, 2, 0).contiguous().permute(2, 0, 1)
@@ -41,7 +41,7 @@ explanation:
     Permute to the order that you want in storage, pack, and permute back: this reaches any gap-free
     layout. For a batch of images, PyTorch calls this one `torch.channels_last`.
   zh: |
-    先置换成你想要的存储次序，变连续，再置换回来：任何没有空隙的布局都能这样得到。对一批图像，PyTorch 把这种布局称为 `torch.channels_last`。
+    先重排成你想要的存储次序，变连续，再重排回来：任何没有空隙的布局都能这样得到。对一批图像，PyTorch 把这种布局称为 `torch.channels_last`。
 
 mistakes:
   - misconception: dims-mixed-up
@@ -57,11 +57,11 @@ mistakes:
           return image.permute(1, 2, 0).contiguous().view(image.shape)
     feedback:
       en: A new shape does not undo a permute, since it keeps the new reading order. Undo it with the inverse permute.
-      zh: 改变形状并不能撤销置换，因为它保持的是新的阅读顺序。要用逆置换来撤销。
+      zh: 改变形状并不能撤销重排，因为它保持的是新的行优先顺序。要用逆重排来撤销。
   - misconception: transpose-moves-memory
     code: |
       def pixels_together(image):
           return image.permute(1, 2, 0).permute(2, 0, 1)
     feedback:
       en: Permuting alone moves nothing in storage. Pack the tensor while its dims are in the order that you want.
-      zh: 只做置换不会移动存储中的任何数据。请趁维度处于目标次序时把张量变连续。
+      zh: 只做重排不会移动存储中的任何数据。请趁维度处于目标次序时把张量变连续。

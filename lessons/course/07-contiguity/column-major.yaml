@@ -27,7 +27,7 @@ examples:
 rules: [strides, keeps-inputs]
 
 hints:
-  - en: The storage has to be rewritten, and `contiguous()` only ever writes row by row.
+  - en: The storage has to be rewritten, and a plain `contiguous()` writes row by row.
     zh: 存储必须重写，而 `contiguous()` 只会按行写入。
   - en: The columns of `x` are the rows of which tensor?
     zh: 哪个张量的行正好是 `x` 的列？
@@ -41,7 +41,7 @@ explanation:
     Packing the transpose puts each column of `x` in one run of slots. The second transpose restores
     the shape and leaves that storage alone. The result equals `x`, and only its strides tell them apart.
   zh: |
-    把转置结果变连续后，`x` 的每一列就占据一段相邻的位置。第二次转置恢复形状，但不改动这块存储。结果与 `x` 相等，只有步长不同。
+    把转置结果变连续后，`x` 的每一列就占据一段相邻的槽位。第二次转置恢复形状，但不改动这块存储。结果与 `x` 相等，只有步长不同。
 
 mistakes:
   - misconception: dims-mixed-up
@@ -64,4 +64,4 @@ mistakes:
           return x.as_strided(x.shape, (1, x.shape[0]))
     feedback:
       en: New strides over the old storage read different values. The values must move to where those strides will look.
-      zh: 在旧存储上换一组步长，读到的就是别的数值了。必须把数值搬到新步长所指向的位置。
+      zh: 在旧存储上换一组步长，读到的就是别的数值了。必须把数值搬到新步长所指向的槽位。

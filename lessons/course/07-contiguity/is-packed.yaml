@@ -42,7 +42,7 @@ solution: |
 explanation:
   en: |
     The only index of a size-1 dim is 0, so its stride is never used and may be anything. The offset
-    says where the walk starts, not whether it has gaps. Every other stride must be the row-major one.
+    says where the walk starts, not whether it has gaps. The other strides must be the row-major ones.
   zh: |
     大小为 1 的维度只有索引 0，它的步长永远用不到，取什么值都可以。偏移量只决定从哪里开始，与有没有空隙无关。其余每个步长都必须等于行优先的步长。
 

@@ -53,5 +53,5 @@ mistakes:
       def packed_copy(x):
           return x.clone()
     feedback:
-      en: That is a copy, but `clone` keeps the order of the strides. A clone of a transposed tensor is still not contiguous.
-      zh: 这的确是副本，但 `clone` 会保留步长的次序。转置张量的克隆仍然不连续。
+      en: That is a copy, but `clone` keeps the order of the strides. A clone of a transposed tensor need not be contiguous.
+      zh: 这的确是副本，但 `clone` 会保留步长的次序。转置张量的副本未必连续。

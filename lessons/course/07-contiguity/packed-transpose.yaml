@@ -10,7 +10,7 @@ prompt:
     Write `packed_transpose(x)`. It returns the transpose of the 2-D tensor `x`, laid out so that its
     storage order is its reading order. If the transpose is like that already, do not copy it.
   zh: |
-    编写 `packed_transpose(x)`，返回二维张量 `x` 的转置，并且它的存储顺序要与阅读顺序一致。如果转置后本来就是这样，就不要复制。
+    编写 `packed_transpose(x)`，返回二维张量 `x` 的转置，并且它的存储顺序要与行优先顺序一致。如果转置后本来就是这样，就不要复制。
 starter: |
   import torch
 
@@ -28,7 +28,7 @@ hints:
   - en: A transpose swaps two strides and moves nothing.
     zh: 转置只是交换两个步长，不移动任何数据。
   - en: One method copies a tensor into reading order, but only if it is not in that order yet.
-    zh: 有一个方法会把张量按阅读顺序复制一份，但只在它还不是这个顺序时才复制。
+    zh: 有一个方法会把张量按行优先顺序复制一份，但只在它还不是这个顺序时才复制。
   - en: Call `t()` first and `contiguous()` second.
     zh: 先调用 `t()`，再调用 `contiguous()`。
 solution: |
@@ -62,4 +62,4 @@ mistakes:
           return x.contiguous().view(x.shape[1], x.shape[0])
     feedback:
       en: Swapping the sizes is not a transpose. The reading order stays as it was, so rows do not become columns.
-      zh: 交换两个大小并不是转置。阅读顺序没有变，行也就不会变成列。
+      zh: 交换两个大小并不是转置。行优先顺序没有变，行也就不会变成列。

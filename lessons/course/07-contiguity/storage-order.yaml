@@ -6,13 +6,13 @@ puzzle: true
 
 title:
   en: Undo an unknown permute
-  zh: 还原未知的置换
+  zh: 还原未知的重排
 prompt:
   en: |
     Someone permuted a contiguous 3-D tensor and forgot how. Write `unshuffle(x)`, which returns the
     original: the view of `x`, with its dims reordered, that is contiguous. Every size is at least 2.
   zh: |
-    有人对一个连续的三维张量做了维度置换，却忘了是怎么换的。编写 `unshuffle(x)` 把它还原：返回 `x` 重排维度后那个连续的视图。每一维的大小都至少为 2。
+    有人对一个连续的三维张量做了维度重排，却忘了是怎么换的。编写 `unshuffle(x)` 把它还原：返回 `x` 重排维度后那个连续的视图。每一维的大小都至少为 2。
 starter: |
   import torch
 
@@ -28,7 +28,7 @@ rules: [view, contiguous]
 
 hints:
   - en: A permute takes each stride along with its dim, so the strides remember the old order.
-    zh: 置换时每个步长都跟着自己的维度走，所以步长还记得原来的次序。
+    zh: 重排时每个步长都跟着自己的维度走，所以步长还记得原来的次序。
   - en: In a contiguous tensor, the strides fall from left to right.
     zh: 在连续张量中，步长从左到右递减。
   - en: Sort the dims 0, 1 and 2 by `x.stride(dim)`, largest first, and pass that order to `permute`.
@@ -39,10 +39,10 @@ solution: |
       return x.permute(order)
 explanation:
   en: |
-    A permuted tensor is not contiguous, yet its storage has no gaps: only the order of the dims is off.
+    A permuted tensor may not be contiguous, yet its storage has no gaps: only the order of the dims is off.
     Sorting them by stride finds the order in which the storage was written, at no cost.
   zh: |
-    置换后的张量虽然不连续，存储却没有空隙，只是维度的次序不对。按步长排序，就能找回当初写入存储的次序，而且不需要任何复制。
+    重排后的张量虽然未必连续，存储却没有空隙，只是维度的次序不对。按步长排序，就能找回当初写入存储的次序，而且不需要任何复制。
 
 mistakes:
   - misconception: view-always-works
@@ -58,4 +58,4 @@ mistakes:
           return x.permute(sorted(range(3), key=x.stride))
     feedback:
       en: The order is backwards. The first dim of a contiguous tensor has the largest stride.
-      zh: 次序反了。连续张量的第一维步长最大。
+      zh: 次序反了。连续张量的第 0 维步长最大。

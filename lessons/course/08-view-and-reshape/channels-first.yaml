@@ -28,7 +28,7 @@ examples:
 
 hints:
   - en: In reading order, the first three numbers are one pixel's red, green and blue. Where does `reshape` put them?
-    zh: 按阅读顺序，前三个数是同一个像素的红、绿、蓝。`reshape` 把它们放到了哪里？
+    zh: 按行优先顺序，前三个数是同一个像素的红、绿、蓝。`reshape` 把它们放到了哪里？
   - en: You want to move a dim, not to cut the same sequence in new places.
     zh: 你要做的是移动一个维度，而不是把同一个序列换个地方切开。
   - en: List the old dims in their new order for `permute`. The channels are old dim 2.
@@ -41,7 +41,7 @@ explanation:
     `reshape` keeps the reading order and changes where the rows break. `permute` moves each dim
     together with its stride, so every element keeps its meaning. A right shape proves nothing.
   zh: |
-    `reshape` 保持阅读顺序，只改变换行的位置；`permute` 则让每个维度带着自己的步长一起移动，所以每个元素的含义不变。形状正确并不能说明结果正确。
+    `reshape` 保持行优先顺序，只改变换行的位置；`permute` 则让每个维度带着自己的步长一起移动，所以每个元素的含义不变。形状正确并不能说明结果正确。
 
 mistakes:
   - misconception: reshape-reorders

@@ -12,7 +12,7 @@ prompt:
     cuts an `(H, W)` image into `p`×`p` squares and returns shape `(number of patches, p, p)`. The
     patches come in reading order. `H` and `W` are multiples of `p`.
   zh: |
-    视觉 Transformer 把图像当作一串正方形小块来读。编写 `patches(image, p)`，把 `(H, W)` 的图像切成 `p`×`p` 的小块，返回形状 `(块数, p, p)`。各小块按阅读顺序排列。`H` 和 `W` 都是 `p` 的倍数。
+    视觉 Transformer 把图像当作一串正方形小块来读。编写 `patches(image, p)`，把 `(H, W)` 的图像切成 `p`×`p` 的小块，返回形状 `(块数, p, p)`。各小块按行优先顺序排列。`H` 和 `W` 都是 `p` 的倍数。
 starter: |
   import torch
 
@@ -53,7 +53,7 @@ mistakes:
           return image.reshape(-1, p, p)
     feedback:
       en: Each of your patches is `p * p` pixels in reading order, which is a strip and not a square. Some dims must change places.
-      zh: 你的每一块都是按阅读顺序连续的 `p * p` 个像素，那是长条而不是方块。必须调换某些维度。
+      zh: 你的每一块都是按行优先顺序连续的 `p * p` 个像素，那是长条而不是方块。必须调换某些维度。
   - misconception: view-always-works
     code: |
       def patches(image, p):

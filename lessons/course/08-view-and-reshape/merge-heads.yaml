@@ -38,10 +38,11 @@ solution: |
       return x.transpose(1, 2).reshape(B, T, heads * D)
 explanation:
   en: |
-    Two dims merge into a view only if the outer stride equals the inner stride times the inner size.
-    In a contiguous `x` the heads are `T * D` apart, not `D`, so `reshape` copies. This time the copy is needed.
+    Two dims longer than 1 merge into a view only if the outer stride equals the inner stride times
+    the inner size. In a contiguous `x` the heads are `T * D` apart, not `D`, so `reshape` copies.
+    This time the copy is needed.
   zh: |
-    只有当外层步长等于内层步长乘以内层大小时，两个维度才能合并成视图。在连续的 `x` 中，相邻两个头相隔 `T * D` 而不是 `D`，所以 `reshape` 会复制。这一次，复制是必要的。
+    只有当外层步长等于内层步长乘以内层大小时，两个大小超过 1 的维度才能合并成视图。在连续的 `x` 中，相邻两个头相隔 `T * D` 而不是 `D`，所以 `reshape` 会复制。这一次，复制是必要的。
 
 mistakes:
   - misconception: view-always-works

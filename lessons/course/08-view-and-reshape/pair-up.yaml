@@ -28,7 +28,7 @@ rules: [view, strides]
 
 hints:
   - en: A new shape never changes the reading order. Which 2-D shape has this order already?
-    zh: 改变形状不会改变阅读顺序。哪个二维形状的阅读顺序正好是这样？
+    zh: 改变形状不会改变行优先顺序。哪个二维形状的行优先顺序正好是这样？
   - en: Make one row for each point first.
     zh: 先让每个点占一行。
   - en: View it as `(-1, 2)`, then swap the two dims.
@@ -50,7 +50,7 @@ mistakes:
           return flat.view(2, -1)
     feedback:
       en: A new shape keeps the reading order, so your first row is simply the first half. Only a transpose can interleave.
-      zh: 改变形状会保持阅读顺序，所以你的第 0 行只是前一半元素。要隔一个取一个，得靠转置。
+      zh: 改变形状会保持行优先顺序，所以你的第 0 行只是前一半元素。要隔一个取一个，得靠转置。
   - misconception: joining-shares
     code: |
       def xs_and_ys(flat):

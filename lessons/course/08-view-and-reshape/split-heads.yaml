@@ -31,7 +31,7 @@ hints:
   - en: This takes two steps. One splits a dim, and the other moves a dim.
     zh: 这需要两步：一步拆分维度，一步移动维度。
   - en: Split `C` where it stands, to get `(B, T, heads, C // heads)`.
-    zh: 先就地拆开 `C`，得到 `(B, T, heads, C // heads)`。
+    zh: 先保持维度顺序，把 `C` 拆成两维，得到 `(B, T, heads, C // heads)`。
   - en: Then swap dims 1 and 2 with `transpose`.
     zh: 再用 `transpose` 交换第 1 维和第 2 维。
 solution: |
@@ -53,7 +53,7 @@ mistakes:
           return x.view(B, heads, T, C // heads)
     feedback:
       en: A new shape cannot move the heads in front of `T`. It keeps the reading order, so each head gets pieces of the wrong tokens. Split first, then transpose.
-      zh: 只改形状无法把头移到 `T` 前面。阅读顺序没变，所以每个头拿到的是错位的词元片段。请先拆分，再转置。
+      zh: 只改形状无法把头移到 `T` 前面。行优先顺序没变，所以每个头拿到的是错位的词元片段。请先拆分，再转置。
   - misconception: dims-mixed-up
     code: |
       def split_heads(x, heads):

@@ -44,7 +44,7 @@ explanation:
     Ordinary arithmetic already puts its result in a new storage, so there is nothing to clone.
     Cloning and then dividing in place also works, but it passes over the data twice.
   zh: |
-    普通的算术运算本来就把结果放进新存储，不需要克隆。先克隆再原地相除也行，只是要把数据过两遍。
+    普通的算术运算本来就把结果放进新存储，不需要 `clone()`。先复制再原地相除也行，只是要把数据过两遍。
 
 mistakes:
   - misconception: in-place-is-local

@@ -61,7 +61,7 @@ mistakes:
           x.copy_(x.t())
     feedback:
       en: The source and the destination are the same slots, so values are lost before they are read. Clone the source.
-      zh: 来源和目标是同一批槽位，有些值还没读到就丢了。请先克隆来源。
+      zh: 来源和目标是同一批槽位，有些值还没读到就丢了。请先用 `clone()` 复制来源。
   - misconception: transpose-moves-memory
     code: |
       def mirror_square(x):

@@ -45,14 +45,14 @@ explanation:
     PyTorch notices this only for simple layouts. A clone finishes all the reading before any
     writing begins.
   zh: |
-    来源和目标重叠时，结果会取决于写入的先后顺序，而 PyTorch 只在布局简单时才能发现这种情况。克隆保证了先全部读完，再开始写。
+    来源和目标重叠时，结果会取决于写入的先后顺序，而 PyTorch 只在布局简单时才能发现这种情况。先做一份副本，就保证了先全部读完，再开始写。
 
 mistakes:
   - misconception: overlap-is-safe
     code: *bug
     feedback:
       en: The two slices share slots, so the write tramples on values that it has yet to read. Clone the source.
-      zh: 两个切片共用槽位，写入会踩掉还没读到的值。请先克隆来源。
+      zh: 两个切片共用槽位，写入会踩掉还没读到的值。请先用 `clone()` 复制来源。
   - misconception: write-before-read
     code: |
       def shift_right(x, new):

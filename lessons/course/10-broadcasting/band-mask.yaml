@@ -8,11 +8,16 @@ title:
   zh: 只回看最近几步
 prompt:
   en: |
-    In sliding-window attention, token `i` sees itself and the tokens just before it, `span` in all,
-    and never a later one. Write `window_mask(n, span)`. It returns an `(n, n)` bool tensor in which
+    A model reads a text of `n` tokens. Token `i` may see itself and the tokens just before it,
+    `span` in all, and no later one. Write `window_mask(n, span)`. It returns an `(n, n)` bool tensor in which
     `[i, j]` is `True` when token `i` sees token `j`.
+
+    A comparison gives such a tensor. To ask for two at once, write `(a > 0) & (a < 5)`, with the
+    parentheses.
   zh: |
-    在滑动窗口注意力中，词元 `i` 能看到自己和紧挨在它前面的词元，总共 `span` 个，而看不到后面的词元。编写 `window_mask(n, span)`，返回 `(n, n)` 的布尔张量：词元 `i` 能看到词元 `j` 时，`[i, j]` 为 `True`。
+    模型在读一段有 `n` 个词元的文本。词元 `i` 能看到自己和紧挨在它前面的词元，总共 `span` 个，而看不到后面的词元。编写 `window_mask(n, span)`，返回 `(n, n)` 的布尔张量：词元 `i` 能看到词元 `j` 时，`[i, j]` 为 `True`。
+
+    比较运算得到的就是布尔张量。要求两个条件同时成立，可以写 `(a > 0) & (a < 5)`，括号不能省。
 starter: |
   import torch
 

@@ -42,7 +42,7 @@ explanation:
     `arange` turns a loop's index into a tensor. A row of places against a column of lengths asks
     "is `j < lengths[i]`?" for every pair at once.
   zh: |
-    `arange` 把循环的下标变成了张量。用一行位置去比一列长度，就同时对所有配对问出了“`j < lengths[i]` 吗？”
+    `arange` 把循环的索引变成了张量。用一行位置去比一列长度，就同时对所有配对问出了“`j < lengths[i]` 吗？”
 
 mistakes:
   - misconception: broadcast-finds-axis

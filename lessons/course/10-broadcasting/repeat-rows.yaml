@@ -42,7 +42,7 @@ explanation:
     `expand` gives a size-1 dim a larger size and a stride of 0, so a whole row reads one slot.
     A million columns would cost no more. `repeat` gives the same values by really copying them.
   zh: |
-    `expand` 把大小为 1 的维度变大，并把它的步长设为 0，于是一整行读的都是同一个位置。哪怕有一百万列也不会多占内存。`repeat` 得到的数值相同，但它是真的在复制。
+    `expand` 把大小为 1 的维度变大，并把它的步长设为 0，于是一整行读的都是同一个槽位。哪怕有一百万列也不会多占内存。`repeat` 得到的数值相同，但它是真的在复制。
 
 mistakes:
   - misconception: expand-copies

@@ -26,21 +26,23 @@ examples:
 rules: [keeps-inputs, no-loops]
 
 hints:
-  - en: Dividing floats by 0 raises no error, so you can divide first and tidy up afterwards.
-    zh: 浮点数除以 0 不会报错，所以可以先除，再收拾残局。
-  - en: Arithmetic cannot get rid of a `nan`, even if you multiply by 0. You have to choose something else.
-    zh: 算术运算去不掉 `nan`，乘以 0 也不行，只能改选别的值。
-  - en: Use `torch.where`, with the mask `tries == 0`.
-    zh: 用 `torch.where`，掩码是 `tries == 0`。
+  - en: Dividing floats by 0 raises no error. Which elements will need another answer?
+    zh: 浮点数除以 0 不会报错。哪些元素需要另给答案？
+  - en: Multiplying by 0 does not get rid of a `nan`. You have to choose something else.
+    zh: 乘以 0 也去不掉 `nan`，只能改选别的值。
+  - en: Use `torch.where`, with the mask `tries == 0`. Best of all, use it on the divisor too.
+    zh: 用 `torch.where`，掩码是 `tries == 0`。最好对除数也用一次。
 solution: |
   def safe_ratio(hits, tries):
-      return torch.where(tries == 0, 0.0, hits / tries)
+      none = tries == 0
+      return torch.where(none, 0.0, hits / torch.where(none, 1.0, tries))
 explanation:
   en: |
-    The division does make `nan` and `inf`, but `where` never picks them. It selects values, and
-    does no arithmetic on the ones that it leaves.
+    The inner `where` makes the divisor safe, and the outer one puts in the zeros. The outer one
+    alone gives the same values, since it does not pick the `nan` or `inf`. But they come back in
+    the gradient (lesson 16), so in a model, do not divide by 0 at all.
   zh: |
-    除法确实产生了 `nan` 和 `inf`，但 `where` 不会选中它们。它只是挑选，不会拿落选的值做任何运算。
+    里面的 `where` 把除数换成安全的值，外面的 `where` 负责填 0。只用外面那个，数值也一样，因为它不会选中 `nan` 或 `inf`；但梯度里仍会出现 `nan`（见第 16 课），所以在模型里干脆不要除以 0。
 
 mistakes:
   - misconception: zero-cancels-nan

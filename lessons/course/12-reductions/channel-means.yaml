@@ -27,8 +27,8 @@ rules: [keeps-inputs, no-loops]
 hints:
   - en: One dim remains. Which three disappear?
     zh: 只有一维留下。消失的是哪三维？
-  - en: A reduction takes a tuple of dims, and they need not be neighbours.
-    zh: 归约可以接受由多个维度组成的元组，这些维度不必相邻。
+  - en: The method `mean` takes a tuple of dims, and they need not be neighbours.
+    zh: 方法 `mean` 可以接受由多个维度组成的元组，这些维度不必相邻。
   - en: Take the mean along `(0, 2, 3)`.
     zh: 沿 `(0, 2, 3)` 求均值。
 solution: |

@@ -57,7 +57,7 @@ mistakes:
           return image.reshape(H // k, W // k, k * k).amax(dim=2)
     feedback:
       en: Each of your groups is `k * k` pixels in reading order, a strip and not a square. Split each dim where it stands.
-      zh: 你的每一组都是按阅读顺序连续的 `k * k` 个像素，是长条而不是方块。请把每个维度就地拆开。
+      zh: 你的每一组都是按行优先顺序连续的 `k * k` 个像素，是长条而不是方块。请保持维度顺序，把每一维各拆成两维。
   - misconception: dims-mixed-up
     code: |
       def shrink(image, k):

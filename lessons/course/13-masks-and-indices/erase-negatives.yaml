@@ -46,8 +46,8 @@ mistakes:
   - misconception: indexing-always-views
     code: *bug
     feedback:
-      en: The zeros went into a copy. Reading with a mask makes one, and so does any method without an underscore.
-      zh: 这些 0 写进了副本。用掩码读取会生成副本，不带下划线的 `masked_fill` 也是如此。
+      en: The zeros went into a copy. Reading with a mask makes one, and so do `masked_fill` and `clamp` without their underscore.
+      zh: 这些 0 写进了副本。用掩码读取会生成副本，不带下划线的 `masked_fill` 和 `clamp` 也是如此。
   - misconception: mask-inverted
     code: |
       def erase_negatives(x):

@@ -10,7 +10,7 @@ prompt:
     Write `values_above(x, limit)`. It returns the elements of the table `x` that are greater than
     `limit`, as a 1-D tensor in reading order.
   zh: |
-    编写 `values_above(x, limit)`，按阅读顺序返回表 `x` 中大于 `limit` 的元素，结果是一维张量。
+    编写 `values_above(x, limit)`，按行优先顺序返回表 `x` 中大于 `limit` 的元素，结果是一维张量。
 starter: |
   import torch
 
@@ -40,7 +40,7 @@ explanation:
     The mask says which elements to keep, and indexing copies them out in reading order. If none
     passes, the result has shape `(0,)`.
   zh: |
-    掩码说明要保留哪些元素，索引再按阅读顺序把它们复制出来。如果一个也不满足，结果的形状就是 `(0,)`。
+    掩码说明要保留哪些元素，索引再按行优先顺序把它们复制出来。如果一个也不满足，结果的形状就是 `(0,)`。
 
 mistakes:
   - misconception: mask-is-values

@@ -29,7 +29,7 @@ rules: [keeps-inputs, no-loops]
 
 hints:
   - en: First make a 3-D tensor whose reading order is already right.
-    zh: 先造一个阅读顺序已经正确的三维张量。
+    zh: 先造一个行优先顺序已经正确的三维张量。
   - en: It should count pairs of rows, then the two rows of a pair, then columns.
     zh: 它的三维依次是：第几对行、一对中的哪一行、第几列。
   - en: Stack along dim 1 to get `(H, 2, W)`, and merge the first two dims.

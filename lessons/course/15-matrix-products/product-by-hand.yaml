@@ -33,14 +33,14 @@ hints:
   - en: Line the shapes up so that `k` meets `k`, and `n` and `m` each meet a 1.
     zh: 对齐两个形状，让 `k` 对上 `k`，而 `n` 和 `m` 各自对上 1。
   - en: Multiply `(n, k, 1)` by `(k, m)`, and collapse the middle dim.
-    zh: 用 `(n, k, 1)` 乘以 `(k, m)`，再把中间那一维合并掉。
+    zh: 用 `(n, k, 1)` 乘以 `(k, m)`，再把中间那一维归约掉。
 solution: |
   def product_by_hand(a, b):
       return (a[:, :, None] * b).sum(dim=1)
 explanation:
   en: |
     This is `"ik,kj->ij"` spelt out: line up, multiply, and sum the dropped letter away. A real `@`
-    never stores the `(n, k, m)` tensor, which for sizes of 1,000 would take 4 GB in float32.
+    does not store the `(n, k, m)` tensor, which for sizes of 1,000 would take 4 GB in float32.
   zh: |
     这就是把 `"ik,kj->ij"` 展开来写：对齐、相乘，再把去掉的字母求和消掉。真正的 `@` 不会存下这个 `(n, k, m)` 张量；三个大小都是 1000 时，它用 float32 要占 4 GB。
 

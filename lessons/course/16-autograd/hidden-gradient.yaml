@@ -31,7 +31,7 @@ rules: [keeps-inputs]
 
 hints:
   - en: Is `hidden` a leaf?
-    zh: 想一想，`hidden` 是叶子吗？
+    zh: 想一想，`hidden` 是叶子张量吗？
   - en: Its gradient is worked out and then dropped, unless you ask in time.
     zh: 它的梯度算出来之后就会被丢掉，除非你事先提出要求。
   - en: Call `hidden.retain_grad()` before `backward`.
@@ -45,7 +45,7 @@ solution: |
       return hidden.grad
 explanation:
   en: |
-    `retain_grad()` asks `backward` to keep a copy as it passes. Keeping one for every result would
+    `retain_grad()` asks `backward` to keep a copy as it passes. Keeping one for each result would
     take about as much memory again as the results themselves.
   zh: |
     `retain_grad()` 让 `backward` 在经过时留下一份梯度。如果每个中间结果都留一份，就要再多用差不多同样多的内存。
@@ -55,7 +55,7 @@ mistakes:
     code: *bug
     feedback:
       en: Only leaves keep their gradient, and `hidden` is a result. Ask for it to be kept, before `backward` runs.
-      zh: 只有叶子会保留梯度，而 `hidden` 是运算结果。请在 `backward` 运行之前要求保留它。
+      zh: 只有叶子张量会保留梯度，而 `hidden` 是运算结果。请在 `backward` 运行之前要求保留它。
   - misconception: wrong-gradient
     code: |
       def hidden_gradient(x, weight):

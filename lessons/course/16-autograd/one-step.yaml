@@ -49,14 +49,14 @@ explanation:
     Under `no_grad` the write changes the slots and adds no history, so `w` is still a leaf, ready
     for the next step. An optimiser's `step()` does this for every weight.
   zh: |
-    在 `no_grad` 之下，写入只改变槽位而不添加来历，所以 `w` 仍然是叶子，可以接着走下一步。优化器的 `step()` 对每个权重做的就是这件事。
+    在 `no_grad` 之下，写入只改变槽位而不添加计算历史，所以 `w` 仍然是叶子张量，可以接着走下一步。优化器的 `step()` 对每个权重做的就是这件事。
 
 mistakes:
   - misconception: update-is-recorded
     code: *bug
     feedback:
       en: A leaf that requires a gradient cannot be changed in place while PyTorch records. Pause the recording for the update alone.
-      zh: PyTorch 正在记录时，需要梯度的叶子不能原地修改。请只在更新这一步暂停记录。
+      zh: PyTorch 正在记录时，需要梯度的叶子张量不能原地修改。请只在更新这一步暂停记录。
   - misconception: wrong-sign
     code: |
       def one_step(start, target):

@@ -26,11 +26,11 @@ rules: [no-loops]
 
 hints:
   - en: Make a leaf first, with `x.detach().requires_grad_()`.
-    zh: 先用 `x.detach().requires_grad_()` 得到一个叶子。
+    zh: 先用 `x.detach().requires_grad_()` 得到一个叶子张量。
   - en: To start `backward` you need a single number. Which reduction leaves each element's slope as it is?
     zh: 调用 `backward` 需要单独一个数。哪种归约不会改变各元素的斜率？
   - en: Sum the curve's values, call `backward()`, and return the leaf's `.grad`.
-    zh: 把曲线的各个值求和，调用 `backward()`，再返回叶子的 `.grad`。
+    zh: 把曲线的各个值求和，调用 `backward()`，再返回叶子张量的 `.grad`。
 solution: |
   def slopes(x):
       leaf = x.detach().requires_grad_()

@@ -48,16 +48,16 @@ solution: |
 explanation:
   en: |
     `item()` keeps the value and loses the history, so the loss looks right while its gradient is
-    wrong. Use it for printing, and never on the way to `backward`.
+    wrong. Use it for printing, and not on the way to `backward`.
   zh: |
-    `item()` 保留数值却丢掉来历，所以损失看上去没问题，梯度却是错的。它只适合用来打印，不要用在通往 `backward` 的路上。
+    `item()` 保留数值却丢掉计算历史，所以损失看上去没问题，梯度却是错的。它只适合用来打印，不要用在通往 `backward` 的路上。
 
 mistakes:
   - misconception: item-keeps-graph
     code: *bug
     feedback:
       en: The penalty has left the graph, and counts as a constant. Wrapping it in a new tensor does not bring its history back.
-      zh: 惩罚项已经脱离了计算图，被当成常数。把它重新包成张量也找不回它的来历。
+      zh: 惩罚项已经脱离了计算图，被当成常数。把它重新包成张量也找不回它的计算历史。
   - misconception: item-keeps-graph
     code: |
       def two_losses(weight, target):

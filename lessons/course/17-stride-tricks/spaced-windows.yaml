@@ -47,7 +47,7 @@ explanation:
     Write the index as a sum of `i` and `j` times constants, and the constants are the strides. With
     no third argument, `as_strided` keeps the offset of `x`.
   zh: |
-    把下标写成 `i`、`j` 各乘一个常数再相加，这些常数就是步长。不给第三个参数时，`as_strided` 沿用 `x` 的偏移量。
+    把索引写成 `i`、`j` 各乘一个常数再相加，这些常数就是步长。不给第三个参数时，`as_strided` 沿用 `x` 的偏移量。
 
 mistakes:
   - misconception: strides-from-shape

@@ -9,9 +9,9 @@ title:
 prompt:
   en: |
     `upper_diagonal(x)` should return `x[0, 1], x[1, 2], ...` of a square table as a view. It is
-    right for a new tensor, and reads the wrong elements from a slice. Fix the call to `as_strided`.
+    right for a table typed into `torch.tensor`, and reads the wrong elements from a slice. Fix the call to `as_strided`.
   zh: |
-    `upper_diagonal(x)` 应以视图的形式返回方阵的 `x[0, 1], x[1, 2], ...`。对新建的张量它是对的，对切片却会读错元素。请修好对 `as_strided` 的调用。
+    `upper_diagonal(x)` 应以视图的形式返回方阵的 `x[0, 1], x[1, 2], ...`。对直接用 `torch.tensor` 创建的表，它是对的，对切片却会读错元素。请修好对 `as_strided` 的调用。
 starter: &bug |
   import torch
 

@@ -12,7 +12,7 @@ prompt:
     each pixel. Write `feature_tokens(maps)`. It returns a view of shape `(N, H * W, C)`, with the
     pixels in reading order.
   zh: |
-    卷积输出的 `maps` 是连续的，形状为 `(N, C, H, W)`，而 Transformer 希望每个像素占一行。编写 `feature_tokens(maps)`，返回形状为 `(N, H * W, C)` 的视图，像素按阅读顺序排列。
+    卷积输出的 `maps` 是连续的，形状为 `(N, C, H, W)`，而 Transformer 希望每个像素占一行。编写 `feature_tokens(maps)`，返回形状为 `(N, H * W, C)` 的视图，像素按行优先顺序排列。
 starter: |
   import torch
 

@@ -43,9 +43,9 @@ explanation:
   en: |
     The `expand` is free. The merge has to copy when there are several heads and several copies,
     since no one stride can stand still and then jump. If you keep the four dims, `@` can broadcast
-    over the group for you.
+    over the group for you. That is shorter, but not free: `matmul` makes the same copy inside.
   zh: |
-    `expand` 不花代价。头数和份数都大于 1 时，合并就必须复制，因为没有哪个步长能一会儿原地不动、一会儿向前跳。如果保留四维，`@` 可以替你在组这一维上广播。
+    `expand` 不花代价。头数和份数都大于 1 时，合并就必须复制，因为没有哪个步长能一会儿原地不动、一会儿向前跳。如果保留四维，`@` 可以替你在组这一维上广播。这样写更短，却不是没有代价：`matmul` 内部照样会做这次复制。
 
 mistakes:
   - misconception: repeat-is-numpy

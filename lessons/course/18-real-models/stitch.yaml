@@ -12,7 +12,7 @@ prompt:
     tiles in each row of the picture. Write `stitch(tiles, across)`, which returns the whole
     `(C, H, W)` picture.
   zh: |
-    图像模型生成了形状为 `(count, C, p, p)` 的 `tiles`，各小块按阅读顺序排列，图片的每一行有 `across` 块。编写 `stitch(tiles, across)`，返回完整的 `(C, H, W)` 图片。
+    图像模型生成了形状为 `(count, C, p, p)` 的 `tiles`，各小块按行优先顺序排列，图片的每一行有 `across` 块。编写 `stitch(tiles, across)`，返回完整的 `(C, H, W)` 图片。
 starter: |
   import torch
 

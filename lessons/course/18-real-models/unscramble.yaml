@@ -29,7 +29,7 @@ rules: [keeps-inputs, no-loops]
 
 hints:
   - en: A reshape loses nothing. The numbers are still in the photo's reading order.
-    zh: 用 `reshape` 不会丢失任何东西，这些数字仍然保持着照片的阅读顺序。
+    zh: 用 `reshape` 不会丢失任何东西，这些数字仍然保持着照片的行优先顺序。
   - en: Undo the mistake first, with the same kind of operation that made it.
     zh: 先撤销那个错误：它是用哪种操作造成的，就用哪种操作撤销。
   - en: Reshape to `(H, W, 3)`, and then permute.

@@ -46,7 +46,16 @@ _MEASURE = """() => {
       .map((node) => node.textContent),
   ];
   const label = (pattern) => smallest(".tt-labels text", pattern);
+  // Every piece of text on the screen, but for the scripts of a formula and the pointer's tools.
+  const lettered = all(".talk-slide *, .talk-footer *").filter((node) =>
+    [...node.childNodes].some((child) => child.nodeType === 3 && child.data.trim()) &&
+    node.checkVisibility({ opacityProperty: true }) && !node.closest("math, .tt-spoken"));
+  const small = lettered.map((node) => [parseFloat(getComputedStyle(node).fontSize),
+    node.closest("[class]").getAttribute("class"), node.textContent]).filter(([size]) => size);
   return {
+    least: small.sort((a, b) => a[0] - b[0])[0],
+    small: small.filter(([size]) => size < 23.5),
+    labels: small[0][0],
     place: `#${Number(slide.dataset.slide) + 1}.${Number(slide.dataset.beat) + 1}`,
     kind: slide.dataset.kind,
     remarking: all(".talk-remark").length > 0,
@@ -59,7 +68,7 @@ _MEASURE = """() => {
   };
 }"""
 
-KINDS = ("prose", "code", "values", "shapes", "indices")
+KINDS = ("prose", "code", "values", "shapes", "indices", "labels")
 
 
 # In one call, so that the browser lays out every beat but paints none.

@@ -2,16 +2,21 @@
 
 import re
 from functools import lru_cache
-from html import escape
-from typing import Literal
+from html import escape, unescape
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 from markdown_it import MarkdownIt
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from tensor_tutor.tutor.authored import ImageError, embedded, is_remote, without_comments
 from tensor_tutor.tutor.i18n import current_language
 from tensor_tutor.visual.formulas import formulas
+
+if TYPE_CHECKING:
+    from tensor_tutor.tutor.exercises import Exercise
 
 Mood = Literal["right", "wrong", "warning", "plain"]
 
@@ -25,15 +30,32 @@ def highlighted(source: str, language: str = "python", _options: str = "") -> st
 READER = MarkdownIt("commonmark", {"html": False, "highlight": highlighted})
 READER.enable("table").use(formulas)
 
+_IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"[^>]*>')
+
+
+def markdown(text: str, folder: Path | None = None) -> str:
+    """For what authors write. Images in `folder` go into the page itself; others are described."""
+
+    def shown(image: re.Match[str]) -> str:
+        address, description = unescape(image[1]), image[2]
+        if folder is None or is_remote(address):
+            return f"<em>[{description or image[1]}]</em>"
+        try:
+            source = escape(embedded(address, folder))
+        except ImageError as error:
+            return f"<em>[{description}]</em> {_with_code(str(error))}"
+        return f'<img class="page-image" src="{source}" alt="{description}">'
+
+    return _IMAGE.sub(shown, _rendered(text))
+
 
 @lru_cache(maxsize=4096)
-def markdown(text: str) -> str:
-    """For what authors write."""
-    return str(READER.render(text))
+def _rendered(text: str) -> str:
+    return str(READER.render(without_comments(text)))
 
 
 def inline_markdown(text: str) -> str:
-    return str(READER.renderInline(text))
+    return str(READER.renderInline(without_comments(text)))
 
 
 def code(source: str) -> str:
@@ -42,8 +64,22 @@ def code(source: str) -> str:
 
 def sentences(text: str) -> str:
     """For messages that may quote a learner: only `backticks` and blank lines mean anything."""
-    marked = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
+    marked = _with_code(text)
     return "".join(f"<p>{paragraph}</p>" for paragraph in re.split(r"\n{2,}", marked.strip()))
+
+
+def _with_code(text: str) -> str:
+    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
+
+
+def feedback(text: str, exercise: "Exercise | None") -> str:
+    """`sentences`, but what the exercise's author says of a known mistake is Markdown."""
+    for mistake in exercise.mistakes if exercise else ():
+        before, said, after = f"\n\n{text}\n\n".partition(f"\n\n{mistake.feedback}\n\n")
+        if exercise and said:
+            above, below = (sentences(part) if part.strip() else "" for part in (before, after))
+            return above + markdown(mistake.feedback, exercise.path.parent) + below
+    return sentences(text)
 
 
 def prose(html: str, style: str = "") -> str:

@@ -7,16 +7,17 @@ compress it ourselves, because a plain file server compresses nothing.
 import gzip
 import io
 import json
+import os
 import re
 import tarfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from urllib.parse import unquote
 from zipfile import ZipFile
 
 from tensor_tutor.hosts.site.browser import course_file
 from tensor_tutor.hosts.site.downloads import PINS
 from tensor_tutor.lessons.catalog import Course
+from tensor_tutor.lessons.catalog.proofs import images_of
 from tensor_tutor.tutor.i18n import CATALOGUES, compiled
 from tensor_tutor.tutor.runner import Limits
 
@@ -34,7 +35,6 @@ _UNUSED = re.compile(
     r"|^pygments/lexers/(?!(__init__|_mapping|python|css|_css_builtins|javascript)\.py)"
 )
 _NOT_SHIPPED = re.compile(r"(^|/)(__pycache__|\.)|^lessons/course/|\.po$")
-_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
 
 
 def make_packs(downloads: Mapping[str, Path], course: Course, limits: Limits) -> Files:
@@ -99,15 +99,11 @@ def _in_package(path: Path) -> str:
 
 def _images(course: Course) -> Iterator[tuple[str, bytes]]:
     """Only those that the lesson names. Whatever else is in a teacher's folder stays private."""
-    for folder, there in course_file.folders_of(course).items():
-        texts = (path for path in folder.iterdir() if path.suffix.lower() in (".md", ".yaml"))
-        said = unquote("".join(path.read_text("utf-8", "replace") for path in texts))
-        for path in folder.rglob("*"):
-            name = path.relative_to(folder).as_posix()
-            is_inside = path.is_file() and path.resolve().is_relative_to(folder.resolve())
-            is_named = re.search(rf"[(<\s/]{re.escape(name)}", said)
-            if path.suffix.lower() in _IMAGES and is_inside and is_named:
-                yield f"{there}/{name}", path.read_bytes()
+    folders = course_file.folders_of(course)
+    for lesson in course.lessons:
+        for path in images_of(lesson):
+            name = Path(os.path.relpath(path, lesson.folder)).as_posix()
+            yield f"{folders[lesson.folder]}/{name}", path.read_bytes()
 
 
 def _packed(files: Files) -> bytes:

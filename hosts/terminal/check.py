@@ -77,6 +77,6 @@ def _with_helpers(source: Source, file: str) -> str:
 
 def _find(name: str, courses: Sequence[Path]) -> Exercise:
     try:
-        return find_exercise(name, lambda: load_course(*courses))
+        return find_exercise(name, lambda: load_course(*courses, arranged=False))
     except NoSuchExercise as error:
         raise terminal.WrongCall(str(error)) from error

@@ -8,6 +8,7 @@ from pathlib import Path
 from tensor_tutor.hosts.terminal import terminal
 from tensor_tutor.lessons.catalog import Lesson, load_course, verify_lesson
 from tensor_tutor.lessons.catalog.absolutes import unclaimed
+from tensor_tutor.lessons.catalog.arrangement import course_file
 from tensor_tutor.lessons.catalog.course import (
     BUILT_IN,
     TEMPLATE,
@@ -15,6 +16,7 @@ from tensor_tutor.lessons.catalog.course import (
     load_folder,
     load_myths,
 )
+from tensor_tutor.lessons.catalog.proofs import proofread
 from tensor_tutor.tutor.exercises import Exercise, example, verify
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.runner import BackendChoice, PoolRunner, Runner
@@ -24,13 +26,18 @@ def list_lessons(courses: Sequence[Path], *, as_json: bool) -> int:
     course = load_course(*courses)
     if as_json:
         lessons = [_entry(lesson) for lesson in course.lessons]
-        terminal.print_json({"version": 1, "lessons": lessons, "faults": list(course.faults)})
+        rest = {"hidden": list(course.hidden), "faults": list(course.faults)}
+        terminal.print_json({"version": 1, "lessons": lessons, **rest})
     else:
         for number, lesson in enumerate(course.lessons, start=1):
             print(f"{number:2}  {lesson.id}: {lesson.text.title} ({', '.join(lesson.languages)})")
             print(f"    {_tally([lesson])}")
             if lesson.exercises:
                 print("    " + ", ".join(exercise.id for exercise in lesson.exercises))
+        if course.hidden:
+            print(_("Hidden: {ids}").format(ids=", ".join(course.hidden)))
+        for advice in course.advice:
+            print(advice)
     for fault in course.faults:
         terminal.say(_("Left out of the course: {fault}").format(fault=fault), "red")
     return terminal.WRONG_CALL if course.faults else terminal.SUCCESS
@@ -50,15 +57,16 @@ def verify_folder(folder: Path | None, backend: BackendChoice) -> int:
     with PoolRunner() as runner, ThreadPoolExecutor(runner.limits.workers) as pool:
         runner.warm_up(backend)
         course = load_folder(folder or BUILT_IN)
-        if not lesson_folders(folder or BUILT_IN):
+        if folder and not lesson_folders(folder) and not course_file(folder):
             raise terminal.WrongCall(course.faults[0])
         terminal.require_that_it_ran(runner.run("", backend=backend))
-        for fault in course.faults:
-            print(fault)
+        for line in (*course.faults, *course.advice):
+            print(line)
         count = len(course.faults)
         lessons = course.lessons if folder else (*course.lessons, load_myths())
         for lesson in lessons:
-            faults = _faults_of(lesson, runner, backend, pool)
+            faults = proofread(lesson, () if lesson.id in course.hidden else course.hidden)
+            faults += _faults_of(lesson, runner, backend, pool)
             count += len(faults)
             sound = _("{lesson}: no fault").format(lesson=lesson.id)
             print("\n".join(faults) or sound, flush=True)

@@ -26,6 +26,8 @@ def find_talk(name: str, courses: Sequence[Path]) -> Path:
     if path.is_file():
         return path
     course = load_course(*courses)
+    if name in course.hidden:
+        course = load_course(*courses, arranged=False)
     if lesson := course.lesson(name):
         return lesson.original.path.parent
     if path.is_dir():

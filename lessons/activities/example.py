@@ -16,7 +16,8 @@ class OpenExample(Request, tag="example"):
     backend: BackendChoice = "auto"
 
     def reply(self, visit: Visit) -> Json:
-        _lesson, block = figure_named(visit, self.key)
+        lesson, block = figure_named(visit, self.key)
+        caption = block.caption if isinstance(block, Example) else ""
         code = block.code
         # Only the engine has the pretend GPU.
         is_fixed = simulates_gpu(code.source)
@@ -26,7 +27,7 @@ class OpenExample(Request, tag="example"):
             "key": self.key,
             "source": code.source,
             "draft": draft_at(visit, self.key, code.source),
-            "caption": markup.markdown(block.caption) if isinstance(block, Example) else "",
+            "caption": markup.markdown(caption, lesson.folder),
             "picture": course_picture(visit, trace, code.first_step(trace)),
             "asImage": code.image,
             "fixedBackend": "engine" if is_fixed else None,

@@ -104,11 +104,13 @@ def task_of(visit: Visit, exercise: Exercise, place: str) -> Json:
 
 def prompt_of(exercise: Exercise) -> str:
     rules = "".join(f"<li>{markup.inline_markdown(rule)}</li>" for rule in exercise.requirements)
-    return markup.markdown(exercise.prompt) + (rules and f'<ul class="page-rules">{rules}</ul>')
+    prompt = markup.markdown(exercise.prompt, exercise.path.parent)
+    return prompt + (rules and f'<ul class="page-rules">{rules}</ul>')
 
 
 def solution_of(exercise: Exercise) -> str:
-    solution = markup.code(exercise.solution) + markup.markdown(exercise.explanation)
+    why = markup.markdown(exercise.explanation, exercise.path.parent)
+    solution = markup.code(exercise.solution) + why
     return markup.prose(markup.eyebrow(_("One solution")) + solution, "page-help")
 
 
@@ -116,8 +118,8 @@ def wrong_call(verdict: Verdict) -> Json | None:
     return call_picture(verdict.counterexample, _("The call that went wrong: `{call}`"))
 
 
-def verdict_notice(verdict: Verdict, above: str = "") -> str:
-    feedback = markup.sentences(verdict.feedback)
+def verdict_notice(exercise: Exercise, verdict: Verdict, above: str = "") -> str:
+    feedback = markup.feedback(verdict.feedback, exercise)
     if verdict.passed:
         return markup.notice("right", _("Solved"), feedback)
     if verdict.status == "unchecked":
@@ -146,7 +148,8 @@ def _help(visit: Visit, exercise: Exercise, record: ExerciseRecord) -> Json:
     html, offers = "", {}
     for number, hint in enumerate(exercise.hints[: record.hints], start=1):
         title = _("Hint {number} of {count}").format(number=number, count=len(exercise.hints))
-        html += markup.prose(markup.eyebrow(title) + markup.markdown(hint), "page-help")
+        said = markup.markdown(hint, exercise.path.parent)
+        html += markup.prose(markup.eyebrow(title) + said, "page-help")
     if record.passed or record.solution_shown:
         return {"html": html + solution_of(exercise), "offers": {}}
     if record.hints < len(exercise.hints):

@@ -26,6 +26,7 @@ from tensor_tutor.tutor.practice.results import UnanswerableError, find_result
 from tensor_tutor.visual import markup
 from tensor_tutor.visual.answer_form import answer_form
 from tensor_tutor.visual.reports.document import pill
+from tensor_tutor.visual.reports.feedback import said_of
 from tensor_tutor.visual.reports.receipts import attempts_left, last_receipt
 
 
@@ -163,7 +164,7 @@ def _marked(homework: hand_in.HandIn, student: Student, item: Item) -> Json:
             right = markup.prose(told, "page-help")
     else:
         asked, right = markup.prose(prompt_of(item.exercise)), solution_of(item.exercise)
-    says = markup.sentences("\n\n".join([mark.verdict.feedback, *deductions(mark)]))
+    says = said_of(mark)
     given = markup.code(mark.answer) if mark.answer else ""
     said = markup.prose(f'{given}<div class="hw hw-says hw-{mark.outcome}">{says}</div>')
     return {

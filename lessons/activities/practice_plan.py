@@ -34,7 +34,10 @@ class PracticePlan:
         self.practised = [answer for answer in answers if _KEY.fullmatch(answer.question)]
         self.attempted = [answer for answer in self.practised if answer.answer != SKIPPED]
         dated = sorted(self._evidence(), key=lambda pair: pair[0])
-        self._history = [evidence for _moment, evidence in dated if evidence.topic in TOPICS]
+        shown = {id: topic for id, topic in TOPICS.items() if topic.lesson not in course.hidden}
+        # A course may hide every lesson that has a topic.
+        self._topics = shown or TOPICS
+        self._history = [evidence for _moment, evidence in dated if evidence.topic in self._topics]
 
     @property
     def unsettled(self) -> dict[str, int]:
@@ -51,7 +54,7 @@ class PracticePlan:
     def next_question(self, lesson: str = "") -> PracticeQuestion:
         """It stays the same until it is answered. `lesson` keeps to that lesson's topics."""
         keys = [answer.question for answer in self.practised]
-        among = [topic.id for topic in TOPICS.values() if topic.lesson == lesson]
+        among = [topic.id for topic in self._topics.values() if topic.lesson == lesson]
         last = _topic_of(keys[-1]) if keys else None
         seed = f"{self._learner}/{len(keys)}"
         topic = next_topic(self._history, among or self._topics_met(), seed, after=last)
@@ -66,13 +69,13 @@ class PracticePlan:
         """Those of the lessons begun, and any got wrong; with nothing begun, all of them."""
         begun = {lesson.id for lesson in self._course.lessons if self._has_begun(lesson)}
         if not begun:
-            return list(TOPICS)
+            return list(self._topics)
         met = [topic.id for topic in TOPICS.values() if topic.lesson in begun]
         # Some lessons have few topics or none. The course's first ones then make up the number.
         order = [lesson.id for lesson in self._course.lessons]
         earliest = (one.id for id in order for one in TOPICS.values() if one.lesson == id)
         enough = list(dict.fromkeys([*met, *earliest]))[: max(len(met), _FEWEST_TOPICS)]
-        return list(dict.fromkeys([*enough, *self.unsettled])) or list(TOPICS)
+        return list(dict.fromkeys([*enough, *self.unsettled])) or list(self._topics)
 
     def _has_begun(self, lesson: Lesson) -> bool:
         exercises = {exercise.id for exercise in lesson.exercises}

@@ -27,12 +27,12 @@ class Predict(Request, tag="predict"):
         lesson, prediction = figure_named(visit, self.key)
         if not isinstance(prediction, Prediction):
             raise gone()
-        explanation = markup.markdown(prediction.explanation)
+        explanation = markup.markdown(prediction.explanation, lesson.folder)
         posed = pose(visit, self.key, prediction, explanation, self.answer)
         return posed | {
             "question": _wording(lesson, prediction),
             "example": OpenExample(key=self.key).reply(visit) if posed["answered"] else None,
-            "sequel": "".join(map(text_html, _sequel(lesson, prediction))),
+            "sequel": "".join(text_html(lesson, block) for block in _sequel(lesson, prediction)),
         }
 
 
@@ -56,8 +56,8 @@ def pose(visit: Visit, key: str, question: Asked, explanation: str, typed: str |
     return {"key": key, "form": None, "verdict": verdict, "answered": True}
 
 
-def text_html(block: Prose | Aside) -> str:
-    html = markup.markdown(block.markdown)
+def text_html(lesson: Lesson, block: Prose | Aside) -> str:
+    html = markup.markdown(block.markdown, lesson.folder)
     if isinstance(block, Prose):
         return markup.prose(html)
     title = markup.eyebrow(_(ASIDE_TITLES[block.tone]))
@@ -74,7 +74,7 @@ def _judge(kind: Kind, typed: str, result: Result) -> bool:
 
 def _wording(lesson: Lesson, prediction: Prediction) -> str:
     """A myth's code is the proof, so it waits for the answer."""
-    question = markup.markdown(prediction.question)
+    question = markup.markdown(prediction.question, lesson.folder)
     if lesson is not load_myths():
         asked = markup.prose(markup.eyebrow(_("Predict")) + question, "page-question")
         return asked + markup.prose(markup.code(prediction.source))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from tensor_tutor.lessons.activities.practice import lesson_link
 from tensor_tutor.lessons.activities.prediction import SKIPPED
-from tensor_tutor.lessons.activities.visit import Json, Request, Visit
+from tensor_tutor.lessons.activities.visit import Json, Refused, Request, Visit
 from tensor_tutor.lessons.catalog.course import load_myths
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.store import PredictionRecord
@@ -27,6 +27,8 @@ class OpenPuzzles(Request, tag="puzzles"):
     def reply(self, visit: Visit) -> Json:
         course, progress = visit.course, visit.progress()
         ids = [puzzle.id for puzzle in course.puzzles]
+        if not ids:
+            raise Refused("", _("The lessons of this course have no puzzles."), "plain")
         done = {id: "right" for id in ids if progress.exercise(id).passed}
         track = _track(ids, done, self.id)
         number = ids.index(track["id"])

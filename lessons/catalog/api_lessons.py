@@ -4,7 +4,8 @@ import builtins
 import re
 from collections import Counter
 
-from tensor_tutor.lessons.catalog import Aside, Course, Example, Lesson, Prediction, Prose
+from tensor_tutor.lessons.catalog import Course, Lesson
+from tensor_tutor.lessons.catalog.model import markdown_in
 from tensor_tutor.tutor.reference.entries import entries
 
 # Alone in backticks, these are more often a type, a parameter or a field than a method.
@@ -52,13 +53,5 @@ def _members(code: str) -> list[str]:
 
 
 def _words(lesson: Lesson) -> str:
-    words = []
-    for block in lesson.original.blocks:
-        match block:
-            case Prose() | Aside():
-                words.append(block.markdown)
-            case Example():
-                words.append(block.caption)
-            case Prediction():
-                words += [block.question, block.explanation]
-    return "\n".join(words)
+    blocks = lesson.original.blocks
+    return "\n".join(text for block in blocks for text in markdown_in(block).values())

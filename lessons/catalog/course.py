@@ -1,13 +1,15 @@
 """Finds the lessons in course folders."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import get_args
 
+from tensor_tutor.lessons.catalog.arrangement import course_file, read_arrangement
 from tensor_tutor.lessons.catalog.model import ExerciseSlot, Lesson, LessonError, LessonText
 from tensor_tutor.lessons.catalog.parser import ID, parse_lesson
+from tensor_tutor.lessons.catalog.references import renumbered, unmet_prerequisites
 from tensor_tutor.tutor.exercises import Exercise, ExerciseError, load_exercises
 from tensor_tutor.tutor.exercises.model import Difficulty
 from tensor_tutor.tutor.i18n import SOURCE_LANGUAGE, _
@@ -32,6 +34,10 @@ class Course:
     lessons: tuple[Lesson, ...]
     faults: tuple[str, ...] = ()
     """One `file:line: cause` for each lesson that was left out."""
+    hidden: tuple[str, ...] = ()
+    """The ids of the lessons that a course file leaves out. Progress in them stays stored."""
+    advice: tuple[str, ...] = ()
+    """For the teacher: what the order that they chose may cost a learner."""
 
     @property
     def exercises(self) -> tuple[Exercise, ...]:
@@ -56,19 +62,54 @@ class Course:
         return next((exercise for exercise in self.exercises if exercise.id == id), None)
 
 
-def load_course(*extra_folders: Path) -> Course:
-    """The built-in lessons, then those of each extra folder. A faulty lesson stops no other."""
-    course = Course(())
-    for root in {folder.resolve(): folder for folder in (BUILT_IN, *extra_folders)}.values():
-        added = _read_folder(root, course)
-        course = Course(course.lessons + added.lessons, course.faults + added.faults)
-    return course
+def load_course(*extra_folders: Path, arranged: bool = True) -> Course:
+    """The built-in lessons, then those of each extra folder. A faulty lesson stops no other.
+
+    If `arranged`, a folder's course file then chooses and orders them.
+    """
+    built_in = whole = _read_folder(BUILT_IN, Course(()))
+    order = usual = [lesson.id for lesson in built_in.lessons]
+    for root in {folder.resolve(): folder for folder in extra_folders}.values():
+        if root.resolve() == BUILT_IN.resolve():
+            continue
+        added = _read_folder(root, whole)
+        whole = Course(whole.lessons + added.lessons, whole.faults + added.faults)
+        offered = order + [lesson.id for lesson in added.lessons]
+        try:
+            order = _arranged(root, offered, usual, whole) if arranged else offered
+        except (LessonError, ExerciseError) as error:
+            # The file may have been meant to hide some of this folder's lessons, so none is shown.
+            whole = replace(whole, faults=(*whole.faults, str(error)))
+    lessons = {lesson.id: lesson for lesson in whole.lessons}
+    if order[: len(usual)] != usual:
+        lessons |= {one.id: renumbered(one, built_in.lessons, order) for one in built_in.lessons}
+    return Course(
+        tuple(lessons[id] for id in order),
+        whole.faults,
+        hidden=tuple(id for id in lessons if id not in order),
+        advice=tuple(unmet_prerequisites(built_in.lessons, order)) if extra_folders else (),
+    )
 
 
 def load_folder(root: Path) -> Course:
-    """Only what `root` adds to the built-in course, or the part of that course which it is."""
-    is_built_in = root.resolve().is_relative_to(BUILT_IN.resolve())
-    return _read_folder(root, Course(()) if is_built_in else load_course())
+    """Only what `root` adds to the built-in course, hidden or not, or the part of it that it is."""
+    if root.resolve().is_relative_to(BUILT_IN.resolve()):
+        return _read_folder(root, Course(()))
+    own = _read_folder(root, load_course())
+    return replace(load_course(root), lessons=own.lessons) if course_file(root) else own
+
+
+def _arranged(root: Path, ids: list[str], built_in: list[str], whole: Course) -> list[str]:
+    file = course_file(root)
+    if file is None:
+        return ids
+    read = [lesson.id for lesson in whole.lessons]
+    # A lesson that could not be read has been reported, and is no fault of this file.
+    written = (folder.name.partition("-")[2] for folder in lesson_folders(root))
+    order = read_arrangement(file, [*read, *written]).applied(ids, built_in)
+    if not (order := [id for id in order if id in read]):
+        raise LessonError(file, 1, _("This leaves no lesson to show."))
+    return order
 
 
 def lesson_folders(root: Path) -> list[Path]:
@@ -81,7 +122,7 @@ def _read_folder(root: Path, earlier: Course) -> Course:
     lessons: list[Lesson] = []
     faults: list[str] = []
     folders = lesson_folders(root)
-    if not folders:
+    if not folders and not course_file(root):
         cause = _("There are no lesson folders here, such as 01-my-topic with an en.md.")
         faults.append(f"{root}: {cause}")
     for folder in folders:

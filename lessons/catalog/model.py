@@ -99,6 +99,12 @@ class Claim:
 Block = Prose | Aside | Example | Prediction | ExerciseSlot
 
 
+def markdown_in(block: Block) -> dict[str, str]:
+    """By the name of its field."""
+    names = ("markdown", "caption", "question", "explanation")
+    return {name: getattr(block, name) for name in names if hasattr(block, name)}
+
+
 @dataclass(frozen=True)
 class LessonText:
     """A lesson in one language."""
@@ -126,6 +132,10 @@ class Lesson:
     @property
     def original(self) -> LessonText:
         return next(iter(self.texts.values()))
+
+    @property
+    def folder(self) -> Path:
+        return self.original.path.parent
 
     @property
     def text(self) -> LessonText:

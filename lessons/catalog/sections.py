@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tensor_tutor.lessons.catalog.model import LessonError
+from tensor_tutor.tutor.authored import unclosed_comment, without_comments
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.source import SourceError
 from tensor_tutor.tutor.source.decoding import decode
 
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})([^`]*)")
 _WITH_PROGRAM = ("example", "predict", "claim")
+_FIELD = re.compile(r"[a-z][\w-]*:", re.ASCII)
 _LARGEST_FILE = 1_000_000
 
 
@@ -39,9 +41,16 @@ class Section:
 
 def read_sections(path: Path, *, needs_header: bool = True) -> tuple[str, list[Section]]:
     """The YAML at the top of the file, and all that follows it."""
-    lines = _read(path).split("\n")
+    text = _read(path)
+    if opened := unclosed_comment(text):
+        raise LessonError(path, opened, _("This comment has no closing `-->`."))
+    lines = without_comments(text).split("\n")
     rules = [number for number, line in enumerate(lines) if line.rstrip() == "---"]
-    if len(rules) < 2 or any(line.strip() for line in lines[: rules[0]]):
+    has_header = len(rules) >= 2 and not any(line.strip() for line in lines[: rules[0]])
+    # A talk may open with a rule, and what follows is then its first slide.
+    if has_header and not needs_header:
+        has_header = any(map(_FIELD.match, lines[rules[0] : rules[1]]))
+    if not has_header:
         if not needs_header:
             return "", _cut(path, enumerate(lines, start=1))
         raise LessonError(path, 1, _("A lesson starts with a header between two `---` lines."))

@@ -48,6 +48,8 @@ class Home:
         about = _("Things that tutorials say. Which of them survive a run?")
         judging = _track("myths", myths.text.title, about, tally)
 
+        if not puzzles:
+            return [practice, judging]
         solved = sum(self._progress.exercise(puzzle.id).passed for puzzle in puzzles)
         tally = _("Solved: {solved} of {count}").format(solved=solved, count=len(puzzles))
         about = _("Reach a target with nothing but shapes and strides.")

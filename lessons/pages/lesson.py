@@ -42,7 +42,7 @@ def body(lesson: Lesson, progress: Progress) -> Iterator[str | Card]:
     for block, _sequel in with_sequels(lesson.text.blocks):
         match block:
             case Prose() | Aside():
-                yield text_html(block)
+                yield text_html(lesson, block)
             case Example():
                 yield Card(lesson.key(block), OpenExample(key=lesson.key(block)))
             case Prediction():

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from typing import Protocol
 
 from tensor_tutor.lessons.activities.report import advice_on, first_step_to_show
 from tensor_tutor.lessons.catalog import (
     Aside,
+    Code,
     Example,
     ExerciseSlot,
     Lesson,
@@ -21,7 +25,9 @@ from tensor_tutor.lessons.catalog import (
 from tensor_tutor.lessons.catalog.model import ASIDE_TITLES
 from tensor_tutor.lessons.catalog.parser import parse_talk
 from tensor_tutor.lessons.talks import prose
+from tensor_tutor.lessons.talks.context import Context, lacks_a_name
 from tensor_tutor.lessons.talks.slides import Deck, Figure, Opening, Question, Slide, Text
+from tensor_tutor.tutor.authored import without_comments
 from tensor_tutor.tutor.exercises import Exercise, ExerciseError, load_exercise
 from tensor_tutor.tutor.exercises.reader import exercise_file
 from tensor_tutor.tutor.explain import notes
@@ -45,7 +51,7 @@ class RunFile(Protocol):
 
 
 def deck_of_lesson(lesson: Lesson, run: Run) -> Deck:
-    return _Builder(lesson.text, run, lesson.exercise, run_fences=False).deck()
+    return _Builder(lesson.text, run, lesson.exercise, is_talk=False).deck()
 
 
 def deck_of_trace(trace: Trace, title: str, first: int = 0) -> Deck:
@@ -90,7 +96,7 @@ def _deck_of_markdown(path: Path, run: Run) -> Deck:
     def exercise(id: str) -> Exercise:
         return load_exercise(exercise_file(path.parent, id))
 
-    return _Builder(text, run, exercise, run_fences=not is_lesson).deck()
+    return _Builder(text, run, exercise, is_talk=not is_lesson).deck()
 
 
 def _figure_with_advice(trace: Trace, first: int) -> Figure:
@@ -118,15 +124,15 @@ def _failed_cells(trace: Trace) -> Iterator[Text]:
 
 
 class _Builder:
-    """Walks through a text, and remembers its latest heading and the code of its fences."""
+    """Walks through a text, and remembers its latest heading and, in a talk, its code."""
 
     def __init__(
-        self, text: LessonText, run: Run, exercise: Callable[[str], Exercise], *, run_fences: bool
+        self, text: LessonText, run: Run, exercise: Callable[[str], Exercise], *, is_talk: bool
     ) -> None:
-        self._text, self._run, self._exercise = text, run, exercise
-        self._run_fences = run_fences
+        self._text, self._run, self._exercise = text, cache(run), exercise
+        self._is_talk = is_talk
+        self._context = Context(self._run)
         self._heading = ""
-        self._fences: list[str] = []
 
     def deck(self) -> Deck:
         slides: list[Slide] = [Opening(self._text.title, markup.inline_markdown(self._text.goal))]
@@ -139,56 +145,75 @@ class _Builder:
                         escape(_(ASIDE_TITLES[block.tone])), block.markdown, block.tone
                     )
                 case Example():
-                    slides.append(self._figure(block, block.caption))
+                    code = self._context.completed(block.code) if self._is_talk else block.code
+                    slides.append(self._figure(code, block.caption))
                 case Prediction():
-                    slides += [self._question(block), self._figure(block, block.explanation)]
+                    asked = self._in_context(block) if self._is_talk else block
+                    slides += [self._question(asked), self._figure(asked.code, asked.explanation)]
                 case ExerciseSlot():
-                    exercise = self._exercise(block.id)
-                    title = _("Exercise: {title}").format(title=exercise.title)
-                    slides += self._box(markup.inline_markdown(title), exercise.prompt, "exercise")
+                    slides += self._task(self._exercise(block.id))
         return Deck(self._text.title, tuple(slides))
 
     def _prose(self, markdown: str) -> Iterator[Slide]:
-        for piece in prose.cut(markdown, run_fences=self._run_fences):
+        pieces = list(prose.cut(markdown, run_fences=self._is_talk))
+        for piece, following in pairwise([*pieces, None]):
             match piece:
                 case prose.Heading():
                     self._heading = markup.inline_markdown(piece.markdown)
+                    if self._heading and not isinstance(following, prose.Page):
+                        yield Text(self._heading, ())
                 case prose.Page():
                     yield Text(self._heading, tuple(map(self._html, piece.ideas)))
                 case prose.CodeBlock():
                     yield self._fence(repair(piece.source).text.rstrip())
 
     def _box(self, heading: str, markdown: str, tone: str) -> Iterator[Text]:
-        for piece in prose.cut(markdown):
-            if isinstance(piece, prose.Page):
-                yield Text(heading, tuple(map(self._html, piece.ideas)), tone)
+        """A heading inside it leads the slide that follows."""
+        lead: list[str] = []
+        for piece in prose.cut(without_comments(markdown)):
+            if isinstance(piece, prose.Heading):
+                lead.append(f"### {piece.markdown}")
+            elif isinstance(piece, prose.Page):
+                yield Text(heading, tuple(map(self._html, (*lead, *piece.ideas))), tone)
+                lead = []
+        if lead:
+            yield Text(heading, tuple(map(self._html, lead)), tone)
+
+    def _task(self, exercise: Exercise) -> Iterator[Text]:
+        title = markup.inline_markdown(_("Exercise: {title}").format(title=exercise.title))
+        faulty = exercise.starter.removeprefix("import torch\n").strip("\n")
+        # Beside the code, a second blank line is not worth smaller type.
+        listing = markup.code(re.sub(r"\n{3,}", "\n\n", faulty)) if exercise.kind == "fix" else ""
+        for slide in self._box(title, exercise.prompt, "exercise"):
+            yield replace(slide, listing=listing)
 
     def _html(self, markdown: str) -> str:
-        return prose.html_of(markdown, self._text.path.parent)
+        return markup.markdown(markdown, self._text.path.parent)
 
-    def _figure(self, block: Example | Prediction, note: str) -> Figure:
-        trace = self._run(block.code.source)
-        return Figure(trace, block.code.first_step(trace), self._html(note), block.code.image)
+    def _figure(self, code: Code, note: str) -> Figure:
+        trace = self._run(code.source)
+        return Figure(trace, code.first_step(trace), self._html(note), code.image)
+
+    def _in_context(self, prediction: Prediction) -> Prediction:
+        is_about_running = prediction.kind == "truth" and prediction.subject in ("runs", "fails")
+        subject = "" if is_about_running else f"({prediction.subject})"
+        code = self._context.completed(prediction.code, subject)
+        return replace(prediction, code=code)
 
     def _question(self, prediction: Prediction) -> Question:
+        trace = self._run(prediction.source)
         try:
-            return Question(prediction, find_result(prediction, self._run))
+            # "It fails" would be marked as the answer, where the author only forgot a line.
+            if trace.error and lacks_a_name(trace) and not prediction.code.fails:
+                raise UnanswerableError(f"{trace.error.type}: {trace.error.message}")
+            result = find_result(prediction, self._run)
         except UnanswerableError as reason:
             cause = _("This question cannot be run: {reason}").format(reason=reason)
             raise DeckError(f"{self._text.path}:{prediction.line}: {cause}") from reason
+        return Question(prediction, result, self._html(prediction.question))
 
     def _fence(self, code: str) -> Figure:
-        """A fence stands alone, unless it needs a name from those before it."""
-        trace = self._run(_with_torch([code]))
-        if self._fences and trace.error and trace.error.type == "NameError":
-            trace = self._run(_with_torch([*self._fences, code]))
-        if trace.error is None:
-            self._fences.append(code)
+        trace = self._run(self._context.program(code))
         above = trace.source.count("\n") - code.count("\n")
         own = (number for number, step in enumerate(trace.steps) if step.span.line > above)
         return _figure_with_advice(trace, next(own, -1))
-
-
-def _with_torch(fences: list[str]) -> str:
-    source = "\n".join(fences)
-    return source if "import torch" in source.splitlines() else f"import torch\n{source}"

@@ -1,14 +1,10 @@
 """Cuts Markdown into ideas, and gathers ideas into slides that need no scrolling."""
 
-import base64
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from html import unescape
 from math import ceil
-from pathlib import Path
 from unicodedata import east_asian_width
-from urllib.parse import unquote
 
 from markdown_it.tree import SyntaxTreeNode
 
@@ -19,9 +15,6 @@ _LINE_LETTERS = 54
 _SLIDE_LINES = 12
 _TABLE_ROWS = 6
 _LISTING_LINES = 14
-
-_IMAGES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".svg": "svg+xml"}
-_LARGEST_IMAGE = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -56,22 +49,6 @@ def cut(markdown: str, *, run_fences: bool = False) -> Iterator[Heading | CodeBl
         elif node.type == "heading":
             yield Heading(node.children[0].content)
     yield from _pages(ideas)
-
-
-def html_of(markdown: str, folder: Path) -> str:
-    """Pictures in `folder` go into the page itself. Any other is replaced by its description."""
-
-    def embedded(image: re.Match[str]) -> str:
-        path = (folder / unquote(unescape(image[1]))).resolve()
-        kind = _IMAGES.get(path.suffix.lower())
-        is_ours = kind and path.is_relative_to(folder.resolve()) and path.is_file()
-        if not is_ours or path.stat().st_size > _LARGEST_IMAGE:
-            return f"<em>[{image[2] or image[1]}]</em>"
-        data = base64.b64encode(path.read_bytes()).decode()
-        return f'<img src="data:image/{kind};base64,{data}" alt="{image[2]}">'
-
-    pictures = r'<img src="(?!data:)([^"]*)" alt="([^"]*)"[^>]*>'
-    return re.sub(pictures, embedded, markup.markdown(markdown))
 
 
 def _is_python(fence: SyntaxTreeNode) -> bool:
@@ -122,6 +99,8 @@ def _height(idea: str) -> float:
     """In lines of prose, with the space after it."""
     if "![" in idea:
         return _SLIDE_LINES - 3
+    if idea.lstrip().startswith("$$"):
+        return 2.2 + 1.2 * idea.count("\\\\")
     if idea.lstrip().startswith(("|", "```", "~~~")):
         return 1.1 * idea.count("\n") + 0.6
     letters = sum(2 if east_asian_width(letter) in "WF" else 1 for letter in idea)

@@ -18,12 +18,14 @@ class Opening:
 
 @dataclass(frozen=True)
 class Text:
-    """Each beat adds one part."""
+    """Each beat adds one part. With none, the slide is its heading."""
 
     heading: str
     parts: tuple[str, ...]
     """HTML, as is the heading."""
     tone: str = ""
+    listing: str = ""
+    """HTML: code that stands beside the parts."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Question:
 
     prediction: Prediction
     result: Result
+    wording: str
+    """HTML."""
 
 
 @dataclass(frozen=True)

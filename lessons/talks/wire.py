@@ -25,7 +25,7 @@ def question_data(question: Question) -> Json:
     """What may be seen before the answer."""
     prediction = question.prediction
     return {
-        "question": markup.markdown(prediction.question),
+        "question": question.wording,
         "code": markup.code(prediction.code.source),
         "form": answer_form(prediction.kind, question.result.grid, submit=_("Send")),
     }
@@ -41,8 +41,13 @@ def _slide(slide: Slide) -> Json:
         case Opening():
             return {"kind": "opening", "title": slide.title, "goal": slide.goal}
         case Text():
-            parts = list(slide.parts)
-            return {"kind": "text", "heading": slide.heading, "tone": slide.tone, "parts": parts}
+            return {
+                "kind": "text",
+                "heading": slide.heading,
+                "tone": slide.tone,
+                "parts": list(slide.parts),
+                "listing": slide.listing,
+            }
         case Question():
             return question_data(slide) | {
                 "kind": "question",

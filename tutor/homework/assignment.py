@@ -109,6 +109,8 @@ class Assignment:
     language: str = "en"
     id_is_title: bool = False
     """Whether the file gives no id."""
+    folder: Path | None = None
+    """Where the images of its instructions are."""
 
     @property
     def points(self) -> float:

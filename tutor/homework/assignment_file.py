@@ -143,6 +143,7 @@ class _Reader:
             seconds=file.seconds,
             language=file.language,
             id_is_title=file.id is None,
+            folder=self._path.parent,
         )
 
     def _fault(self, place: KeyPath, cause: str) -> HomeworkError:

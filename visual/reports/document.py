@@ -17,12 +17,14 @@ OUTCOMES: dict[Outcome, str] = {
     "review": N_("To be reviewed"),
 }
 _SIGNS: dict[Outcome, str] = {"passed": "✓", "failed": "✕", "missing": "–", "review": "?"}
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
 @cache
 def style_sheet() -> str:
-    text = Path(__file__).with_name("homework.css").read_text(encoding="utf-8")
+    here = Path(__file__).parent
+    sheets = (here / "homework.css", here.with_name("web") / "cards" / "authored.css")
+    text = "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
     return re.sub(r"\s+", " ", text)
 
 

@@ -6,7 +6,7 @@ from html import escape
 from msgspec.json import decode, encode
 
 from tensor_tutor.tutor.exercises import Counterexample
-from tensor_tutor.tutor.homework.assignment import Assignment
+from tensor_tutor.tutor.homework.assignment import Assignment, Problem
 from tensor_tutor.tutor.homework.grades import Grade, Mark, deductions, number
 from tensor_tutor.tutor.i18n import _, current_language
 from tensor_tutor.visual import markup
@@ -32,9 +32,14 @@ def feedback_page(assignment: Assignment, grade: Grade) -> bytes:
     return document(f"{assignment.title}: {grade.student.label}", "".join(parts))
 
 
+def said_of(mark: Mark) -> str:
+    exercise = mark.item.exercise if isinstance(mark.item, Problem) else None
+    return markup.feedback("\n\n".join([mark.verdict.feedback, *deductions(mark)]), exercise)
+
+
 def _card(place: int, mark: Mark) -> str:
     verdict = mark.verdict
-    says = markup.sentences("\n\n".join([verdict.feedback, *deductions(mark)]))
+    says = said_of(mark)
     picture = verdict.counterexample
     return (
         f'<section class="hw-card hw-{mark.outcome}"><div class="hw-head">'

@@ -46,4 +46,4 @@ def _terms(student: Student) -> str:
     if assignment.late.days:
         sentences.append(_("A late answer replaces an earlier one only if it earns more."))
     rules = f'<p class="page-small">{escape(paragraph(sentences))}</p>'
-    return rules + markup.markdown(assignment.instructions)
+    return rules + markup.markdown(assignment.instructions, assignment.folder)

@@ -23,7 +23,8 @@ def phone_view(slide: Slide, beat: int) -> Json:
         case Opening():
             return {"html": f"<h1>{escape(slide.title)}</h1><p>{slide.goal}</p>"}
         case Text():
-            return {"html": f"<h2>{slide.heading}</h2>" + "".join(slide.parts[: beat + 1])}
+            parts = "".join(slide.parts[: beat + 1])
+            return {"html": f"<h2>{slide.heading}</h2>{parts}{slide.listing}"}
         case Question():
             return _question(slide, revealed=beat > 0)
         case Figure():

@@ -33,7 +33,7 @@ def write(course: Course, limits: Limits) -> bytes:
             return f"/course/{value.name}"
 
     data = io.BytesIO()
-    Writer(data, protocol=5).dump((replace(course, faults=()), limits))
+    Writer(data, protocol=5).dump((replace(course, faults=(), advice=()), limits))
     return data.getvalue()
 
 

@@ -159,7 +159,9 @@ function statusOf({ view, ticket, round, mine, right }) {
   if (!view.form) return view.html ? [] : [["", words.waiting]];
   const counted = mine === null ? [] : [["counted", say(words.counted, mine)]];
   if (view.answer) {
-    return [["answer", say(words.answer, view.answer)], ...(right ? [["", words.right]] : counted)];
+    const answer = ["answer", say(words.answer, view.answer)];
+    if (mine === null) return [answer];
+    return [right ? ["right", words.right] : ["wrong", say(words.wrong, mine)], answer];
   }
   if (unsent) return [["", words.sending]];
   if (ticket) return [...counted, ["", mine === null ? say(words.open, round) : words.change]];

@@ -24,7 +24,7 @@ export function commandsOf(talk) {
   const back = ["arrowleft", "arrowup", "pageup"];
   const everywhere = [
     command("next", onwards, ["→", "PgDn", words.space], () => talk.next()),
-    command("previous", back, ["←", "PgUp"], () => show.previous()),
+    command("previous", back, ["←", "PgUp"], () => talk.previous()),
     command("nextSlide", ["]", "】"], ["]"], () => show.turnTo(show.number + 1)),
     command("previousSlide", ["[", "【"], ["["], () => show.turnTo(show.number - 1)),
     command("start", ["home"], ["Home"], () => show.turnTo(0)),

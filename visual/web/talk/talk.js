@@ -80,6 +80,12 @@ export class Talk {
     else this.show.next();
   }
 
+  /** Leaving a question closes its vote, which a slip of the thumb must not do. */
+  previous() {
+    if (this.#isAsking() && this.room.tally?.voting) this.#say(this.words.stillOpen);
+    else this.show.previous();
+  }
+
   toggleVote() {
     if (!this.room.pass) this.invite();
     else if (this.#isAsking()) this.room.follow(!this.room.tally?.voting);
@@ -165,7 +171,7 @@ export class Talk {
     event.stopPropagation();
     if (this.node.classList.contains("talk-blank")) this.blank(false);
     else if (panel) panel.close();
-    else if (key === " " && event.shiftKey) this.show.previous();
+    else if (key === " " && event.shiftKey) this.previous();
     // A held key must not run through a vote and its answer.
     else if (!(event.repeat && this.#isAsking())) command.act();
   }

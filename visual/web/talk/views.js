@@ -13,7 +13,7 @@ import { questionView } from "./question.js";
  * @returns {{first: number, last: number}}
  */
 export function beatsOf(slide) {
-  if (slide.kind === "text") return { first: 0, last: slide.parts.length - 1 };
+  if (slide.kind === "text") return { first: 0, last: Math.max(slide.parts.length - 1, 0) };
   if (slide.kind === "question") return { first: 0, last: 1 };
   if (slide.kind !== "figure") return { first: 0, last: 0 };
   const steps = Math.max(slide.reel.frames.length, 1);
@@ -56,16 +56,22 @@ function openingView({ title, goal }, { words }) {
  * @param {TextSlide} slide
  * @returns {View}
  */
-function textView({ heading, tone, parts }) {
+function textView({ heading, tone, parts, listing }) {
   const ideas = parts.map((part) => written("talk-idea", part));
   const title = element("h2", "");
   title.innerHTML = heading;
   const node = element("section", "talk-text", title, element("div", "talk-ideas", ...ideas));
   node.dataset.tone = tone;
+  node.classList.toggle("talk-section", parts.length === 0);
+  const code = listing ? written("talk-listing", listing) : null;
+  if (code) node.append(code);
   return {
     node,
     show: (beat) => ideas.forEach((idea, n) => idea.classList.toggle("talk-later", n > beat)),
-    layOut: () => shrinkToFit(node),
+    layOut() {
+      shrinkToFit(node);
+      if (code) shrinkToFit(code);
+    },
   };
 }
 

@@ -73,6 +73,12 @@ def test_a_lesson_with_a_claim(runner):
     assert verify_lesson(lesson, runner) == []
 
 
+def test_a_course_file():
+    course = load_course(SAMPLES / "course-1", SAMPLES / "course-file-1")
+    shown = [lesson.id for lesson in course.lessons]
+    assert (course.faults, shown) == ((), ["memory-layout", "my-first-lesson", "broadcasting"])
+
+
 def test_an_exercise_with_a_domain(runner):
     exercise = load_exercise(SAMPLES / "exercise-2.yaml")
     source = "def row_normalize(x): return x / x.sum(1, keepdim=True)"

@@ -22,7 +22,7 @@ _COMMENT = re.compile(
 )
 _IMAGE = re.compile(
     rf"{_CODE}|!\[(?P<alt>[^\]]*)\]\(\s*(?:<(?P<spaced>[^>\n]+)>|"
-    r"""(?P<name>(?:[^\s()]|\([^\s()]*\))+))\s*(?:"[^"]*"|'[^']*')?\s*\)""",
+    r"""(?P<name>(?:[^\s()]++|\([^\s()]*\))+))\s*(?:"[^"]*"|'[^']*')?\s*\)""",
     re.MULTILINE,
 )
 
@@ -89,9 +89,10 @@ def for_handout(markdown: str, folder: Path | None) -> str:
         address = image["spaced"] or image["name"]
         if not address or is_remote(address):
             return image[0]
-        described = _("[Image: {description}]").format(description=image["alt"] or address)
+        description = image["alt"] or address[:80]
+        described = _("[Image: {description}]").format(description=description)
         try:
-            return f"![{image['alt']}]({embedded(address, folder)})" if folder else described
+            return f"![{description}]({embedded(address, folder)})" if folder else described
         except ImageError:
             return described
 

@@ -51,7 +51,7 @@ class CheckAnswer(Request, tag="check"):
         return _state(visit, exercise) | {
             "source": source,
             "messages": messages,
-            "verdict": verdict_notice(verdict),
+            "verdict": verdict_notice(exercise, verdict),
             "call": wrong_call(verdict),
             "failing": wrong and {"setup": wrong.setup, "call": wrong.call},
         }

@@ -143,7 +143,7 @@ def _rehearsal(homework: hand_in.HandIn, problem: Problem, verdict: Verdict) -> 
     each = "".join(f'<i class="page-{kind}"></i>' * count for kind, count in counts.items())
     dots = f'<p class="page-dots">{each}<span>{escape(tally)}</span></p>'
     if not verdict.passed:
-        return verdict_notice(verdict, dots)
+        return verdict_notice(problem.exercise, verdict, dots)
     hidden = _(
         "The hidden ones are new random sizes, values and layouts. "
         "You see how they went when your teacher releases the marks."

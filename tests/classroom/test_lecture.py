@@ -72,6 +72,8 @@ def test_a_lesson_is_presented_by_keyboard_while_phones_vote_and_follow(browser,
         press(page, "PageDown")
         tap(ana, "A copy")
         expect(page.locator(".talk-votes")).to_have_text("1")
+        press(page, "ArrowLeft", "PageUp", "Shift+Space")
+        expect(page.locator(".talk-notice")).to_contain_text("The vote is still open")
         tap(ana, "A view")
         expect(ana.locator(".counted")).to_have_text("Counted: A view")
         expect(ben.locator(".page-ask-choice")).to_have_count(3)
@@ -168,6 +170,12 @@ def test_phones_pick_cells_and_type_shapes(browser, laptop):
         assert phone.get_by_role("textbox").evaluate(ENTER_OF_AN_INPUT_METHOD) == "cancelled"
         tap(phone, "Send")
         expect(phone.locator(".counted")).to_have_text("Counted: (2, 1)")
+        phone.get_by_role("textbox").fill("2")
+        tap(phone, "Send")
+        expect(phone.locator(".counted")).to_have_text("Counted: (2,)")
+        expect(phone.locator(".wrong")).to_have_count(0)
+        lecturer.move(shape, beat=1)
+        expect(phone.locator(".wrong")).to_have_text("Not this time. You said: (2,)")
         assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
         assert serious_faults(phone) == []
 

@@ -3,6 +3,7 @@
 import hmac
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
+from pathlib import Path
 
 from tensor_tutor.tutor.exercises import Exercise
 from tensor_tutor.tutor.homework.times import When, days_late, last_moment

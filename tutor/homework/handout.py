@@ -5,6 +5,7 @@ import textwrap
 
 from nbformat import v4, writes
 
+from tensor_tutor.tutor.authored import for_handout
 from tensor_tutor.tutor.homework.assignment import Assignment, Problem, Quiz
 from tensor_tutor.tutor.homework.grades import number
 from tensor_tutor.tutor.homework.questions import COPY, copy_of, question_for, what_to_type
@@ -64,7 +65,7 @@ def _sections(assignment: Assignment, student: Student | None) -> list[tuple[str
         f"# {assignment.title}",
         _("This copy is for {name}.").format(name=student.label) if student else "",
         paragraph(terms(assignment, student)),
-        assignment.instructions,
+        for_handout(assignment.instructions, assignment.folder),
         _(
             "Keep the name of each function: that is how your answers are found. They are tried "
             "on many shapes and memory layouts, not only on the examples. Prints and experiments "
@@ -96,11 +97,12 @@ def _problem(heading: str, problem: Problem) -> tuple[str, str]:
     exercise = problem.exercise
     rules = "\n".join(f"- {rule}" for rule in exercise.requirements)
     starter = re.sub(rf"\A{_IMPORT}\n+", "", exercise.starter).rstrip()
-    return "\n\n".join(filter(None, (heading, exercise.prompt, rules))), starter
+    prompt = for_handout(exercise.prompt, exercise.path.parent)
+    return "\n\n".join(filter(None, (heading, prompt, rules))), starter
 
 
 def _comment(markdown: str) -> str:
     lines = []
-    for line in re.sub(r"\A#+ ", "", markdown).splitlines():
+    for line in re.sub(r"\A#+ ", "", for_handout(markdown, None)).splitlines():
         lines += textwrap.wrap(line, _WIDTH, break_long_words=False) or [""]
     return "\n".join(f"# {line}".rstrip() for line in lines)

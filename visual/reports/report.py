@@ -122,7 +122,7 @@ def _misconceptions(grades: Sequence[Grade]) -> str:
     handed_in = sum(bool(grade.marks) for grade in grades)
     rows = [
         f"<td><b>{markup.sentences(shown.belief)}</b>"
-        f'<div class="hw-soft">{markup.sentences(shown.correction)}</div>'
+        f'<div class="hw-soft">{markup.markdown(shown.correction)}</div>'
         f'<p class="hw-small">{escape(shown.id)} · '
         f"{escape(', '.join(item.title for item in shown.items))}</p></td>"
         '<td class="hw-wide"><div class="hw-stack">'

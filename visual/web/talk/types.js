@@ -4,8 +4,16 @@
 /** @import {Plotly, Reel, Words} from "../stage/types.js" */
 
 /** @typedef {{kind: "opening", title: string, goal: string}} OpeningSlide */
-/** @typedef {{kind: "text", heading: string, tone: string, parts: string[]}} TextSlide */
 /** @typedef {{kind: "unrun", source: string}} UnrunSlide */
+
+/**
+ * @typedef {object} TextSlide
+ * @property {"text"} kind
+ * @property {string} heading
+ * @property {string} tone
+ * @property {string[]} parts
+ * @property {string} listing Code that stands beside the parts.
+ */
 
 /**
  * @typedef {object} FigureSlide

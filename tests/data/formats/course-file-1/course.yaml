@@ -1,0 +1,7 @@
+version: 1
+lessons:
+  - memory-layout
+  - my-first-lesson
+  - broadcasting
+  - slices
+hide: [slices]

@@ -16,7 +16,7 @@ from tensor_tutor.lessons.activities.visit import Json, Refused, Request, Visit
 from tensor_tutor.tutor.exercises import Verdict, check
 from tensor_tutor.tutor.homework import hand_in
 from tensor_tutor.tutor.homework.assignment import Item, Problem, Quiz
-from tensor_tutor.tutor.homework.grades import deductions, unanswered
+from tensor_tutor.tutor.homework.grades import unanswered
 from tensor_tutor.tutor.homework.handout import worth
 from tensor_tutor.tutor.homework.questions import question_for
 from tensor_tutor.tutor.homework.roster import Student

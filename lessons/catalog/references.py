@@ -51,7 +51,9 @@ def unmet_prerequisites(built_in: Sequence[Lesson], order: Sequence[str]) -> Ite
     for place, lesson in enumerate(built_in):
         if lesson.id not in order:
             continue
-        said = "\n\n".join(m for block in lesson.original.blocks for m in markdown_in(block).values())
+        said = "\n\n".join(
+            m for block in lesson.original.blocks for m in markdown_in(block).values()
+        )
         cited = {one.id for found in _CITATION.findall(said) for one in _cited(found, built_in)}
         before = order[: order.index(lesson.id)]
         unmet = [one.id for one in built_in[:place] if one.id in cited and one.id not in before]

@@ -21,6 +21,7 @@ class Context:
         """The statement that made each name."""
         self._fences: list[tuple[str, set[str]]] = []
         """What ran of each, and the names in it."""
+        self._made: set[str] = set()
 
     def program(self, code: str, subject: str = "") -> str:
         """`code` alone if that runs, or else under the latest fences that supply its names.
@@ -28,7 +29,10 @@ class Context:
         `subject` is an expression that must have its names too. The code is remembered.
         """
         for source in self._programs(code, subject):
-            if not lacks_a_name(self._run(f"{source}\n{subject}" if subject else source)):
+            probe = f"{source}\n{subject}" if subject else source
+            # A tensor called `input` is missed with no NameError, since Python has one too.
+            missed = (_names(probe) - _assigned(probe)) & self._made & vars(builtins).keys()
+            if not missed and not lacks_a_name(self._run(probe)):
                 break
         self._remember(code, source)
         return source
@@ -56,8 +60,7 @@ class Context:
 
     def _related(self, wanted: set[str]) -> list[tuple[str, set[str]]]:
         """The fences that a chain of shared names ties to these."""
-        common = {"torch", *self._imports, *vars(builtins)}
-        common -= {name for fence, _used in self._fences for name in _assigned(fence)}
+        common = {"torch", *self._imports, *vars(builtins)} - self._made
         tied = wanted - common
         while True:
             related = [(fence, names) for fence, names in self._fences if names & tied]
@@ -83,6 +86,7 @@ class Context:
                 kept |= {n: lines[n - 1] for n in range(first, (one.end_lineno or first) + 1)}
         fence = "\n".join(kept.values())
         self._fences.append((fence, _names(fence)))
+        self._made |= _assigned(fence)
 
 
 def lacks_a_name(trace: Trace) -> bool:

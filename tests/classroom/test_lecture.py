@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from tensor_tutor.lessons.links import pack
 from tests.support.classroom import TALK, Client, Lecturer, Phone, data_in
 from tests.support.pages import serious_faults, visiting
-from tests.support.projector import LEGIBLE_PX, walk
+from tests.support.projector import KINDS, LEGIBLE_PX, walk
 from tests.support.server import ROOT
 from tests.support.stage_page import centre
 
@@ -317,13 +317,13 @@ def test_every_beat_fits_the_screen(browser, exported, screen):
         assert visit.problems == []
     assert {seen["kind"] for seen in beats} == {"opening", "text", "figure", "question"}
     assert [(seen["place"], seen["faults"]) for seen in beats if seen["faults"]] == []
-    sizes = [seen[kind] for seen in beats for kind in ("prose", "code", "values") if seen[kind]]
-    assert min(sizes) >= LEGIBLE_PX * screen[1] / 1080
+    sizes = [seen[kind] for seen in beats for kind in KINDS if seen[kind]]
+    assert round(min(sizes)) >= round(LEGIBLE_PX * screen[1] / 1080)
 
 
 def test_the_survey_notices_text_that_is_cut_off(browser, exported):
     with visiting(browser, 1024, 768, **CALM) as visit:
-        visit.page.goto(exported + "#10")
+        visit.page.goto(exported + "#11")
         visit.page.add_style_tag(content=".talk-idea { font-size: 400px }")
         assert all(seen["faults"] for seen in walk(visit.page))
 

@@ -97,13 +97,19 @@ def test_no_built_in_citation_escapes():
     cites = re.compile(r"(?i)lessons? \d|\d ?课")
     assert any(cites.search(words(lesson, "en")) for lesson in lessons)
     for lesson in (renumbered(each, lessons, []) for each in lessons):
-        tasks = [t for one in lesson.exercises for text in one.texts.values() for t in text.values()]
+        tasks = [
+            t for one in lesson.exercises for text in one.texts.values() for t in text.values()
+        ]
         for text in (words(lesson, "en"), words(lesson, "zh"), *tasks):
             assert not cites.search(" ".join(text.split())), lesson.id
 
 
-def test_hidden_lessons_leave_practice_and_keep_their_progress(arranged, built_in, runner, tmp_path):
-    course = arranged("version: 1\nlessons: [slices]")
+def test_hidden_lessons_leave_practice_and_keep_their_progress(built_in, runner, tmp_path):
+    taught = {topic.lesson for topic in TOPICS.values()} - {"broadcasting"}
+    plain = (one for one in built_in.lessons if not any(each.puzzle for each in one.exercises))
+    kept = next(lesson.id for lesson in plain if lesson.id in taught)
+    (tmp_path / "course.yaml").write_text(f"version: 1\nlessons: [{kept}]", encoding="utf-8")
+    course = load_course(tmp_path)
     hidden = built_in.lesson("broadcasting")
     missed = next(topic.id for topic in TOPICS.values() if topic.lesson == hidden.id)
     with closing(Store.in_folder(tmp_path / ".data")) as store:
@@ -112,7 +118,7 @@ def test_hidden_lessons_leave_practice_and_keep_their_progress(arranged, built_i
         visit = Visit("ann", CourseRuns(course, runner), store, trusted=True)
         plan = plan_for(visit)
         assert plan.unsettled == {}
-        assert {plan.next_question(id).topic.lesson for id in ("", hidden.id)} == {"slices"}
+        assert {plan.next_question(id).topic.lesson for id in ("", hidden.id)} == {kept}
         assert [entry.page for entry in Home(visit).tracks()] == ["practice", "myths"]
         reply = json.loads(respond(visit, read_request(b'{"action": "puzzles"}')))
         assert "no puzzles" in str(reply)
@@ -134,7 +140,10 @@ def test_a_link_to_a_hidden_lesson_is_a_fault(arranged):
         ("hide: [mine]", ":1: A course file starts with `version: 1`"),
         ("version: 2\nparts: []", ":1: This course file is in version 2"),
         ("version: 1\nhidden: [mine]", ":2: `hidden` is not one of"),
-        ("version: 1\nhide:\n- slices\n- mien", ":4: There is no lesson `mien`. Did you mean `mine`"),
+        (
+            "version: 1\nhide:\n- slices\n- mien",
+            ":4: There is no lesson `mien`. Did you mean `mine`",
+        ),
         ("version: 1\nlessons: [slices, slices]", ":2: The id `slices` is used twice"),
         ("version: 1\nlessons: [mine]\nhide: [mine]", ":1: This leaves no lesson"),
         ("version: 1\nhide: [mine", "not valid YAML"),

@@ -117,7 +117,9 @@ def test_in_handouts(folder):
     assert "private" not in notebook + script
 
 
-@pytest.mark.parametrize("address", ["./art/图.png", r"art\图.png", "<art/图.png>", 'art/图.png "t"'])
+@pytest.mark.parametrize(
+    "address", ["./art/图.png", r"art\图.png", "<art/图.png>", 'art/图.png "t"']
+)
 def test_paths_as_people_type_them(folder, address):
     assert DATA in markup.markdown(f"![a]({address})", folder)
     assert authored.for_handout(f"![a]({address})", folder) == f"![a]({DATA})"

@@ -39,7 +39,8 @@ _MEASURE = """() => {
   const [root, slide] = [document.documentElement, document.querySelector(".talk-slide")];
   const faults = [
     ...(root.scrollHeight > innerHeight || root.scrollWidth > innerWidth ? ["the page"] : []),
-    ...all(".talk-slide :not(.tt-spoken, svg, svg *)").filter(scrolls).map((n) => n.className),
+    ...all(".talk-slide :not(.tt-spoken, .tt-rows, svg, svg *)").filter(scrolls)
+      .map((node) => node.className),
     ...all(".talk-slide :is(h1, h2, p, li, pre, td)").filter((n) => leaves(n, slide))
       .map((node) => node.textContent),
     ...all(".tt-plot text").filter((node) => leaves(node, node.closest(".tt-room")))
@@ -55,7 +56,7 @@ _MEASURE = """() => {
   return {
     least: small.sort((a, b) => a[0] - b[0])[0],
     small: small.filter(([size]) => size < 23.5),
-    labels: small[0][0],
+    labels: small[0]?.[0],
     place: `#${Number(slide.dataset.slide) + 1}.${Number(slide.dataset.beat) + 1}`,
     kind: slide.dataset.kind,
     remarking: all(".talk-remark").length > 0,
@@ -112,7 +113,7 @@ def _report(screen, beats):
         print(f"  {seen['place']}: {seen['faults'][:3]}")
     for kind in KINDS:
         sizes = sorted((seen[kind], seen["place"]) for seen in beats if seen[kind])
-        legible = sum(size >= LEGIBLE_PX for size, _place in sizes)
+        legible = sum(round(size) >= LEGIBLE_PX for size, _place in sizes)
         middle = statistics.median(size for size, _place in sizes)
         least = ", ".join(f"{size:.0f} px {place}" for size, place in sizes[:3])
         print(

@@ -3,6 +3,7 @@
 import { BarPicture } from "./bars.js";
 import { element, svgElement, withCode } from "./dom.js";
 import { CELL, curve } from "./figure.js";
+import { enlargeLabels } from "./enlarging.js";
 import { fitScene } from "./fit.js";
 import { Picture, placeOf } from "./picture.js";
 import { describe } from "./readout.js";
@@ -94,6 +95,7 @@ export class Canvas {
       const reach = { x: fit.unit / 2, y: fit.unit / 2 };
       this.#spots = scene.cells.map((cell) => ({ ...fit.spot(cell.at), reach }));
     }
+    if (filling) enlargeLabels(this.#plot, this.#spots, fit);
     this.spoken.textContent = scene.description;
     this.#current = null;
     this.#explain();

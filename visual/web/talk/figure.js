@@ -11,6 +11,8 @@ import { written } from "./parts.js";
 
 /** The text stands beside the picture or above it, and grows where the picture can spare room. */
 const LAYOUTS = ["beside", "above"].flatMap((side) => [1.25, 1].map((zoom) => ({ side, zoom })));
+/** A model's shape table shrinks to a few rows where its picture needs the room. */
+const TABLES = ["tall", "short"];
 const WIDEST_CODE = 50;
 /** Below this, long code and output scroll instead. */
 const SMALLEST_TEXT = 0.8;
@@ -58,14 +60,15 @@ export function figureView({ reel, first, note, source, asImage }, { plotly, onB
   const boxes = [text, story, code, results, player.program.output];
   const fitText = () => shrinkToFit(text, boxes, SMALLEST_TEXT);
 
-  /** @param {{side: string, zoom: number}} layout */
-  const adopt = ({ side, zoom }) => {
+  /** @param {{side: string, zoom: number, table: string}} layout */
+  const adopt = ({ side, zoom, table }) => {
+    node.dataset.table = table;
     node.dataset.layout = side;
     node.style.setProperty("--zoom", String(zoom));
     player.table?.layOut();
     return zoom * fitText();
   };
-  /** @param {{side: string, zoom: number}} layout */
+  /** @param {{side: string, zoom: number, table: string}} layout */
   const worth = (layout) => {
     const size = adopt(layout);
     // A layout that shows all of the text comes before a larger picture.
@@ -74,8 +77,11 @@ export function figureView({ reel, first, note, source, asImage }, { plotly, onB
     const scenes = frames.slice(first).flatMap((frame) => usualScene(frame) ?? []);
     const units = scenes.map((scene) => fitScene(scene, width, height, true).unit);
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-    return whole * Math.min(...units, AMPLE_UNIT * rem) * size ** (size < 1 ? 1 : 0.2);
+    const rows = layout.table === "short" ? 0.85 : 1;
+    return rows * whole * Math.min(...units, AMPLE_UNIT * rem) * size ** (size < 1 ? 1 : 0.2);
   };
+  const tables = player.table ? TABLES : TABLES.slice(0, 1);
+  const layouts = tables.flatMap((table) => LAYOUTS.map((layout) => ({ ...layout, table })));
   let drawnIn = "";
   driving = false;
   return {
@@ -84,9 +90,9 @@ export function figureView({ reel, first, note, source, asImage }, { plotly, onB
     layOut() {
       // The last step has all of the output, and so the most text.
       player.program.show(frames.length - 1);
-      const worths = LAYOUTS.map(worth);
+      const worths = layouts.map(worth);
       player.program.show(player.clock.step);
-      adopt(LAYOUTS[worths.indexOf(Math.max(...worths))]);
+      adopt(layouts[worths.indexOf(Math.max(...worths))]);
       if (drawnIn) player.redraw();
     },
     show(beat, moving) {

@@ -1,4 +1,4 @@
-"""Built-in lessons cite each other by number. This keeps that true when a course file moves them."""
+"""Built-in lessons cite each other by number. This keeps that true under a course file."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

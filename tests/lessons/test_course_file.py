@@ -105,10 +105,7 @@ def test_no_built_in_citation_escapes():
 
 
 def test_hidden_lessons_leave_practice_and_keep_their_progress(built_in, runner, tmp_path):
-    taught = {topic.lesson for topic in TOPICS.values()} - {"broadcasting"}
-    plain = (one for one in built_in.lessons if not any(each.puzzle for each in one.exercises))
-    kept = next(lesson.id for lesson in plain if lesson.id in taught)
-    (tmp_path / "course.yaml").write_text(f"version: 1\nlessons: [{kept}]", encoding="utf-8")
+    (tmp_path / "course.yaml").write_text("version: 1\nlessons: [slices]", encoding="utf-8")
     course = load_course(tmp_path)
     hidden = built_in.lesson("broadcasting")
     missed = next(topic.id for topic in TOPICS.values() if topic.lesson == hidden.id)
@@ -118,14 +115,20 @@ def test_hidden_lessons_leave_practice_and_keep_their_progress(built_in, runner,
         visit = Visit("ann", CourseRuns(course, runner), store, trusted=True)
         plan = plan_for(visit)
         assert plan.unsettled == {}
-        assert {plan.next_question(id).topic.lesson for id in ("", hidden.id)} == {kept}
-        assert [entry.page for entry in Home(visit).tracks()] == ["practice", "myths"]
-        reply = json.loads(respond(visit, read_request(b'{"action": "puzzles"}')))
-        assert "no puzzles" in str(reply)
+        assert {plan.next_question(id).topic.lesson for id in ("", hidden.id)} == {"slices"}
 
         again = Visit("ann", CourseRuns(built_in, runner), store, trusted=True)
         assert progress_in(hidden, again.progress()).answered == 1
         assert missed in plan_for(again).unsettled
+
+
+def test_a_course_of_the_teacher_s_lessons_alone(arranged, runner, tmp_path):
+    course = arranged("version: 1\nlessons: [mine]")
+    with closing(Store.in_folder(tmp_path / ".data")) as store:
+        visit = Visit("ann", CourseRuns(course, runner), store, trusted=True)
+        assert [entry.page for entry in Home(visit).tracks()] == ["practice", "myths"]
+        assert b"no puzzles" in respond(visit, read_request(b'{"action": "puzzles"}'))
+        assert plan_for(visit).next_question().topic.id in TOPICS
 
 
 def test_a_link_to_a_hidden_lesson_is_a_fault(arranged):

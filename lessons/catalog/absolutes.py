@@ -2,7 +2,8 @@
 
 import re
 
-from tensor_tutor.lessons.catalog.model import Aside, Block, Example, LessonText, Prediction, Prose
+from tensor_tutor.lessons.catalog.model import Aside, Block, Example, Lesson, Prediction, Prose
+from tensor_tutor.tutor.i18n import using_language
 
 _THINGS = (
     "tensor|view|slice|rank|shape|dtype|layout|stride|pattern|input|operation|method|function"
@@ -16,32 +17,39 @@ ABSOLUTE = re.compile(
     "|总是|总会|总能|永远|从不|从来不|绝不|决不|始终|一律|无论|不论|当且仅当|必定|必然",
     re.IGNORECASE,
 )
+_DRAW = re.compile(r"\bany_[a-z]+\(")
 _CODE = re.compile(r"(`+).+?\1")
 _SENTENCE_END = re.compile(r"(?<=[.!?|])\s|(?<=[。！？])")
 
 
-def paragraphs(block: Block, *, question: bool = True) -> list[str]:
-    """What a block says, each paragraph on one line."""
+def paragraphs(lesson: Lesson, *, questions: bool = True) -> list[str]:
+    """Those of its text and of its exercises' explanations, each on one line."""
+    texts = [_words(block, questions) for block in lesson.original.blocks]
+    with using_language(lesson.languages[0]):
+        texts += [exercise.explanation for exercise in lesson.exercises]
+    return [" ".join(paragraph.split()) for text in texts for paragraph in text.split("\n\n")]
+
+
+def _words(block: Block, question: bool) -> str:
     match block:
         case Prose() | Aside():
-            text = block.markdown
+            return block.markdown
         case Example():
-            text = block.caption
+            return block.caption
         case Prediction():
-            text = f"{block.question * question}\n\n{block.explanation}"
-        case _:
-            text = ""
-    return [" ".join(paragraph.split()) for paragraph in text.split("\n\n")]
+            return f"{block.question * question}\n\n{block.explanation}"
+    return ""
 
 
-def unclaimed(text: LessonText) -> list[str]:
-    """Each sentence with an absolute word that lies in no claim's quote.
+def unclaimed(lesson: Lesson) -> list[str]:
+    """Each sentence with an absolute word that lies in no quote of a claim that draws inputs.
 
     A question asserts nothing: it may be a myth.
     """
-    quotes = [quote for claim in text.claims for quote in claim.quotes]
+    general = (claim for claim in lesson.original.claims if _DRAW.search(claim.code.source))
+    quotes = [quote for claim in general for quote in claim.quotes]
     found = []
-    for paragraph in (each for block in text.blocks for each in paragraphs(block, question=False)):
+    for paragraph in paragraphs(lesson, questions=False):
         covered = [each.span() for each in _CODE.finditer(paragraph)]
         for quote in quotes:
             covered += [each.span() for each in re.finditer(re.escape(quote), paragraph)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tensor_tutor.lessons.catalog.absolutes import paragraphs
-from tensor_tutor.lessons.catalog.model import Claim, Example, LessonText, Prediction
+from tensor_tutor.lessons.catalog.model import Claim, Example, Lesson, Prediction
 from tensor_tutor.tutor.claims.trials import TRIALS
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.runner import BackendChoice, Reply, Runner, Task, simulates_gpu
@@ -14,10 +14,10 @@ Fault = tuple[int, str]
 _TASK = Task("tensor_tutor.tutor.claims.trials", "try_claim")
 
 
-def claim_faults(text: LessonText, runner: Runner, backend: BackendChoice) -> Iterator[Fault]:
+def claim_faults(lesson: Lesson, runner: Runner, backend: BackendChoice) -> Iterator[Fault]:
     """`auto` tries each claim on every back end that is installed and can run it."""
+    text, said = lesson.original, paragraphs(lesson)
     figures = {each.id: each for each in text.blocks if isinstance(each, Example | Prediction)}
-    said = [paragraph for block in text.blocks for paragraph in paragraphs(block)]
     for claim in text.claims:
         for quote in claim.quotes:
             if not any(quote in paragraph for paragraph in said):

@@ -26,7 +26,7 @@ def verify_lesson(lesson: Lesson, runner: Runner, *, backend: BackendChoice = "a
         if isinstance(block, Example | Prediction)
         for fault in _faults(block, run)
     ]
-    faults += claim_faults(lesson.original, runner, backend)
+    faults += claim_faults(lesson, runner, backend)
     return [f"{lesson.original.path}:{line}: {cause}" for line, cause in faults]
 
 

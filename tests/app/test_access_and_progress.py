@@ -16,6 +16,7 @@ AXE_STOPS = {
     "/lab-costs": "h1",
     "/compare": ".page-editor",
     "/numpy": ".page-editor",
+    "/glossary": "#term-stride",
     "/reference": ".tt-cell",
     "/present?lesson=broadcasting": "h1",
     "/room": "input",

@@ -1,9 +1,17 @@
 """Claims: how they are read and tried, and that the built-in course's hold."""
 
+from dataclasses import replace
+
 import pytest
 
-from tensor_tutor.lessons.catalog import LessonError, load_course, load_lesson, verify_lesson
-from tensor_tutor.lessons.catalog.absolutes import unclaimed
+from tensor_tutor.lessons.catalog import (
+    Lesson,
+    LessonError,
+    load_course,
+    load_lesson,
+    verify_lesson,
+)
+from tensor_tutor.lessons.catalog.absolutes import paragraphs, unclaimed
 from tensor_tutor.lessons.catalog.claim_checks import claim_faults
 from tensor_tutor.lessons.catalog.course import load_myths
 
@@ -45,7 +53,22 @@ def lesson_with(tmp_path):
 @pytest.mark.parametrize("id", BUILT_IN)
 def test_the_courses_claims_hold_on_the_engine(id, runner):
     """test_course.py tries them on PyTorch."""
-    assert list(claim_faults(BUILT_IN[id].original, runner, "engine")) == []
+    assert list(claim_faults(BUILT_IN[id], runner, "engine")) == []
+
+
+@pytest.mark.parametrize("id", BUILT_IN)
+def test_each_absolute_in_the_course_has_a_claim(id):
+    assert unclaimed(BUILT_IN[id]) == []
+
+
+@pytest.mark.parametrize("id", BUILT_IN)
+def test_the_chinese_is_absolute_only_where_the_english_has_a_claim(id):
+    english, chinese = BUILT_IN[id].texts.values()
+    quotes = [quote for claim in english.claims for quote in claim.quotes]
+    for ours, theirs in zip(english.blocks, chinese.blocks, strict=True):
+        said = " ".join(paragraphs(Lesson(id, {"en": replace(english, blocks=(ours,))}, ())))
+        if not any(quote in said for quote in quotes):
+            assert unclaimed(Lesson(id, {"zh": replace(chinese, blocks=(theirs,))}, ())) == []
 
 
 def test_learners_see_no_claim(lesson_with):
@@ -54,9 +77,13 @@ def test_learners_see_no_claim(lesson_with):
 
 
 def test_an_absolute_outside_every_quote_is_listed(lesson_with):
-    assert unclaimed(lesson_with("").text) == ["It is always so.", "Never mind `always`."]
-    assert unclaimed(lesson_with("assert True").text) == ["Never mind `always`."]
-    assert len(unclaimed(lesson_with("assert True", quote="> It is").text)) == 2
+    assert unclaimed(lesson_with("")) == ["It is always so.", "Never mind `always`."]
+    assert unclaimed(lesson_with("assert any_int(1, 9)")) == ["Never mind `always`."]
+    assert len(unclaimed(lesson_with("assert any_int(1, 9)", quote="> It is"))) == 2
+
+
+def test_one_example_is_no_claim_for_an_absolute(lesson_with):
+    assert "It is always so." in unclaimed(lesson_with("assert y.ndim == 2", figure="turn"))
 
 
 @pytest.mark.parametrize(

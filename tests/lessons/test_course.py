@@ -1,5 +1,6 @@
 """Every built-in lesson, on the engine and on PyTorch."""
 
+import re
 from functools import cache, partial
 
 import pytest
@@ -63,6 +64,16 @@ def test_its_code_runs_alike_on_both_back_ends(folder, runner):
         # tests/runner/test_pretend_gpu.py compares these with a real GPU, where there is one.
         if not simulates_gpu(block.code.source):
             assert_runs_alike(block.code.source, runner, block.code.varies)
+
+
+@each_lesson
+def test_no_figure_multiplies_integer_matrices_which_cuda_cannot(folder, runner):
+    for block in load_lesson(folder).figures:
+        if re.search(r"@|mm\(|matmul|einsum", block.code.source):
+            steps = runner.run(block.code.source, backend="engine").steps
+            products = [step for step in steps if re.search("matmul|mm$|einsum", step.op)]
+            dtypes = {tensor.dtype for step in products for tensor in step.inputs}
+            assert "int64" not in dtypes, block.id
 
 
 @each_lesson

@@ -8,6 +8,7 @@ from babel import Locale, localedata
 from tensor_tutor.hosts.app.pages import visitor
 from tensor_tutor.hosts.app.pages.costs import show_costs
 from tensor_tutor.hosts.app.pages.frame import adapt_frame
+from tensor_tutor.hosts.app.pages.glossary import show_glossary
 from tensor_tutor.hosts.app.pages.home import show_home
 from tensor_tutor.hosts.app.pages.homework import show_homework
 from tensor_tutor.hosts.app.pages.lesson import show_lesson
@@ -16,7 +17,7 @@ from tensor_tutor.hosts.app.pages.teacher import show_teacher
 from tensor_tutor.hosts.app.pages.tools import show_tool
 from tensor_tutor.hosts.app.server.site import current_site
 from tensor_tutor.lessons.activities.compare import OpenCompare
-from tensor_tutor.lessons.pages import tools
+from tensor_tutor.lessons.pages import glossary, tools
 from tensor_tutor.tutor.i18n import _, current_language
 from tensor_tutor.visual.files import ICON
 
@@ -45,6 +46,8 @@ def main() -> None:
         labs = [*map(_page_of, tools.labs())]
         labs.append(st.Page(show_costs, title=_("Cost lab"), url_path="lab-costs"))
         compare = _page_of(tools.Tool("compare", _("Compare the back ends"), OpenCompare()))
+        words = glossary.link(current_site().course)
+        glossary_page = st.Page(show_glossary, title=words.label, url_path=words.page)
         tracks = {tool.page: _page_of(tool) for tool in tools.training()}
         remember_pages(
             {"home": home, "playground": playground, "compare": compare, **tracks, **lessons}
@@ -54,7 +57,7 @@ def main() -> None:
             _("Lessons"): list(lessons.values()),
             _("Train"): list(tracks.values()),
             _("Labs"): labs,
-            _("Explore"): [*map(_page_of, tools.exploring()), compare],
+            _("Explore"): [glossary_page, *map(_page_of, tools.exploring()), compare],
         }
         page = st.navigation(sections, position="top")
         _offer_languages()

@@ -1,6 +1,7 @@
 """What each page of the site holds. The build asks for a new learner, and a browser for its own."""
 
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -9,7 +10,7 @@ from tensor_tutor.hosts.site.browser.links import address, icon
 from tensor_tutor.lessons.activities.pictures import ShowWelcome
 from tensor_tutor.lessons.activities.visit import Visit
 from tensor_tutor.lessons.catalog import Course, Lesson
-from tensor_tutor.lessons.pages import home, tools
+from tensor_tutor.lessons.pages import glossary, home, tools
 from tensor_tutor.lessons.pages.lesson import body, opening, ways_on
 from tensor_tutor.lessons.pages.parts import HOME, Card, Entry, Link, heading
 from tensor_tutor.tutor.i18n import _
@@ -37,7 +38,7 @@ def menu(course: Course) -> dict[str, list[Link]]:
         _("Lessons"): [Link(lesson.id, lesson.text.title) for lesson in course.lessons],
         _("Train"): links(tools.training()),
         _("Labs"): links(tools.labs()),
-        _("Explore"): links(tools.exploring()),
+        _("Explore"): [glossary.link(course), *links(tools.exploring())],
     }
 
 
@@ -50,6 +51,9 @@ def page_named(name: str, visit: Visit) -> Page | None:
         return _home(visit)
     if lesson := visit.course.lesson(name):
         return _lesson(lesson, visit)
+    if name == (words := glossary.link(visit.course)).page:
+        parts = glossary.parts(visit.course, partial(address, name))
+        return Page(name, words.label, glossary.lede(), "glossary", parts)
     every = (tools.playground(), *tools.training(), *tools.labs(), *tools.exploring())
     return next((_tool(tool) for tool in every if tool.page == name), None)
 

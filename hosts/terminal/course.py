@@ -71,7 +71,8 @@ def verify_folder(folder: Path | None, backend: BackendChoice) -> int:
             sound = _("{lesson}: no fault").format(lesson=lesson.id)
             print("\n".join(faults) or sound, flush=True)
             for sentence in unclaimed(lesson):
-                print("  " + _("No claim tries this on many inputs: {sentence}").format(sentence=sentence))
+                advice = _("No claim tries this on many inputs: {sentence}")
+                print("  " + advice.format(sentence=sentence))
     print(f"{_tally(lessons)} · " + _("Faults: {count}").format(count=count))
     return terminal.FAILED if count else terminal.SUCCESS
 

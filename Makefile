@@ -7,7 +7,8 @@ WINE_TESTS ?= tests/terminal --ignore tests/terminal/test_installed.py \
 	tests/homework/test_grading.py tests/homework/test_outputs.py \
 	tests/runner/test_programs.py tests/runner/test_lifecycle.py tests/runner/test_stopping.py
 
-.PHONY: run test test-portable test-wine test-browsers lint sweep mutants bench screenshot browser
+.PHONY: run test test-portable test-wine test-browsers lint sweep site-sweep mutants bench \
+	screenshot browser
 
 run: .venv/app-installed
 	$(BIN)/python cli.py serve $(ARGS)
@@ -28,7 +29,7 @@ test-wine: .venv-wine/installed
 # webkit2gtk-driver and xvfb.
 test-browsers: .venv/dev-installed
 	xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24" \
-		$(BIN)/python -m pytest tests/other_browsers/main_pages.py $(ARGS)
+		$(BIN)/python -m pytest tests/other_browsers/*_pages.py $(ARGS)
 
 lint: .venv/dev-installed node_modules/.package-lock.json $(LINKS)/tensor_tutor
 	$(BIN)/ruff check .
@@ -43,6 +44,10 @@ sweep: .venv/dev-installed
 	$(if $(ARGS),,$(BIN)/python -m tests.support.module_samples)
 	$(BIN)/python -m tests.support.shapes_only $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m tests.support.warning_cases)
+
+# Compares the static site's replies with the app's, on every sample program and every exercise.
+site-sweep: .venv/dev-installed browser
+	$(BIN)/python -m tests.support.site_sweep $(ARGS)
 
 # Verifies the whole course, with every mutant of every solution. `make test` runs a part.
 mutants: .venv/app-installed

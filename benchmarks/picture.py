@@ -67,7 +67,7 @@ def measure() -> Iterator[Result]:
 
 def _compare(what: str, *pages: Page) -> Result:
     numbers = [2000 + 100 * turn for turn in range(ROUNDS + 1)]
-    times = [[_press(page, number) for page in pages] for number in numbers]
+    times = [[time_a_press(page, number) for page in pages] for number in numbers]
     ours, theirs = map(median, zip(*times[1:], strict=True))
     return faster(what, ours, theirs, TARGET)
 
@@ -76,7 +76,7 @@ def _program(number: int) -> str:
     return f"x = torch.arange({number}, {number} + 64)\ny = x.view(8, 8)\nz = y.t()"
 
 
-def _press(page: Page, number: int) -> float:
+def time_a_press(page: Page, number: int) -> float:
     page.wait_for_selector(".tt-stage")
     page.locator(".page-editor textarea").fill(f"import torch\n{_program(number)}")
     # A learner pauses too, which lets the last update finish.

@@ -8,6 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from tensor_tutor.hosts.site.browser.record import RecordStore, read_record
+from tensor_tutor.hosts.site.folder import LISTING, files_of_ours
 from tensor_tutor.lessons.assignments import open_assignment
 from tensor_tutor.lessons.catalog import load_course, verify_lesson
 from tensor_tutor.lessons.labs import LABS
@@ -104,6 +106,17 @@ def test_exported_progress(tmp_path):
     with closing(Store.in_folder(tmp_path)) as store:
         store.merge("ann", read_archive((SAMPLES / "progress-1.json").read_bytes()))
         assert_holds_anns_progress(store)
+
+
+def test_progress_in_a_browser():
+    store = RecordStore(read_record(sample("browser-record-1.json")))
+    assert_holds_anns_progress(store)
+    assert [draft.source for draft in store.earlier_drafts("ann", "playground")] == ["x = 0"]
+
+
+def test_a_built_sites_list_of_files(tmp_path):
+    write(tmp_path / LISTING, sample("site-listing-1.json"))
+    assert files_of_ours(tmp_path) == {"index.html", "slices/index.html", LISTING}
 
 
 def test_a_database(tmp_path):

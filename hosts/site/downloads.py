@@ -36,7 +36,7 @@ def download(say: Callable[[str], None]) -> dict[str, Path]:
         "wheels": partial(_from_pip, PINS["platform"]),
         "linux-wheels": partial(_from_pip, "manylinux2014_x86_64"),
     }
-    files = {}
+    files: dict[str, Path] = {}
     for source, fetch in sources.items():
         pins: dict[str, str] = PINS[source]
         if missing := [pin for pin, digest in pins.items() if _digest(cache / digest) != digest]:

@@ -26,6 +26,7 @@ Files = dict[str, bytes]
 _ROOT = Path(__file__).parents[2]
 _LIBRARY = f"/lib/python{PINS['python']}"
 _PACKAGES = f"{_LIBRARY}/site-packages"
+_FOR_LEARNERS = ("numpy", "einops")
 _PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
 # Pyodide turns the writing of bytecode off, and imports much before any code of ours runs.
 _CUSTOMIZE = b"import gc, sys\ngc.disable()\nsys.dont_write_bytecode = False\n"
@@ -44,12 +45,16 @@ def make_packs(downloads: Mapping[str, Path], course: Course, limits: Limits) ->
     contents = {
         "python": _python(downloads["pyodide"]),
         "numpy": _wheels(downloads["numpy"]),
-        "libraries": _wheels(*(downloads[name] for name in wheels if name != "numpy")),
-        "core": _ours(*markers, "tutor", "hosts/site/browser"),
+        "libraries": _wheels(*(downloads[name] for name in wheels if name not in _FOR_LEARNERS)),
+        "core": _ours(*markers, "tutor", "hosts/site/browser") | _wheels(downloads["einops"]),
         "teaching": _ours("lessons", "visual") | dict(_catalogues()),
-        "course": {course_file.PATH: course_file.write(course, limits), **dict(_images(course))},
     }
-    return {name: _packed(files) for name, files in contents.items()}
+    packs = {name: _packed(files) for name, files in contents.items()}
+    return packs | {"course": course_pack(course, limits)}
+
+
+def course_pack(course: Course, limits: Limits) -> bytes:
+    return _packed({course_file.PATH: course_file.write(course, limits), **dict(_images(course))})
 
 
 def from_npm_archive(archive: Path, *names: str) -> Files:
@@ -67,7 +72,7 @@ def _python(pyodide: Path) -> Files:
 
 
 def _wheels(*wheels: Path) -> Files:
-    files = {}
+    files: Files = {}
     for path in wheels:
         with ZipFile(path) as wheel:
             used = (name for name in _files_in(wheel) if not _UNUSED.search(name))

@@ -13,7 +13,7 @@ from tensor_tutor.lessons.catalog import Course, Lesson
 from tensor_tutor.lessons.pages import glossary, home, tools
 from tensor_tutor.lessons.pages.lesson import body, opening, ways_on
 from tensor_tutor.lessons.pages.parts import HOME, Card, Entry, Link, heading
-from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.i18n import _, current_language
 
 ANY_WORK = ""
 """The key of a card that may depend on anything in the learner's record, and on the address."""
@@ -74,7 +74,7 @@ def _entries(entries: list[Entry]) -> str:
 
 
 def _lesson(lesson: Lesson, visit: Visit) -> Page:
-    query = urlencode({"lesson": lesson.id})
+    query = escape(urlencode({"lesson": lesson.id, "lang": current_language()}))
     for_class = "".join(
         f'<a href="{address(lesson.id, page)}?{query}" target="_blank" rel="nofollow">'
         f"{icon(symbol)}{escape(label)}</a>"
@@ -85,7 +85,7 @@ def _lesson(lesson: Lesson, visit: Visit) -> Page:
     )
     back, onward = ways_on(lesson, visit.course)
     way_back = f'<a href="{address(lesson.id, back.page)}">{icon("back")}{escape(back.label)}</a>'
-    parts = [
+    parts: list[str | Card] = [
         opening(lesson, visit.course),
         f'<div class="site-for-class">{for_class}</div>',
         *body(lesson, visit.progress()),

@@ -1,6 +1,7 @@
 """Answers the page's requests. It runs in web/desk-worker.js, which never runs a learner's code."""
 
 import gc
+import traceback
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -48,8 +49,11 @@ class Desk:
                 return {"job": needed.job, "preload": needed.preload}
             except Refused as refused:
                 return {"reply": refusal(refused).decode()}
-            except StoreError as error:
-                return {"reply": refusal(Refused(_("That did not work"), str(error))).decode()}
+            except Exception as error:
+                if not isinstance(error, StoreError):
+                    traceback.print_exc()
+                failed = Refused(_("That did not work"), str(error) or type(error).__name__)
+                return {"reply": refusal(failed).decode()}
         changed = "" if store.record is before else store.record.model_dump_json()
         return {"reply": reply.decode(), "record": changed}
 

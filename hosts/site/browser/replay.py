@@ -14,6 +14,9 @@ from tensor_tutor.tutor.runner.limits import Limits
 from tensor_tutor.tutor.runner.transcript import Transcript
 from tensor_tutor.tutor.runner.wire import BadFrame, encode
 
+_LOADED_IF_NAMED = ("numpy", "numpy.random", "einops")
+"""Before the job's time begins to count. NumPy is also a download of its own."""
+
 
 class Outcome(TypedDict, total=False):
     """What became of a job. web/workers.js has the same shape."""
@@ -52,9 +55,8 @@ class ReplayRunner(JobRunner):
         limits = limits or self.limits
         message = encode({**job, "limits": limits._asdict()}).decode()
         if message not in self.outcomes:
-            # NumPy is a download of its own, so an answer to an exercise must ask for it too.
-            numpy = ["numpy", "numpy.random"] if "numpy" in message else []
-            raise RunNeeded(message, [*preload, *numpy])
+            named = [name for name in _LOADED_IF_NAMED if name.partition(".")[0] in message]
+            raise RunNeeded(message, list(dict.fromkeys([*preload, *named])))
         return _transcript(self.outcomes[message], limits)
 
 

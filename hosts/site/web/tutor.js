@@ -42,7 +42,7 @@ export class Tutor {
   /** It resolves when requests can be answered. After a failure, the next call tries again. */
   start() {
     return (this.#started ??= this.#start().catch((error) => {
-      this.#fail(error);
+      if (this.#desk) this.#fail(error);
       throw error;
     }));
   }
@@ -86,7 +86,6 @@ export class Tutor {
     await this.#keepBytecode();
     await running;
     this.status.show({ starting: false });
-    workers.fill()?.catch(() => {});
   }
 
   /** @param {unknown} cause */
@@ -151,8 +150,9 @@ export class Tutor {
       this.#asked.set(id, (said) => {
         this.#asked.delete(id);
         if (!("failed" in said)) return resolve(said.result);
-        console.error(said.failed);
         reject(new Error(said.failed));
+        // The desk answers its own errors, so Python itself has failed. The next request starts anew.
+        if (this.#desk) this.#fail(said.failed);
       });
       this.#desk.postMessage({ id, order, given });
     });

@@ -140,6 +140,11 @@ export class Workers {
     return (this.#starting ??= this.#add());
   }
 
+  addSpare() {
+    // A job that needs the spare meets the same fault, and reports it.
+    this.fill()?.catch(() => {});
+  }
+
   /**
    * @param {Order} order
    * @param {AbortSignal} [signal]
@@ -172,7 +177,6 @@ export class Workers {
 
   #freed() {
     for (const wake of this.#waiting.splice(0)) wake();
-    // A job that needs the spare meets the same fault, and reports it.
-    this.fill()?.catch(() => {});
+    this.addSpare();
   }
 }

@@ -1,0 +1,103 @@
+"""Sends the same requests to the app's activities and to the static site, and compares the replies.
+
+`make site-sweep` runs this. A reply is compared whole: output, notes, fixes, verdict and picture.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tensor_tutor.lessons.activities.course_runs import CourseRuns
+from tensor_tutor.lessons.activities.requests import read_request, respond
+from tensor_tutor.lessons.activities.visit import Visit
+from tensor_tutor.lessons.catalog import load_course
+from tensor_tutor.lessons.catalog.course import load_myths
+from tensor_tutor.tutor.runner import Runner
+from tensor_tutor.tutor.store import Store
+from tests.support.server import ROOT
+from tests.support.static_site import FileServer, ask, wait_for_python
+
+KNOWN = {}
+"""docs/site.md lists these."""
+
+
+def requests(course):
+    """Each with its group and its name."""
+    for group in ("programs", "models"):
+        for line in (ROOT / "tests/data" / f"{group}.jsonl").read_text("utf-8").splitlines():
+            program = json.loads(line)
+            yield group, program["id"], {"action": "run", "source": program["code"]}
+    for exercise in course.exercises:
+        check = {"action": "check", "id": exercise.id}
+        for number, mistake in enumerate(exercise.mistakes, 1):
+            yield "mistakes", f"{exercise.id} {number}", check | {"source": mistake.code}
+        yield "solutions", exercise.id, check | {"source": exercise.solution}
+    for lesson in (*course.lessons, load_myths()):
+        for key in (lesson.key(one) for one in lesson.predictions if not one.code.varies):
+            yield "predictions", key, {"action": "predict", "key": key, "answer": "?"}
+
+
+def differences(ours, theirs, place=""):
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        # A run's handle is random, and zlib's versions may pack a link differently.
+        for key in sorted({*ours, *theirs} - {"run"} - ({"code"} if not place else set())):
+            yield from differences(ours.get(key), theirs.get(key), f"{place}.{key}")
+    elif isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
+        for number, pair in enumerate(zip(ours, theirs, strict=True)):
+            yield from differences(*pair, f"{place}[{number}]")
+    elif ours != theirs:
+        yield place, ours, theirs
+
+
+def sweep(page, visit, wanted):
+    def in_the_app(request):
+        return json.loads(respond(visit, read_request(json.dumps(request).encode())))
+
+    tally, unexpected = Counter(), 0
+    for group, name, request in requests(visit.course):
+        if wanted and not {group, name} & wanted:
+            continue
+        app, site = in_the_app(request), ask(page, **request)
+        found, outcome = list(differences(app, site)), "the same"
+        if found and request["action"] == "run" and any(differences(app, in_the_app(request))):
+            # It draws unseeded random numbers, so only what it says can be compared.
+            found = [each for each in found if not each[0].startswith(".picture")]
+            outcome = "the same but for random values"
+        if found:
+            outcome = "known to differ" if name in KNOWN else "DIFFERENT"
+            print(f"{outcome}: {group}, {name}, in {len(found)} places", KNOWN.get(name, ""))
+            for place, ours, theirs in found[:2]:
+                print(f"  {place}\n    app:  {ours!r:.600}\n    site: {theirs!r:.600}", flush=True)
+        unexpected += bool(found) != (name in KNOWN) or "refused" in site
+        tally[group, outcome] += 1
+    for (group, outcome), count in tally.items():
+        print(f"{group}: {count} {outcome}")
+    return unexpected
+
+
+def main():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        FileServer(Path(folder)) as server,
+        closing(Store.in_folder(Path(folder, "data"))) as store,
+        Runner() as runner,
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
+    ):
+        subprocess.run([sys.executable, ROOT / "cli.py", "site", "--out", server.out], check=True)
+        page = browser.new_page(service_workers="block")
+        page.goto(f"{server.url}/embed/playground/?step=none")
+        wait_for_python(page)
+        visit = Visit("sweep", CourseRuns(load_course(), runner), store, trusted=True)
+        return bool(sweep(page, visit, set(sys.argv[1:])))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

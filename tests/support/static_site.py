@@ -1,0 +1,65 @@
+"""Serves a built site with `python -m http.server`, under a sub-path, and speaks to its Python."""
+
+import socket
+import subprocess
+import sys
+
+from tests.support.server import free_port
+from tests.support.waiting import eventually
+
+SUB_PATH = "courses/week one"
+
+ASK = """async (request) => {
+    const { tutor } = await import(document.querySelector("script[type=module]").src);
+    return tutor.ask(request);
+}"""
+
+
+class FileServer:
+    """Serves `folder`. It can stop and start again on one port, as a network goes and comes."""
+
+    def __init__(self, folder):
+        self.folder, self.out, self.port = folder, folder / SUB_PATH, free_port()
+        self.origin = f"http://127.0.0.1:{self.port}"
+        self.url = f"{self.origin}/{SUB_PATH.replace(' ', '%20')}"
+        self._log = folder / "requests.log"
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_exception):
+        self.stop()
+
+    def start(self):
+        command = [sys.executable, "-m", "http.server", "--bind", "127.0.0.1", str(self.port)]
+        with self._log.open("ab") as log:
+            self._process = subprocess.Popen(command, cwd=self.folder, stdout=log, stderr=log)
+        eventually(self._answers)
+
+    def stop(self):
+        self._process.terminate()
+        self._process.wait()
+
+    def asked_for(self):
+        """The path of every request so far, from pages and workers alike."""
+        lines = self._log.read_text(encoding="utf-8").splitlines()
+        return [line.split('"')[1].split()[1] for line in lines if ' HTTP/1.1" ' in line]
+
+    def _answers(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+def ask(page, action, **fields):
+    """Sends a request as a card does."""
+    return page.evaluate(ASK, {"action": action, **fields})
+
+
+def wait_for_python(page):
+    page.wait_for_selector('html[data-python="ready"]', state="attached", timeout=240_000)
+
+
+def wait_until_kept(page):
+    """Until the site would open with no network."""
+    page.wait_for_function("() => navigator.serviceWorker.controller")

@@ -5,7 +5,7 @@ import { element, fill } from "../../../visual/web/stage/dom.js";
 /** @typedef {{share: number | null, starting: boolean, failed: boolean}} State */
 
 export class Status {
-  #meter = element("progress", "");
+  #meter = element("i", "site-meter");
   #text = element("span", "");
   node = element("div", "site-status", this.#meter, this.#text);
   /** @type {State} */
@@ -15,7 +15,6 @@ export class Status {
   constructor(words) {
     this.words = words;
     this.node.hidden = true;
-    this.#meter.ariaHidden = "true";
   }
 
   /** @param {Partial<State>} change */
@@ -25,8 +24,7 @@ export class Status {
     const percent = Math.floor(100 * (share ?? 0));
     const doing = share === null ? words.starting : fill(words.downloading, { percent });
     this.#text.textContent = failed ? words.unreachable : doing;
-    if (share === null) this.#meter.removeAttribute("value");
-    else this.#meter.value = share;
+    this.#meter.style.setProperty("--share", share === null ? null : `${percent}%`);
     this.#meter.hidden = failed;
     this.node.role = failed ? "alert" : null;
     this.node.hidden = !failed && !starting && share === null;

@@ -83,9 +83,12 @@ export class Tutor {
       const save = record.unsaved(place);
       if (save) await this.#answer(save);
     }
-    await this.#keepBytecode();
-    await running;
-    this.status.show({ starting: false });
+    this.#keepBytecode();
+    // Many requests run nothing, and need not wait for this.
+    Promise.resolve(running).then(
+      () => this.status.show({ starting: false }),
+      (error) => this.#fail(error),
+    );
   }
 
   /** @param {unknown} cause */
@@ -134,7 +137,7 @@ export class Tutor {
   }
 
   async #keepBytecode() {
-    const compiled = await this.#order("bytecode");
+    const compiled = await this.#order("bytecode").catch(() => null);
     if (compiled) this.supplies.keepBytecode(PACKS, compiled);
   }
 

@@ -216,6 +216,29 @@ print(js.origin, js.left)
     assert output_of(page, after) == "False []"
 
 
+def test_a_rebuilt_site_replaces_the_cached_one_and_keeps_progress(page, server, course, tmp_path):
+    ask(page, "predict", key="my-first-lesson/turned", answer="1, 4")
+    wait_until_kept(page)
+    before = page.evaluate("caches.keys()")
+    lesson = shutil.copytree(course, tmp_path / "course") / TEMPLATE.name / "en.md"
+    lesson.write_text(lesson.read_text("utf-8").replace("Two strides, sw", "Now sw"), "utf-8")
+    build(tmp_path / "course", server.out)
+
+    follow(page, "my-first-lesson")
+    expect(page.locator("h2").first).to_have_text("Now swapped")
+    expect(page.get_by_text("Right: (1, 4)")).to_be_visible()
+    eventually(lambda: page.evaluate("caches.keys()")[0] not in before)
+    kept = page.evaluate(
+        """async () => Promise.all((await caches.keys()).map(async (name) =>
+            (await (await caches.open(name)).keys()).map((request) => request.url)))"""
+    )
+    listed = json.loads((server.out / "tensor-tutor-site.json").read_bytes())["files"]
+    files = {f"{server.url}/{name.removesuffix('index.html')}" for name in listed}
+    assert [set(urls) for urls in kept] == [
+        {url for url in files if not url.endswith(("/keeper.js", "/.nojekyll"))}
+    ]
+
+
 def test_the_tools_open_and_a_link_waits_for_run(page, server):
     for path, shown in (
         ("lab-strides", ".page-lab .tt-cell"),
@@ -248,35 +271,14 @@ def test_the_tools_open_and_a_link_waits_for_run(page, server):
     expect(page.locator('.tt-cell[data-name="what_if[2]"]').first).to_be_visible()
 
 
-def test_an_exercise_in_a_teachers_page(page, server):
-    # Another name for the same server is another site to the browser.
+def test_an_exercise_in_a_teachers_page(browser, server, tmp_path):
     frame = f'<iframe src="{server.url}/embed/exercise/?id=column-view" width=900 height=800>'
-    (server.out / "teacher.html").write_text(frame + "</iframe>", encoding="utf-8")
-    page.goto(f"{server.url}/teacher.html".replace("127.0.0.1", "localhost"))
-    inside = page.frame_locator("iframe")
-    submit(inside, "def column(x, j):\n    return x[:, j]", "Check")
-    expect(inside.locator(".page-notice.page-right")).to_contain_text("Solved")
-    expect(inside.locator(".site-header")).to_have_count(0)
-
-
-def test_a_rebuilt_site_replaces_the_cached_one_and_keeps_progress(page, server, course, tmp_path):
-    ask(page, "predict", key="my-first-lesson/turned", answer="1, 4")
-    wait_until_kept(page)
-    before = page.evaluate("caches.keys()")
-    lesson = shutil.copytree(course, tmp_path / "course") / TEMPLATE.name / "en.md"
-    lesson.write_text(lesson.read_text("utf-8").replace("Two strides, sw", "Now sw"), "utf-8")
-    build(tmp_path / "course", server.out)
-
-    follow(page, "my-first-lesson")
-    expect(page.locator("h2").first).to_have_text("Now swapped")
-    expect(page.get_by_text("Right: (1, 4)")).to_be_visible()
-    eventually(lambda: page.evaluate("caches.keys()")[0] not in before)
-    kept = page.evaluate(
-        """async () => Promise.all((await caches.keys()).map(async (name) =>
-            (await (await caches.open(name)).keys()).map((request) => request.url)))"""
-    )
-    listed = json.loads((server.out / "tensor-tutor-site.json").read_bytes())["files"]
-    files = {f"{server.url}/{name.removesuffix('index.html')}" for name in listed}
-    assert [set(urls) for urls in kept] == [
-        {url for url in files if not url.endswith(("/keeper.js", "/.nojekyll"))}
-    ]
+    (tmp_path / "index.html").write_text(frame + "</iframe>", encoding="utf-8")
+    with FileServer(tmp_path) as teachers, visiting(browser, reduced_motion="reduce") as visit:
+        # Under another name, it is another site to the browser.
+        visit.page.goto(teachers.origin.replace("127.0.0.1", "localhost"))
+        inside = visit.page.frame_locator("iframe")
+        submit(inside, "def column(x, j):\n    return x[:, j]", "Check")
+        expect(inside.locator(".page-notice.page-right")).to_contain_text("Solved")
+        expect(inside.locator(".site-header")).to_have_count(0)
+        assert visit.problems == []

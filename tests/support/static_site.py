@@ -10,7 +10,8 @@ from tests.support.waiting import eventually
 SUB_PATH = "courses/week one"
 
 ASK = """async (request) => {
-    const { tutor } = await import(document.querySelector("script[type=module]").src);
+    const loaded = performance.getEntriesByType("resource").map(({ name }) => name);
+    const { tutor } = await import(loaded.find((name) => name.endsWith("/site/web/main.js")));
     return tutor.ask(request);
 }"""
 

@@ -7,6 +7,7 @@ import json
 import re
 import shutil
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -18,7 +19,14 @@ from tensor_tutor.lessons.links import pack
 from tensor_tutor.tutor.store import read_archive
 from tests.support.pages import editor, part, press, serious_faults, submit, visiting
 from tests.support.server import running_server
-from tests.support.static_site import FileServer, ask, wait_for_python, wait_until_kept
+from tests.support.static_site import (
+    FileServer,
+    ask,
+    assert_runs_are_kept_apart,
+    printed,
+    wait_for_python,
+    wait_until_kept,
+)
 from tests.support.waiting import eventually
 
 SECONDS = 4
@@ -83,7 +91,7 @@ def follow(page, path):
 
 
 def output_of(page, source):
-    return re.sub("<[^>]*>", " ", ask(page, "run", source=source)["output"]).strip()
+    return printed(ask(page, "run", source=source))
 
 
 def test_a_lesson_reads_and_draws_before_python_and_with_no_script(browser, server):
@@ -181,39 +189,7 @@ def test_a_stuck_run_is_stopped_and_the_draft_is_kept(page):
 
 
 def test_a_run_leaves_nothing_and_reaches_nothing(page, server):
-    look = (
-        "import builtins, os, torch\nprint(hasattr(builtins, 'left'), os.listdir(), torch.ones(1))"
-    )
-    spoil = "import builtins, torch\nbuiltins.left = 1\ntorch.ones = torch.zeros"
-    assert output_of(page, spoil) == ""
-    assert output_of(page, look) == "False [] tensor([1.])"
-    draw = "import random, torch\nprint(random.random(), torch.rand(1).item())"
-    assert not {*output_of(page, draw).split()} & {*output_of(page, draw).split()}
-
-    reach = f"""
-import js
-js.left = open("left", "w").write("1")
-def fetch(address):
-    request = js.XMLHttpRequest.new()
-    request.open("GET", address, False)
-    request.send()
-for attempt in (
-    lambda: js.indexedDB.open("tensor-tutor"), lambda: js.caches.keys(), lambda: js.localStorage,
-    lambda: js.document, lambda: js.eval("1"),
-    lambda: fetch("{server.origin}/outside"), lambda: fetch("{server.url}/?from-a-run"),
-    lambda: __import__("tensor_tutor.lessons"), lambda: open("/course/course.pickle"),
-):
-    try:
-        attempt()
-        print("reached")
-    except Exception:
-        print("kept out")
-print(js.origin, js.left)
-"""
-    assert output_of(page, reach).split("\n") == ["kept out"] * 9 + ["null 1"]
-    assert not [path for path in server.asked_for() if "from-a-run" in path]
-    after = "import js, os\nprint(hasattr(js, 'left'), os.listdir())"
-    assert output_of(page, after) == "False []"
+    assert_runs_are_kept_apart(partial(output_of, page), server)
 
 
 def test_a_rebuilt_site_replaces_the_cached_one_and_keeps_progress(page, server, course, tmp_path):

@@ -1,5 +1,6 @@
 """Serves a built site with `python -m http.server`, under a sub-path, and speaks to its Python."""
 
+import re
 import socket
 import subprocess
 import sys
@@ -64,3 +65,44 @@ def wait_for_python(page):
 def wait_until_kept(page):
     """Until the site would open with no network."""
     page.wait_for_function("() => navigator.serviceWorker.controller")
+
+
+def printed(reply):
+    return re.sub("<[^>]*>", " ", reply["output"]).strip()
+
+
+def assert_runs_are_kept_apart(output_of, server):
+    """From each other, from the page, from its storage, from the network and from solutions."""
+    look = (
+        "import builtins, os, torch\nprint(hasattr(builtins, 'left'), os.listdir(), torch.ones(1))"
+    )
+    spoil = "import builtins, torch\nbuiltins.left = 1\ntorch.ones = torch.zeros"
+    assert output_of(spoil) == ""
+    assert output_of(look) == "False [] tensor([1.])"
+    draw = "import random, torch\nprint(random.random(), torch.rand(1).item())"
+    assert not {*output_of(draw).split()} & {*output_of(draw).split()}
+
+    reach = f"""
+import js
+js.left = open("left", "w").write("1")
+def fetch(address):
+    request = js.XMLHttpRequest.new()
+    request.open("GET", address, False)
+    request.send()
+for attempt in (
+    lambda: js.indexedDB.open("tensor-tutor"), lambda: js.caches.keys(), lambda: js.localStorage,
+    lambda: js.document, lambda: js.eval("1"),
+    lambda: fetch("{server.origin}/outside"), lambda: fetch("{server.url}/?from-a-run"),
+    lambda: __import__("tensor_tutor.lessons"), lambda: open("/course/course.pickle"),
+):
+    try:
+        attempt()
+        print("reached")
+    except Exception:
+        print("kept out")
+print(js.origin, js.left)
+"""
+    assert output_of(reach).split("\n") == ["kept out"] * 9 + ["null 1"]
+    assert not [path for path in server.asked_for() if "from-a-run" in path]
+    after = "import js, os\nprint(hasattr(js, 'left'), os.listdir())"
+    assert output_of(after) == "False []"

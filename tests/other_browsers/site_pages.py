@@ -1,0 +1,64 @@
+"""The same pages on the static site, and what each browser does its own way: sandbox and cache."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.other_browsers.main_pages import (  # noqa: F401
+    firefox,
+    tab,
+    test_home,
+    test_lab,
+    test_lesson,
+    test_playground,
+    test_presenter,
+    test_reference,
+    webkit,
+)
+from tests.support.server import ROOT
+from tests.support.static_site import ASK, FileServer, assert_runs_are_kept_apart, printed
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with FileServer(tmp_path_factory.mktemp("www")) as server:
+        subprocess.run([sys.executable, ROOT / "cli.py", "site", "--out", server.out], check=True)
+        yield server
+
+
+@pytest.fixture(scope="module", params=[firefox, webkit])
+def driver(request, server):
+    with request.param() as driver:
+        driver.set_window_size(1366, 850)
+        driver.set_script_timeout(240)
+        driver.get(f"{server.url}/")
+        yield driver
+
+
+def output_of(driver, source):
+    script = (
+        f"({ASK})(arguments[0]).then(arguments[1], (why) => arguments[1]({{output: `${{why}}`}}))"
+    )
+    return printed(driver.execute_async_script(script, {"action": "run", "source": source}))
+
+
+def test_runs(tab, server):  # noqa: F811
+    tab.open("/")
+    assert_runs_are_kept_apart(lambda source: output_of(tab.driver, source), server)
+    assert output_of(tab.driver, "import numpy\nprint(numpy.arange(3))") == "[0 1 2]"
+    assert "Line 1 · TimeLimit" in output_of(tab.driver, "while True: pass")
+    assert "MemoryLimit" in output_of(tab.driver, "x = bytearray(600 * 2**20)")
+    assert "RecursionError" in output_of(tab.driver, "def f(): f()\nf()")
+
+
+def test_offline(tab, server):  # noqa: F811
+    tab.open("/")
+    is_kept = "return Boolean(navigator.serviceWorker.controller)"
+    tab.until(lambda: tab.driver.execute_script(is_kept), "the service worker")
+    server.stop()
+    try:
+        tab.open("/playground/")
+        assert output_of(tab.driver, "print(6 * 7)") == "42"
+    finally:
+        server.start()

@@ -1,7 +1,6 @@
 """A page as an HTML document: its frame, its text, and its cards' replies to a new learner."""
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
@@ -36,7 +35,6 @@ _POLICY = (
     "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; base-uri 'none'"
 )
 _SHEETS = (f"{SHARED_WEB}stage/stage.css", f"{SHARED_WEB}cards/cards.css", f"{OWN_WEB}site.css")
-_HAS_MORE_SCENES = re.compile(rb'"start":\d+,"run":"\w')
 
 
 @dataclass(frozen=True)
@@ -83,14 +81,14 @@ class Documents:
         cards, main = {}, ""
         for number, part in enumerate(page.parts):
             if isinstance(part, Card):
-                reply = self._first_reply(part) if opened else b"null"
-                cards[number] = card = {
+                reply = self._first_reply(part) if opened else None
+                cards[number] = {
                     "key": part.key,
                     "request": to_builtins(part.request),
-                    "reply": json.loads(reply),
-                    "isPartial": bool(_HAS_MORE_SCENES.search(reply)),
+                    "reply": reply,
+                    "isPartial": _lacks_scenes(reply),
                 }
-                main += f'<div class="site-card">{_as_text(card["reply"] or {})}</div>\n'
+                main += f'<div class="site-card">{_as_text(reply or {})}</div>\n'
             else:
                 main += f'<div class="site-text">{part}</div>\n'
         body = f'{header}<main class="site-{page.layout}">\n{main}</main>'
@@ -98,12 +96,12 @@ class Documents:
         head += self._files(page.name, _SHEETS, "main.js")
         return self._document(page.name, page.title, head, body, data)
 
-    def _first_reply(self, card: Card) -> bytes:
+    def _first_reply(self, card: Card) -> Json | None:
         """None is kept for a card that differs from one new learner to the next."""
         reply = respond(self._new_visit(), card.request)
         if card.key == ANY_WORK and reply != respond(self._new_visit(), card.request):
-            return b"null"
-        return reply
+            return None
+        return dict(json.loads(reply))
 
     def _talk(self, name: str) -> str:
         sheets = (f"{SHARED_WEB}talk/talk.css", f"{OWN_WEB}status.css")
@@ -174,6 +172,13 @@ def _embedded_pages() -> list[Page]:
         Page("embed/playground", _("Playground"), "", "embedded", [playground]),
         Page("embed/exercise", "", "", "embedded", [exercise]),
     ]
+
+
+def _lacks_scenes(reply: object) -> bool:
+    """A long run's picture names a trace to ask more of, which only this build has."""
+    if not isinstance(reply, dict):
+        return False
+    return bool(reply.get("run")) if "reel" in reply else any(map(_lacks_scenes, reply.values()))
 
 
 def _as_text(reply: Json) -> str:

@@ -38,7 +38,7 @@ class OpenPlayground(Request, tag="playground"):
             "linked": _from_a_link(visit) if place == LINKED_PLAYGROUND else "",
             "step": step,
             "backend": backend,
-            "runsUnasked": runs_unasked(visit, draft["text"]),
+            "runsUnasked": runs_unasked(visit, draft["text"], linked=place == LINKED_PLAYGROUND),
             "starters": offered((*STARTERS, *MODELS)),
             "ports": [["", _("Off")], *PORTS.items()],
         }
@@ -62,9 +62,10 @@ class OpenPlayground(Request, tag="playground"):
         return backend
 
 
-def runs_unasked(visit: Visit, source: str) -> bool:
+def runs_unasked(visit: Visit, source: str, *, linked: bool) -> bool:
     """An unconfined worker gets other code only when the learner has pressed Run for it."""
-    return (visit.runs_links and visit.runner.confined) or visit.runs.is_course_code(source)
+    is_welcome = visit.runs_links or not linked
+    return (is_welcome and visit.runner.confined) or visit.runs.is_course_code(source)
 
 
 def offered(starters: tuple[Starter, ...]) -> list[Json]:

@@ -95,3 +95,10 @@ def test_a_links_code_is_not_presented_until_it_has_been_run(desk, as_file):
     deck = json.loads(answer(desk, **request)["reply"])["deck"]
     assert deck["slides"] == [{"kind": "unrun", "source": "print(1)"}]
     assert "print(1)" in answer(desk, **request, has_run=True)["job"]
+
+
+def test_a_learners_own_draft_runs_as_the_playground_opens_but_a_links_code_waits(desk):
+    stored = answer(desk, action="save", place="playground", text="print(1)")["record"]
+    for query, runs in (({}, True), ({"code": pack("print(2)")}, False)):
+        opened = answer(desk, stored=stored, action="playground", query=query)
+        assert json.loads(opened["reply"])["runsUnasked"] is runs

@@ -19,13 +19,25 @@ from tensor_tutor.lessons.activities.requests import read_request, respond
 from tensor_tutor.lessons.activities.visit import Visit
 from tensor_tutor.lessons.catalog import load_course
 from tensor_tutor.lessons.catalog.course import load_myths
+from tensor_tutor.lessons.examples.starters import STARTERS
 from tensor_tutor.tutor.runner import Runner
 from tensor_tutor.tutor.store import Store
 from tests.support.server import ROOT
 from tests.support.static_site import FileServer, ask, wait_for_python
 
-KNOWN = {}
+KNOWN = {"numpy-01": "NumPy's default integer has 32 bits there."}
 """docs/site.md lists these."""
+
+# Sizes and values that do not fit in the browser's 32 bits.
+HUGE = {
+    "logits": "x = torch.zeros(64, 2048, 50257)\nprint(x.numel(), x.stride(), x[3:, -1].shape)",
+    "flat": "x = torch.zeros(2**20, 2**16).flatten()\nprint(x[2**33:].shape, x[::3].shape, x)",
+    "scores": "q = torch.randn(32, 96, 8192, 128)\nprint((q @ q.mT).softmax(-1).sum(1).shape)",
+    "stretched": "x = torch.arange(3).expand(2**33, 3)\nprint(x[2**32 + 1], x.t().shape, x)",
+    "joined": "x = torch.ones(2**32)\nprint(torch.cat([x, x]).chunk(4)[3].shape, x.view(-1, 2).shape)",
+    "counted": "print(torch.arange(2**34).shape, torch.tensor([2**40]) * 3, torch.tensor([1]) << 35)",
+    "drawn": "torch.manual_seed(2**40)\nprint(torch.randint(2**40, (2,)), torch.randperm(5))",
+}
 
 
 def requests(course):
@@ -34,6 +46,12 @@ def requests(course):
         for line in (ROOT / "tests/data" / f"{group}.jsonl").read_text("utf-8").splitlines():
             program = json.loads(line)
             yield group, program["id"], {"action": "run", "source": program["code"]}
+    for path in sorted(ROOT.glob("benchmarks/models/*.py")):
+        yield "real sizes", path.stem, {"action": "run", "source": path.read_text("utf-8")}
+    for name, source in HUGE.items():
+        yield "real sizes", name, {"action": "run", "source": f"import torch\n{source}"}
+    for starter in STARTERS:
+        yield "starters", starter.title, {"action": "run", "source": starter.source}
     for exercise in course.exercises:
         check = {"action": "check", "id": exercise.id}
         for number, mistake in enumerate(exercise.mistakes, 1):
@@ -52,6 +70,11 @@ def differences(ours, theirs, place=""):
     elif isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
         for number, pair in enumerate(zip(ours, theirs, strict=True)):
             yield from differences(*pair, f"{place}[{number}]")
+    elif isinstance(ours, float) and isinstance(theirs, float):
+        # Values come as text, so this is geometry: rounded to a thousandth of a cell, from sums
+        # that newer Pythons add more exactly.
+        if abs(ours - theirs) > 0.0015:
+            yield place, ours, theirs
     elif ours != theirs:
         yield place, ours, theirs
 

@@ -15,6 +15,7 @@ import { Workers } from "./workers.js";
 const PACKS = ["python", "libraries", "core", "teaching", "course"];
 /** A request that asked for a different run each time would never end. */
 const MOST_RUNS = 500;
+const ONLY_STORING = ["save", "import-progress", "erase-progress"];
 const LAST_RUN = "last run";
 
 export class Tutor {
@@ -123,7 +124,7 @@ export class Tutor {
       try {
         if (answer.record && !(await this.record.replace(stored, answer.record))) continue;
       } catch {
-        return this.#notStored();
+        return this.#notStored(request, JSON.parse(answer.reply));
       }
       if (request.action === "save") this.record.noteSaved(request);
       return JSON.parse(answer.reply);
@@ -131,9 +132,16 @@ export class Tutor {
     throw new Error(`${request.action} asked for over ${MOST_RUNS} runs`);
   }
 
-  #notStored() {
+  /**
+   * A verdict is worth showing even so.
+   * @param {Request} request
+   * @param {any} reply
+   */
+  #notStored({ action }, reply) {
     const reason = this.status.words.storageFull;
-    return { reason, refused: element("div", "page-notice page-wrong", reason).outerHTML };
+    const notice = element("div", "page-notice page-warning", reason).outerHTML;
+    if (ONLY_STORING.includes(action)) return { reason, refused: notice };
+    return { ...reply, messages: (reply.messages ?? "") + notice };
   }
 
   async #keepBytecode() {

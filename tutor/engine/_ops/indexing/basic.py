@@ -145,9 +145,9 @@ def _slice(view: Tensor, dim: int, item: slice, *, skip_whole: bool) -> Tensor:
         raise IndexError("slice() cannot be applied to a 0-dim tensor.")
     if skip_whole and not item.start and (stop, step) == (size, 1):
         return view
-    return slice_unchecked(
-        view, wrap_dim(dim, view.ndim), start, len(range(start, stop, step)), step
-    )
+    # `len(range(...))` holds only 31 bits in a browser.
+    length = max(0, (stop - start + step - 1) // step)
+    return slice_unchecked(view, wrap_dim(dim, view.ndim), start, length, step)
 
 
 def apply_basic(input: Tensor, index: Any) -> tuple[Tensor, Indices]:

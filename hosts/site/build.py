@@ -27,7 +27,7 @@ _FONTS = {
 }
 
 
-class _EngineRunner(PoolRunner):
+class EngineRunner(PoolRunner):
     """A page must show what its visitor would get, and no browser has PyTorch."""
 
     backends = ("engine",)
@@ -38,7 +38,7 @@ def build_site(course: Course, out: Path, say: Callable[[str], None]) -> int:
     files_of_ours(out)
     downloads, limits = download(say), Limits.from_environment()
     files, assets = _static_files(_web_files(downloads), make_packs(downloads, course, limits))
-    with _EngineRunner(limits) as runner:
+    with EngineRunner(limits) as runner:
         runs = CourseRuns(course, runner)
         _check_examples(runs, say)
         for language in course.languages:

@@ -1,5 +1,6 @@
 """The same pages on the static site, and what each browser does its own way: sandbox and cache."""
 
+import json
 import subprocess
 import sys
 
@@ -37,10 +38,10 @@ def driver(request, server):
 
 
 def output_of(driver, source):
-    script = (
-        f"({ASK})(arguments[0]).then(arguments[1], (why) => arguments[1]({{output: `${{why}}`}}))"
-    )
-    return printed(driver.execute_async_script(script, {"action": "run", "source": source}))
+    script = f"({ASK})(arguments[0]).catch(String).then(arguments[1])"
+    reply = driver.execute_async_script(script, {"action": "run", "source": source})
+    assert reply.startswith("{"), reply
+    return printed(json.loads(reply))
 
 
 def test_runs(tab, server):  # noqa: F811

@@ -1,5 +1,6 @@
 """Serves a built site with `python -m http.server`, under a sub-path, and speaks to its Python."""
 
+import json
 import re
 import socket
 import subprocess
@@ -13,7 +14,8 @@ SUB_PATH = "courses/week one"
 ASK = """async (request) => {
     const loaded = performance.getEntriesByType("resource").map(({ name }) => name);
     const { tutor } = await import(loaded.find((name) => name.endsWith("/site/web/main.js")));
-    return tutor.ask(request);
+    // Playwright takes seconds to carry a large object, and no time for text.
+    return JSON.stringify(await tutor.ask(request));
 }"""
 
 
@@ -55,7 +57,7 @@ class FileServer:
 
 def ask(page, action, **fields):
     """Sends a request as a card does."""
-    return page.evaluate(ASK, {"action": action, **fields})
+    return json.loads(page.evaluate(ASK, {"action": action, **fields}))
 
 
 def wait_for_python(page):

@@ -51,12 +51,18 @@ _MEASURE = """() => {
   const lettered = all(".talk-slide *, .talk-footer *").filter((node) =>
     [...node.childNodes].some((child) => child.nodeType === 3 && child.data.trim()) &&
     node.checkVisibility({ opacityProperty: true }) && !node.closest("math, .tt-spoken"));
-  const small = lettered.map((node) => [parseFloat(getComputedStyle(node).fontSize),
-    node.closest("[class]").getAttribute("class"), node.textContent]).filter(([size]) => size);
+  const sizes = lettered.map((node) => parseFloat(getComputedStyle(node).fontSize));
+  const boxes = all(".tt-labels text").map((node) => {
+    const [{ left, right, top, bottom }, size] = [node.getBoundingClientRect(),
+      parseFloat(getComputedStyle(node).fontSize)];
+    return { left, right, middle: (top + bottom) / 2, size, text: node.textContent };
+  });
+  const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
+    Math.abs(a.middle - b.middle) < 0.4 * (a.size + b.size);
+  faults.push(...boxes.filter((a) => boxes.some((b) => a !== b && overlap(a, b)))
+    .map(({ text }) => `overlaps: ${text}`));
   return {
-    least: small.sort((a, b) => a[0] - b[0])[0],
-    small: small.filter(([size]) => size < 23.5),
-    labels: small[0]?.[0],
+    labels: Math.min(...sizes.filter(Boolean)),
     place: `#${Number(slide.dataset.slide) + 1}.${Number(slide.dataset.beat) + 1}`,
     kind: slide.dataset.kind,
     remarking: all(".talk-remark").length > 0,
@@ -106,7 +112,7 @@ def _survey(browser, file, screen, pictures):
 def _report(screen, beats):
     faulty = [seen for seen in beats if seen["faults"]]
     print(
-        f"{screen[0]}x{screen[1]}: {len(beats)} beats, {len(faulty)} scroll or are clipped",
+        f"{screen[0]}x{screen[1]}: {len(beats)} beats, {len(faulty)} scroll, clip or overlap",
         flush=True,
     )
     for seen in faulty:

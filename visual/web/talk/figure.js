@@ -70,9 +70,11 @@ export function figureView({ reel, first, note, source, asImage }, { plotly, onB
   };
   /** @param {{side: string, zoom: number, table: string}} layout */
   const worth = (layout) => {
-    const size = adopt(layout);
+    const fitted = adopt(layout);
     // A layout that shows all of the text comes before a larger picture.
     const whole = boxes.some(overflows) ? 0.5 : 1;
+    // Text that scrolls is at its smallest legible size in any layout.
+    const size = whole < 1 ? 1 : fitted;
     const { clientWidth: width, clientHeight: height } = player.room;
     const scenes = frames.slice(first).flatMap((frame) => usualScene(frame) ?? []);
     const units = scenes.map((scene) => fitScene(scene, width, height, true).unit);

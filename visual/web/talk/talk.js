@@ -66,6 +66,10 @@ export class Talk {
     addEventListener("keydown", (event) => this.#press(event), true);
     addEventListener("hashchange", () => this.show.resume());
     addEventListener("resize", () => this.show.view?.layOut?.());
+    // An image has no size until it has loaded.
+    const onLoad = (/** @type {Event} */ { target }) =>
+      target instanceof HTMLImageElement && this.show.view?.layOut?.();
+    this.show.node.addEventListener("load", onLoad, true);
     addEventListener("pointermove", () => this.#wake());
     addEventListener("pointerdown", () => this.blank(false));
     addEventListener("keyup", ({ key, target }) => {

@@ -175,7 +175,9 @@ def test_phones_pick_cells_and_type_shapes(browser, laptop):
         expect(phone.locator(".counted")).to_have_text("Counted: (2,)")
         expect(phone.locator(".wrong")).to_have_count(0)
         lecturer.move(shape, beat=1)
-        expect(phone.locator(".wrong")).to_have_text("Not this time. You said: (2,)")
+        expect(phone.locator(".status p")).to_have_text(
+            ["Not this time.", "You said: (2,)", "The answer: (2, 1)"]
+        )
         assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
         assert serious_faults(phone) == []
 

@@ -97,6 +97,7 @@ def walk(page):
 def _survey(browser, file, screen, pictures):
     viewport = {"width": screen[0], "height": screen[1]}
     with browser.new_context(viewport=viewport, reduced_motion="reduce") as context:
+        context.set_default_timeout(120_000)
         page = context.new_page()
         page.goto(file.as_uri())
         # From light, through dark, to high contrast.

@@ -161,7 +161,8 @@ function statusOf({ view, ticket, round, mine, right }) {
   if (view.answer) {
     const answer = ["answer", say(words.answer, view.answer)];
     if (mine === null) return [answer];
-    return [right ? ["right", words.right] : ["wrong", say(words.wrong, mine)], answer];
+    if (right) return [["right", words.right], answer];
+    return [["wrong", words.wrong], ["", say(words.said, mine)], answer];
   }
   if (unsent) return [["", words.sending]];
   if (ticket) return [...counted, ["", mine === null ? say(words.open, round) : words.change]];

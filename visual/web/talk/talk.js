@@ -189,6 +189,7 @@ export class Talk {
 
   #refresh() {
     const { tally } = this.room;
+    if (!tally?.voting && this.#notice.textContent === this.words.stillOpen) this.#say("");
     this.footer.refresh(this.show, this.room);
     this.show.view?.tally?.(tally);
     const present = this.node.querySelector(".talk-present");

@@ -26,9 +26,9 @@ class OtherComputer:
     def devices(self):
         return ("cpu", "cuda")
 
-    def run(self, source, *, backend, device="cpu", show_last=False):
+    def run(self, source, *, backend, device="cpu", **options):
         self.used.append(device)
-        return self.real.run(source, backend="engine", show_last=show_last)
+        return self.real.run(source, backend="engine", **options)
 
 
 def on(visit, computer, *, trusted):

@@ -80,7 +80,7 @@ def test_the_playground_shares_its_step_and_compares(page, server, runner):
     expect(page.get_by_text("All 4 steps have the same")).to_be_visible()
     press(page, "x.t() view")
     expect(page.locator('.tt-stage[data-step="2"]')).to_have_count(2)
-    submit(page, f"{source}\ntorch.nn.Identity()(y) + 1", "Run on both")
+    submit(page, f"{source}\ntorch.fft.fft(y) + 1", "Run on both")
     expect(page.get_by_text("The engine cannot run all of this")).to_be_visible()
     expect(page.locator('.page-step[aria-pressed="true"]')).to_have_text(re.compile("–≠new tensor"))
 

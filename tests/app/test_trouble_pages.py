@@ -98,7 +98,7 @@ def test_with_a_full_disk_code_still_runs_and_the_page_says_what_is_not_saved(pa
         lesson.goto(f"{server.url}/memory-layout")
         card = lesson.locator(".page-exercise").first
         press(card, "Give me a hint")
-        expect(card).to_contain_text("the disk is full. What was saved before is kept")
+        expect(card).to_contain_text("the disk is full or failing. What was saved before is kept")
         press(lesson, "中文")
         expect(lesson.get_by_test_id("stToast")).to_contain_text("the disk is full")
 

@@ -184,14 +184,28 @@ def test_a_change_of_language_keeps_what_is_typed_and_rewords_the_rest(page, ser
 
     page.get_by_test_id("stMainMenuButton").click()
     expect(page.get_by_test_id("stMainMenuPopover")).to_contain_text("浅色")
-    assert not re.search(r"[a-z] [a-z]", page.get_by_test_id("stMainMenuPopover").inner_text())
+    menu = page.get_by_test_id("stMainMenuPopover").inner_text()
+    assert not re.search(r"\b[A-Z][a-z]+", menu.replace("Streamlit", ""))
 
     page.goto(f"{server.url}/playground?code={pack(BROKEN)}")
     expect(editor(page)).to_have_value(BROKEN)
     editor(page).press("ControlOrMeta+Enter")
     expect(page.locator(".page-fix").first).to_contain_text("应用")
+    expect(page).to_have_url(re.compile("step=4"))
     address = page.url
     press(page, "English")
     expect(page.locator(".page-fix").first).to_contain_text("Apply this fix")
     expect(page.locator(".tt-badge")).to_have_text("error", ignore_case=True)
     assert page.url == address
+
+
+def test_a_port_chosen_during_a_run_is_checked_when_it_ends(page):
+    held = []
+    page.route(ACTIVITY, lambda route: held.append(route))
+    submit(page, "import torch\ntorch.ones(2).cumsum_(0)", "Run")
+    press(page, "Ports")
+    page.get_by_text("MSAdapter").click()
+    for route in held:
+        route.continue_()
+    page.unroute(ACTIVITY)
+    expect(page.locator(".page-notice.page-warning")).to_contain_text("marks Tensor.cumsum_")

@@ -239,6 +239,12 @@ EXAMPLES = [
     ),
     error("not-a-tensor", "F.mse_loss(x, 2.0)", "`float`", "F.mse_loss(x, torch.as_tensor(2.0))"),
     error("not-a-tensor", "F.softmax([1.0], 0)", "`list`", "F.softmax(torch.as_tensor([1.0]), 0)"),
+    error(
+        "not-a-tensor",
+        "torch.nn.Conv1d(3, 1, 1)([x, x])",
+        "`list`",
+        "torch.nn.Conv1d(3, 1, 1)(torch.stack([x, x]))",
+    ),
     error("caret-for-power", "x ^ 2", "exclusive or", "x ** 2"),
     error(
         "dtype-argument",

@@ -45,7 +45,7 @@ LATE += "late: {per_day: 10%, days: 3, grace_minutes: 15}\n"
         ("partial_credit: 50\n", 6, "a percentage"),
         ("attempts: 0\n", 6, "`attempts`"),
         ("backend: jax\n", 6, "'engine'"),
-        ("questions:\n  - stride\n", 7, "the topics are strides"),
+        ("questions:\n  - stride\n", 7, ", strides, "),
         ("instructions: a: b\n", 6, "not valid YAML"),
     ],
 )

@@ -49,8 +49,15 @@ def test_a_tensor_called_f_is_not_a_module(runner):
     assert found(trace, "msadapter", "unsupported") == [(3, "acos", None)]
 
 
-@pytest.mark.parametrize("ending", ["1 / 0", "for _ in range(600): x.t()", "def ("])
+@pytest.mark.parametrize("ending", ["1 / 0", pytest.param("x.t()\n" * 600, id="long"), "def ("])
 def test_a_partial_record_is_called_partial(runner, ending):
     result = check_portability(runner.run(f"import torch\nx = torch.ones(2)\n{ending}"), "ascend")
     assert not result.complete
     assert any("Only part of the program" in line for line in result.small_print)
+
+
+def test_a_folded_loop_is_checked_to_its_last_turn(runner):
+    loop = "for turn in range(600):\n    x.acos() if turn == 590 else x + 1"
+    trace = runner.run(f"import torch\nx = torch.ones(2)\n{loop}")
+    assert trace.folded and check_portability(trace, "msadapter").complete
+    assert found(trace, "msadapter", "unsupported") == [(4, "acos", None)]

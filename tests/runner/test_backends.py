@@ -185,6 +185,8 @@ for kind in vars(torch.optim).values():
             total.backward()
             return total
         optimizer.step(loss)
+        if kind is torch.optim.Adam:
+            optimizer.step()
         print(kind.__name__, layer.weight.tolist())
 """
 

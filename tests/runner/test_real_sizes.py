@@ -49,6 +49,15 @@ def test_a_program_that_needs_values_is_stopped_there_and_told_what_to_do(runner
     assert "没有被计算" in message and "(400, 400)" in message
 
 
+@pytest.mark.parametrize(
+    ("ending", "backend", "error"),
+    [("y.view(7)", "engine", "RuntimeError"), ("y.sum().item()", "torch", "MemoryLimit")],
+)
+def test_auto_goes_back_to_shapes_where_pytorch_runs_out_of_memory(runner, ending, backend, error):
+    trace = runner.run(f"import torch\nx = torch.ones(4000, 500, 500)\ny = x + 1\n{ending}")
+    assert (trace.backend, trace.error.type) == (backend, error)
+
+
 def test_auto_prefers_pytorch_and_goes_on_without_it(runner):
     source = LARGE + "print(y.shape)"
     assert runner.run(source).backend == "torch"

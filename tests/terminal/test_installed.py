@@ -181,6 +181,6 @@ def test_what_needs_pytorch_says_how_to_add_it(wheel, line, status, printed):
 
 
 def test_an_answer_that_needs_pytorch_is_not_called_wrong(wheel):
-    answer = "import torch\ndef column(x, j): return torch.nn.Identity()(x)[:, j]"
+    answer = "import torch\ndef column(x, j): return torch.fft.fftshift(x, dim=())[:, j]"
     checked = wheel("check column-view p.py --json", answer)
     assert (checked.returncode, json.loads(checked.stdout)["status"]) == (2, "unchecked")

@@ -149,7 +149,7 @@ def test_names_tell_rebinding_from_mutation(runner):
 
 
 def test_a_long_run_sends_the_scenes_around_the_wanted_step(runner):
-    source = "import torch\nx = torch.zeros(4, 4)\nfor _ in range(99):\n    x = x + 1"
+    source = "import torch\nx = torch.zeros(4, 4)\n" + "x = x + 1\n" * 99
     frames = reel_of(runner.run(source, backend="engine"), around=60, budget=1000)["frames"]
     sent = [number for number, frame in enumerate(frames) if "scene" in frame]
     assert len(frames) == 100

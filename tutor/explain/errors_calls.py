@@ -249,6 +249,14 @@ def _not_a_tensor(case: Case) -> Diagnosis | None:
     else:
         place = int(case.found["place"] or 0)
         suspects = [case.code.keyword(case.found["name"]), *case.code.arguments[place - 1 : place]]
+    return _needs_a_tensor(case, op, kind, suspects)
+
+
+def _not_a_tensor_for_a_convolution(case: Case) -> Diagnosis:
+    return _needs_a_tensor(case, case.found["op"], case.found["kind"], case.code.arguments[:1])
+
+
+def _needs_a_tensor(case: Case, op: str, kind: str, suspects: list[Code]) -> Diagnosis:
     tensors = [tensor.label for tensor in case.step.inputs] if case.failed_step else []
     text = _("{op} works on tensors, and was given a value of type {kind}.")
     edits = [
@@ -256,6 +264,9 @@ def _not_a_tensor(case: Case) -> Diagnosis | None:
         for given in suspects
         if given.text not in tensors
     ]
+    if kind in ("list", "tuple") and suspects:
+        stacked = f"{case.program.torch}.stack({suspects[-1].text})"
+        edits.insert(0, suspects[-1].replace(stacked, _("Make it a tensor first.")))
     return Diagnosis(say(text, op=words.code(op), kind=code(kind)), *edits)
 
 
@@ -317,6 +328,12 @@ RULES = (
         r"must be Tensor, not (?P<kind>\S+)"
         r"|^'(?P<owner>int|float|list|tuple|numpy.ndarray)' object has no attribute",
         _not_a_tensor,
+    ),
+    Rule(
+        "not-a-tensor",
+        r"^(?P<op>conv\w+)\(\) received an invalid combination of arguments - "
+        r"got \((?P<kind>list|tuple|numpy.ndarray),",
+        _not_a_tensor_for_a_convolution,
     ),
     Rule("no-gpu", "not compiled with CUDA|no NVIDIA driver|No CUDA GPUs", _no_gpu),
 )

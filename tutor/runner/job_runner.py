@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _SHARE_OF_TIME = {b"likely": 1.0, b"doubtful": 0.25}
 """How much of the time limit PyTorch gets, after the engine has used it all. A `while` loop may
 never end, and nobody should wait twice to hear so."""
+_SHARE_FOR_SHAPES = 0.5
 
 
 class JobRunner:
@@ -87,7 +88,15 @@ class JobRunner:
             # Where that was no better, the engine's run is the one to see.
             if not (second.error and second.error.type in ("TimeLimit", "Busy", "NoWorker")):
                 return replace(second, outran_engine=True)
-        return read(transcript, backend=used)
+        trace = read(transcript, backend=used)
+        is_too_large = trace.error and trace.error.type in ("MemoryLimit", "TimeLimit")
+        if is_too_large and (backend, used, device) == ("auto", "torch", "cpu"):
+            # Shapes alone may reach the end, or the bug, where values did not.
+            limits = self.limits._replace(seconds=_SHARE_FOR_SHAPES * self.limits.seconds)
+            second = read(self._attempt(job, preload, "engine", device, limits), backend="engine")
+            if all(failure.kind == "exception" for failure in second.failures):
+                return second
+        return trace
 
     def call(
         self, task: Task, payload: object, *, backend: str = "auto", device: str = "cpu"

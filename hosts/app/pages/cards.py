@@ -1,13 +1,11 @@
 """Puts an activity's card on a Streamlit page. static/cards.js is its other half."""
 
-from typing import Any
-
 import streamlit as st
 from msgspec import to_builtins
 
 from tensor_tutor.hosts.app.addresses import under_prefix
 from tensor_tutor.hosts.app.pages import visitor
-from tensor_tutor.hosts.app.pages.parts import STATIC, page_named
+from tensor_tutor.hosts.app.pages.parts import STATIC
 from tensor_tutor.hosts.app.server.activities import PATH, reply_to
 from tensor_tutor.hosts.app.server.assets import files_url
 from tensor_tutor.lessons.activities.visit import Request
@@ -35,10 +33,7 @@ def show_card(request: Request, *, key: str, opened: bool = True) -> None:
         "route": under_prefix(PATH),
         "files": files_url(),
     }
-    go: Any = _mount(key=f"activity-{key}", data=data, on_go_change=lambda: None).get("go")
-    match go:
-        case {"page": str(name), "query": dict(query)} if name in st.session_state["pages"]:
-            st.switch_page(page_named(name), query_params=query)
+    _mount(key=f"activity-{key}", data=data)
 
 
 def _reply(request: Request) -> str:

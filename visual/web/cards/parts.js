@@ -158,6 +158,8 @@ export class Menu {
     };
     this.opener = button("page-button", toggle, icon(symbol), this.label);
     this.node = element("div", "page-menu", this.opener, this.body);
+    // Or a press on a label would give the focus to the page, and close the sheet under it.
+    this.body.tabIndex = -1;
     this.setOpen(false);
   }
 

@@ -64,10 +64,13 @@ export class Workbench {
   /** Run what is in the editor. */
   async run() {
     const { backend, device, port } = this;
+    const asked = this.#choices();
     const { step = null, paused = false } = this.opening;
     const request = { action: "run", backend, device, port, step, previous: this.shown?.source };
     const run = await this.editor.submit(request, backend === "torch" ? "onTorch" : "running");
-    if (run) this.#show(run, paused);
+    if (!run) return;
+    this.#show(run, paused);
+    await this.#catchUp(asked);
   }
 
   /** @param {string} source */
@@ -96,14 +99,32 @@ export class Workbench {
     this.picture.close();
   }
 
+  #choices() {
+    return { backend: this.backend, wording: `${this.port} ${this.host.words.language}` };
+  }
+
+  /**
+   * Heed what was chosen while a reply was awaited.
+   * @param {{backend: string, wording: string}} asked
+   * @returns {Promise<void> | undefined}
+   */
+  #catchUp(asked) {
+    const { backend, wording } = this.#choices();
+    if (backend !== asked.backend) return this.#again("");
+    return wording === asked.wording ? undefined : this.reword();
+  }
+
   /** @param {string} reuse */
   async #again(reuse) {
     if (!this.shown) return;
     const { backend, port, shown, picture } = this;
+    const asked = this.#choices();
     const request = { action: "run", source: shown.source, backend, port, reuse };
     const doing = backend === "torch" ? "onTorch" : "running";
     const run = await this.editor.asker.ask({ ...request, step: picture.step }, doing);
-    if (run) this.#show(run, true);
+    if (!run) return;
+    this.#show(run, true);
+    await this.#catchUp(asked);
   }
 
   /**

@@ -41,13 +41,11 @@ export function usualScene({ large, axes, scene }) {
 export function fitScene(scene, width, height, filling = false) {
   const largest = scene.bars ? LARGEST_AXES_UNIT : LARGEST_UNIT;
   const least = scene.lines.some(({ shape }) => shape === "frame") ? LEGIBLE_FRAMED : LEGIBLE_UNIT;
-  /** @param {number} unit At which the picture is as tall as its room. */
-  const legible = (unit) => (unit < least * SQUEEZE ? least : unit);
   /** @param {Arrangement} arrangement */
   const unitOf = ([across, down]) =>
     filling
       ? Math.min(width / across, height / down, (width + height) * LARGEST_SHARE)
-      : Math.min(largest, width / across, legible(height / down));
+      : Math.min(largest, width / across, Math.max(height / down, least));
   /** Large cells come first, but slightly smaller ones are worth a much shorter picture.
    * @param {Arrangement} arrangement */
   const worth = (arrangement) => {
@@ -59,8 +57,8 @@ export function fitScene(scene, width, height, filling = false) {
   const steady =
     scene.bars && scene.arrangements.findLast(([across]) => width / across >= LEGIBLE_BARS);
   const best = steady ?? scene.arrangements.reduce((a, b) => (worth(b) > worth(a) ? b : a));
-  const unit = unitOf(best);
   const [across, down, origins] = best;
+  const unit = Math.min(unitOf(best), height / down > least * SQUEEZE ? height / down : Infinity);
   const left = (width - across * unit) / 2;
   return {
     unit,

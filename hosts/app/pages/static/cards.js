@@ -1,5 +1,5 @@
 // The app as a host of the cards. Streamlit runs this again whenever a card's data or the theme
-// changes. Requests go to a route of their own, so nothing but a change of page needs a rerun.
+// changes. Requests go to a route of their own, so only a change of page needs a rerun.
 
 /** @typedef {typeof import("../../../../visual/web/cards/main.js")} Cards */
 /** @typedef {import("../../../../visual/web/cards/main.js").Mount} Mount */
@@ -10,7 +10,6 @@
  * @typedef {object} Component
  * @property {any} data What `cards.py` sent.
  * @property {HTMLElement & {tensorTutor?: {mount?: Mount, component: Component}}} parentElement
- * @property {(name: string, value: unknown) => void} setTriggerValue
  */
 
 /** @type {Window & {Plotly?: Plotly, tensorTutorFiles?: [Promise<Cards>, Promise<Plotly>]}} */
@@ -90,7 +89,11 @@ function hostOf(latest, plotly) {
     },
     address: (name, query = {}) =>
       `${root}${name}?${new URLSearchParams(query)}`.replace(/\?$/, ""),
-    go: (name, query = {}) => latest.component.setTriggerValue("go", { page: name, query }),
+    go(name, query) {
+      // `st.switch_page` would leave the new query on this page's entry in the history too.
+      history.pushState({}, "", this.address(name, query));
+      dispatchEvent(new PopStateEvent("popstate"));
+    },
     query: () => Object.fromEntries(new URLSearchParams(location.search)),
     setQuery(query) {
       // A card lives on for a moment after its page has been left.

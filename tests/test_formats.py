@@ -15,11 +15,13 @@ from tensor_tutor.lessons.catalog import load_course, verify_lesson
 from tensor_tutor.lessons.labs import LABS
 from tensor_tutor.lessons.links import step_in, unpack
 from tensor_tutor.tutor.exercises import check, load_exercise
+from tensor_tutor.tutor.exercises.sealed import Sealed
 from tensor_tutor.tutor.homework.continuity import with_stored_id
 from tensor_tutor.tutor.homework.hand_in import HandIn
 from tensor_tutor.tutor.homework.roster import load_roster
 from tensor_tutor.tutor.store import ExerciseRecord, PredictionRecord, Store, read_archive
 from tests.support.homework import command, rows_of, write  # noqa: F401
+from tests.support.python_exercises import RIGHT
 from tests.support.server import ROOT
 
 SAMPLES = ROOT / "tests" / "data" / "formats"
@@ -93,6 +95,14 @@ def test_an_exercise_in_python(runner):
     assert check(exercise, exercise.starter, runner).misconception == "no-activation"
     mended = exercise.starter.replace("self.first(x)", "torch.relu(self.first(x))")
     assert check(exercise, mended, runner).passed
+
+
+def test_a_handouts_checks(runner):
+    column, cube = map(Sealed.read, sample("checks-1.txt").split())
+    assert column.check("def column(x, j): return x[:, j]", runner).passed
+    assert "a copy" in column.check("def column(x, j): return x[:, j] + 0", runner).feedback
+    assert cube.check(RIGHT["cube-backward"], runner).passed
+    assert "x.grad" in cube.check(RIGHT["cube-backward"].replace("3 *", "2 *"), runner).feedback
 
 
 def test_handouts_earn_the_grades_that_they_did(command, tmp_path):  # noqa: F811

@@ -11,7 +11,9 @@ from tensor_tutor.lessons.catalog.finding import find_exercise
 from tensor_tutor.tutor import exercises
 from tensor_tutor.tutor.exercises import Exercise, Verdict
 from tensor_tutor.tutor.exercises.fairness import unchecked
-from tensor_tutor.tutor.i18n import N_, _
+from tensor_tutor.tutor.exercises.sealed import Sealed
+from tensor_tutor.tutor.i18n import N_, _, current_language, using_language
+from tensor_tutor.tutor.source.notebooks import SEAL
 from tensor_tutor.visual import markup
 from tensor_tutor.visual.scenes.comparison import comparison
 
@@ -48,17 +50,20 @@ class Checked(Output):
 def check(exercise: str | os.PathLike[str], answer: Callable[..., object] | None = None) -> Checked:
     """Check a function against an exercise, given by its id or its file, and show the verdict.
 
+    A handout's cell gives the exercise's visible checks instead.
     Without `answer`, it is the caller's function that has the name which the exercise asks for.
     It runs in a worker, under the grader's limits, so it cannot change your variables.
     """
-    task = find_exercise(os.fspath(exercise), kernel.course)
+    name = os.fspath(exercise)
+    task = Sealed.read(name) if name.startswith(SEAL) else find_exercise(name, kernel.course)
     found = sys._getframe(1).f_globals.get(task.function) if answer is None else answer
-    checked = Checked(task.id, _verdict(task, found))
+    with using_language(task.language if isinstance(task, Sealed) else current_language()):
+        checked = Checked(task.id, _verdict(task, found))
     checked._show()
     return checked
 
 
-def _verdict(task: Exercise, answer: object) -> Verdict:
+def _verdict(task: Exercise | Sealed, answer: object) -> Verdict:
     if answer is not None and not callable(answer):
         text = _("`check` needs the function itself, as in `check({exercise!r}, {function})`.")
         raise TypeError(text.format(exercise=task.id, function=task.function))
@@ -66,4 +71,6 @@ def _verdict(task: Exercise, answer: object) -> Verdict:
         source = "" if answer is None else program_of(answer, task.function)
     except CannotCopy as reason:
         return unchecked(str(reason))
+    if isinstance(task, Sealed):
+        return task.check(source, kernel.runner())
     return exercises.check(task, source, kernel.runner())

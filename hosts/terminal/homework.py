@@ -2,14 +2,20 @@
 
 import json
 import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tensor_tutor.lessons.assignments import exercise_files, open_assignment, with_secret
+from tensor_tutor.tutor.exercises import ExerciseError
+from tensor_tutor.tutor.exercises.sealed import Sealed
 from tensor_tutor.tutor.homework import handout
 from tensor_tutor.tutor.homework.assignment import Assignment
 from tensor_tutor.tutor.homework.errors import HomeworkError
 from tensor_tutor.tutor.homework.gradescope import autograder_zip, require_passing_solutions
+from tensor_tutor.tutor.homework.retrying_runner import RetryingRunner
 from tensor_tutor.tutor.homework.roster import Student, load_roster
 from tensor_tutor.tutor.homework.saving import EARLIER, FileNames, new_secret, save, save_keeping
 from tensor_tutor.tutor.i18n import SOURCE_LANGUAGE, _, current_language, using_language
@@ -71,15 +77,32 @@ def start_assignment(
 def write_handouts(file: Path, out: Path, roster: Path | None, courses: Sequence[Path]) -> None:
     assignment = open_assignment(file, courses)
     students: Sequence[Student | None] = _students(assignment, roster) or (None,)
+    checks = _visible_checks(with_secret(assignment))
     names = FileNames()
     files = {}
     with using_language(assignment.language):
         for student in students:
             name = names.take(student.id if student else file.stem)
-            files[f"{name}.py"] = handout.script(assignment, student)
-            files[f"{name}.ipynb"] = handout.notebook(assignment, student)
+            files[f"{name}.py"] = handout.script(assignment, student, checks)
+            files[f"{name}.ipynb"] = handout.notebook(assignment, student, checks)
     _save_beside(file, out, files, "handout")
     print(_("Wrote {count} files to {folder}.").format(count=len(files), folder=out))
+
+
+def _visible_checks(assignment: Assignment) -> dict[str, Sealed]:
+    """A task whose solution cannot run on this computer is still handed out."""
+    checks = {}
+    with RetryingRunner(assignment.seconds) as runner:
+        for problem in assignment.problems:
+            seed = assignment.seed("inputs", problem.id)
+            try:
+                sealed = Sealed.of(problem.exercise, runner, assignment.backend, seed)
+            except ExerciseError as error:
+                text = _("The handout has no checks for `{id}`: {reason}")
+                print(text.format(id=problem.id, reason=error), file=sys.stderr)
+            else:
+                checks[problem.id] = replace(sealed, language=assignment.language)
+    return checks
 
 
 def write_autograder(file: Path, out: Path, roster: Path | None, courses: Sequence[Path]) -> None:

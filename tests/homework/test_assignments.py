@@ -141,7 +141,7 @@ def test_handouts_hold_the_tasks_but_no_secret_and_no_solution(command, tmp_path
     script = Path("handout/homework.py").read_text(encoding="utf-8")
     book = nbformat.read("handout/homework.ipynb", as_version=4)
     nbformat.validate(book)
-    code = "\n".join(cell.source for cell in book.cells if cell.cell_type == "code")
+    code = "\n".join(cell.source for cell in book.cells if cell.id.startswith("code-"))
     assert ast.dump(ast.parse(code)) == ast.dump(ast.parse(script))
     for text in (script, "\n".join(cell.source for cell in book.cells)):
         assert "def column(x, j):" in text

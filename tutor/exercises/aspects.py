@@ -9,7 +9,7 @@ from tensor_tutor.tutor.exercises.cases import Case
 from tensor_tutor.tutor.exercises.chance import difference
 from tensor_tutor.tutor.exercises.compare import Fault, find_fault, result_fault
 from tensor_tutor.tutor.exercises.model import Exercise, translated
-from tensor_tutor.tutor.exercises.observation import Aspect, Call, SeenNone
+from tensor_tutor.tutor.exercises.observation import Aspect, Call, SeenNone, tensors_in
 from tensor_tutor.tutor.exercises.worker.observing import ANY_VALUES, GRADIENT_LEEWAY
 from tensor_tutor.tutor.i18n import N_, _, paragraph
 
@@ -35,7 +35,7 @@ def fault_in(exercise: Exercise, case: Case, yours: Call, expected: Call) -> Fau
         texts, text = yours.objection.texts, _("The result does not pass the check `{name}`.")
         words = translated(texts) if texts else text.format(name=yours.objection.check)
         return Fault(f"check:{yours.objection.check}", words)
-    leeway = max(case.leeway, python.tolerance) if python.compare else ANY_VALUES
+    leeway = _widened(python.tolerance, case) if python.compare else ANY_VALUES
     if "result" in case.random:
         fault = _chance_fault("result", yours, expected) if python.compare else None
         leeway = ANY_VALUES
@@ -53,14 +53,19 @@ def showing(call: Call, fault: Fault) -> Call:
     return structs.replace(call, result=aspect.result if aspect else SeenNone())
 
 
+def _widened(leeway: float, case: Case) -> float:
+    """A hidden input is judged more kindly, so that no mark hangs on the secret."""
+    return leeway if case.leeway == 1 else max(case.leeway, 10 * leeway)
+
+
 def _remarks(case: Case, yours: Call, expected: Call) -> list[str]:
     """What may explain a module's wrong values."""
     remarks = []
     if training := expected.aspect("training", ""):
-        remarks.append(_("This is in eval mode, with the same weights on both sides."))
+        remarks.append(_("Both modules were given the same weights."))
         ours = yours.aspect("training", "")
         if ours and not case.random and not result_fault(ours.result, training.result, 10):
-            remarks.append(_("In training mode yours is right."))
+            remarks.append(_("Yours is right in training mode, but not in eval mode."))
     shapes = Counter(one.shape for one in yours.parameters)
     guessed = [one for one in yours.parameters if one.role != one.name and shapes[one.shape] > 1]
     if guessed:
@@ -111,14 +116,14 @@ def _aspect_fault(
         text = _("The result is right, but it is cut off from the graph: no gradient flows back.")
         return Fault("no-graph", text)
     is_random = kind == "training" and kind in case.random
-    leeway = ANY_VALUES if is_random else max(leeway, GRADIENT_LEEWAY * is_gradient)
+    leeway = ANY_VALUES if is_random else max(leeway, _widened(GRADIENT_LEEWAY, case) * is_gradient)
     name = name.removeprefix("self.")
     place = f"{name}.grad" if is_gradient else name
     fault = result_fault(ours.result if ours else SeenNone(), wanted.result, leeway, place)
     fault = fault or (_chance_fault(kind, yours, expected) if is_random else None)
     if fault is None:
         return None
-    sentences = [_(_OPENINGS[kind]).format(name=name), fault.text]
-    if is_gradient:
+    sentences = [_(_OPENINGS[kind]).format(name=name), fault.brief or fault.text]
+    if is_gradient and sum(len(one.values or ()) for one in tensors_in(expected.result)) > 1:
         sentences.append(_("The gradient that was fed back is 1, -2, 3, 0.5, … in reading order."))
     return Fault(fault.kind, paragraph(sentences), aspect=(kind, wanted.name))

@@ -45,13 +45,15 @@ class Examination:
         *,
         backend: BackendChoice = "auto",
         seed: int = 0,
+        known: tuple[list[Case], Report] | None = None,
     ) -> None:
+        """`known` gives the cases and the solution's run, where there is no solution to run."""
         self._exercise = exercise
         self._source = source
         self._runner = runner
         self._backend = backend
         self._seed = seed
-        self._cases: list[Case] = []
+        self._cases, self._solution = known or ([], None)
         self._runs: dict[tuple[str, str, Reading], Findings] = {}
 
     def verdict(self) -> Verdict:
@@ -77,11 +79,12 @@ class Examination:
         exercise, cases, runner = self._exercise, self._cases, self._runner
         named = exercise.model_copy(update={"function": name})
         answer, used = observe(named, code, cases, runner, self._backend, reading)
-        if self._backend == "auto" and used == "engine" and never_called(exercise, answer) is None:
+        may_switch = (self._backend, used, self._solution) == ("auto", "engine", None)
+        if may_switch and never_called(exercise, answer) is None:
             solution = observe_reference(exercise, exercise.solution, cases, runner, used)
             if _needs_pytorch(solution, runner):
                 answer, used = observe(named, code, cases, runner, "torch", reading)
-        findings = judge(exercise, cases, answer, runner, used)
+        findings = judge(exercise, cases, answer, runner, used, self._solution)
         # A known mistake's own feedback explains its error.
         if (marked := findings.marked) and marked.faults and not findings.mistake:
             number = case_to_show(cases, marked)
@@ -98,12 +101,13 @@ def judge(
     answer: Report | Stopped,
     runner: Runner,
     backend: BackendName,
+    known: Report | None = None,
 ) -> Findings:
     """The findings on a run that has been observed."""
     findings = Findings(exercise, cases, answer, backend)
     if never_called(exercise, answer):
         return findings
-    solution = observe_reference(exercise, exercise.solution, cases, runner, backend)
+    solution = known or observe_reference(exercise, exercise.solution, cases, runner, backend)
     if isinstance(answer, Stopped) or isinstance(solution, Stopped) or flaw_in(solution, cases):
         return replace(findings, solution=solution)
     marked, mistake = mark(exercise, cases, answer, solution), None
@@ -123,13 +127,20 @@ def example(
     except ExerciseError:
         return None
     cases = [replace(cases[0], draws=0)]
-    used: BackendName = "torch" if backend == "torch" else "engine"
-    solution = observe_reference(exercise, exercise.solution, cases, runner, used)
-    if backend == "auto" and _needs_pytorch(solution, runner):
-        return example(exercise, runner, backend="torch")
+    solution, _used = run_solution(exercise, cases, runner, backend)
     if isinstance(solution, Stopped) or flaw_in(solution, cases):
         return None
     return draw(exercise, cases[0], None, solution.calls[0])
+
+
+def run_solution(
+    exercise: Exercise, cases: Sequence[Case], runner: Runner, backend: BackendChoice
+) -> tuple[Report | Stopped, BackendName]:
+    used: BackendName = "torch" if backend == "torch" else "engine"
+    solution = observe_reference(exercise, exercise.solution, cases, runner, used)
+    if backend == "auto" and _needs_pytorch(solution, runner):
+        return run_solution(exercise, cases, runner, "torch")
+    return solution, used
 
 
 def smallest_first(exercise: Exercise, seed: int, runner: Runner) -> list[Case]:

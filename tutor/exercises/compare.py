@@ -36,6 +36,8 @@ class Fault:
     """The input to draw, when the fault is in what became of it."""
     aspect: tuple[str, str] | None = None
     """The kind and the name of the aspect to draw, when the fault is in one."""
+    brief: str | None = None
+    """The text without its opening words."""
 
     @property
     def result_is_right(self) -> bool:
@@ -212,9 +214,12 @@ def _tensor_fault(got: SeenTensor, wanted: SeenTensor, leeway: float, place: str
                 "The shape is right, but `{element}` should be {expected} and yours is {yours}."
             )
             element = _element(place or "result", index)
+            numbers = {"expected": _number(value), "yours": _number(yours)}
+            brief = _("`{part}` should be {expected}, but yours is {yours}.")
             return Fault(
                 "values",
-                text.format(element=element, expected=_number(value), yours=_number(yours)),
+                text.format(element=element, **numbers),
+                brief=brief.format(part=element, **numbers),
             )
     return None
 

@@ -25,8 +25,13 @@ from tensor_tutor.tutor.trace.model import StorageState, TensorState, Value
 from tensor_tutor.tutor.trace.snapshot import kept_positions, kept_slots, plain
 from tensor_tutor.tutor.trace.window import kept_elements
 
+_MOST_WEIGHTS_DRAWN = 4
+"""Parameters. With more, nobody would work the result out from them."""
 
-def call_text(exercise: Exercise, case: Case, *, by_name: bool = True) -> str:
+
+def call_text(
+    exercise: Exercise, case: Case, *, by_name: bool = True, in_eval: bool = False
+) -> str:
     """Such as `column(x, j=1)`. Numbers are named while no tensor follows them."""
     name, python = exercise.function, exercise.python
     if python is None or python.form == "function":
@@ -36,7 +41,7 @@ def call_text(exercise: Exercise, case: Case, *, by_name: bool = True) -> str:
     built, called = (
         _arguments(case, one, by_name) for one in (python.built_with, python.called_with)
     )
-    return f"{name}({built})({called})"
+    return f"{name}({built}){'.eval()' * in_eval}({called})"
 
 
 def _arguments(case: Case, names: Sequence[str], by_name: bool) -> str:
@@ -72,11 +77,18 @@ def draw(
         and isinstance(expected.result, SeenNone)
     ):
         about_input = next(iter(case.tensors), None)
+    training = expected.aspect("training", "")
+    is_training = aspect is not None and aspect[0].startswith("training")
+    in_eval = (
+        training is not None
+        and not is_training
+        and (bool(case.random) or training.result != expected.result)
+    )
     board = _Board(case)
     expected_tensors, expected_text = board.side(_("expected"), expected, about_input)
     your_tensors, your_text = board.side(_("yours"), yours, about_input) if yours else ((), "")
     return Counterexample(
-        call=call_text(exercise, case),
+        call=call_text(exercise, case, in_eval=in_eval),
         setup=setup_text(case),
         inputs=board.inputs,
         yours=your_tensors,
@@ -174,6 +186,16 @@ class _Board:
             self._over_memory(name, layout_of(number, tensor), tensor.memory)
             for number, (name, tensor) in enumerate(case.tensors.items())
         )
+        weights = case.weights | {
+            f"{name}.{key}": one
+            for name, layer in case.layers.items()
+            for key, one in layer.state.items()
+        }
+        if len(weights) <= _MOST_WEIGHTS_DRAWN:
+            self.inputs += tuple(
+                self._over_memory(name, layout_of(0, one), one.memory)
+                for name, one in weights.items()
+            )
 
     def side(
         self, label: str, call: Call, about_input: str | None

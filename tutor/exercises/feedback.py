@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tensor_tutor.tutor.exercises.aspects import fault_in, showing
 from tensor_tutor.tutor.exercises.cases import Case
-from tensor_tutor.tutor.exercises.drawing import call_text, draw, values_text
+from tensor_tutor.tutor.exercises.drawing import draw, values_text
 from tensor_tutor.tutor.exercises.errors import explain
 from tensor_tutor.tutor.exercises.fairness import for_want_of_something, unchecked
 from tensor_tutor.tutor.exercises.marking import Marked
@@ -133,7 +133,7 @@ def _wrong(
         picture = draw(exercise, case, next(sides), next(sides), fault.about_input, fault.aspect)
         line = call.error.line if call.error else None
         if fault.kind != "none" or len(answer.faults) < len(cases):
-            paragraphs.append(_describe_case(exercise, case))
+            paragraphs.append(_describe_case(picture.call, case))
         paragraphs.append(_at_line(fault.text, line))
         if call.error and not mistake:
             paragraphs += explain(call.error, trace)
@@ -181,8 +181,8 @@ def _at_line(text: str, line: int | None) -> str:
     return text if line is None else _("Line {line}: {text}").format(line=line, text=text)
 
 
-def _describe_case(exercise: Exercise, case: Case) -> str:
-    sentences = [_("Take `{call}`.").format(call=call_text(exercise, case))]
+def _describe_case(call: str, case: Case) -> str:
+    sentences = [_("Take `{call}`.").format(call=call)]
     for name, tensor in case.tensors.items():
         text = _("`{name}` has shape `{shape}`, strides `{strides}` and offset {offset}.")
         if tensor.layout.is_contiguous() and not tensor.layout.offset:

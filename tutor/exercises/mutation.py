@@ -6,7 +6,7 @@ from tensor_tutor.tutor.exercises.cases import Case, make_cases, probes
 from tensor_tutor.tutor.exercises.checker import check
 from tensor_tutor.tutor.exercises.model import Exercise
 from tensor_tutor.tutor.exercises.observation import arguments_of, form_of, plan_of
-from tensor_tutor.tutor.exercises.python_cases import python_cases, python_probes
+from tensor_tutor.tutor.exercises.python_cases import is_model, python_cases, python_probes
 from tensor_tutor.tutor.runner import BackendName, Runner, Task
 from tensor_tutor.tutor.trace.model import Failure
 
@@ -61,6 +61,7 @@ def mutate(exercise: Exercise, runner: Runner, *, backend: BackendName = "engine
         "plans": python and [plan_of(case) | {"draws": 0} for case in cases],
         "checks": python and {"source": python.source, "names": python.checks},
         "compare": python is None or python.compare,
+        "is_model": is_model(exercise, graded),
         "graded": len(graded),
     }
     found = Mutation()

@@ -1,6 +1,7 @@
 """The inputs of a Python exercise. Its file makes them in a worker, and they come back as data."""
 
 from collections import OrderedDict
+from collections.abc import Sequence
 from dataclasses import replace
 from threading import Lock
 from typing import Any
@@ -57,17 +58,18 @@ def python_cases(exercise: Exercise, seed: int, runner: Runner) -> list[Case]:
 def python_probes(exercise: Exercise, runner: Runner) -> list[Case]:
     """Many more cases, on which to test the exercise itself."""
     visible = _visible(exercise, runner)
-    made = _make(exercise, runner, "probes", _PROBES_FOR_MODELS if _is_model(exercise) else _PROBES)
+    made = _make(exercise, runner, "probes", _PROBES_FOR_MODELS if is_model(exercise) else _PROBES)
     cases = (replace(_case(exercise, one, visible), leeway=10 * LEEWAY) for one in made)
     return sorted(cases, key=lambda case: case.size)
 
 
-def _is_model(exercise: Exercise) -> bool:
-    return exercise.python is not None and exercise.python.form == "module"
+def is_model(exercise: Exercise, cases: Sequence[Case] = ()) -> bool:
+    """Whether the answer is a module, or is given one."""
+    return exercise.form == "module" or any(case.layers for case in cases)
 
 
 def _visible(exercise: Exercise, runner: Runner) -> list[dict[str, Any]]:
-    count = _VISIBLE_FOR_MODELS if _is_model(exercise) else _VISIBLE
+    count = _VISIBLE_FOR_MODELS if is_model(exercise) else _VISIBLE
     return _make(exercise, runner, "visible", count)
 
 
@@ -116,8 +118,11 @@ def _case(exercise: Exercise, made: dict[str, Any], visible: list[dict[str, Any]
 
 def _with_draws(exercise: Exercise, cases: list[Case], made: list[dict[str, Any]]) -> list[Case]:
     """Draws are dear, so a few cases get them: from small to large, and only visible ones."""
-    is_model = _is_model(exercise) or any(case.layers for case in cases)
-    count, draws = (_SAMPLED_FOR_MODELS, _DRAWS_FOR_MODELS) if is_model else (_SAMPLED, _DRAWS)
+    count, draws = (
+        (_SAMPLED_FOR_MODELS, _DRAWS_FOR_MODELS)
+        if is_model(exercise, cases)
+        else (_SAMPLED, _DRAWS)
+    )
     varying = [number for number, one in enumerate(made) if one["varies_in"]]
     varying.sort(key=lambda number: cases[number].size)
     places = (len(varying) * step // (count + 1) for step in range(1, count + 1))

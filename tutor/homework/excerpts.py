@@ -92,7 +92,7 @@ class Script:
 
     def function_names(self) -> list[str]:
         text = "\n".join(piece.text for piece in self._pieces)
-        return re.findall(r"^def\s+(\w+)", text, re.MULTILINE)
+        return re.findall(r"^(?:def|class)\s+(\w+)", text, re.MULTILINE)
 
 
 def _broken_helpers(unbound: set[str], pieces: list[Piece]) -> str:

@@ -186,4 +186,7 @@ def _without_answer(work: Work, item: Item) -> Mark:
         return unanswered(item, _("`{name}` is as it was in the handout.").format(name=item.name))
     if isinstance(item, Quiz):
         return unanswered(item)
-    return unanswered(item, _("There is no function called `{name}`.").format(name=item.name))
+    text = _("There is no function called `{name}`.")
+    if item.exercise.form != "function":
+        text = _("There is no class called `{name}`. Keep the name that the starter gives it.")
+    return unanswered(item, text.format(name=item.name))

@@ -32,6 +32,7 @@ REQUIREMENTS = (
     "babel>=2.19,<3",
     "charset-normalizer>=3.5,<4",
     "dateparser>=1.5,<2",
+    "einops>=0.8,<1",
     "msgspec>=0.23,<1",
     "nbformat>=5.11,<6",
     "numpy>=2.2,<3",
@@ -125,7 +126,8 @@ def _rehearse(packed: bytes) -> dict[str, str]:
 
 def _missing_library(problem: Problem) -> str | None:
     """A rehearsal would find whatever is installed on this computer."""
-    imported = set(_imports(ast.parse(problem.exercise.solution)))
+    python = problem.exercise.python
+    imported = set(_imports(ast.parse(python.source if python else problem.exercise.solution)))
     wanted = sorted(imported - sys.stdlib_module_names - {"torch", "numpy"})
     listed = {re.split(r"[<>=]", line)[0] for line in REQUIREMENTS}
     owners = packages_distributions() if wanted else {}

@@ -1,11 +1,15 @@
 """What students are given: the tasks and their starters, as a script and as a notebook."""
 
+import json
 import re
 import textwrap
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from nbformat import v4, writes
 
 from tensor_tutor.tutor.authored import for_handout
+from tensor_tutor.tutor.exercises.sealed import Sealed
 from tensor_tutor.tutor.homework.assignment import Assignment, Problem, Quiz
 from tensor_tutor.tutor.homework.grades import number
 from tensor_tutor.tutor.homework.questions import COPY, copy_of, question_for, what_to_type
@@ -16,6 +20,26 @@ from tensor_tutor.tutor.practice import Question
 
 _IMPORT = "import torch"
 _WIDTH = 98
+_CHECK = """\
+# @title {title}
+try:
+    from tensor_tutor import check as _check
+except ImportError:
+    print({absent})
+else:
+    _check("{checks}")"""
+_FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}
+"""Colab, and Jupyter or VS Code, show only the first line of such a cell."""
+
+Checks = Mapping[str, Sealed]
+"""By exercise."""
+
+
+class _Section(NamedTuple):
+    text: str
+    """Markdown."""
+    code: str
+    checks: Sealed | None = None
 
 
 def terms(assignment: Assignment, student: Student | None = None) -> list[str]:
@@ -39,17 +63,22 @@ def worth(points: float) -> str:
     return text.format(points=number(points))
 
 
-def script(assignment: Assignment, student: Student | None = None) -> bytes:
-    parts = [f"{_comment(text)}\n\n{code}\n" for text, code in _sections(assignment, student)]
+def script(assignment: Assignment, student: Student | None, checks: Checks) -> bytes:
+    parts = [
+        f"{_comment(one.text)}\n\n{one.code}\n" for one in _sections(assignment, student, checks)
+    ]
     return "\n\n".join(parts).encode()
 
 
-def notebook(assignment: Assignment, student: Student | None = None) -> bytes:
-    """It needs PyTorch alone, which Colab has."""
+def notebook(assignment: Assignment, student: Student | None, checks: Checks) -> bytes:
+    """It needs PyTorch alone, which Colab has. With Tensor Tutor, it also checks its answers."""
     cells = []
-    for place, (text, code) in enumerate(_sections(assignment, student)):
+    for place, (text, code, sealed) in enumerate(_sections(assignment, student, checks)):
         cells.append(v4.new_markdown_cell(text, id=f"text-{place}"))  # type: ignore[no-untyped-call]
         cells.append(v4.new_code_cell(code, id=f"code-{place}"))  # type: ignore[no-untyped-call]
+        if sealed:
+            options = {"id": f"check-{place}", "metadata": _FOLDED}
+            cells.append(v4.new_code_cell(_check_cell(sealed), **options))  # type: ignore[no-untyped-call]
     metadata = {
         "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
         "language_info": {"name": "python"},
@@ -59,8 +88,16 @@ def notebook(assignment: Assignment, student: Student | None = None) -> bytes:
     return f"{writes(document)}\n".encode()  # type: ignore[no-untyped-call]
 
 
-def _sections(assignment: Assignment, student: Student | None) -> list[tuple[str, str]]:
-    """Markdown, and the code that goes under it."""
+def _check_cell(sealed: Sealed) -> str:
+    absent = _("These checks need Tensor Tutor, which is not installed. Your answer counts anyway.")
+    return _CHECK.format(
+        title=_("Run this cell to check {name}").format(name=sealed.function),
+        absent=json.dumps(absent, ensure_ascii=False),
+        checks=sealed.text,
+    )
+
+
+def _sections(assignment: Assignment, student: Student | None, checks: Checks) -> list[_Section]:
     opening = [
         f"# {assignment.title}",
         _("This copy is for {name}.").format(name=student.label) if student else "",
@@ -76,29 +113,30 @@ def _sections(assignment: Assignment, student: Student | None) -> list[tuple[str
     if student and assignment.quizzes:
         keep = _("Keep this line: it says which questions are yours.")
         setup += f'\n\n{COPY} = "{copy_of(assignment, student)}"  # {keep}'
-    sections = [("\n\n".join(filter(None, opening)), setup)]
+    sections = [_Section("\n\n".join(filter(None, opening)), setup)]
     for place, item in enumerate(assignment.items, start=1):
         heading = f"## {place}. {item.title} ({worth(item.points)})"
         if isinstance(item, Problem):
-            sections.append(_problem(heading, item))
+            sections.append(_problem(heading, item, checks.get(item.id)))
         else:
             assert student is not None, "questions are made for a student"
             sections.append(_quiz(heading, item, question_for(assignment, item, student)))
     return sections
 
 
-def _quiz(heading: str, quiz: Quiz, question: Question) -> tuple[str, str]:
+def _quiz(heading: str, quiz: Quiz, question: Question) -> _Section:
     code = textwrap.indent(question.source.rstrip(), "    ")
     text = f"{heading}\n\n{code}\n\n{question.text} {what_to_type(question)}"
-    return text, f'{quiz.name} = ""  # {_("Put your answer between the quotes.")}'
+    return _Section(text, f'{quiz.name} = ""  # {_("Put your answer between the quotes.")}')
 
 
-def _problem(heading: str, problem: Problem) -> tuple[str, str]:
+def _problem(heading: str, problem: Problem, sealed: Sealed | None) -> _Section:
     exercise = problem.exercise
     rules = "\n".join(f"- {rule}" for rule in exercise.requirements)
     starter = re.sub(rf"\A{_IMPORT}\n+", "", exercise.starter).rstrip()
     prompt = for_handout(exercise.prompt, exercise.path.parent)
-    return "\n\n".join(filter(None, (heading, prompt, rules))), starter
+    parts = (heading, prompt, rules, sealed.still_hidden if sealed else "")
+    return _Section("\n\n".join(filter(None, parts)), starter, sealed)
 
 
 def _comment(markdown: str) -> str:

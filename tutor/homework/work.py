@@ -26,7 +26,7 @@ _DEEPEST_ZIP = 3
 _MOST_VERSIONS = 5
 _MOST_LINES_QUOTED = 3
 _TEST_FILE = re.compile(r"(?i)(?:^|[/_ -])(?:tests?|conftest)(?![a-z])|测试")
-_FUNCTION = re.compile(r"\bdef\s+(\w+)\s*[(（]")
+_FUNCTION = re.compile(r"\b(?:def|class)\s+(\w+)\s*[(（]")
 
 
 @dataclass(frozen=True)

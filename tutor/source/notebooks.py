@@ -8,6 +8,10 @@ from ..i18n import _
 from .errors import SourceError
 from .scanner import line_starts
 
+SEAL = "tensor-tutor-checks:"
+"""Begins the data with which a handout checks itself."""
+
+_SEALED = re.compile(rf"{SEAL}\d+:[A-Za-z0-9+/=]+")
 _NOTEBOOK = re.compile(
     r'\s*(?:```\w*\s+)?\{\s*"(?:cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:'
 )
@@ -84,6 +88,11 @@ def _run_number(cell: dict[str, Any]) -> int | None:
 
 def _not_a_notebook() -> SourceError:
     return SourceError(_("This is JSON, but not a notebook: it has no list of cells with code."))
+
+
+def without_checks(text: str) -> str:
+    """A handout's checks are no part of the work, and must not count towards its size."""
+    return _SEALED.sub(SEAL, text)
 
 
 def skip_foreign_cell(cell: str) -> str:

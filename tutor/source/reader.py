@@ -113,7 +113,7 @@ def repair(text: str, *, limit: int = MAX_SOURCE_BYTES) -> Source:
     text = text.lstrip("\ufeff")
     notebook = notebooks.is_notebook(text)
     found, prose = notebooks.read(text) if notebook else ([notebooks.Cell(text, None)], "")
-    cells = [re.sub(r"\r\r\n|\r\n?", "\n", cell.code) for cell in found]
+    cells = [re.sub(r"\r\r\n|\r\n?", "\n", notebooks.without_checks(cell.code)) for cell in found]
     _check("\n".join(cells), limit)
 
     changed: dict[str, set[int]] = {}

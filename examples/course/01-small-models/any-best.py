@@ -15,7 +15,8 @@ EXPLANATION = {"en": "`topk` gives values and indices.", "zh": "`topk` 同时给
 
 
 # %% starter
-def any_best(scores, k): ...
+def any_best(scores, k):
+    ...
 
 
 # %% solution
@@ -26,7 +27,7 @@ def any_best(scores, k):
 # %% inputs
 def inputs(rng):
     count = rng.randint(2, 7)
-    return {"scores": torch.randint(-6, 7, (count,)) / 4, "k": rng.randint(1, count)}
+    return {"scores": torch.randint(-6, 7, (count,)) * 0.75, "k": rng.randint(1, count)}
 
 
 # %% checks

@@ -24,7 +24,8 @@ class Cube(torch.autograd.Function):
         return x**3
 
     @staticmethod
-    def backward(ctx, grad): ...
+    def backward(ctx, grad):
+        ...
 
 
 # %% solution

@@ -18,7 +18,8 @@ EXPLANATION = {"en": "The gradient points uphill.", "zh": "梯度指向上升的
 
 
 # %% starter
-def descend_once(model, x, y, lr): ...
+def descend_once(model, x, y, lr):
+    ...
 
 
 # %% solution

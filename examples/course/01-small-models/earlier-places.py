@@ -16,7 +16,8 @@ EXPLANATION = {"en": "Both broadcast to a square.", "zh": "两者都会广播成
 
 
 # %% starter
-def earlier_places(n): ...
+def earlier_places(n):
+    ...
 
 
 # %% solution

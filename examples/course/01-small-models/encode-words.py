@@ -18,7 +18,8 @@ EXPLANATION = {"en": "A tensor's rows are equally long.", "zh": "张量的每一
 
 
 # %% starter
-def encode_words(sentences, vocab): ...
+def encode_words(sentences, vocab):
+    ...
 
 
 # %% solution

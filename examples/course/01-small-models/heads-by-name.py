@@ -18,7 +18,8 @@ EXPLANATION = {"en": "In `(h w)`, `w` changes fastest.", "zh": "在 `(h w)` 中�
 
 
 # %% starter
-def heads_by_name(x, heads): ...
+def heads_by_name(x, heads):
+    ...
 
 
 # %% solution

@@ -19,7 +19,8 @@ EXPLANATION = {"en": "`float16` ends at -65504.", "zh": "`float16` 最小只到 
 
 
 # %% starter
-def hide_scores(scores, hidden, dtype): ...
+def hide_scores(scores, hidden, dtype):
+    ...
 
 
 # %% solution

@@ -19,7 +19,8 @@ EXPLANATION = {"en": "A share of `1 - p` is kept.", "zh": "保留下来的比例
 
 
 # %% starter
-def own_dropout(x, p): ...
+def own_dropout(x, p):
+    ...
 
 
 # %% solution

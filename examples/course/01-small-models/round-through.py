@@ -17,7 +17,8 @@ EXPLANATION = {"en": "Backward sees only the `x`.", "zh": "反向传播只看得
 
 
 # %% starter
-def round_through(x): ...
+def round_through(x):
+    ...
 
 
 # %% solution
@@ -28,6 +29,10 @@ def round_through(x):
 # %% inputs
 def inputs(rng):
     return {"x": (3 * torch.randn(rng.randint(1, 6))).requires_grad_()}
+
+
+def examples():
+    return [{"x": torch.tensor([0.3, 1.7, -2.501, 0.499, 4.004], requires_grad=True)}]
 
 
 # %% mistake: flat-has-no-gradient

@@ -57,7 +57,9 @@ def _report(program: AnswerCode, payload: Data, watcher: Watcher, session: "Sess
             new_inputs = partial(kind, session.torch, arguments, form["names"] if form else ())
             if form:
                 plan, describe = payload["plans"][number], partial(_describe, session=session)
-                caller = Caller(function, session.torch, form, plan, new_inputs, describe)
+                caller = Caller(
+                    function, session.torch, form, plan, new_inputs, describe, session.progress
+                )
             report["calls"].append(_call(function, caller, new_inputs(), watcher, session))
     if any(call["error"] for call in report["calls"]):
         report["lines"] = program.lines

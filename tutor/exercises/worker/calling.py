@@ -27,10 +27,11 @@ class Caller:
         form: Data,
         plan: Data,
         new_inputs: Callable[[], Inputs],
-        describe: Callable[[BaseException], Data],
+        describe: Callable[[BaseException], Data] = lambda _error: {},
+        progress: Callable[[str], None] = lambda _note: None,
     ) -> None:
         self._answer, self._torch, self._form, self._plan = answer, torch, form, plan
-        self._new_inputs, self._describe = new_inputs, describe
+        self._new_inputs, self._describe, self._progress = new_inputs, describe, progress
         self._weights: dict[str, Any] = {}
         self.seen: Data = {"aspects": [], "parameters": []}
 
@@ -47,8 +48,7 @@ class Caller:
             for key, tensor in layer.state_dict().items():
                 self._note("afterwards", f"{name}.{key}", inputs.describe_result(tensor.clone()))
         if is_module:
-            seen = self._stage("training", function.train(), self._new_inputs(), watching)
-            self._note("training", "", seen)
+            self._stage("training", function.train(), self._new_inputs(), watching)
             # Only now do running statistics show.
             if not self._plan["random"] and any(True for _buffer in function.buffers()):
                 again = self._new_inputs()
@@ -113,6 +113,8 @@ class Caller:
         with watching():
             result = self.run(function, inputs)
         described = inputs.describe_result(result)
+        if stage == "training":
+            self._note(stage, "", described)
         if stage not in self._plan["random"]:
             kind = "gradient" if stage == "result" else "training-gradient"
             self._gradients(kind, result, inputs)
@@ -149,6 +151,8 @@ class Caller:
 
     def _sample(self, function: Any) -> dict[str, list[float]]:
         """For each feature of a result, its value in every draw."""
+        # One call has ended, so a limit that comes now shows a slow answer, not a wrong one.
+        self._progress("sampling")
         features: dict[str, list[float]] = {}
         for _draw in range(self._plan["draws"]):
             inputs = self._new_inputs()

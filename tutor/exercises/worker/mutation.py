@@ -73,8 +73,7 @@ class _Trial:
                 self.flaws.append(case)
             else:
                 self._expected[case] = outcome
-        form = self._payload["form"]
-        return solution.mutants(seen, of_model=bool(form) and form["kind"] == "module")
+        return solution.mutants(seen, of_model=self._payload["is_model"])
 
     def first_difference(self, mutant: Mutant) -> int | None:
         function = self._load(mutant.source, {})
@@ -109,7 +108,7 @@ class _Trial:
             more: Data = {}
             if form:
                 plan = self._payload["plans"][case]
-                caller = Caller(function, self._torch, form, plan, new_inputs, lambda _error: {})
+                caller = Caller(function, self._torch, form, plan, new_inputs)
                 result, more = caller.call(inputs), caller.seen
                 if objection(self._checks, self._torch, form["names"], arguments, result):
                     return None

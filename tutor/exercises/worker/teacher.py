@@ -85,7 +85,7 @@ class _Maker:
         arguments = [spell(given[name], self._torch) for name in names]
         new_inputs = partial(self._kind, self._torch, arguments, names)
         plan: Data = {"weights": {}, "random": [], "draws": 0}
-        caller = Caller(self._solution, self._torch, self._form, plan, new_inputs, lambda _one: {})
+        caller = Caller(self._solution, self._torch, self._form, plan, new_inputs)
         case: Data = {"arguments": arguments, "weights": {}, "draws_in": [], "varies_in": []}
         # If the solution raises, its own run will say so.
         with suppress(Exception):

@@ -134,7 +134,7 @@ def compare(file: str) -> None:
     sys.exit(compare_file(file))
 
 
-@tensor_tutor.command(help=_("Check an answer. EXERCISE is an exercise's id, or its .yaml file."))
+@tensor_tutor.command(help=_("Check an answer. EXERCISE is an exercise's id, or its file."))
 @click.argument("exercise")
 @click.argument("file")
 @_backend

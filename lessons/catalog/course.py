@@ -147,7 +147,7 @@ def load_lesson(folder: Path) -> Lesson:
     exercises = load_exercises(folder)
     for block in texts[first.stem.lower()].blocks:
         if isinstance(block, ExerciseSlot) and all(block.id != each.id for each in exercises):
-            cause = _("There is no {id}.yaml beside this file.").format(id=block.id)
+            cause = _("There is no {id}.yaml or {id}.py beside this file.").format(id=block.id)
             raise LessonError(first, block.line, cause)
     return Lesson(name[2], texts, exercises)
 

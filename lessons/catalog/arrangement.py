@@ -38,7 +38,7 @@ def read_arrangement(path: Path, known: Collection[str]) -> Arrangement:
     def fault(place: KeyPath, cause: str) -> LessonError:
         return LessonError(path, line_of(lines, place), cause)
 
-    if "version" not in data:
+    if data.get("version") is None:
         raise fault((), _("A course file starts with `version: {known}`.").format(known=VERSION))
     if str(data["version"]) != VERSION:
         cause = _("This course file is in version {found}; this Tensor Tutor reads {known}.")

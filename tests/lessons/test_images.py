@@ -5,6 +5,7 @@ from contextlib import closing
 from functools import partial
 
 import pytest
+from playwright.sync_api import expect
 
 from tensor_tutor.lessons.activities.course_runs import CourseRuns
 from tensor_tutor.lessons.activities.exercise import prompt_of
@@ -21,6 +22,8 @@ from tensor_tutor.tutor.homework import handout
 from tensor_tutor.tutor.homework.assignment import Assignment, Problem
 from tensor_tutor.tutor.store import Store
 from tensor_tutor.visual import markup
+from tests.support.pages import visiting
+from tests.support.server import ROOT, running_server
 
 DATA = "data:image/png;base64,cG5n"
 BOTH = "![a plot](art/图.png) $x^2$ <!-- private ![no](art/unused.png) -->"
@@ -148,3 +151,15 @@ def test_what_would_not_show_is_named_with_its_line(folder, typed, cause):
     assert "en.md:25: " in fault
     assert cause in fault
     assert "<img" not in markup.markdown(typed, folder)
+
+
+def test_the_app_shows_the_example_course_s_formulas_and_image(browser, tmp_path):
+    """Streamlit's own `st.html` would strip the formulas out."""
+    with (
+        running_server(tmp_path, courses=[ROOT / "examples" / "course"]) as server,
+        visiting(browser) as visit,
+    ):
+        visit.page.goto(f"{server.url}/small-models")
+        expect(visit.page.locator('math[display="block"] munder')).to_be_visible()
+        expect(visit.page.locator("img.page-image")).to_have_js_property("naturalWidth", 576)
+        visit.assert_stayed_on(server)

@@ -53,7 +53,7 @@ RIGHT = {
         "w = mask.float()\nreturn torch.einsum('btd,bt->bd', x, w / w.sum(1, True).clamp(min=1))",
     ],
     "center-rows": ["x - (x / x.shape[-1]).sum(-1, True)"],
-    "round-away": ["x.sign() * (x.abs() + 0.5).floor()"],
+    "round-away": ["(x.sign() * (x.abs().double() + 0.5).floor()).float()"],
     "linear-layer": ["(x[:, None] * weight).flip(2).sum(2) + bias"],
     "slopes": ["x.sin() + x * x.cos()"],
     "hypotenuses": ["torch.hypot(a.float(), b.float())"],

@@ -1,9 +1,10 @@
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
-from tensor_tutor.hosts.site.browser.contents import page_names
+from tensor_tutor.hosts.site.browser.contents import page_named, page_names
 from tensor_tutor.lessons.catalog import Course, load_course
 from tensor_tutor.lessons.glossary import load_terms
 from tensor_tutor.lessons.pages import glossary
@@ -49,6 +50,11 @@ def test_terms_outlive_a_hidden_lesson(course):
     page = page_of(Course(course.lessons[1:]))
     assert 'href="/what-a-tensor-is"' not in page
     assert 'id="term-scalar"' in page.partition("More terms")[2]
+
+
+def test_the_site_has_the_page_with_links_of_its_own(course):
+    page = page_named("glossary", SimpleNamespace(course=course))
+    assert 'id="term-stride"' in page.parts[1] and 'href="../autograd/"' in page.parts[1]
 
 
 def test_a_teachers_lesson_called_glossary_keeps_its_address(course):

@@ -21,8 +21,8 @@ starter: &bug |
 
 sizes: {shoppers: 1..4, items: 1..4}
 inputs:
-  baskets: {shape: [shoppers, items], values: 0..5, domain: non-negative}
-  price: {shape: [items], values: 1..9, domain: non-negative}
+  baskets: {shape: [shoppers, items], dtype: int64, values: 0..5, domain: non-negative}
+  price: {shape: [items], dtype: int64, values: 1..9, domain: non-negative}
 examples:
   - {shoppers: 2, items: 3, baskets: [[2, 1, 3], [0, 2, 5]], price: [4, 9, 1]}
 rules: [keeps-inputs, no-loops]

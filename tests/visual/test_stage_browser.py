@@ -195,3 +195,12 @@ def test_reduced_motion_shows_each_step_at_rest(browser, runner):
 def test_a_long_program_opens_at_its_running_line(page, play):
     play("import torch\n" + "n = 1\n" * 40 + "x = torch.ones(2)")
     expect(page.locator(".tt-code mark")).to_be_in_viewport()
+
+
+def test_the_cards_of_a_backward_pass_do_not_cover_their_labels(page, play):
+    play(program("backward"))
+    painted = page.locator(".tt-plot :is(.shapelayer path, .tt-labels text)").evaluate_all(
+        """nodes => nodes.map((node) => node.tagName === 'text' ? 'label'
+            : node.closest('.layer-above') ? 'arrow' : 'card')"""
+    )
+    assert "card" in painted and "card" not in painted[painted.index("label") :]

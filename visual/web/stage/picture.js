@@ -71,7 +71,8 @@ export class Picture {
       if (label.enter) this.painters.push((time) => fade(text, progress(label.enter, time)));
       return text;
     });
-    node.querySelector(".cartesianlayer")?.before(textLayer("tt-labels", labels));
+    // Over the filled cards of a backward pass, and under the cells.
+    node.querySelector(".layer-subplot")?.after(textLayer("tt-labels", labels));
     const drawn = all(".shapelayer path");
     const byIndex = new Map(drawn.map((path) => [Number(path.dataset.index), path]));
     let count = 0;

@@ -104,6 +104,13 @@ out, (h, c) = nn.LSTM(4, 4, batch_first=True)(x)  #: batch seq hidden
 h + c  #: layers batch hidden
 nn.GRU(4, 4)(torch.ones(4, 4, 4))  #: seq batch hidden
 """,
+    "an attention layer": """
+B, T, C = 4, 4, 4
+x = torch.ones(B, T, C)
+y, weights = nn.MultiheadAttention(4, 2, batch_first=True)(x, x, x)  #: B T C
+weights * 2  #: B T T
+nn.MultiheadAttention(4, 2)(x, x, x)[1] * 2  #: T B B
+""",
     "shapes only": """
 B, T, C, heads = 64, 4096, 4096, 64
 x = torch.empty(B, T, C, device="meta")

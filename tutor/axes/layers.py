@@ -91,7 +91,7 @@ def wanted(work: Work) -> tuple[Place, Place] | None:
         dim, name, other = 1, "weight", 0
     elif op in ("layer_norm", "rms_norm"):
         dim, name, other = last, "weight", -1
-    elif op == "multihead_attention":
+    elif op == "multi_head_attention_forward":
         dim, name, other = last, "in_proj_weight", 1
     elif op.startswith("transformer_") and op.endswith("_layer"):
         dim, name, other = last, "self_attn.in_proj_weight", 1
@@ -126,7 +126,7 @@ def layer_links(work: Work) -> list[Links] | None:
         return [[*work.kept()[:-1], *work.kept(work.place("weight_hh") or 0, [1])]] * len(
             work.step.outputs
         )
-    if op == "multihead_attention":
+    if op == "multi_head_attention_forward":
         return _attention(work)
     if op.startswith("transformer"):
         work.inputs[0][-1].call("features", Authority.GENERIC)

@@ -46,3 +46,12 @@ def test_annotations_do_no_harm_without_jaxtyping_and_check_nothing(monkeypatch)
         isinstance([], names["Float"][list, "n"])
     with pytest.raises(ModuleNotFoundError, match="jaxtyping"):
         names["jaxtyped"](typechecker=print)
+
+
+@pytest.mark.parametrize("backend", ["engine", "torch"])
+def test_only_the_last_step_of_a_pattern_has_the_name_of_its_result(runner, backend):
+    call = 'rearrange(x, "a b -> (b a)")'
+    source = f"import torch\nfrom einops import rearrange\nx = torch.ones(2, 3)\ny = {call}\n"
+    trace = runner.run(source + "for _ in range(2):\n    z = x.t()\n    x = z", backend=backend)
+    assert [step.outputs[0].label for step in trace.steps] == ["x", "rearrange(…)", "y", "z", "z"]
+    assert trace.steps[2].inputs[0].label == "rearrange(…)"

@@ -33,6 +33,7 @@ from tensor_tutor.tutor.trace.model import (
 )
 
 _LONGEST_TEXT = 20_000
+_CALL = re.compile(r"([\w.]+)\(")
 _MALFORMED = (DecodeError, UnicodeError, RecursionError)
 _Count = Annotated[int, Meta(ge=0)]
 
@@ -83,7 +84,7 @@ def to_trace(
     end, error = _ending(transcript, limits, torch_installed, simulated)
     line_count = len(re.split(r"\r\n|\r|\n", source))
     stdout = _text(transcript.stdout)
-    steps = tuple(_parsed_steps(transcript, len(stdout)))
+    steps = _with_passing_results_unnamed(list(_parsed_steps(transcript, len(stdout))))
     if len(steps) < len(transcript.steps):
         error = stop_failure("reply", limits, "")
     try:
@@ -115,6 +116,21 @@ def to_trace(
         total=max(end.total, sum(1 + (step.folded.steps if step.folded else 0) for step in steps)),
         error=error and _placed(error, line_count),
     )
+
+
+def _with_passing_results_unnamed(steps: list[Step]) -> list[Step]:
+    """`y = rearrange(...)` may be several steps, and only the last one's result is `y`."""
+    for place in range(1, len(steps)):
+        step, after = steps[place - 1 : place + 1]
+        if step.span != after.span or len(step.outputs) != 1 or not after.inputs:
+            continue
+        made, taken = step.outputs[0], after.inputs[0]
+        is_named = any(name.tensor == made.id for name in step.names)
+        if made.id == taken.id and not is_named and (call := _CALL.match(taken.label)):
+            label = f"{call[1]}(…)"
+            steps[place - 1] = replace(step, outputs=(replace(made, label=label),))
+            steps[place] = replace(after, inputs=(replace(taken, label=label), *after.inputs[1:]))
+    return steps
 
 
 def to_reply(

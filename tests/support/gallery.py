@@ -69,6 +69,7 @@ GALLERY = {
         "linear",
         SEEDED + "fc = torch.nn.Linear(3, 2)\nx = torch.arange(6.).view(2, 3)\ny = fc(x)",
     ),
+    "linear-mismatch": ("mismatch", SEEDED + "y = torch.nn.Linear(3, 4)(torch.ones(3, 2))"),
     "convolution": (
         "window",
         IMAGE + "edge = torch.tensor([[[[1., 0, -1], [2, 0, -2], [1, 0, -1]]]])\n"

@@ -11,6 +11,8 @@ import { Tour } from "./tour.js";
 const SIDE_BY_SIDE = 58;
 /** A table this short stays above, and leaves the picture its width. */
 const FEW_LINES = 4;
+/** Above a wide picture, a table this short gets the room to show every row. */
+const SMALL_MODEL = 8;
 const ICONS = {
   stepOver: "M4 14a8 8 0 0 1 15-2.5M19.5 6.5v5h-5M12 18v.01",
   stepInto: "M12 4v10M8 10.5l4 4 4-4M12 19.5v.01",
@@ -65,6 +67,7 @@ export class Table {
     const rows = table.rows.filter((_row, number) => !this.items[number].hidden);
     const lines = rows.reduce((sum, row) => sum + linesOf(row), 0);
     this.isShort = lines <= FEW_LINES;
+    this.node.classList.toggle("tt-small-model", lines <= SMALL_MODEL);
     this.node.style.setProperty("--tt-lines", String(lines));
   }
 

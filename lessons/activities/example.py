@@ -3,6 +3,8 @@
 from tensor_tutor.lessons.activities.backends import usable, where_it_ran
 from tensor_tutor.lessons.activities.drafts import draft_at
 from tensor_tutor.lessons.activities.pictures import course_picture
+from tensor_tutor.lessons.activities.program import note_html
+from tensor_tutor.lessons.activities.report import advice_on
 from tensor_tutor.lessons.activities.visit import Json, Refused, Request, Visit
 from tensor_tutor.lessons.catalog import Example, Lesson, Prediction
 from tensor_tutor.lessons.examples.numpy_pairs import PAIRS
@@ -23,6 +25,8 @@ class OpenExample(Request, tag="example"):
         is_fixed = simulates_gpu(code.source)
         backend, messages = usable(visit, "engine" if is_fixed else self.backend)
         trace = visit.runs.trace(code.source, backend)
+        if code.notes:
+            messages += "".join(map(note_html, advice_on(trace)))
         return {
             "key": self.key,
             "source": code.source,

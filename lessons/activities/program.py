@@ -55,7 +55,7 @@ class RunProgram(Request, tag="run"):
             "errorLine": trace.error and trace.error.line,
             "output": console(trace),
             "ranOn": where_it_ran(trace),
-            "notes": "".join(map(_note, report.notes)),
+            "notes": "".join(map(note_html, report.notes)),
             "fixes": [_fix(fix) for fix in report.fixes],
             "portability": _portability(trace, self.port) if self.port in PORTS else "",
             **_link_to(source),
@@ -128,7 +128,7 @@ def _unedited_blocks(before: list[str], after: list[str]) -> list[tuple[int, int
     ]
 
 
-def _note(note: Note) -> str:
+def note_html(note: Note) -> str:
     stopped = note.severity == "error"
     title = _("Why line {line} failed") if stopped else _("Is line {line} what you meant?")
     mood: markup.Mood = "wrong" if stopped else "warning"

@@ -36,10 +36,15 @@ class Code:
     """Its values or output differ from run to run."""
     image: bool = False
     """The picture opens in the Image view."""
+    notes: bool = False
+    """Its warnings and its error's explanation are shown under the picture."""
 
     def first_step(self, trace: Trace) -> int:
         lines = [step.span.line for step in trace.steps]
         wanted = self.first_line or max(lines, default=0)
+        # A line of a function runs after the lines below it that make its input.
+        if wanted in lines:
+            return lines.index(wanted)
         return next((number for number, line in enumerate(lines) if line >= wanted), 0)
 
 

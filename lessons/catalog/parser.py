@@ -183,6 +183,8 @@ def _code(fence: Fence) -> tuple[Code, str | None]:
             code = replace(code, varies=True)
         elif option == "image":
             code = replace(code, image=True)
+        elif option == "notes":
+            code = replace(code, notes=True)
         elif name == "from":
             if not (value.isdecimal() and 1 <= int(value) <= fence.code.count("\n")):
                 raise _Fault(fence.line, _("`from` must be a line of this code, counted from 1."))
@@ -192,7 +194,7 @@ def _code(fence: Fence) -> tuple[Code, str | None]:
                 raise _Fault(fence.line, _unknown(value, tuple(MISCONCEPTIONS)))
             misconception = value
         else:
-            known = ("fails", "varies", "image", "from=LINE", "misconception=ID")
+            known = ("fails", "varies", "image", "notes", "from=LINE", "misconception=ID")
             raise _Fault(fence.line, _unknown(option, known))
     return code, misconception
 

@@ -5,6 +5,7 @@ from functools import cache
 
 from tensor_tutor.lessons.catalog.claim_checks import claim_faults
 from tensor_tutor.lessons.catalog.model import Example, Lesson, Prediction
+from tensor_tutor.tutor.explain import notes
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.practice.results import Run, UnanswerableError, find_result
 from tensor_tutor.tutor.runner import BackendChoice, Runner, simulates_gpu
@@ -38,6 +39,8 @@ def _faults(block: Example | Prediction, run: Run) -> Iterator[tuple[int, str]]:
         yield line, f"{error.type}: {error.message}"
     elif error is None and code.fails:
         yield block.line, _("This code is marked `fails`, but it runs.")
+    elif code.notes and not notes(run(code.source)):
+        yield block.line, _("This code is marked `notes`, but nothing is said of it.")
     elif isinstance(block, Prediction):
         try:
             find_result(block, run)

@@ -179,3 +179,8 @@ def test_text_stays_text():
     )
     assert "<b>" not in markup.code("x = '<b>'")
     assert "<b>" not in markup.markdown("<b>\n\n```\n<b>\n```\n")
+
+
+def test_a_figure_shows_its_notes_only_if_it_is_marked(ask):
+    assert "nn.ModuleList" in ask("example", key="layers/in-a-list")["messages"]
+    assert ask("example", key="broadcasting/perfect-model")["messages"] == ""

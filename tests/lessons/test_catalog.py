@@ -120,6 +120,7 @@ def test_a_missing_exercise_is_named(folder):
     [
         ("y = x.t()", "y = x.view(7)", "y = x.view(7)", "RuntimeError: shape '[7]' is invalid"),
         ("```python", "```python fails", "::: example", "This code is marked `fails`"),
+        ("```python", "```python notes", "::: example", "This code is marked `notes`"),
         ("strides y", "strides z", "::: predict", "The question has no answer. NameError"),
     ],
 )

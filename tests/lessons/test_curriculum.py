@@ -41,6 +41,14 @@ TAUGHT = {
     "autograd": "requires_grad grad grad_fn is_leaf backward no_grad",
     "stride-tricks": "as_strided unfold diagonal",
     "real-models": "channels_last permute reshape",
+    "layers": "Linear ReLU Sequential Module Parameter ModuleList parameters state_dict Embedding"
+    " LayerNorm BatchNorm1d",
+    "convolution": "conv2d Conv2d padding stride MaxPool2d Flatten AdaptiveAvgPool2d",
+    "training-loop": "mse_loss cross_entropy SGD zero_grad backward step DataLoader Dropout eval"
+    " train no_grad",
+    "attention": "softmax masked_fill_ scaled_dot_product_attention is_causal MultiheadAttention"
+    " batch_first",
+    "einops": "rearrange reduce repeat einsum",
 }
 """Patterns that each lesson must show as code, in the order of the course."""
 
@@ -109,9 +117,9 @@ def test_each_misconception_is_met_in_its_lesson_and_in_practice(course, id):
 
 def test_there_is_enough_of_everything(course):
     predictions = [each for lesson in course.lessons for each in lesson.predictions]
-    assert len(predictions) >= 70
+    assert len(predictions) >= 140
     assert {each.kind for each in predictions} >= {"shape", "strides", "outcome", "value", "cells"}
-    assert len(course.exercises) >= 120
+    assert len(course.exercises) >= 160
     assert {each.kind for each in course.exercises} == {"function", "fix", "layout"}
     assert len(course.puzzles) >= 25
 

@@ -169,6 +169,48 @@ EXPLAINED_ANSWERS = {
         "heads-together": "error",
         "room": 96,
     },
+    "layers": {
+        "weight-shape": [3, 4],
+        "last-dim": [2, 3, 1],
+        "features-down": "error",
+        "how-many": 23,
+        "in-a-list": 6,
+        "look-up": [1, 4, 3],
+    },
+    "convolution": {
+        "shrinks": [1, 1, 2, 3],
+        "jumps": [1, 1, 2, 2],
+        "kernels": [3, 2, 2, 2],
+        "loaded-photos": "error",
+        "pooled": [5, 7],
+        "row-length": [2, 576],
+        "larger-image": "error",
+    },
+    "training-loop": {
+        "squared-error": 8,
+        "only-backward": 3,
+        "piled-up": 3,
+        "softmax-first": False,
+        "small-batch": [1, 3],
+        "still-dropping": False,
+    },
+    "attention": {
+        "blend": [15, 2],
+        "score-table": [2, 3],
+        "no-preference": pytest.approx([30]),
+        "hidden-cells": [1, 2, 5],
+        "running-mean": pytest.approx([10, 15, 30]),
+        "head-tables": [2, 4, 10, 10],
+        "batch-second": [10, 2, 2],
+    },
+    "einops": {
+        "channels-forward": [3, 20, 40],
+        "forgot-the-batch": "error",
+        "merged": [10, 20, 11, 21, 12, 22],
+        "dealt": [10, 12, 14],
+        "pairs": [5, 7, 4],
+        "patch-tokens": [2, 16, 192],
+    },
 }
 
 

@@ -47,6 +47,10 @@ SHOWN_ON_PURPOSE = {
     "lost-votes": {"repeated-indices"},
     "four-workers": {"fewer-chunks"},
     "ruined": {"reshape-for-permute"},
+    "in-a-list": {"unregistered-layer"},
+    "piled-up": {"missing-zero-grad"},
+    "softmax-first": {"softmax-twice"},
+    "batch-second": {"batch-first"},
 }
 
 

@@ -137,3 +137,24 @@ def test_captions(steps, number, words):
     assert words in caption(steps[number])
     with using_language("zh"):
         assert re.search("[一-鿿]", caption(steps[number]))
+
+
+def test_captions_of_dropout_and_losses_say_only_what_the_call_does(runner):
+    calls = {
+        "nn.Linear(1, 2)(x[:, :1])": "1 feature becomes 2.",
+        "nn.Dropout(0.2)(x)": "probability 0.2, and multiplies the others by 1.25.",
+        "F.dropout(x, 0.75)": "probability 0.75, and multiplies the others by 4.",
+        "nn.MSELoss()(x, x)": "and takes the mean.",
+        "F.cross_entropy(x, y)": "the class in `y`, and averages minus its log.",
+        "F.mse_loss(x, x, reduction='sum')": "gives",
+        "nn.MSELoss(reduction='sum')(x, x)": "gives",
+        "nn.CrossEntropyLoss(label_smoothing=0.1)(x, y)": "gives",
+        "F.cross_entropy(x, y, x[0])": "gives",
+        "F.cross_entropy(x, x)": "gives",
+    }
+    start = "import torch\nfrom torch import nn\nimport torch.nn.functional as F\n"
+    start += "x, y = torch.ones(2, 3), torch.tensor([0, 2])\n"
+    trace = runner.run(start + "\n".join(calls), backend="engine")
+    said = {step.span.line: caption(step) for step in trace.steps}
+    for line, (call, words) in enumerate(calls.items(), start=5):
+        assert words in said[line], call

@@ -1,9 +1,9 @@
-"""Captions for linear layers, sliding windows, embeddings, norms and attention."""
+"""Captions for linear layers, sliding windows, embeddings, norms, attention, dropout and losses."""
 
 from math import prod
 
 from ..i18n import _, ngettext, paragraph
-from ..trace.model import Step
+from ..trace.model import Step, TensorState
 from .layer_rules import NORMS, Sizes, Sliding, given, normalising_of, setting, sliding_of
 from .words import code, dims_text, say
 
@@ -34,15 +34,15 @@ def _linear(step: Step) -> str | None:
     source, weight = given(step, "input"), given(step, "weight")
     if not (source and weight and len(weight.shape) == 2):
         return None
-    text = _(
-        "{name} multiplies each row of {x} by every row of its weight: {old} features become {new}."
-    )
+    new, old = weight.shape
+    change = ngettext("{old} feature becomes {new}", "{old} features become {new}", old)
+    text = _("{name} multiplies each row of {x} by every row of its weight: {change}.")
     if given(step, "bias"):
         text = _(
             "{name} multiplies each row of {x} by every row of its weight, and adds a bias: "
-            "{old} features become {new}."
+            "{change}."
         )
-    return say(text, name=_name(step), x=source, old=weight.shape[1], new=weight.shape[0])
+    return say(text, name=_name(step), x=source, change=say(change, old=old, new=new))
 
 
 def _slid(step: Step, sliding: Sliding) -> str:
@@ -151,7 +151,47 @@ def _attended(step: Step) -> str | None:
     return paragraph(sentences)
 
 
+def _dropped(step: Step) -> str | None:
+    share = setting(step, "p", 0.5)
+    if not 0 < share < 1:
+        return None
+    text = _(
+        "{name} zeroes each element of {x} with probability {share:g}, "
+        "and multiplies the others by {scale:.3g}."
+    )
+    return say(text, name=_name(step), x=step.inputs[0], share=share, scale=1 / (1 - share))
+
+
+def _plain_loss(step: Step) -> tuple[TensorState, TensorState] | None:
+    """The prediction and the target, unless an option makes the loss more than a mean."""
+    is_mean = setting(step, "reduction", "mean") == "mean"
+    is_mean &= setting(step, "size_average", True) and not setting(step, "label_smoothing")
+    if len(step.inputs) != 2 or not is_mean:
+        return None
+    return None if step.outputs[0].shape else (step.inputs[0], step.inputs[1])
+
+
+def _squared_error(step: Step) -> str | None:
+    pair = _plain_loss(step)
+    text = _("{name} squares each difference between {x} and {target}, and takes the mean.")
+    return pair and say(text, name=_name(step), x=pair[0], target=pair[1])
+
+
+def _cross_entropy(step: Step) -> str | None:
+    pair = _plain_loss(step)
+    if not pair or len(pair[0].shape) != 2 or len(pair[1].shape) != 1:
+        return None
+    text = _(
+        "{name} takes a softmax of each row of {x}, picks the probability of the class in "
+        "{target}, and averages minus its log."
+    )
+    return say(text, name=_name(step), x=pair[0], target=pair[1])
+
+
 _BY_OP = {
+    "dropout": _dropped,
+    "mse_loss": _squared_error,
+    "cross_entropy": _cross_entropy,
     "linear": _linear,
     "embedding": _embedded,
     "scaled_dot_product_attention": _attended,

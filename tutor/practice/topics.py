@@ -5,7 +5,13 @@ from dataclasses import dataclass
 
 from tensor_tutor.tutor.explain.misconceptions import MISCONCEPTIONS
 from tensor_tutor.tutor.i18n import N_, _
-from tensor_tutor.tutor.practice import about_basics, about_memory, about_shapes, about_values
+from tensor_tutor.tutor.practice import (
+    about_basics,
+    about_memory,
+    about_models,
+    about_shapes,
+    about_values,
+)
 from tensor_tutor.tutor.practice.dice import Dice
 from tensor_tutor.tutor.practice.question import Question
 
@@ -96,6 +102,36 @@ _TABLE = (
     _misconception(about_values.repeat_is_numpy),
     _misconception(about_values.repeated_indices_add),
     _misconception(about_values.gather_rows),
+    Topic(
+        "linear-sizes",
+        "layers",
+        about_models.linear_sizes,
+        N_("`Linear(in, out)` turns a last dim of `in` into `out`. Its weight is `(out, in)`."),
+    ),
+    Topic(
+        "convolution-sizes",
+        "convolution",
+        about_models.convolution_sizes,
+        N_("Each side becomes `(side + 2 * padding - kernel) // stride + 1`."),
+    ),
+    Topic(
+        "last-batch",
+        "training-loop",
+        about_models.last_batch,
+        N_("The last batch holds the samples that are left, so it may be smaller."),
+    ),
+    Topic(
+        "attention-sizes",
+        "attention",
+        about_models.attention_sizes,
+        N_("The weights are queries by keys. The result has a value's width for each query."),
+    ),
+    Topic(
+        "einops-patterns",
+        "einops",
+        about_models.einops_patterns,
+        N_("Read the shape off the right of the arrow. Sizes in brackets multiply."),
+    ),
 )
 
 TOPICS = {topic.id: topic for topic in _TABLE}

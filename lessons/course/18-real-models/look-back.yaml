@@ -46,10 +46,10 @@ solution: |
 explanation:
   en: |
     Views, a broadcast mask, a softmax along one dim, two batched products and a last merge: this is
-    the whole course in six lines. A real model also makes separate queries, keys and values with
+    most of the course so far in six lines. A real model also makes separate queries, keys and values with
     linear layers, and divides the scores by √D.
   zh: |
-    视图、广播的掩码、沿一维的 softmax、两次批量乘法，再加最后一次合并：六行代码用上了整门课的内容。真实的模型还会用线性层分别算出查询、键和值，并把分数除以 √D。
+    视图、广播的掩码、沿一维的 softmax、两次批量乘法，再加最后一次合并：六行代码用上了到目前为止的大部分内容。真实的模型还会用线性层分别算出查询、键和值，并把分数除以 √D。
 
 mistakes:
   - misconception: reshape-reorders

@@ -18,6 +18,7 @@ import { Workbench } from "./program.js";
  * @property {boolean} asImage
  * @property {string | null} fixedBackend
  * @property {string} ranOn
+ * @property {string} messages HTML.
  */
 
 export class ExampleCard {
@@ -64,6 +65,7 @@ export class ExampleCard {
     this.picture.play(picture, { asImage, ...from });
     this.#caption.innerHTML = caption;
     this.#ranOn.textContent = ranOn;
+    this.asker.messages.innerHTML = this.example.messages;
     const isOwn = (this.#bench?.editor.text ?? draft.text) !== source;
     this.edit.replaceChildren(icon("edit"), word(this.host, isOwn ? "myVersion" : "edit"));
   }

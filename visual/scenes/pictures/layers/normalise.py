@@ -119,7 +119,7 @@ def _draw_statistics(board: Board, statistics: Sequence[Sequence[_Statistic]]) -
     """A column of cells for each group, level with the tensors' first row."""
     names = board.piece()
     # Without the arrow, the names read as labels of the input's rows.
-    board.label(Point(names, 0.0, len(statistics[0]) / 2), [Run("→", "muted")], 0.55)
+    board.label(Point(names, 0.0, len(statistics[0]) / 2), [Run("→", "muted")], 0.5)
     for row, each in enumerate(statistics[0]):
         board.label(Point(names, 0.9, row + 0.5), [Run(each.name, "strong")], BODY, prose=True)
     board.reach(names, board.size(names)[0] + 0.15, len(statistics[0]))

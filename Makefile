@@ -6,9 +6,14 @@ LINKS := .lint
 WINE_TESTS ?= tests/terminal --ignore tests/terminal/test_installed.py \
 	tests/homework/test_grading.py tests/homework/test_outputs.py \
 	tests/runner/test_programs.py tests/runner/test_lifecycle.py tests/runner/test_stopping.py
+VERSION_TESTS ?= tests/notebook tests/runner/test_living_process.py tests/activities tests/store \
+	tests/source tests/terminal/test_commands.py tests/homework/test_grading.py \
+	tests/homework/test_rosters.py tests/visual/test_stage_browser.py tests/app/test_server.py
+TEST_TOOLS := axe-playwright-python hypothesis jupyterlab nbclient playwright psycopg[binary] pytest
 
 .PHONY: run test test-portable test-wine test-browsers lint sweep site-sweep mutants bench \
 	screenshot browser
+.PHONY: test-versions test-lowest test-newest
 
 run: .venv/app-installed
 	$(BIN)/python cli.py serve $(ARGS)
@@ -20,6 +25,12 @@ test: .venv/dev-installed browser
 test-portable: .venv/dev-installed
 	TENSOR_TUTOR_WORKER=portable $(BIN)/python -m pytest -n auto --maxprocesses 4 \
 		tests/runner/test_backends.py tests/trace $(ARGS)
+
+# The notebook's tests, and some for each dependency, on the oldest versions allowed and the newest.
+test-versions: test-lowest test-newest
+
+test-lowest test-newest: test-%: .venv-%/installed browser
+	.venv-$*/bin/python -m pytest -p no:cacheprovider $(VERSION_TESTS) $(ARGS)
 
 # The commands' and the workers' tests, on Windows' Python and PyTorch under Wine.
 test-wine: .venv-wine/installed
@@ -86,6 +97,20 @@ $(BIN)/python:
 .venv-peers/installed: benchmarks/peers.txt | $(BIN)/python
 	$(BIN)/python -m venv .venv-peers
 	.venv-peers/bin/python -m pip install --quiet -r benchmarks/peers.txt
+	@touch $@
+
+# conda-forge has an old PyTorch without CUDA's gigabytes. IPython is old too.
+.venv-lowest/installed: requirements.txt
+	test -d $(@D) || micromamba create -q -y -p $(CURDIR)/$(@D) -c conda-forge \
+		python=3.11 pip 'pytorch=2.5.*=cpu_generic*'
+	sed -E 's/>=([0-9.]+),.*/==\1/' requirements.txt > $(@D)/floors.txt
+	$(@D)/bin/python -m pip install --quiet -r $(@D)/floors.txt $(TEST_TOOLS) \
+		ipython==7.34.0 ipykernel==6.17.1
+	@touch $@
+
+.venv-newest/installed: requirements.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --upgrade -r requirements.txt torch $(TEST_TOOLS)
 	@touch $@
 
 .venv-wine/installed: requirements.txt tests/wine/setup.sh | .venv/dev-installed

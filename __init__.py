@@ -7,10 +7,20 @@ In a notebook, `%load_ext tensor_tutor`. docs/notebook.md describes the names be
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tensor_tutor.hosts.notebook.checking import check
+    from tensor_tutor.hosts.notebook.showing import show
+    from tensor_tutor.hosts.notebook.tables import shapes
+    from tensor_tutor.hosts.notebook.watching import watch
 
-__all__ = ["check"]
+__all__ = ["check", "shapes", "show", "watch"]
 
-_HOMES = {"check": "checking"}
+_HOMES = {
+    "check": "checking",
+    "shapes": "tables",
+    "show": "showing",
+    "watch": "watching",
+    "load_ipython_extension": "extension",
+    "unload_ipython_extension": "extension",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -20,14 +20,7 @@ from .files import browser_files, plotly_script
 @cache
 def scripts(entry: str) -> str:
     """The elements that run plotly.js, and then the module at this path in `web`."""
-    addresses: dict[str, str] = {}
-    pending = [entry]
-    while pending:
-        name = pending.pop()
-        if name not in addresses:
-            source, imported = _with_mapped_imports(name)
-            addresses[name] = _address(source.encode())
-            pending += imported
+    addresses = {name: _address(source.encode()) for name, source in modules(entry).items()}
     # Neither text can then end its element. In plotly.js both stand only inside strings.
     plotly = (
         plotly_script().decode().replace("</script", r"\x3C/script").replace("<!--", r"\x3C!--")
@@ -39,10 +32,31 @@ def scripts(entry: str) -> str:
     )
 
 
-@cache
+def modules(entry: str) -> dict[str, str]:
+    """A module and all that it needs, by their paths in `web`, each after those it imports."""
+    found: dict[str, str] = {}
+    seen = set()
+
+    def add(name: str) -> None:
+        if name not in seen:
+            seen.add(name)
+            source, imported = _with_mapped_imports(name)
+            for other in imported:
+                add(other)
+            found[name] = source
+
+    add(entry)
+    return found
+
+
 def style(sheet: str) -> str:
-    """The element that holds the sheet at this path in `web`, with those that it imports."""
-    return f"<style>{''.join(_rules(sheet))}</style>"
+    return f"<style>{rules(sheet)}</style>"
+
+
+@cache
+def rules(sheet: str) -> str:
+    """The sheet at this path in `web`, with those that it imports."""
+    return "".join(_rules(sheet))
 
 
 def _with_mapped_imports(name: str) -> tuple[str, list[str]]:

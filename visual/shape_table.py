@@ -1,5 +1,6 @@
 """The shape table as data for the stage, and as HTML that needs no script or style sheet."""
 
+import math
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -61,11 +62,16 @@ def _row_json(table: Table, row: Row, palette: Palette) -> dict[str, Any]:
     }
 
 
-def table_html(table: Table) -> str:
+def table_html(table: Table, most: float = math.inf) -> str:
+    """To keep within `most` rows, the deepest are left out, though none that failed."""
     if not table.rows:
         return ""
+    rows = [table.rows[place] for place in table.outline()]
+    for depth in range(max(row.depth for row in rows), 1, -1):
+        if len(rows) > most:
+            rows = [row for row in rows if row.depth < depth or row.failed]
     heading = _line("th", [*map(escape, text.headings()), ""], "font-weight:600;")
-    body = "".join(_row_html(table, table.rows[place]) for place in table.outline())
+    body = "".join(_row_html(table, row) for row in rows)
     foot = f'<td colspan="6" style="{_CELL}text-align:left">{escape(text.totals(table))}</td>'
     style = "border-collapse:collapse;font:13px/1.5 ui-monospace,Menlo,Consolas,monospace"
     return (

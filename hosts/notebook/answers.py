@@ -12,6 +12,7 @@ from typing import Any
 from tensor_tutor.hosts.notebook import own_code
 from tensor_tutor.hosts.notebook.literals import NotLiteral, literal
 from tensor_tutor.tutor.i18n import _
+from tensor_tutor.tutor.trace.living import first_line
 
 
 class CannotCopy(Exception):
@@ -88,7 +89,7 @@ def _definition(value: Any) -> tuple[str, int, Mapping[str, object]] | None:
         return None
     if isinstance(node, ast.Lambda):
         return f"({ast.get_source_segment(source, node)})", node.lineno, namespace
-    first = _first_line(node)
+    first = first_line(node)
     if node.col_offset:
         return ast.unparse(node), first, namespace
     return "\n".join(source.split("\n")[first - 1 : node.end_lineno]), first, namespace
@@ -108,16 +109,12 @@ def _node_of(code: CodeType, owner: str | None) -> ast.stmt | ast.Lambda | None:
                 if node.lineno <= line <= (node.end_lineno or 0):
                     return node
             case ast.FunctionDef(name) if owner is None and name == code.co_name:
-                if _first_line(node) == line:
+                if first_line(node) == line:
                     return node
             case ast.Lambda(body=body) if owner is None and code.co_name == "<lambda>":
                 if node.lineno == line and (body.end_lineno, body.end_col_offset) in ends:
                     return node
     return None
-
-
-def _first_line(node: ast.stmt) -> int:
-    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
 
 
 def _names(code: CodeType) -> Iterator[tuple[str, bool]]:

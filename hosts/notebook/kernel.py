@@ -11,6 +11,9 @@ from tensor_tutor.tutor.runner.worker import backends
 if TYPE_CHECKING:
     from tensor_tutor.lessons.catalog import Course
 
+explained: list[int] = []
+"""The id of an error that has had its say in the running cell. Errors take no weak references."""
+
 
 def shell() -> Any:
     """None in a script."""

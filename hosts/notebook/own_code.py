@@ -41,3 +41,11 @@ def title_of(filename: str) -> str:
     """`In [3]` for a cell, or else the file's name."""
     counts = getattr(getattr(kernel.shell(), "compile", None), "_filename_map", {})
     return f"In [{counts[filename]}]" if filename in counts else os.path.basename(filename)
+
+
+class _OwnFiles:
+    def __contains__(self, filename: object) -> bool:
+        return isinstance(filename, str) and is_own(filename)
+
+
+OWN_FILES = _OwnFiles()

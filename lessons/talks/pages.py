@@ -22,6 +22,7 @@ _OFFLINE = (
     "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
     "img-src data: blob:"
 )
+OFFLINE_POLICY = f'<meta http-equiv="Content-Security-Policy" content="{_OFFLINE}">'
 
 
 def presenter_page(deck: Deck, folder: str) -> str:
@@ -36,8 +37,8 @@ def presenter_page(deck: Deck, folder: str) -> str:
 
 def exported_page(deck: Deck) -> str:
     """The same page with every file inside it, under a policy that forbids any request."""
-    policy = f'<meta http-equiv="Content-Security-Policy" content="{_OFFLINE}">'
-    return _deck_page(deck, policy + offline.style(_SHEET), offline.scripts(_ENTRY), served=False)
+    head = OFFLINE_POLICY + offline.style(_SHEET)
+    return _deck_page(deck, head, offline.scripts(_ENTRY), served=False)
 
 
 def file_name(deck: Deck) -> str:

@@ -29,17 +29,17 @@ REHEARSE = "--rehearse"
 
 # What `autograder` imports, at the versions in the project's own requirements.txt.
 REQUIREMENTS = (
-    "babel>=2.19,<3",
-    "charset-normalizer>=3.5,<4",
-    "dateparser>=1.5,<2",
+    "babel>=2.14,<3",
+    "charset-normalizer>=3.3,<4",
+    "dateparser>=1.2,<2",
     "einops>=0.8,<1",
-    "msgspec>=0.23,<1",
-    "nbformat>=5.11,<6",
-    "numpy>=2.2,<3",
+    "msgspec>=0.19,<1",
+    "nbformat>=5.9,<6",
+    "numpy>=1.26,<3",
     "openpyxl>=3.1,<4",
-    "psutil>=7.2,<8",
-    "pydantic>=2.14,<3",
-    "pyyaml>=6,<7",
+    "psutil>=5.9.5,<8",
+    "pydantic>=2.9,<3",
+    "pyyaml>=6.0.1,<7",
     "tzdata",
 )
 

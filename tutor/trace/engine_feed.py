@@ -47,7 +47,7 @@ class _Feed:
         recorder = self._recorder
         if recorder.inside:
             self._begun = self._begin(None, call)
-        elif not in_library(sys._getframe(1), recorder.filename):
+        elif not in_library(sys._getframe(1), recorder.files):
             glance = self._glance = recorder.glance(call.name, list(call.arguments.values()))
             if glance and glance.in_full:
                 self._begun = self._begin(glance, call)

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 from types import FrameType, TracebackType
 from typing import Any
@@ -13,17 +13,17 @@ _LIBRARY = re.compile(r"/(torch|engine)/(distributions|nn/modules|nn/utils|optim
 _READERS_OF_LOCALS = frozenset({"locals", "vars", "eval", "exec"})
 
 
-def learner_frames(frame: FrameType | None, filename: str) -> Iterator[FrameType]:
+def learner_frames(frame: FrameType | None, files: Container[str]) -> Iterator[FrameType]:
     """The frames that run the learner's code, from `frame` outwards."""
     while frame is not None:
-        if frame.f_code.co_filename == filename:
+        if frame.f_code.co_filename in files:
             yield frame
         frame = frame.f_back
 
 
-def in_library(frame: FrameType | None, filename: str) -> bool:
+def in_library(frame: FrameType | None, files: Container[str]) -> bool:
     """Whether a layer, a loader or the like stands between `frame` and the learner's code."""
-    while frame is not None and frame.f_code.co_filename != filename:
+    while frame is not None and frame.f_code.co_filename not in files:
         # `pad_sequence` is one tensor call, which is worth its step.
         if _is_library(frame.f_code.co_filename) and frame.f_code.co_name != "pad_sequence":
             return True
@@ -36,12 +36,12 @@ def _is_library(filename: str) -> bool:
     return _LIBRARY.search(filename.replace("\\", "/")) is not None
 
 
-def last_learner_entry(error: BaseException, filename: str) -> TracebackType | None:
+def last_learner_entry(error: BaseException, files: Container[str]) -> TracebackType | None:
     """The innermost place in the learner's code that an exception went through."""
     found = None
     entry = error.__traceback__
     while entry is not None:
-        if entry.tb_frame.f_code.co_filename == filename:
+        if entry.tb_frame.f_code.co_filename in files:
             found = entry
         entry = entry.tb_next
     return found

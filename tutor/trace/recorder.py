@@ -57,13 +57,13 @@ class _Harmless:
 
 
 class Recorder:
-    """Records one run of `source`, which was compiled under `filename`."""
+    """Records one run of `source`, which was compiled under `filename`, or under several."""
 
     def __init__(
         self,
         torch: Any,
-        source: str,
-        filename: str,
+        source: str | Syntax,
+        filename: str | Container[str],
         *,
         printed: Callable[[], int] = int,
         max_steps: int = 500,
@@ -87,12 +87,12 @@ class Recorder:
         """Whether a data loader is fetching a batch."""
         self.snapshots = Snapshots(torch)
         self.ledger = Ledger(self.snapshots, self.names.tensor)
-        self._syntax = Syntax(source)
-        self.filename = filename
+        self._syntax = Syntax(source) if isinstance(source, str) else source
+        self.files: Container[str] = {filename} if isinstance(filename, str) else filename
         self._printed = printed
         self._folder = Folder(max_steps, self._recall, self._keep)
         self._freezer = Freezer(self.snapshots)
-        self._sites = Sites(self._syntax, filename, lambda at: self._node(at.f_code, at.f_lasti))
+        self._sites = Sites(self._syntax, self.files, lambda at: self._node(at.f_code, at.f_lasti))
         self._in_scope: Mapping[str, Tensor] = {}
         self._on_open = on_open
         """Hears of a step at once, before it has its `names` and `printed`."""
@@ -175,7 +175,7 @@ class Recorder:
                 self.learn_names()
             node = self._node(running[0].f_code, running[0].f_lasti)
             step: Data = {
-                "span": _span(self._place(node, running[0].f_lineno, op)),
+                "span": _span(self._place(node, running[0], op)),
                 "op": op,
                 "arguments": encode_arguments(arguments, inputs[:MOST_TENSORS]),
                 "inputs": self._input_states(inputs[:MOST_TENSORS], node, variables, named),
@@ -291,7 +291,7 @@ class Recorder:
     def finish(self, namespace: Mapping[str, Any], error: BaseException | None = None) -> None:
         """The program has ended, with these globals, and perhaps with an uncaught `error`."""
         with self.harmless:
-            entry = None if error is None else frames.last_learner_entry(error, self.filename)
+            entry = None if error is None else frames.last_learner_entry(error, self.files)
             variables = namespace if entry is None else frames.variables([entry.tb_frame])
             self._in_scope = self._named(variables)
             self._close(self._in_scope)
@@ -302,25 +302,28 @@ class Recorder:
 
     def failure(self, error: BaseException, kind: str = "exception") -> Data:
         """A `Failure` that marks the innermost expression of the learner's that raised `error`."""
-        entry = frames.last_learner_entry(error, self.filename)
+        entry = frames.last_learner_entry(error, self.files)
         if entry is None:
             return _described(error, kind)
         node = self._node(entry.tb_frame.f_code, entry.tb_lasti)
-        return {**_described(error, kind), "span": _span(self._place(node, entry.tb_lineno))}
+        return {
+            **_described(error, kind),
+            "span": _span(self._place(node, entry.tb_frame, line=entry.tb_lineno)),
+        }
 
     def span(self) -> Data | None:
         """What the learner's code is running, if it is."""
-        frame = next(frames.learner_frames(sys._getframe(), self.filename), None)
+        frame = next(frames.learner_frames(sys._getframe(), self.files), None)
         if frame is None:
             return None
         node = self._node(frame.f_code, frame.f_lasti)
         if node is None or node not in self._spans:
-            self._spans[node] = _span(self._place(node, frame.f_lineno))
+            self._spans[node] = _span(self._place(node, frame))
         return self._spans[node]
 
     def callee(self) -> str | None:
         """How the learner's code names what it is calling."""
-        frame = next(frames.learner_frames(sys._getframe(), self.filename))
+        frame = next(frames.learner_frames(sys._getframe(), self.files))
         node = self._node(frame.f_code, frame.f_lasti)
         return self._syntax.label(node.func) if isinstance(node, ast.Call) else None
 
@@ -335,7 +338,7 @@ class Recorder:
             self.calls.include(run, len(self.steps), len(self.steps))
 
     def _running(self) -> list[FrameType]:
-        return list(frames.learner_frames(sys._getframe(), self.filename))
+        return list(frames.learner_frames(sys._getframe(), self.files))
 
     def _node(self, code: CodeType, instruction: int) -> labels.Node | None:
         # Hashing code is slow. It is kept beside its node, so that its id is not reused.
@@ -345,9 +348,12 @@ class Recorder:
             self._nodes[key] = code, node and labels.marked_node(self._syntax, node)
         return self._nodes[key][1]
 
-    def _place(self, node: labels.Node | None, line: int | None, op: str = "") -> SourceRange:
+    def _place(
+        self, node: labels.Node | None, frame: FrameType, op: str = "", line: int | None = None
+    ) -> SourceRange:
         if node is None:
-            return self._syntax.whole_line(line or 1)
+            line = line or frame.f_lineno or 1
+            return self._syntax.whole_line(line + self._syntax.shift(frame.f_code, line))
         parent = self._syntax.parent(node)
         # `x[i] += 1` ends by storing into `x[i]`, which is the whole statement's doing.
         if op == "setitem" and isinstance(parent, ast.AugAssign):

@@ -1,7 +1,7 @@
 """The places in a program that make steps, and the loops around them."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from types import FrameType
 from typing import Any
 
@@ -60,10 +60,10 @@ class Site:
 
 class Sites:
     def __init__(
-        self, syntax: Syntax, filename: str, node_of: Callable[[FrameType], Node | None]
+        self, syntax: Syntax, files: Container[str], node_of: Callable[[FrameType], Node | None]
     ) -> None:
         self._syntax = syntax
-        self._filename = filename
+        self._files = files
         self._node_of = node_of
         self._by_instructions: dict[tuple[object, ...], Site] = {}
         self._by_nodes: dict[tuple[object, ...], Site] = {}
@@ -73,10 +73,10 @@ class Sites:
         """None unless the learner's code is running."""
         key: list[object] = [op, module]
         running = []
-        filename = self._filename
+        files = self._files
         while frame is not None:
             code = frame.f_code
-            if code.co_filename == filename:
+            if code.co_filename in files:
                 running.append(frame)
                 key += (id(code), frame.f_lasti)
                 if code.co_name == "<module>":

@@ -131,6 +131,7 @@ class Snapshots:
     def __init__(self, torch: Any) -> None:
         self.torch = torch
         self.unset = UnsetSlots()
+        self.reads_large_floats = True
         self._tensors = _Numbering()
         self._storages = _Numbering()
         self._nodes = _Numbering()
@@ -229,9 +230,14 @@ class Snapshots:
             "values": dict(zip(sorted(slots), self.read(first, sorted(slots)), strict=True)),
         }
 
+    def _skips(self, tensor: Tensor) -> bool:
+        if self.reads_large_floats:
+            return False
+        return bool(tensor.is_floating_point() and tensor.numel() > CELL_BUDGET)
+
     def read(self, tensor: Tensor, slots: list[int]) -> list[Value]:
         """What these slots of a tensor's storage hold."""
-        if not has_values(tensor):
+        if not has_values(tensor) or self._skips(tensor):
             return [ABSENT] * len(slots)
         if (own := _engine_storage(tensor)) is not None:
             return list(map(plain, own.read_slots(slots, tensor.dtype)))

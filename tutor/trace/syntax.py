@@ -20,20 +20,35 @@ class Syntax:
     """One program. Python counts columns in UTF-8 bytes; everything given out counts characters."""
 
     def __init__(self, source: str) -> None:
-        self.source = source
-        # `str.splitlines` also breaks at form feeds and U+2028, where Python's parser does not.
-        self._lines: list[str] = _LINE.findall(source)
+        self.source = ""
+        self.tree = ast.Module(body=[], type_ignores=[])
+        self._lines: list[str] = []
         self._starts = [0]
-        for line in self._lines:
-            self._starts.append(self._starts[-1] + len(line))
-        self.tree = parse(source) or ast.Module(body=[], type_ignores=[])
         self._parents: dict[ast.AST, ast.AST] = {}
         self._ending_at: dict[tuple[int, int], list[ast.expr | ast.stmt]] = {}
-        for node in ast.walk(self.tree):
-            self._parents.update(dict.fromkeys(ast.iter_child_nodes(node), node))
+        self.extend(source)
+
+    def extend(self, source: str) -> int:
+        """Add whole statements on the next line. Gives the number of lines before them."""
+        before = len(self._lines)
+        self.source += source
+        # `str.splitlines` also breaks at form feeds and U+2028, where Python's parser does not.
+        self._lines += _LINE.findall(source)
+        for line in self._lines[before:]:
+            self._starts.append(self._starts[-1] + len(line))
+        tree = parse("\n" * before + source) or ast.Module(body=[], type_ignores=[])
+        for node in ast.walk(tree):
+            parent = self.tree if node is tree else node
+            self._parents.update(dict.fromkeys(ast.iter_child_nodes(node), parent))
             if isinstance(node, ast.expr | ast.stmt):
                 end = (node.end_lineno or 0, node.end_col_offset or 0)
                 self._ending_at.setdefault(end, []).append(node)
+        self.tree.body += tree.body
+        return before
+
+    def shift(self, code: CodeType, line: int) -> int:
+        """What to add to a line of `code`, to get its number here."""
+        return 0
 
     def parent(self, node: ast.AST) -> ast.AST | None:
         return self._parents.get(node)
@@ -96,6 +111,8 @@ class Syntax:
         line, end_line, column, end_column = positions
         if line is None or end_line is None or column is None or end_column is None:
             return None
+        shift = self.shift(code, line)
+        line, end_line = line + shift, end_line + shift
         # In a method chain over several lines, Python starts the call at the method's name. So
         # take the innermost node that has this end, and starts here or earlier.
         nodes = [

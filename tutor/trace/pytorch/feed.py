@@ -1,7 +1,7 @@
 """Feeds real PyTorch's calls to a recorder. Layouts, sharing and values are PyTorch's own."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from threading import get_ident
 from types import FrameType
@@ -96,11 +96,11 @@ class _Feed(TorchFunctionMode):  # type: ignore[misc]
             return function(*args, **kwargs)
         try:
             self._busy = True
-            if known is None or not _is_the_learners(sys._getframe(), self._recorder.filename):
+            if known is None or not _is_the_learners(sys._getframe(), self._recorder.files):
                 return function(*args, **kwargs)
             recorder, glance = self._recorder, None
             if not recorder.inside:
-                if in_library(sys._getframe(), recorder.filename):
+                if in_library(sys._getframe(), recorder.files):
                     return self._unless_it_fails(known, function, args, kwargs)
                 glance = recorder.glance(known.name, (*args, *kwargs.values()))
                 if glance is None:
@@ -263,9 +263,9 @@ def _tensors(value: object) -> Sequence[torch.Tensor]:
     return list(tensors_in(value, torch.is_tensor))
 
 
-def _is_the_learners(frame: FrameType | None, filename: str) -> bool:
+def _is_the_learners(frame: FrameType | None, files: Container[str]) -> bool:
     """Whether the program made this call, itself or through code such as a layer's."""
-    while frame and frame.f_code.co_filename != filename:
+    while frame and frame.f_code.co_filename not in files:
         if frame.f_globals.get("__name__", "").startswith(_QUIET_MODULES):
             return False
         frame = frame.f_back

@@ -16,6 +16,7 @@ from tensor_tutor.tutor import engine
 from tensor_tutor.tutor.engine._core import Call, Layout, Refusal, Storage, Tensor, set_observer
 from tensor_tutor.tutor.trace.patches import Patches
 from tensor_tutor.tutor.trace.tolerance import are_close
+from tensor_tutor.tutor.trace.window import CELL_BUDGET
 
 _LARGEST_STORAGE = 2**20
 """In bytes. A larger storage is not copied, so calls on it are named but not replayed."""
@@ -121,14 +122,17 @@ class Replay:
             self._replayable &= type(value).__module__ == "numpy"
             return value
         layout = Layout(tuple(value.shape), value.stride(), value.storage_offset())
-        copy = Tensor._make(self._storage(value.untyped_storage()), layout, _constant(value.dtype))
+        copy = Tensor._make(self._storage(value), layout, _constant(value.dtype))
         copy._conjugated = value.is_conj()
         return copy
 
-    def _storage(self, real: torch.UntypedStorage) -> Storage:
+    def _storage(self, tensor: torch.Tensor) -> Storage:
+        real = tensor.untyped_storage()
         if real._cdata not in self._storages:
             data = b""
-            if real.nbytes() > _LARGEST_STORAGE or real.device.type == "meta":
+            # From a GPU, no more is copied than is drawn.
+            most = _LARGEST_STORAGE if tensor.is_cpu else CELL_BUDGET * tensor.element_size()
+            if real.nbytes() > most or real.device.type == "meta":
                 self._replayable = False
             elif real.nbytes():
                 on_cpu = real.cpu()

@@ -49,12 +49,25 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 _roster = click.option("--roster", type=_FILE, help=_("The students, as CSV or .xlsx."))
 
 
+def _show_version(context: click.Context, _option: click.Parameter, asked: bool) -> None:
+    if asked:
+        print(f"tensor-tutor {terminal.own_version()}")
+        context.exit()
+
+
 @click.group(
     help=_("Learn PyTorch tensors by watching their memory move. With no command, start the app."),
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.custom_version_option(lambda context: f"tensor-tutor {terminal.own_version()}")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and exit.",
+)
 @click.pass_context
 def tensor_tutor(context: click.Context) -> None:
     if context.invoked_subcommand is None:

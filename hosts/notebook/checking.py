@@ -15,6 +15,7 @@ from tensor_tutor.tutor.exercises.sealed import Sealed
 from tensor_tutor.tutor.i18n import N_, _, current_language, using_language
 from tensor_tutor.tutor.source.notebooks import SEAL
 from tensor_tutor.visual import markup
+from tensor_tutor.visual.reel import still_of
 from tensor_tutor.visual.scenes.comparison import comparison
 
 _HEADLINES: dict[str, tuple[markup.Mood, str]] = {
@@ -42,6 +43,9 @@ class Checked(Output):
             )
             legend = _("The call that went wrong: `{call}`").format(call=case.call)
             self._html += markup.sentences(legend) + stills.image(scene)
+            parts = [{"html": markup.notice(mood, headline, markup.sentences(verdict.feedback))}]
+            call = {"legend": markup.sentences(legend), "still": still_of(scene)}
+            self._opening = lambda: {"parts": [*parts, {"call": call}]}
 
     def __bool__(self) -> bool:
         return self.passed

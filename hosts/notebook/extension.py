@@ -6,6 +6,8 @@ other, between our two hooks. So `await`, the last value and the traceback are I
 
 import re
 import sys
+from pathlib import Path
+from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
 from tensor_tutor.hosts.notebook import kernel
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from tensor_tutor.hosts.notebook.recording import Recording
 
 _MAGIC = re.compile(r"%%tutor[ \t]*(#.*)?\r?$", re.MULTILINE)
+_SHORTENED = (Exception, Refusal)
+_UNSEEN = tuple(str(Path(__file__).parents[2] / "tutor" / name) for name in ("engine", "trace"))
 
 
 class _Tutor:
@@ -110,6 +114,8 @@ def load_ipython_extension(shell: Any) -> None:
     shell.events.register("pre_run_cell", tutor.before)
     shell.events.register("post_run_cell", tutor.after)
     shell.register_magic_function(tutor.magic, "line_cell", "tutor")
+    if not shell.custom_exceptions:
+        shell.set_custom_exc(_SHORTENED, _show_traceback)
     if kernel.is_on_engine():
         kernel.backend()
         print(_("PyTorch is not installed, so `import torch` gives Tensor Tutor's own engine."))
@@ -121,8 +127,24 @@ def unload_ipython_extension(shell: Any) -> None:
         shell.input_transformers_cleanup.remove(tutor.transform)
         shell.events.unregister("pre_run_cell", tutor.before)
         shell.events.unregister("post_run_cell", tutor.after)
+        if shell.custom_exceptions is _SHORTENED:
+            shell.custom_exceptions = ()
         for magics in shell.magics_manager.magics.values():
             magics.pop("tutor", None)
+
+
+def _show_traceback(
+    shell: Any, kind: type, error: BaseException, entry: TracebackType | None, tb_offset: Any = None
+) -> None:
+    """Without the recorder's calls, or the engine's, which in PyTorch would be C++."""
+    entries = []
+    while entry is not None:
+        entries.append(entry)
+        entry = entry.tb_next
+    for kept in reversed(entries):
+        if not kept.tb_frame.f_code.co_filename.startswith(_UNSEEN):
+            entry = TracebackType(entry, kept.tb_frame, kept.tb_lasti, kept.tb_lineno)
+    shell.showtraceback((kind, error, entry), tb_offset=tb_offset, running_compiled_code=True)
 
 
 def _lessons() -> str:

@@ -121,6 +121,8 @@ def check_an_error_in_an_earlier_cells_model_is_drawn_and_fails_the_cell(kernel)
     result = kernel.run("%%tutor\nmodel(large)")
     assert result.kinds == ["error", "display_data", "widget"]
     assert "wants in_features 8, got 18" in result.text
+    traceback = "".join(result.outputs[0].traceback)
+    assert "forward" in traceback and not re.search(r"tutor[/\\](trace|engine)", traceback)
     assert "return self.fc(hidden.flatten(1))" in result.text
     assert kernel.printed("print(len(calls))") == "1"
 
@@ -181,7 +183,9 @@ def check_shapes_changes_nothing_and_stops_at_an_error(kernel):
     before = kernel.printed(seen)
     whole = kernel.run("tensor_tutor.shapes(model, small)")
     assert whole.kinds == ["display_data"] and "<table" in whole.html
-    assert re.search(r"fc +Linear +\(batch 2, features 8\) +\(batch 2, features 3\) +27", whole.text)
+    assert re.search(
+        r"fc +Linear +\(batch 2, features 8\) +\(batch 2, features 3\) +27", whole.text
+    )
     broken = kernel.run("table = tensor_tutor.shapes(model, images=large); print(table.error)")
     assert "(2x18 and 8x3)" in broken.stdout and "wants in_features 8, got 18" in broken.text
     assert kernel.printed(seen) == before
@@ -197,7 +201,7 @@ def check_watch_explains_an_error_once_and_lets_it_through(kernel):
 def check_a_verdict_has_its_picture(kernel):
     kernel.run("def column(x, j):\n    return x[:, j].clone()")
     result = kernel.run("tensor_tutor.check('column-view', column)")
-    assert result.kinds == ["display_data"] and "they are a copy" in result.text
+    assert result.kinds == ["display_data", "widget"] and "they are a copy" in result.text
     assert len(pictures(result.html)) == 1
 
 

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -82,6 +82,12 @@ class LivingRecorder(Recorder):
     def _named(self, variables: Mapping[str, Any]) -> dict[str, Tensor]:
         named = super()._named(variables)
         return {name: x for name, x in named.items() if not _OUTPUT_HISTORY.match(name)}
+
+    def _aliases(self, tensors: Sequence[Tensor], named: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        # Comparing ids would spend a letter on the storage of every variable.
+        shares = self.snapshots.shares_storage
+        near = {name: x for name, x in named.items() if any(shares(x, own) for own in tensors)}
+        return super()._aliases(tensors, near)
 
     def _bindings(self, named: Mapping[str, Tensor]) -> list[Data]:
         words = self.code.words

@@ -100,7 +100,9 @@ export class Stage {
   setTheme(theme) {
     if (theme === this.node.dataset.theme) return;
     this.node.dataset.theme = theme;
-    this.content?.redraw?.();
+    this.#layOut();
+    // JupyterLab hides its whole page for a moment as it changes theme.
+    if (!this.#gauge.offsetWidth) this.#later();
   }
 
   close() {

@@ -68,9 +68,10 @@ mutants: .venv/app-installed
 bench: .venv/dev-installed .venv-peers/installed browser
 	$(BIN)/python -m benchmarks $(ARGS)
 
-# Remakes the README's picture.
+# Remakes the README's pictures.
 screenshot: .venv/dev-installed browser
 	$(BIN)/python -m tests.support.screenshot docs/screenshot.png
+	$(BIN)/python -m tests.support.notebook_screenshot docs/notebook.png
 
 # The system's Chromium if there is one, else Playwright's. Outside CI, tests skip without it.
 browser: .venv/dev-installed

@@ -111,4 +111,6 @@ def _set(cells: Sequence[str], widths: Sequence[int]) -> str:
 
 def width_of(text: str) -> int:
     """In terminal cells, of which a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

@@ -261,7 +261,9 @@ class Library:
         return place
 
     def _is_part(self, module: Module) -> bool:
-        return any(part is module for m in self._running for _path, part in modules.walk(m))
+        # Its caller is nearly always its owner, and has the fewest parts to look through.
+        callers = reversed(self._running)
+        return any(part is module for m in callers for _path, part in modules.walk(m))
 
     def _gives_the_result(self, module: Module, span: Data) -> bool:
         """False for a layer whose result only goes to the next one in a `Sequential`."""

@@ -10,7 +10,7 @@ from .recorder import Recorder
 from .snapshot import Data, Tensor
 from .syntax import Syntax, parse
 
-_OUTPUT_HISTORY = re.compile(r"_\d*(\[|$)")
+_OUTPUT_HISTORY = re.compile(r"_\d*$")
 """The names under which IPython keeps the values of cells."""
 
 
@@ -80,8 +80,14 @@ class LivingRecorder(Recorder):
             self.snapshots.reads_large_floats = False
 
     def _named(self, variables: Mapping[str, Any]) -> dict[str, Tensor]:
-        named = super()._named(variables)
-        return {name: x for name, x in named.items() if not _OUTPUT_HISTORY.match(name)}
+        tensor = self.snapshots.torch.Tensor
+        likely = {
+            name: value
+            for name, value in variables.items()
+            if issubclass(type(value), (tensor, list, tuple))
+            and not _OUTPUT_HISTORY.match(str(name))
+        }
+        return super()._named(likely)
 
     def _aliases(self, tensors: Sequence[Tensor], named: Mapping[str, Tensor]) -> dict[str, Tensor]:
         # Comparing ids would spend a letter on the storage of every variable.

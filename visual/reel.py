@@ -88,9 +88,15 @@ def _frame(step: Step, earlier: Step | None, axes: StepAxes) -> Json:
         "fold": fold_text(step.folded) if step.folded else "",
         "error": _failure(step.error),
         "scope": " › ".join(f"{name}()" for name in step.scope),
-        "names": _names(step, earlier.names if earlier else ()),
+        "names": _names(step, earlier.names if earlier else _given(step)),
         "printed": step.printed,
     }
+
+
+def _given(first: Step) -> list[Binding]:
+    """The variables from before a run, as a notebook's cell has."""
+    made = {tensor.id for tensor in first.outputs} - {tensor.id for tensor in first.inputs}
+    return [binding for binding in first.names if binding.tensor not in made]
 
 
 def _names(step: Step, earlier: Sequence[Binding]) -> list[Json]:

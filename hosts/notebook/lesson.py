@@ -59,12 +59,14 @@ def _saved(lesson: Lesson) -> str:
     for block, _sequel in with_sequels(lesson.text.blocks):
         match block:
             case Prose() | Aside():
-                html += text_html(block)
+                html += text_html(lesson, block)
             case Example():
                 picture = _picture(block) if block is lesson.examples[0] else ""
-                html += stills.code(block.code.source) + picture + markup.markdown(block.caption)
+                html += stills.code(block.code.source) + picture
+                html += markup.markdown(block.caption, lesson.folder)
             case Prediction():
-                html += stills.code(block.source) + markup.markdown(block.question)
+                html += stills.code(block.source)
+                html += markup.markdown(block.question, lesson.folder)
             case ExerciseSlot():
                 exercise = lesson.exercise(block.id)
                 html += stills.notice("plain", exercise.title, prompt_of(exercise))

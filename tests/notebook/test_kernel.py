@@ -148,6 +148,7 @@ def check_any_cells_tensor_error_is_explained_under_its_traceback(kernel):
         assert result.kinds == ["error", "display_data"] and words in result.text, source
     assert kernel.printed("print(len(calls))") == "3"
     assert kernel.run("[1][2]").kinds == ["error"]
+    assert "needs a number for every dim" not in kernel.run("m[0] = torch.ones(3, 1)").text
     kernel.run("%tutor off")
     assert kernel.run("m @ m").kinds == ["error"]
     kernel.run("%tutor on")

@@ -100,6 +100,7 @@ def test_a_visit(browser, jupyter_folder):
         stage = lab.stage(1)
         expect(lab.cell(1).locator(".tt-saved")).to_be_hidden()
         step_and_point(page, stage)
+        expect(stage.locator(".tt-names .tt-new")).to_have_count(0)
         assert sum(size > 1_000_000 for size in sizes) == 1
         keys_are_shared_fairly(lab, stage)
         the_theme_is_followed(lab, stage)
@@ -143,6 +144,7 @@ def test_a_script_saves_a_page_that_plays_with_no_python(browser, tmp_path):
     printed = subprocess.check_output([sys.executable, "main.py"], cwd=tmp_path, text=True)
     assert "`reshape` copies its 6 elements" in printed
     page = browser.new_page(reduced_motion="reduce", offline=True)
+    page.set_default_timeout(PATIENCE)
     page.goto((tmp_path / "run.html").as_uri())
     stage = page.locator(".tt-stage")
     step_and_point(page, stage)

@@ -174,7 +174,10 @@ def _expand(case: Case) -> Diagnosis | None:
     return Diagnosis(sentence, *edits, misconception="expand-copies")
 
 
-def _too_few_sizes(case: Case) -> Diagnosis:
+def _too_few_sizes(case: Case) -> Diagnosis | None:
+    # An assignment expands its value, and so has this error too, with no sizes of its own.
+    if case.step.op == "setitem":
+        return None
     x, sizes = case.x, _wanted_shape(case)
     text = _("{op} needs a number for every dim. {x} has {dims}, and the call gives {count}.")
     op, dims = words.code(case.step.op), words.dim_count(len(x.shape))

@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from tensor_tutor.tutor.runner import Runner
-from tensor_tutor.tutor.runner.pool_runner import torch_folder
+from tensor_tutor.tutor.runner.pool_runner import PoolRunner, torch_folder
 from tensor_tutor.tutor.runner.worker import backends
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def backend() -> backends.LoadedBackend:
 @cache
 def runner() -> Runner:
     """For code that must not touch the person's variables: answers, fixes and lessons."""
-    return Runner()
+    return PoolRunner()
 
 
 @cache

@@ -15,7 +15,7 @@ _LIBRARIES = tuple(
     os.path.join(folder, "")
     for folder in (
         sysconfig.get_path("stdlib"),
-        *(_PACKAGE / name for name in ("hosts", "lessons", "tutor", "visual")),
+        *(str(_PACKAGE / name) for name in ("hosts", "lessons", "tutor", "visual")),
     )
 )
 

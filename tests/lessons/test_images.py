@@ -113,7 +113,8 @@ def test_in_feedback_where_a_learner_s_words_stay_text(folder, runner):
 def test_in_handouts(folder):
     (task,) = load_lesson(folder).exercises
     assignment = Assignment("a", "A", (Problem(task, 1, 0),), f"{BOTH} `![](a)`", folder=folder)
-    notebook, script = handout.notebook(assignment).decode(), handout.script(assignment).decode()
+    notebook = handout.notebook(assignment, None, {}).decode()
+    script = handout.script(assignment, None, {}).decode()
     assert notebook.count(f"![a plot]({DATA}) $x^2$") == 2
     assert script.count("[Image: a plot] $x^2$") == 2
     assert "`![](a)`" in script

@@ -120,6 +120,8 @@ def _report(screen, beats):
         print(f"  {seen['place']}: {seen['faults'][:3]}")
     for kind in KINDS:
         sizes = sorted((seen[kind], seen["place"]) for seen in beats if seen[kind])
+        if not sizes:
+            continue
         legible = sum(round(size) >= LEGIBLE_PX for size, _place in sizes)
         middle = statistics.median(size for size, _place in sizes)
         least = ", ".join(f"{size:.0f} px {place}" for size, place in sizes[:3])

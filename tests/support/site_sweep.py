@@ -120,6 +120,7 @@ def main():
     ):
         subprocess.run([sys.executable, ROOT / "cli.py", "site", "--out", server.out], check=True)
         page = browser.new_page(service_workers="block")
+        page.set_default_timeout(240_000)
         page.goto(f"{server.url}/embed/playground/?step=none")
         wait_for_python(page)
         visit = Visit("sweep", CourseRuns(load_course(), runner), store, trusted=True)

@@ -15,6 +15,8 @@ def write_site(out: Path, courses: Sequence[Path]) -> None:
     if course.faults:
         mend = _("No site was built, since it would lack these lessons.")
         raise terminal.WrongCall("\n".join([*course.faults, mend]))
+    for advice in course.advice:
+        terminal.say(advice)
     try:
         size = build_site(course, out, terminal.say)
     except SiteError as error:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.other_browsers.main_pages import (  # noqa: F401
     firefox,
@@ -34,6 +35,11 @@ def driver(request, server):
         driver.set_window_size(1366, 850)
         driver.set_script_timeout(240)
         driver.get(f"{server.url}/")
+        # The first start compiles everything, and the tests should not have to wait for that.
+        state = "return document.documentElement.dataset.python"
+        WebDriverWait(driver, 600).until(
+            lambda _: driver.execute_script(state) in ("ready", "failed")
+        )
         yield driver
 
 

@@ -14,11 +14,11 @@ from playwright.sync_api import expect
 
 from tensor_tutor.hosts.site.build import build_site
 from tensor_tutor.lessons.catalog import load_course
-from tensor_tutor.lessons.catalog.course import TEMPLATE
 from tensor_tutor.lessons.links import pack
 from tensor_tutor.tutor.store import read_archive
+from tensor_tutor.visual.files import ICON
 from tests.support.pages import editor, part, press, serious_faults, submit, visiting
-from tests.support.server import running_server
+from tests.support.server import ROOT, running_server
 from tests.support.static_site import (
     FileServer,
     ask,
@@ -30,6 +30,8 @@ from tests.support.static_site import (
 from tests.support.waiting import eventually
 
 SECONDS = 4
+SAMPLES = ROOT / "tests/data/formats"
+LESSON = "01-my-first-lesson"
 LINKED = "import torch\nprint('from a link', torch.ones(2, 3).t().stride())"
 
 
@@ -45,7 +47,12 @@ def build(course_folder, out):
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course")
-    shutil.copytree(TEMPLATE, folder / TEMPLATE.name)
+    lesson = shutil.copytree(SAMPLES / "course-1" / LESSON, folder / LESSON)
+    shutil.copy(SAMPLES / "mend-mixer.py", lesson)
+    shutil.copy(ICON, lesson / "grid.svg")
+    text = (lesson / "en.md").read_text(encoding="utf-8")
+    more = "swaps them. ![A grid](grid.svg) $x^2$ [Strides](/memory-layout)"
+    (lesson / "en.md").write_text(text.replace("swaps them.", more), encoding="utf-8")
     return folder
 
 
@@ -124,6 +131,9 @@ def test_a_lesson_is_finished_offline_and_carried_to_the_app(page, server, cours
         question.get_by_role("textbox").fill("1, 4")
         press(question, "Check")
         expect(question).to_contain_text("Right: (1, 4)")
+        expect(question.locator('img[src^="data:image/svg"], msup')).to_have_count(2)
+        (link := question.get_by_role("link", name="Strides")).hover()
+        expect(link).to_have_attribute("href", f"{server.url}/memory-layout/")
         card = part(page, "card-exercise-my-last-rows")
         submit(card, "def my_last_rows(x, n):\n    return x[-n:-1]", "Check")
         expect(card.locator(".page-notice.page-wrong")).to_contain_text("leaves out the last row")
@@ -169,6 +179,13 @@ def test_a_lesson_is_finished_offline_and_carried_to_the_app(page, server, cours
         expect(page.get_by_text(said)).to_be_visible()
 
 
+def test_an_exercise_written_in_python(page):
+    starter = ask(page, "exercise", id="mend-mixer")["task"]["starter"]
+    assert "Nothing bends" in ask(page, "check", id="mend-mixer", source=starter)["verdict"]
+    mended = starter.replace("self.first(x)", "self.first(x).relu()")
+    assert ask(page, "check", id="mend-mixer", source=mended)["solved"]
+
+
 def test_a_stuck_run_is_stopped_and_the_draft_is_kept(page):
     follow(page, "playground")
     endless = "print('begun')\nwhile True:\n    pass"
@@ -196,7 +213,7 @@ def test_a_rebuilt_site_replaces_the_cached_one_and_keeps_progress(page, server,
     ask(page, "predict", key="my-first-lesson/turned", answer="1, 4")
     wait_until_kept(page)
     before = page.evaluate("caches.keys()")
-    lesson = shutil.copytree(course, tmp_path / "course") / TEMPLATE.name / "en.md"
+    lesson = shutil.copytree(course, tmp_path / "course") / LESSON / "en.md"
     lesson.write_text(lesson.read_text("utf-8").replace("Two strides, sw", "Now sw"), "utf-8")
     build(tmp_path / "course", server.out)
 
@@ -219,6 +236,7 @@ def test_the_tools_open_and_a_link_waits_for_run(page, server):
     for path, shown in (
         ("lab-strides", ".page-lab .tt-cell"),
         ("reference", ".page-api-opening"),
+        ("glossary", ".page-glossary dt"),
         ("practice", ".page-ask"),
         ("myths", ".page-claim"),
         ("puzzles", ".page-puzzle .tt-cell"),

@@ -1,6 +1,16 @@
 // Follows the site's own links without loading anew, so that Python keeps running.
 
-import { ROOT, notes } from "./site.js";
+import { ROOT, address as addressOf, notes } from "./site.js";
+
+/**
+ * An author links to a page by its address in the app, such as `slices` or `/slices`.
+ * @param {Event} event
+ */
+function mendLink({ target }) {
+  const link = target instanceof Element ? target.closest(".page-prose a[href]") : null;
+  const [, page, rest] = link?.getAttribute("href")?.match(/^\.?\/?([\w-]+)\/?([?#].*)?$/) ?? [];
+  if (page) link?.setAttribute("href", addressOf(page) + (rest ?? ""));
+}
 
 export class Navigation {
   #turn = 0;
@@ -17,6 +27,7 @@ export class Navigation {
     for (const link of document.head.querySelectorAll("link[rel=icon]")) {
       link.setAttribute("href", /** @type {HTMLLinkElement} */ (link).href);
     }
+    for (const name of ["pointerover", "focusin", "click"]) addEventListener(name, mendLink);
     addEventListener("click", (event) => this.#clicked(event));
     addEventListener("popstate", () => {
       if (location.pathname !== this.#path || !location.hash) this.go(location.href, true);

@@ -15,7 +15,7 @@ const GRACE_MS = 1500;
 const ABANDONED_MS = 400;
 
 /** A frame that was kept from running says nothing. A slow phone needs a small part of this. */
-const START_MS = 180_000;
+const START_MS = 600_000;
 
 class Sandbox {
   isSpent = false;

@@ -5,6 +5,7 @@ The app is as it is with no PyTorch.
 """
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,7 @@ from tensor_tutor.lessons.activities.visit import Visit
 from tensor_tutor.lessons.catalog import load_course
 from tensor_tutor.lessons.catalog.course import load_myths
 from tensor_tutor.lessons.examples.starters import STARTERS
+from tensor_tutor.tutor.runner.messages import NO_TORCH_IN_A_BROWSER
 from tensor_tutor.tutor.store import Store
 from tests.support.server import ROOT
 from tests.support.static_site import FileServer, ask, wait_for_python
@@ -31,6 +33,9 @@ KNOWN = {
     "text_cnn": "Python 3.12 and later give a comprehension no frame, so other names are listed.",
 }
 """docs/site.md lists these."""
+
+REMEDY = re.compile(r"To add PyTorch, run: pip install .*?2\.14(\"|&quot;)")
+"""After a refusal, the site gives other advice."""
 
 # Sizes and values that do not fit in the browser's 32 bits.
 HUGE = {
@@ -78,6 +83,9 @@ def differences(ours, theirs, place=""):
         # Values come as text, so this is geometry: rounded to a thousandth of a cell, from sums
         # that newer Pythons add more exactly.
         if abs(ours - theirs) > 0.0015:
+            yield place, ours, theirs
+    elif isinstance(ours, str) and isinstance(theirs, str):
+        if REMEDY.sub(NO_TORCH_IN_A_BROWSER, ours) != theirs:
             yield place, ours, theirs
     elif ours != theirs:
         yield place, ours, theirs

@@ -104,6 +104,7 @@ def test_the_call_that_is_drawn_can_be_run(runner, id):
         ("heads-by-name", "(x,", "(x.permute(0, 1, 2),", "`permute` is not among"),
         ("earlier-places", "places[:, None]", "places.view(n, 1)", "`view` is not among"),
         ("earlier-places", "arange(n)", "tensor([*range(n)])", "`tensor` is not among"),
+        ("earlier-places", "[:, None]", "[int(places[0]) :, None]", "`int` is not among"),
         ("hide-scores", ".to(dtype)", ".double()", "should have dtype"),
         ("any-best", ".indices", ".indices[[0] * k]", "An index is repeated."),
         ("any-best", ".indices", ".indices + 100", "does not pass the check `are_the_best`"),
@@ -210,17 +211,18 @@ def test_hidden_inputs_follow_the_seed_and_leave_the_visible_ones_alone(runner):
 def test_reading_runs_nothing_and_passes_over_other_scripts(tmp_path):
     mark = tmp_path / "ran"
     written(tmp_path, TWICE, ("# %% inputs\n", f"# %% inputs\nopen({str(mark)!r}, 'w')\n"))
-    written(tmp_path, "# %% plot\nprint(1)\n", name="figure.py")
+    written(tmp_path, "VERSION = 3\n# %% plot\nprint(1)\n", name="figure.py")
     (exercise,) = load_exercises(tmp_path)
     assert (exercise.id, exercise.prompt, mark.exists()) == ("task", "Write it.\nTwice.", False)
     assert exercise.starter == "import torch\nfrom torch import nn\n\ndef twice(x): ...\n"
 
 
-def test_a_file_from_windows_reads_the_same(tmp_path):
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_a_file_that_is_saved_otherwise_reads_the_same(tmp_path, ending):
     clean = load_exercise(written(tmp_path, TWICE))
-    text = TWICE.replace("# %% solution", "#%%Solution ").replace("\n", "\r\n")
+    text = TWICE.replace("# %% solution", "#%%Solution ").replace("\n", ending)
     (tmp_path / "task.py").write_bytes(text.encode("utf-16"))
-    assert load_exercise(tmp_path / "task.py") == clean
+    assert load_exercises(tmp_path) == (clean,)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ import re
 import sys
 import zipfile
 import zlib
+from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 
 import nbformat
@@ -15,7 +17,10 @@ from tensor_tutor.hosts.terminal.homework import write_handouts
 from tensor_tutor.lessons.assignments import open_assignment
 from tensor_tutor.tutor.exercises import check
 from tensor_tutor.tutor.exercises.sealed import Sealed, SealError
+from tensor_tutor.tutor.homework.hand_in import HandIn, Refused
+from tensor_tutor.tutor.homework.roster import Student
 from tensor_tutor.tutor.source import repair
+from tensor_tutor.tutor.store import Store
 from tests.support.homework import COLUMN, COLUMN_COPIED, assignment_with, rows_of, write, write_all
 from tests.support.python_exercises import COURSE, RIGHT, example_exercise
 
@@ -36,6 +41,13 @@ def check_cells(path):
 
 def seal_in(cell):
     return re.search(r'_check\("(.*)"\)', cell)[1]
+
+
+def output_of(cell, answer, name, capsys):
+    path, names = write(Path.cwd() / f"{name}.py", answer), {"__name__": "__main__"}
+    exec(compile(answer, str(path), "exec"), names)
+    exec(cell, names)
+    return capsys.readouterr().out
 
 
 def filled(handout, answers):
@@ -78,22 +90,21 @@ def test_a_handouts_checks_agree_with_the_grader(handout, runner):
             assert wrong.counterexample == graded.counterexample
 
 
+def test_a_check_cell_takes_a_live_class(handout, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for cell in check_cells(handout):
+        if (id := Sealed.read(seal_in(cell)).id) in ("cube-backward", "mend-classifier"):
+            assert f"{id}: passed" in output_of(cell, f"import torch\n{RIGHT[id]}", id, capsys)
+
+
 def test_a_check_cell_runs_with_or_without_tensor_tutor(command, tmp_path, capsys, monkeypatch):
     assignment_with(tmp_path, "language: zh\n")
     assert command("homework", "handout", "homework.yaml").status == 0
     cell = check_cells(Path("handout/homework.ipynb"))[0]
-
-    def output(answer, name):
-        path = write(Path.cwd() / name, answer)
-        names = {"__name__": "__main__"}
-        exec(compile(answer, str(path), "exec"), names)
-        exec(cell, names)
-        return capsys.readouterr().out
-
-    assert "隐藏输入：8 组" in output(COLUMN, "right.py")
-    assert "副本" in output(COLUMN_COPIED, "wrong.py")
+    assert "隐藏输入：8 组" in output_of(cell, COLUMN, "right", capsys)
+    assert "副本" in output_of(cell, COLUMN_COPIED, "wrong", capsys)
     monkeypatch.setitem(sys.modules, "tensor_tutor", None)
-    assert "没有安装" in output(COLUMN, "alone.py")
+    assert "没有安装" in output_of(cell, COLUMN, "alone", capsys)
 
 
 def test_checks_that_cannot_be_read_say_why(handout):
@@ -135,6 +146,20 @@ def test_the_course_is_graded_end_to_end(handout, command, tmp_path):
     assert totals == {student: (total, "graded") for student, total in expected.items()}
     page = Path("graded/feedback/wrong.html").read_text(encoding="utf-8")
     assert page.count("<svg") >= len(RIGHT) and "Keep the dropout for training." in page
+
+
+def test_a_class_is_handed_in_to_the_app_and_graded(tmp_path):
+    assignment, ann = open_assignment(HOMEWORK), Student("ann")
+    problem, now = assignment.problems[-1], datetime.now(UTC)
+    with (
+        closing(Store.in_folder(tmp_path)) as store,
+        closing(HandIn(assignment, (ann,), store.homework("a"))) as homework,
+    ):
+        with pytest.raises(Refused, match="no attempt was used"):
+            homework.submit(ann, problem, problem.exercise.starter, now)
+        homework.submit(ann, problem, RIGHT[problem.id], now)
+        homework.grade_waiting()
+        assert homework.grade_of(ann).total == 2
 
 
 def test_the_autograder_passes_python_solutions(command, tmp_path):

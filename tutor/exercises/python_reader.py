@@ -20,13 +20,13 @@ SETTINGS = (
 _OF_A_WRONG_ANSWER = ("FEEDBACK", "REPLACE")
 _SECTIONS = ("solution", "starter", "inputs", "checks", "mistake")
 _HEADING = re.compile(r"#\s*%%\s*(\w*)\s*[:：]?\s*(.*?)\s*")
-_MARKS = re.compile(rf"^(?:VERSION\b|#\s*%%\s*(?:{'|'.join(_SECTIONS)})\b)", re.M | re.I)
+_MARKS = re.compile(rf"(?:^|[\r\n])(?:#\s*%%\s*({'|'.join(_SECTIONS)})|VERSION)\b", re.IGNORECASE)
 _MODEL_TOLERANCE = 10
 
 
 def looks_like_exercise(text: str) -> bool:
-    """A lesson's folder may hold other scripts."""
-    return _MARKS.search(text) is not None
+    """A lesson's folder may hold other scripts, and one mark may be there by chance."""
+    return len(set(_MARKS.findall(text))) > 1
 
 
 @dataclass

@@ -59,7 +59,7 @@ def load_exercises(folder: Path | str) -> tuple[Exercise, ...]:
 
 
 def is_exercise_file(path: Path) -> bool:
-    """A script is one only if it has a version or a part's heading."""
+    """A script is one only if it has the headings of an exercise's parts."""
     if path.suffix.lower() != ".py":
         return path.suffix.lower() in SUFFIXES
     with suppress(ExerciseError):

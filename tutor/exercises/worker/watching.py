@@ -12,7 +12,10 @@ from tensor_tutor.tutor.runner.worker.program import FILENAME, running
 from .einsum import work_of
 from .mentions import mentions
 
-_QUERIES = ("stride", "storage_offset", "item", "tolist", "numpy", "__array__")
+_QUERIES = (
+    *("stride", "storage_offset", "item", "tolist", "numpy"),
+    *("__array__", "__float__", "__int__", "__index__"),
+)
 """Methods that are not steps, and so never reach the engine's observer."""
 _DESCRIPTIONS = frozenset(("shape", "size", "dim", "ndim", "numel", "dtype", "device"))
 """What PyTorch's own Python code keeps asking a tensor, which is not the learner's doing."""

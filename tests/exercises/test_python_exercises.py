@@ -270,6 +270,24 @@ def test_a_fault_that_shows_in_running_is_the_teachers(runner, tmp_path, old, ne
     assert check(exercise, "def twice(x): return x * 2", runner).status == "unchecked"
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("    return dict", "    torch.fft.fft(torch.ones(2))\n    return dict"),
+        (
+            "# %% inputs",
+            "# %% checks\ndef f(result): assert len(torch.fft.fft(result))\n# %% inputs",
+        ),
+    ],
+)
+def test_inputs_or_checks_that_need_pytorch_get_it_only_if_it_may_be_used(
+    runner, tmp_path, old, new
+):
+    exercise = load_exercise(written(tmp_path, TWICE, (old, new)))
+    assert check(exercise, exercise.solution, runner).passed
+    assert check(exercise, exercise.solution, runner, backend="engine").status == "unchecked"
+
+
 def test_a_mutant_survives_inputs_that_are_too_kind(runner, tmp_path):
     # The first thirty inputs, which are all that an answer meets, have no negative number.
     late = ("3 * torch.randn(rng.randint(1, 4))", "torch.tensor([next(values) + 0.123])")

@@ -59,7 +59,9 @@ class Examination:
     def verdict(self) -> Verdict:
         """In the language that is current now. Only the first call runs any code."""
         try:
-            self._cases = self._cases or smallest_first(self._exercise, self._seed, self._runner)
+            self._cases = self._cases or smallest_first(
+                self._exercise, self._seed, self._runner, self._backend
+            )
         except ExerciseError as error:
             if self._exercise.python is None:
                 raise
@@ -122,7 +124,9 @@ def example(
     """The file's first example with its expected result; None if the solution cannot run."""
     try:
         cases = (
-            python_cases(exercise, 0, runner)[:1] if exercise.python else [first_example(exercise)]
+            python_cases(exercise, 0, runner, backend)[:1]
+            if exercise.python
+            else [first_example(exercise)]
         )
     except ExerciseError:
         return None
@@ -143,10 +147,12 @@ def run_solution(
     return solution, used
 
 
-def smallest_first(exercise: Exercise, seed: int, runner: Runner) -> list[Case]:
+def smallest_first(
+    exercise: Exercise, seed: int, runner: Runner, backend: BackendChoice = "auto"
+) -> list[Case]:
     """In this order, the first case to fail or to hang is the smallest one."""
     if exercise.python:
-        return sorted(python_cases(exercise, seed, runner), key=lambda case: case.size)
+        return sorted(python_cases(exercise, seed, runner, backend), key=lambda case: case.size)
     return list(_sorted_cases(_Same(exercise), seed))
 
 

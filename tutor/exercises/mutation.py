@@ -44,8 +44,8 @@ def mutate(exercise: Exercise, runner: Runner, *, backend: BackendName = "engine
     """Only the visible cases may catch a mutant, so what is caught is caught under any secret."""
     python = exercise.python
     if python:
-        graded = tuple(python_cases(exercise, 0, runner))
-        cases = allowed = [*graded, *python_probes(exercise, runner)]
+        graded = tuple(python_cases(exercise, 0, runner, backend))
+        cases = allowed = [*graded, *python_probes(exercise, runner, backend)]
     else:
         graded = make_cases(exercise, seed=0)
         allowed = [*graded, *probes(exercise, _PROBES)]

@@ -293,11 +293,16 @@ def observe(
         return Stopped(
             Failure(kind="crash", type="BadReport", message=message), None
         ), reply.backend
-    return _checked(exercise, cases, report, runner, reply.backend), reply.backend
+    backend = "torch" if reply.backend == "torch" else backend
+    return _checked(exercise, cases, report, runner, backend), reply.backend
 
 
 def _checked(
-    exercise: Exercise, cases: Sequence[Case], report: Report, runner: Runner, backend: BackendName
+    exercise: Exercise,
+    cases: Sequence[Case],
+    report: Report,
+    runner: Runner,
+    backend: BackendChoice,
 ) -> Report | Stopped:
     """With what the teacher's checks say of each result. They run in a worker of their own."""
     if not (exercise.python and exercise.python.checks and report.calls):
@@ -309,7 +314,7 @@ def _checked(
         "cases": [arguments_of(case) for case in cases],
         "results": [None if call.error else to_builtins(call.result) for call in report.calls],
     }
-    reply = runner.call(_RUN_CHECKS, payload, backend="torch" if backend == "torch" else "auto")
+    reply = runner.call(_RUN_CHECKS, payload, backend=backend)
     if reply.failure is not None:
         # Its line is one of the teacher's file, not of the answer.
         return Stopped(replace(reply.failure, span=None), None)

@@ -15,7 +15,7 @@ from tensor_tutor.tutor.exercises.observation import form_of
 from tensor_tutor.tutor.exercises.worker.spelling import LARGEST_INPUT
 from tensor_tutor.tutor.exercises.worker.teacher import MOST_WEIGHTS
 from tensor_tutor.tutor.i18n import N_, _
-from tensor_tutor.tutor.runner import Runner, Task
+from tensor_tutor.tutor.runner import BackendChoice, Runner, Task
 from tensor_tutor.tutor.trace.model import Failure
 
 CAUSES = {
@@ -34,13 +34,15 @@ _SAMPLED, _DRAWS = 5, 500
 _SAMPLED_FOR_MODELS, _DRAWS_FOR_MODELS = 3, 150
 _REMEMBERED = 128
 
-_made: OrderedDict[tuple[str, str], list[dict[str, Any]]] = OrderedDict()
+_made: OrderedDict[tuple[str, str, str], list[dict[str, Any]]] = OrderedDict()
 _lock = Lock()
 
 
-def python_cases(exercise: Exercise, seed: int, runner: Runner) -> list[Case]:
+def python_cases(
+    exercise: Exercise, seed: int, runner: Runner, backend: BackendChoice
+) -> list[Case]:
     """The example to show comes first. A seed other than 0 adds hidden cases."""
-    made = _visible(exercise, runner)
+    made = _visible(exercise, runner, backend)
     cases: list[Case] = []
     for case in _with_draws(exercise, [_case(exercise, one, made) for one in made], made):
         if case not in cases:
@@ -49,16 +51,18 @@ def python_cases(exercise: Exercise, seed: int, runner: Runner) -> list[Case]:
         # Small enough to read, and large enough to show what happens.
         shown = sorted(cases, key=lambda case: case.size)[len(cases) // 2]
         cases.sort(key=lambda case: case is not shown)
-    for one in _make(exercise, runner, f"hidden:{seed}", _HIDDEN) if seed else ():
+    for one in _make(exercise, runner, backend, f"hidden:{seed}", _HIDDEN) if seed else ():
         if (case := _case(exercise, one, made)) not in cases:
             cases.append(replace(case, leeway=LEEWAY))
     return cases
 
 
-def python_probes(exercise: Exercise, runner: Runner) -> list[Case]:
+def python_probes(exercise: Exercise, runner: Runner, backend: BackendChoice) -> list[Case]:
     """Many more cases, on which to test the exercise itself."""
-    visible = _visible(exercise, runner)
-    made = _make(exercise, runner, "probes", _PROBES_FOR_MODELS if is_model(exercise) else _PROBES)
+    visible = _visible(exercise, runner, backend)
+    made = _make(
+        exercise, runner, backend, "probes", _PROBES_FOR_MODELS if is_model(exercise) else _PROBES
+    )
     cases = (replace(_case(exercise, one, visible), leeway=10 * LEEWAY) for one in made)
     return sorted(cases, key=lambda case: case.size)
 
@@ -68,14 +72,18 @@ def is_model(exercise: Exercise, cases: Sequence[Case] = ()) -> bool:
     return exercise.form == "module" or any(case.layers for case in cases)
 
 
-def _visible(exercise: Exercise, runner: Runner) -> list[dict[str, Any]]:
+def _visible(exercise: Exercise, runner: Runner, backend: BackendChoice) -> list[dict[str, Any]]:
     count = _VISIBLE_FOR_MODELS if is_model(exercise) else _VISIBLE
-    return _make(exercise, runner, "visible", count)
+    return _make(exercise, runner, backend, "visible", count)
 
 
-def _make(exercise: Exercise, runner: Runner, seed: str, count: int) -> list[dict[str, Any]]:
+def _make(
+    exercise: Exercise, runner: Runner, backend: BackendChoice, seed: str, count: int
+) -> list[dict[str, Any]]:
     assert exercise.python is not None
-    key = (f"{exercise.id}:{seed}", exercise.python.source)
+    # The engine makes them wherever it can, so they are the same whichever back end marks.
+    backend = "engine" if backend == "engine" or "torch" not in runner.backends else "auto"
+    key = (f"{exercise.id}:{seed}", exercise.python.source, backend)
     with _lock:
         if key in _made:
             _made.move_to_end(key)
@@ -88,8 +96,7 @@ def _make(exercise: Exercise, runner: Runner, seed: str, count: int) -> list[dic
         "count": count,
         "visible": seed == "visible",
     }
-    # Whichever back end marks the answers, the same one makes the inputs.
-    reply = runner.call(_MAKE_INPUTS, payload, backend="auto")
+    reply = runner.call(_MAKE_INPUTS, payload, backend=backend)
     match reply.value:
         case {"cases": list(made)}:
             with _lock:

@@ -71,7 +71,7 @@ class Sealed(Record, frozen=True):
     @classmethod
     def of(cls, exercise: Exercise, runner: Runner, backend: BackendChoice, seed: int) -> "Sealed":
         """Raises `ExerciseError` if the solution does not run."""
-        cases, python = smallest_first(exercise, 0, runner), exercise.python
+        cases, python = smallest_first(exercise, 0, runner, backend), exercise.python
         solution, used = run_solution(exercise, cases, runner, backend)
         if flaw := flaw_in(solution, cases):
             cause = _("the solution does not run: {type}: {message}")
@@ -89,7 +89,7 @@ class Sealed(Record, frozen=True):
             python=_Python(*(getattr(python, name) for name in public)) if python else None,
             cases=tuple(map(_sealed_case, cases)),
             expected=_only_results(solution, exercise.forbidden),
-            hidden=len(smallest_first(exercise, seed, runner)) - len(cases),
+            hidden=len(smallest_first(exercise, seed, runner, backend)) - len(cases),
             teachers_checks=len(python.checks) if python else 0,
         )
 

@@ -52,7 +52,7 @@ def _wrong_answer_faults(
     exercise: Exercise, runner: Runner, backend: BackendName, seed: int
 ) -> list[ExerciseError]:
     faults = []
-    cases = smallest_first(exercise, seed, runner)
+    cases = smallest_first(exercise, seed, runner, backend)
 
     def expect_failure(place: KeyPath, code: str) -> Verdict | None:
         run = observe_reference(exercise, code, cases, runner, backend)
@@ -79,7 +79,7 @@ def _wrong_answer_faults(
 def _solution_fault(
     exercise: Exercise, runner: Runner, backend: BackendName, seed: int
 ) -> ExerciseError | None:
-    cases = smallest_first(exercise, seed, runner)
+    cases = smallest_first(exercise, seed, runner, backend)
     solution = observe_reference(exercise, exercise.solution, cases, runner, backend)
     if flaw := flaw_in(solution, cases):
         cause = _("the solution does not run: {type}: {message}")

@@ -188,7 +188,7 @@ class Inputs:
         for _dim in tensor.shape:
             values = list(chain.from_iterable(values))
         # A report's whole numbers fit in int64.
-        return list(map(float if tensor.dtype == self._torch.uint64 else _reported, values))
+        return list(map(float if str(tensor.dtype) == "torch.uint64" else _reported, values))
 
 
 class EngineInputs(Inputs):

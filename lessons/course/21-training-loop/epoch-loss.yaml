@@ -20,7 +20,7 @@ starter: &bug |
   def epoch_loss(pred, target, size):
       total = 0
       for p, t in zip(pred.split(size), target.split(size)):
-          total += F.mse_loss(p, t)
+          total += F.mse_loss(p, t).item()
       return total / len(pred.split(size))
 
 sizes: {N: 1..7}
@@ -45,14 +45,14 @@ solution: |
   def epoch_loss(pred, target, size):
       total = 0
       for p, t in zip(pred.split(size), target.split(size)):
-          total += F.mse_loss(p, t) * len(p)
+          total += F.mse_loss(p, t).item() * len(p)
       return total / len(pred)
 explanation:
   en: |
-    A mean of means gives each *batch* an equal say. In a real loop, add up `loss.item() * len(xb)`:
+    A mean of means gives each *batch* an equal say. A training loop reports its loss the same way:
     `item()` leaves each batch's graph behind.
   zh: |
-    对平均值再求平均，是让每个**批量**分量相同。在真实的循环里，请累加 `loss.item() * len(xb)`：用 `item()` 就不会把每个批量的计算图也带上。
+    对平均值再求平均，是让每个**批量**分量相同。训练循环汇报损失时也是这样做的：用 `item()` 就不会把每个批量的计算图也带上。
 
 mistakes:
   - misconception: mean-of-means
@@ -67,7 +67,7 @@ mistakes:
       def epoch_loss(pred, target, size):
           total = 0
           for p, t in zip(pred.split(size), target.split(size)):
-              total += F.mse_loss(p, t) * size
+              total += F.mse_loss(p, t).item() * size
           return total / len(pred)
     feedback:
       en: The last batch may hold fewer than `size`. Use its real length.

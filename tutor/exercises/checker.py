@@ -53,7 +53,8 @@ class Examination:
         self._runner = runner
         self._backend = backend
         self._seed = seed
-        self._cases, self._solution = known or ([], None)
+        self._cases = known[0] if known else []
+        self._solution = known[1] if known else None
         self._runs: dict[tuple[str, str, Reading], Findings] = {}
 
     def verdict(self) -> Verdict:

@@ -104,7 +104,9 @@ def draw(
 def _shown(kind: str, name: str) -> str:
     if kind.endswith("gradient"):
         return f"{name.removeprefix('self.')}.grad"
-    return name or ("train()" if kind == "training" else "eval()")
+    if kind == "afterwards":
+        return _("{name} afterwards").format(name=name)
+    return "train()" if kind == "training" else "eval()"
 
 
 def setup_text(case: Case) -> str:

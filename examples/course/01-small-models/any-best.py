@@ -30,6 +30,11 @@ def inputs(rng):
     return {"scores": torch.randint(-6, 7, (count,)) * 0.75, "k": rng.randint(1, count)}
 
 
+def examples():
+    close = torch.tensor([0.3, 0.102, 0.101, 0.103, -1.0])
+    return [{"scores": scores, "k": 2} for scores in (close, close.flip(0), close - 2, close + 2)]
+
+
 # %% checks
 def are_the_best(result, scores, k):
     assert len(set(result.tolist())) == k, {"en": "An index is repeated.", "zh": "有重复的索引。"}

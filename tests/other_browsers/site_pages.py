@@ -33,7 +33,6 @@ def server(tmp_path_factory):
 def driver(request, server):
     with request.param() as driver:
         driver.set_window_size(1366, 850)
-        driver.set_script_timeout(240)
         driver.get(f"{server.url}/")
         # The first start compiles everything, and the tests should not have to wait for that.
         state = "return document.documentElement.dataset.python"
@@ -43,9 +42,18 @@ def driver(request, server):
         yield driver
 
 
+# Firefox's driver has modules of its own, so the request is made by a script of the page's.
+IN_THE_PAGE = """const src = URL.createObjectURL(new Blob([arguments[0]], {type: "text/javascript"}));
+    delete document.body.dataset.reply;
+    document.head.append(Object.assign(document.createElement("script"), {src}));"""
+
+
 def output_of(driver, source):
-    script = f"({ASK})(arguments[0]).catch(String).then(arguments[1])"
-    reply = driver.execute_async_script(script, {"action": "run", "source": source})
+    request = json.dumps({"action": "run", "source": source})
+    script = f"({ASK})({request}).catch(String).then((text) => document.body.dataset.reply = text)"
+    driver.execute_script(IN_THE_PAGE, script)
+    said = "return document.body.dataset.reply"
+    reply = WebDriverWait(driver, 240).until(lambda _: driver.execute_script(said))
     assert reply.startswith("{"), reply
     return printed(json.loads(reply))
 

@@ -43,7 +43,8 @@ def driver(request, server):
 
 
 # Firefox's driver has modules of its own, so the request is made by a script of the page's.
-IN_THE_PAGE = """const src = URL.createObjectURL(new Blob([arguments[0]], {type: "text/javascript"}));
+IN_THE_PAGE = """
+    const src = URL.createObjectURL(new Blob([arguments[0]], {type: "text/javascript"}));
     delete document.body.dataset.reply;
     document.head.append(Object.assign(document.createElement("script"), {src}));"""
 

@@ -3,6 +3,7 @@
 from functools import cache, partial
 
 from msgspec import to_builtins
+from msgspec.json import encode
 
 from tensor_tutor.hosts.notebook import kernel, stills
 from tensor_tutor.hosts.notebook.outputs import Json, Output
@@ -26,11 +27,12 @@ class LessonPage(Output):
         self._text = f"{lesson.text.title}\n{lesson.text.goal}"
         self._html = opening(lesson, kernel.course()) + _saved(lesson)
         self._opening = partial(_opening, lesson)
+        self._respond = _reply_to
 
 
-def reply_to(request: bytes) -> bytes:
+def _reply_to(request: Json) -> bytes:
     try:
-        return respond(_visit(), read_request(request))
+        return respond(_visit(), read_request(encode(request)))
     except Refused as refused:
         return refusal(refused)
 

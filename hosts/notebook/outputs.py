@@ -26,6 +26,8 @@ class Output:
     _opening: Opening | None = None
     _whole: Opening | None = None
     """Needs no kernel, if `_opening` does."""
+    _respond: Callable[[Json], bytes] | None = None
+    """Answers what its cards go on to ask."""
     _shown_in: object = None
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -60,7 +62,7 @@ class Output:
         key = f"tt-still-{secrets.token_hex(6)}"
         html = f'{HIDE_DEAD_WIDGET}<div class="tt-saved {key}">{self._html}</div>'
         publish({"text/plain": self._text, "text/html": html})
-        publish(Widget(key, self._opening).forms())
+        publish(Widget(key, self._opening, self._respond).forms())
 
 
 def _running_cell() -> object:

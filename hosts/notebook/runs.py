@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec.json import encode
+
 from tensor_tutor.hosts.notebook import stills
 from tensor_tutor.hosts.notebook.outputs import Json, Output
 from tensor_tutor.hosts.notebook.remarks import Remark, fix_remark, note_remark
@@ -20,7 +22,7 @@ from tensor_tutor.visual.scenes.choose import scene_of
 from tensor_tutor.visual.scenes.tones import Tones
 from tensor_tutor.visual.shape_table import table_html
 
-RECENT = RecentRuns()
+_RECENT = RecentRuns()
 """A kernel never hears that an output is gone, so only the latest runs are kept for their pages."""
 
 _MOST_SAVED_CELLS = 200
@@ -57,7 +59,8 @@ class Run(Output):
         saved = "".join(remark.saved for remark in live)
         self._html = markup.sentences(said) + _still(trace, shown) + saved
         self._html += table_html(table, _MOST_SAVED_ROWS)
-        self._opening = partial(_opening, RECENT.keep(trace), start, live)
+        self._opening = partial(_opening, _RECENT.keep(trace), start, live)
+        self._respond = _more_scenes
         self._whole = partial(_content, trace, "", start, live, math.inf)
 
 
@@ -72,8 +75,14 @@ def deserved_notes(trace: Trace) -> list[Note]:
 
 
 def _opening(handle: str, start: int, remarks: list[Remark]) -> Json | None:
-    trace = RECENT.find(handle)
+    trace = _RECENT.find(handle)
     return None if trace is None else _content(trace, handle, start, remarks, CELLS_AT_ONCE)
+
+
+def _more_scenes(request: Json) -> bytes:
+    if trace := _RECENT.find(request["run"]):
+        return encode({"reel": reel_of(trace, request["around"], with_code=False)})
+    return encode({"reason": _("The rest of this run is no longer kept. Run it again.")})
 
 
 def _content(trace: Trace, handle: str, start: int, remarks: list[Remark], cells: float) -> Json:

@@ -1,16 +1,15 @@
 """The live half of an output. It has no state: its page asks the kernel for all that it shows."""
 
+from collections.abc import Callable
 from typing import Any
 
 import anywidget
 from msgspec.json import encode
 
 from tensor_tutor.hosts.notebook import files
-from tensor_tutor.hosts.notebook.outputs import Json, Opening
-from tensor_tutor.hosts.notebook.runs import RECENT
 from tensor_tutor.visual.card_words import card_words
 from tensor_tutor.visual.files import plotly_script
-from tensor_tutor.visual.reel import reel_of
+from tensor_tutor.visual.reel import Json
 
 HIDE_DEAD_WIDGET = (
     "<style>.jp-OutputArea-child:has(.tt-saved)+.jp-OutputArea-child:not(:has(.tt-notebook))"
@@ -24,9 +23,11 @@ _VIEW = "application/vnd.jupyter.widget-view+json"
 class Widget(anywidget.AnyWidget):  # type: ignore[misc]
     _esm = (files.WEB / "widget.js").read_text(encoding="utf-8")
 
-    def __init__(self, key: str, opening: Opening) -> None:
+    def __init__(
+        self, key: str, opening: Callable[[], Json | None], respond: Callable[[Json], bytes] | None
+    ) -> None:
         super().__init__()
-        self._key, self._opening = key, opening
+        self._key, self._opening, self._respond = key, opening, respond
         self.on_msg(self._answer)
 
     def forms(self) -> Json:
@@ -48,10 +49,4 @@ class Widget(anywidget.AnyWidget):  # type: ignore[misc]
                 return [encode(content and content | {"still": self._key, "words": card_words()})]
             case {"action": "files"}:
                 return [encode(files.bundle()), plotly_script()]
-            case {"action": "scenes", "run": str(run), "around": int(step)} if trace := RECENT.find(
-                run
-            ):
-                return [encode({"reel": reel_of(trace, step, with_code=False)})]
-        from tensor_tutor.hosts.notebook.lesson import reply_to
-
-        return [reply_to(encode(request))]
+        return [self._respond(request)] if self._respond else []

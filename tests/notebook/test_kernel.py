@@ -170,6 +170,20 @@ def check_nothing_stays_behind_however_a_cell_ends(kernel):
         assert kernel.printed("del t; gc.collect(); print(changed(before), alive())") == "[] None"
 
 
+def check_a_long_run_is_sent_in_parts(kernel):
+    source = (
+        """import json
+with tensor_tutor.watch() as run:
+    v = torch.ones(16, 16)"""
+        + "\n    v = v.t().contiguous()" * 12
+    )
+    kernel.run(source)
+    asked = """picture = run._opening()["parts"][0]["picture"]
+more = json.loads(run._respond({"action": "scenes", "run": picture["run"], "around": 24}))
+print(["scene" in reel["frames"][24] for reel in (picture["reel"], more["reel"])])"""
+    assert kernel.printed(asked) == "[False, True]"
+
+
 def check_show_draws_tensors_over_one_storage(kernel):
     result = kernel.run("tensor_tutor.show(m, m.t(), last=m[1])")
     assert result.kinds == ["display_data", "widget"]

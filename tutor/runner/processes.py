@@ -15,7 +15,8 @@ LOWEST_PRIORITY = 19
 _ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
     # One thread needs no pinning, and asking how the cores are laid out fails under Wine.
-    "KMP_AFFINITY": "disabled",
+    # Elsewhere, LLVM's OpenMP, which conda's PyTorch has, would abort on that after a fork.
+    **({"KMP_AFFINITY": "disabled"} if sys.platform == "win32" else {}),
     "MKL_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     # Each further arena would count 64 MB against the memory limit.

@@ -11,9 +11,8 @@ VERSION_TESTS ?= tests/notebook tests/runner/test_living_process.py tests/activi
 	tests/homework/test_rosters.py tests/visual/test_stage_browser.py tests/app/test_server.py
 TEST_TOOLS := axe-playwright-python hypothesis jupyterlab nbclient playwright psycopg[binary] pytest
 
-.PHONY: run test test-portable test-wine test-browsers lint sweep site-sweep mutants bench \
-	screenshot browser
-.PHONY: test-versions test-lowest test-newest
+.PHONY: run test test-portable test-versions test-lowest test-newest test-wine test-browsers lint \
+	sweep site-sweep mutants bench screenshot browser
 
 run: .venv/app-installed
 	$(BIN)/python cli.py serve $(ARGS)

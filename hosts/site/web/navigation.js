@@ -7,7 +7,7 @@ import { ROOT, address as addressOf, notes } from "./site.js";
  * @param {Event} event
  */
 function mendLink({ target }) {
-  const link = target instanceof Element ? target.closest(".page-prose a[href]") : null;
+  const link = target instanceof Element ? target.closest("main a[href]") : null;
   const [, page, rest] = link?.getAttribute("href")?.match(/^\.?\/?([\w-]+)\/?([?#].*)?$/) ?? [];
   if (page) link?.setAttribute("href", addressOf(page) + (rest ?? ""));
 }

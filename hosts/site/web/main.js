@@ -23,15 +23,16 @@ async function arrive() {
 }
 
 startFrame();
-await Promise.allSettled([arrive(), plotly]);
 // The first picture has the network and the processor to itself.
-await new Promise((resolve) => setTimeout(resolve, 200));
-tutor.start().then(
-  () => {
-    // A teacher's page may embed several of these, and each should cost little until it is used.
-    if (data.page.startsWith("embed/")) return;
-    tutor.workers.addSpare();
-    keepOffline();
-  },
-  () => {},
-);
+Promise.allSettled([arrive(), plotly])
+  .then(() => new Promise((resolve) => setTimeout(resolve, 200)))
+  .then(() => tutor.start())
+  .then(
+    () => {
+      // A teacher's page may embed several of these, and each should cost little until it is used.
+      if (data.page.startsWith("embed/")) return;
+      tutor.workers.addSpare();
+      keepOffline();
+    },
+    () => {},
+  );

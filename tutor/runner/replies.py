@@ -125,7 +125,7 @@ def _with_passing_results_unnamed(steps: list[Step]) -> list[Step]:
         if step.span != after.span or len(step.outputs) != 1 or not after.inputs:
             continue
         made, taken = step.outputs[0], after.inputs[0]
-        is_named = any(name.tensor == made.id for name in step.names)
+        is_named = made.label.endswith("(…)") or any(name.tensor == made.id for name in step.names)
         if made.id == taken.id and not is_named and (call := _CALL.match(taken.label)):
             label = f"{call[1]}(…)"
             steps[place - 1] = replace(step, outputs=(replace(made, label=label),))

@@ -227,6 +227,10 @@ class Machine {
  * @param {{packs: ArrayBuffer[], bytecode: Files}} given
  */
 export async function serve(port, python, { packs, bytecode }) {
+  // WebKit alone leaves this in sight of a worker that has no origin.
+  for (let scope = globalThis; scope; scope = Object.getPrototypeOf(scope)) {
+    Reflect.deleteProperty(scope, "caches");
+  }
   const machine = new Machine(port);
   const started = await python.startPython(packs, bytecode, (imports) => machine.watch(imports));
   const { pyodide } = Object.assign(machine, started);

@@ -55,6 +55,12 @@ def test_a_transfer_is_planned_only_for_a_gpu():
     assert len(jobs) == 3 * len(EXPERIMENTS) - 2
 
 
+def test_the_engine_does_the_work_that_is_timed(runner):
+    """Were the product of 120 put off, it would seem free, and 500 would be tried and refused."""
+    result = bench.measure(runner, experiment_named("places"), ENGINE, [120, 500])
+    assert (result.problem, [point.side for point in result.points]) == ("", [120])
+
+
 def test_the_engine_is_never_timed_as_a_gpu(runner):
     result = bench.measure(runner, experiment_named("transfer"), Platform("engine", "cuda"), [3])
     assert result.points == ()

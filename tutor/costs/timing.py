@@ -25,6 +25,7 @@ def measure(payload: dict[str, Any], session: "Session") -> str:
     experiment = experiment_named(payload["experiment"])
     # A default device would put a hook in front of every call that is timed.
     torch.set_default_device(None)
+    session.compute_at_once()
     clock = clock_for(torch, device)
     ways = list(experiment.ways_on(device))
     for side in payload["sides"]:

@@ -62,6 +62,8 @@ class _Policy:
     """Whether work that is too large goes on with shapes only. If not, it is refused."""
     meta_device = True
     """Whether a program may ask for tensors with no values."""
+    puts_off = True
+    """Whether more than `QUICK_WORK` waits to be read. If not, a clock sees what a call costs."""
 
 
 policy = _Policy()

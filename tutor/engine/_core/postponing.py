@@ -48,7 +48,8 @@ def is_quick(reads: Reads, work: int) -> bool:
             if contents.promise is None:
                 return False
             work += contents.promise.cost
-    return (work <= limits.QUICK_WORK or progress.keeping) and gpu.working_on is not META
+    most = limits.QUICK_WORK if limits.policy.puts_off else limits.MAX_WORK
+    return (work <= most or progress.keeping) and gpu.working_on is not META
 
 
 def later(

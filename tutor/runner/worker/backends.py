@@ -53,6 +53,9 @@ class LoadedBackend:
     def insist_on_values(self, *, even_for_meta: bool) -> None:
         """Refuse what is too large, and do not go on with shapes only. PyTorch never does."""
 
+    def compute_at_once(self) -> None:
+        """Put no arithmetic off until its result is read. PyTorch never does."""
+
     def memory_ran_out(self, error: BaseException) -> str | None:
         """The reason to stop, if this error means that some memory is used up."""
         return "memory" if isinstance(error, MemoryError) else None
@@ -88,6 +91,9 @@ class _Engine(LoadedBackend):
     def insist_on_values(self, *, even_for_meta: bool) -> None:
         self._policy.shapes_only = False
         self._policy.meta_device = not even_for_meta
+
+    def compute_at_once(self) -> None:
+        self._policy.puts_off = False
 
 
 class _Announcing(list[Any]):

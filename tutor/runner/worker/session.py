@@ -114,6 +114,9 @@ class Session:
     def simulate_gpu(self) -> None:
         self._backend.simulate_gpu()
 
+    def compute_at_once(self) -> None:
+        self._backend.compute_at_once()
+
     def work(self) -> None:
         with self._reserve, self._patches, self._recording:
             self._patch_python()

@@ -53,7 +53,7 @@ def faults():
 
 
 def test_every_name_agrees_with_pytorch_as_a_method_and_as_a_function():
-    assert (len(table()), len(WANTED)) == (527, 488)
+    assert (len(table()), len(WANTED)) == (527, 489)
     assert sum(map(has_function, WANTED)) > 250
     assert faults() == {}
 

@@ -58,5 +58,6 @@ def test_each_use_of_light_dark_has_a_fallback():
     assert sheets
     for sheet in sheets:
         css = re.sub(r"/\*.*?\*/", "", sheet.read_text(encoding="utf-8"), flags=re.DOTALL)
+        css = re.sub(r"@import [^;]*;", "", css)
         modern, _, older = css.partition("@supports not (color: light-dark(#000, #fff)) {")
         assert declarations(modern, r"light-dark\(") <= declarations(older, ""), sheet.name

@@ -159,10 +159,13 @@ def test_a_finger_scrolls_the_page_through_the_picture(page, reel, request):
     page.locator(".tt-room").evaluate("(room) => room.scrollTop = room.scrollHeight")
     x, y = centre(page.locator(".tt-cell").last)
     screen = page.context.new_cdp_session(page)
-    for kind, up in [("Start", 0), ("Move", 10), ("Move", 60), ("Move", 160), ("End", None)]:
-        fingers = [] if up is None else [{"x": x, "y": y - up}]
+    for kind, up in [("Start", 0), ("Move", 10), ("Move", 60), ("Move", 160)]:
+        fingers = [{"x": x, "y": y - up}]
         screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
     page.wait_for_function("scrollY > 80")
+    # The finger rests before it lifts, or the page would glide on into the next test.
+    page.wait_for_timeout(300)
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     assert page.locator(".tt-pointing").count() == 0
 
 

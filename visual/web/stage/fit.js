@@ -12,7 +12,7 @@ const LEGIBLE_UNIT = 30;
 const LEGIBLE_FRAMED = 24;
 const LEGIBLE_BARS = 38;
 // A picture that nearly fits shrinks this much more: a scroll of a few pixels swallows a swipe.
-const SQUEEZE = 0.87;
+const SQUEEZE = 0.9;
 
 /**
  * @typedef {object} Fit

@@ -86,9 +86,10 @@ def _run_apart(file: str, backend: str, device: str) -> tuple["Source", "Trace",
         if device == "cpu":
             runner.warm_up(backend)
         # The worker loads while this does.
-        from tensor_tutor.tutor import explain  # noqa: F401
+        from tensor_tutor.tutor.explain.noting import checks
         from tensor_tutor.tutor.runner import replies  # noqa: F401
 
+        checks(models=False)
         source = terminal.read_program(file, runner.limits)
         trace = runner.run(source.text, backend=backend, device=device, cells=source.cell_lines)
         return source, trace, device == "cpu" and bool(trace.failures) and runner.confined

@@ -145,3 +145,13 @@ def test_an_optimizer_and_a_loader_take_one_step_each(run):
     assert (labels(batch.outputs), batch.outputs[0].shape) == (["x"], (300, 8))
     assert (cleared.arguments["has_grad"], update.arguments["has_grad"]) == ([0, 0], [1, 1])
     assert (labels(update.outputs), len(update.writes)) == (["fc1.weight", "fc1.bias"], 27)
+
+
+@pytest.mark.parametrize("backend", ["engine", "torch"])
+def test_calling_a_slice_of_a_model_renames_none_of_its_layers(runner, backend):
+    source = (
+        "import torch\nmodel = torch.nn.Sequential(torch.nn.Tanh(), torch.nn.ReLU())\n"
+        "model[:1](torch.ones(2))\nmodel(torch.ones(2))"
+    )
+    steps = runner.run(source, backend=backend).steps
+    assert [step.layer.name for step in steps if step.layer] == ["model[0]", "model[0]", "model[1]"]

@@ -98,8 +98,9 @@ class Names:
                 done.update(id(module) for _path, module in parts)
 
     def adopt(self, module: Module, place: Place) -> None:
-        """Name a module that no variable's model holds."""
-        self._name(place, list(walk(module)))
+        """Name a module that no variable's model holds. The layers of `model[:2]` keep theirs."""
+        parts = [(path, part) for path, part in walk(module) if not (path and self.place(part))]
+        self._name(place, parts)
 
     def _name(self, root: Place, parts: list[tuple[str, Module]]) -> None:
         for path, module in parts:

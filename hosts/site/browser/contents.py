@@ -101,5 +101,5 @@ def _onward(here: str, link: Link) -> str:
 
 def _tool(tool: tools.Tool) -> Page:
     above = [] if tool.layout == "wide" else [heading(tool.title, tool.lede)]
-    parts = [*above, Card(ANY_WORK, tool.request)]
+    parts: list[str | Card] = [*above, Card(ANY_WORK, tool.request)]
     return Page(tool.page, tool.title, tool.lede or home.lede(), tool.layout, parts)

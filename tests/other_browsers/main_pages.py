@@ -64,6 +64,15 @@ class Tab:
     def keys(self, modifier, key):
         ActionChains(self.driver).key_down(modifier).send_keys(key).key_up(modifier).perform()
 
+    def point_at(self, node):
+        """By its place, since WebKit's driver takes no SVG path as a target."""
+        script = """const {x, y, width, height} = arguments[0].getBoundingClientRect();
+            return [x + width / 2, y + height / 2].map(Math.round)"""
+        actions = ActionChains(self.driver)
+        place = self.driver.execute_script(script, node)
+        actions.w3c_actions.pointer_action.move_to_location(*place)
+        actions.perform()
+
     def write(self, selector, text):
         self.reach(f"{selector} textarea").click()
         self.keys(Keys.CONTROL, "a")
@@ -129,7 +138,7 @@ def test_playground(tab):
     tab.holds("reshape")
     tab.find('.tt-stage[data-kind="copy"][data-state="rest"]')
     assert tab.is_on_screen(tab.find(".tt-next")) and tab.is_on_screen(tab.find(".tt-caption"))
-    ActionChains(tab.driver).move_to_element(tab.find('.tt-cell[data-name="y[1]"]')).perform()
+    tab.point_at(tab.find('.tt-cell[data-name="y[1]"]'))
     tab.find(".tt-readout", "y[1]")
     tab.reach("textarea").click()
     tab.keys(Keys.CONTROL, "z")

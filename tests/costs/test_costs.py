@@ -112,7 +112,8 @@ def test_a_slow_way_is_not_tried_on_larger_tables(monkeypatch):
     monkeypatch.setattr(timing, "samples", lambda timer: [next(seconds)])
     sent = []
     payload = {"experiment": "view-copy", "device": "cpu", "sides": [1, 2, 3]}
-    timing.measure(payload, SimpleNamespace(torch=torch, progress=sent.append))
+    session = SimpleNamespace(torch=torch, progress=sent.append, compute_at_once=lambda: None)
+    timing.measure(payload, session)
     assert [point["side"] for point in sent if point["way"] == "copy"] == [1, 2]
     assert [point["side"] for point in sent if point["way"] == "view"] == [1, 2, 3]
 

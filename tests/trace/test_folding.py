@@ -144,8 +144,8 @@ def test_memory_stays_flat_as_a_loop_grows(run):
         "  for i in range(turns): layer(x * i)\n"
         "  gc.collect()\n"
         "  return sys.getallocatedblocks()\n"
-        "few, many = [blocks_after(turns) for turns in (70, 700)]\n"
+        "few, many = [blocks_after(turns) for turns in (70, 3000)]\n"
         "print(many - few)"
     )
-    # The tables of dead objects are swept now and then. One block a step would be 1,400.
-    assert int(trace.stdout) < 1000 and trace.total == 1541
+    # Tables of dead objects rise and fall by up to 1,500 blocks. One block a step would be 6,000.
+    assert int(trace.stdout) < 3000 and trace.total == 6141

@@ -7,6 +7,7 @@ that a kept step has the steps that led to it.
 """
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from . import oddities
 from .frozen import Frozen
@@ -21,6 +22,7 @@ _MOST_KINDS = 8
 _MOST_RESIZED = 2
 _MOST_SIGNATURES = 32
 """At one site: kinds of call and of outcome, kept changes of size, and remembered signatures."""
+_FORM = attrgetter("form")
 _TRAINING = frozenset({"backward", "step", "zero_grad", "zero_"})
 
 
@@ -61,7 +63,7 @@ class Folder:
         """Before a call runs: find the calls like it, and say whether to describe it in full."""
         site, inputs = glance.site, glance.inputs
         rest = (glance.sharing(inputs) if len(inputs) > 1 else (), *glance.others)
-        signature = (rest, *[given.form for given in inputs])
+        signature = (rest, *map(_FORM, inputs))
         variant = site.exact.get(signature)
         if variant is None:
             variant = self._variant(glance, (rest, oddities.kind_of(inputs)))
@@ -124,7 +126,7 @@ class Folder:
             oddities.dims_given(op, glance.numbers),
             glance.sharing(outputs),
         )
-        exact = (rest, *[output.form for output in outputs])
+        exact = (rest, *map(_FORM, outputs))
         outcomes = glance.variant.outcomes
         if exact in outcomes:
             return False

@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import prod
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ class Form(NamedTuple):
     strides: tuple[int, ...]
     dtype: str
     requires_grad: bool
-    device: Any
+    device: str
 
 
 class Frozen(NamedTuple):
@@ -69,48 +69,35 @@ class Freezer:
 
     def __init__(self, snapshots: Snapshots) -> None:
         self._snapshots = snapshots
-        self._dtypes: dict[object, tuple[str, str | None, int]] = {}
         self.tensor_type: type = snapshots.torch.Tensor
         self.on_engine = "_make" in vars(snapshots.torch.Tensor)
         self.freeze: Callable[[Tensor], Frozen] = self._engine if self.on_engine else self._pytorch
 
-    def _dtype(self, dtype: Any) -> tuple[str, str | None, int]:
-        name = str(dtype).removeprefix("torch.")
-        self._dtypes[dtype] = (name, _CODES.get(name), dtype.itemsize)
-        return self._dtypes[dtype]
-
     def _engine(self, tensor: Tensor) -> Frozen:
-        snapshots, storage = self._snapshots, tensor._storage
-        shape, strides, offset = tensor._layout
-        dtype, code, width = self._dtypes.get(tensor._dtype) or self._dtype(tensor._dtype)
-        # Asking for the buffer in the usual way could make the engine compute it.
-        own = vars(storage)
-        buffer = own.get("buffer")
+        snapshots, storage, layout = self._snapshots, tensor._storage, tensor._layout
+        # Asking for the buffer of a storage that is not ready would make the engine compute it.
+        buffer = storage.buffer if storage.ready else None
         nbytes = storage.nbytes() if buffer is None else len(buffer)
-        slots, pick = _reading(shape, strides, offset, nbytes // width)
-        if code and buffer and own.get("blank") is None and not nbytes % width:
+        device = storage.device
+        form, size, slots, code, pick = _plan(
+            layout, tensor._dtype, nbytes, tensor.requires_grad, device.type, device.index
+        )
+        if code and buffer and storage.blank is None:
             read = pick(buffer.cast(code))
         else:
             read = snapshots.read(tensor, slots)
-        return Frozen(
-            Form(shape, strides, dtype, tensor.requires_grad, storage.device),
-            offset,
-            snapshots.tensor_identity(tensor),
-            snapshots.storage_identity(storage),
-            nbytes // width,
-            nbytes,
-            type(tensor._grad_fn),
-            read,
-        )
+        own, shared = snapshots.tensor_identity(tensor), snapshots.storage_identity(storage)
+        return _frozen((form, layout[2], own, shared, size, nbytes, type(tensor._grad_fn), read))
 
     def _pytorch(self, tensor: Tensor) -> Frozen:
-        snapshots, storage = self._snapshots, tensor.untyped_storage()
-        shape, strides, offset = tuple(tensor.shape), tensor.stride(), tensor.storage_offset()
-        dtype, code, width = self._dtypes.get(tensor.dtype) or self._dtype(tensor.dtype)
-        nbytes, identity = storage.nbytes(), snapshots.storage_identity(storage)
-        slots, pick = _reading(shape, strides, offset, nbytes // width)
-        has_unset = identity.is_numbered and identity.number in snapshots.unset
-        if code and tensor.is_cpu and not (has_unset or nbytes % width) and storage.data_ptr():
+        snapshots, storage, device = self._snapshots, tensor.untyped_storage(), tensor.device
+        layout = tuple(tensor.shape), tensor.stride(), tensor.storage_offset()
+        nbytes, shared = storage.nbytes(), snapshots.storage_identity(storage)
+        form, size, slots, code, pick = _plan(
+            layout, tensor.dtype, nbytes, tensor.requires_grad, device.type, device.index
+        )
+        has_unset = shared.is_numbered and shared.number in snapshots.unset
+        if code and form.device == "cpu" and not has_unset and storage.data_ptr():
             memory = _ALL_MEMORY.from_address(storage.data_ptr())
             own_bytes: Any = memoryview(memory).cast("B")[:nbytes]
             read = pick(own_bytes.cast(code))
@@ -120,15 +107,14 @@ class Freezer:
             grad_fn = type(tensor.grad_fn)
         except RuntimeError:
             grad_fn = type(None)
-        form = Form(shape, strides, dtype, tensor.requires_grad, tensor.device)
         own = snapshots.tensor_identity(tensor)
-        return Frozen(form, offset, own, identity, nbytes // width, nbytes, grad_fn, read)
+        return _frozen((form, layout[2], own, shared, size, nbytes, grad_fn, read))
 
     def storages(self, tensors: Iterable[Frozen]) -> list[Data]:
         """A `StorageState` for each distinct storage. Later tensors have the later values."""
         found: dict[Identity, Data] = {}
         for tensor in tensors:
-            device = str(tensor.form.device)
+            device = tensor.form.device
             state = found.setdefault(
                 tensor.storage,
                 {
@@ -148,6 +134,36 @@ class Freezer:
 
 _ALL_MEMORY: Any = ctypes.c_char * (2 ** (8 * ctypes.sizeof(ctypes.c_void_p) - 2))
 """One type for every storage, which is cut to the storage's size before anything is read."""
+
+
+_frozen: Callable[[tuple[Any, ...]], Frozen] = partial(tuple.__new__, Frozen)
+"""A third of the time of calling the class."""
+
+
+class _Plan(NamedTuple):
+    form: Form
+    size: int
+    slots: list[int]
+    code: str | None
+    """How `memoryview` reads the storage, if it can."""
+    pick: Callable[[Any], Sequence[Any]]
+
+
+@lru_cache(512)
+def _plan(
+    layout: tuple[tuple[int, ...], tuple[int, ...], int],
+    dtype: Any,
+    nbytes: int,
+    requires_grad: bool,
+    device: str,
+    index: int | None,
+) -> _Plan:
+    """All that is the same for such a tensor in every turn."""
+    name = str(dtype).removeprefix("torch.")
+    size, rest = divmod(nbytes, dtype.itemsize)
+    slots, pick = _reading(*layout, size)
+    form = Form(*layout[:2], name, requires_grad, device if index is None else f"{device}:{index}")
+    return _Plan(form, size, slots, None if rest else _CODES.get(name), pick)
 
 
 @lru_cache(1024)

@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from . import effects
@@ -17,6 +18,7 @@ _MOST_ITEMS = 256
 _DEEPEST = 8
 _AS_THEY_ARE = frozenset({bool, str, type(None), type(Ellipsis), range, complex})
 _CONSTANTS = frozenset({"dtype", "device", "memory_format"})
+_STORAGE = attrgetter("storage")
 _FROM_THE_MODEL = ("span", "op", "family", "scope", "dims", "more_inputs", "more_outputs", "layer")
 
 
@@ -44,6 +46,7 @@ class Glance:
         self.others: list[object] = []
         """The types of the numbers, and the other arguments."""
         self._take(values, freezer, 0)
+        self._storages = list(map(_STORAGE, self.inputs))
 
     def _take(self, values: Sequence[Any], freezer: Freezer, depth: int) -> None:
         for value in values:
@@ -51,7 +54,7 @@ class Glance:
             if kind is int or kind is float:
                 self.numbers.append(value)
                 self.others.append(kind)
-            elif issubclass(kind, freezer.tensor_type):
+            elif kind is freezer.tensor_type or issubclass(kind, freezer.tensor_type):
                 if len(self.inputs) < MOST_TENSORS:
                     self.inputs.append(freezer.freeze(value))
             elif kind in _AS_THEY_ARE:
@@ -69,8 +72,10 @@ class Glance:
 
     def sharing(self, tensors: Sequence[Frozen]) -> tuple[int, ...]:
         """For each of these, the first input over the same storage, or -1."""
-        storages = [given.storage for given in self.inputs]
-        return tuple([storages.index(t.storage) if t.storage in storages else -1 for t in tensors])
+        storages, places = self._storages, []
+        for tensor in tensors:
+            places.append(storages.index(tensor.storage) if tensor.storage in storages else -1)
+        return tuple(places)
 
 
 class Variant:

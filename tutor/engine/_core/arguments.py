@@ -127,6 +127,18 @@ class Signature:
             for name in names
         }
 
+    @cached_property
+    def _tensor_places(self) -> list[int]:
+        kinds = (self.parameters[name].kinds for name in self.positional)
+        return [place for place, kind in enumerate(kinds) if kind == [KINDS["Tensor"]]]
+
+    def lacks_a_tensor(self, args: tuple[Any, ...]) -> bool:
+        """Whether a number stands where a tensor must, which is found faster than by `bind`."""
+        for place in self._tensor_places:
+            if place < len(args) and type(args[place]) in (int, float):
+                return True
+        return False
+
     def bind(
         self, function: str, args: tuple[Any, ...], kwargs: dict[str, Any], is_method: bool
     ) -> dict[str, Any]:

@@ -65,8 +65,9 @@ def dispatch(form: Form, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if observer is None or overload.family is None:
             return _run(form, overload, arguments)
         call = Call(form.name, overload.family, arguments)
-        call.dims = _given_dims(call, overload.signature)
-        return _observe(observer, call, lambda: _run(form, overload, arguments))
+        if overload.family in _WORKS_ALONG_DIMS:
+            call.dims = _given_dims(call, overload.signature)
+        return _observe(observer, call, partial(_run, form, overload, arguments))
     finally:
         watch.depth -= 1
 
@@ -94,17 +95,17 @@ def _bind(
     if form.wrapper is not None:
         form.wrapper.check(form.overloads[0].signature, args, kwargs)
         name = form.wrapper.kernel
-    errors = []
+    several = len(form.overloads) > 1
     for overload in form.overloads:
+        if overload.is_method not in (None, form.is_method):
+            continue
+        if several and overload.signature.lacks_a_tensor(args):
+            continue
         try:
-            if overload.is_method not in (None, form.is_method):
-                raise ArgumentError
             arguments = overload.signature.bind(name, args, kwargs, form.is_method)
         except ArgumentError as error:
-            if len(form.overloads) == 1 or isinstance(error, UnpackError):
+            if not several or isinstance(error, UnpackError):
                 raise
-            # With its traceback, it would hold this frame and its tensors in a cycle.
-            errors.append(error.with_traceback(None))
             continue
         if out is not None:
             arguments["out"] = out
@@ -113,12 +114,12 @@ def _bind(
     # If only one signature could take this many arguments, its own complaint is the clearest.
     count = len(args) + len(kwargs)
     plausible = [
-        error
-        for error, overload in zip(errors, form.overloads, strict=True)
+        overload
+        for overload in form.overloads
         if not overload.hidden and (len(signatures) == 1 or overload.signature.could_take(count))
     ]
     if len(plausible) == 1:
-        raise plausible[0]
+        plausible[0].signature.bind(name, args, kwargs, form.is_method)
     raise ArgumentError(
         invalid_combination(form.name, signatures, args, kwargs, form.is_method, form.takes_out)
     )
@@ -166,12 +167,14 @@ def _run(form: Form, overload: Overload, arguments: dict[str, Any]) -> Any:
 
 def _run_guarded(name: str, signature: Signature, arguments: dict[str, Any]) -> Any:
     """A definition that gives no gradient must not pass for one whose gradient is zero."""
-    inputs = tensors_in(list(arguments.values()))
+    inputs = tensors_in([*arguments.values()])
     if not tracking(*inputs):
         return signature.call(arguments)
     first = inputs[0]
     history, writes = first.grad_fn, first._writes.count
     result = signature.call(arguments)
+    if type(result) is Tensor and result._grad_fn is not None and result is not first:
+        return result
     if result is first and first._writes.count != writes and first._grad_fn is history:
         track_write(first, "NotImplemented", *refuse_gradient(name, inputs))
     outputs = [t for t in tensors_in(result) if can_have_gradient(t)]
@@ -199,7 +202,7 @@ def _observe(observer: Observer, call: Call, run: Callable[[], Any]) -> Any:
 
 def _given_dims(call: Call, signature: Signature) -> tuple[int, ...]:
     """The dims that a call's `dim` argument, or its default, names."""
-    if call.family not in _WORKS_ALONG_DIMS or not call.inputs:
+    if not call.inputs:
         return ()
     ndim = call.inputs[0].ndim
     dim = call.arguments.get("dim", signature.default("dim"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import wraps
+from functools import cache, wraps
 from itertools import islice
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
@@ -56,35 +56,32 @@ class _Unknown(Exception):
     """An element passed through an operation that did not say where it came from."""
 
 
-class _Noted(NamedTuple):
-    tensor: Tensor  # Held so that its id is not reused.
-    origin: Origin
-    writes: int
+_Noted = tuple[Origin, int, Tensor]
+"""With the count of writes at the time. The tensor is held so that its id is not reused."""
 
 
 class Call:
     """One call that the learner wrote."""
 
+    result: Any = None
+    outputs: Sequence[Tensor] = ()
+    error: BaseException | None = None
+    dims: tuple[int, ...] = ()
+    _just_written: Tensor | None = None
+
     def __init__(self, name: str, family: str, arguments: dict[str, Any]) -> None:
         self.name = name
         self.family = family
         self.arguments = arguments
-        self.inputs = [tensor for value in arguments.values() for tensor in tensors_in(value)]
-        self.result: Any = None
-        self.outputs: list[Tensor] = []
-        self.error: BaseException | None = None
-        self.dims: tuple[int, ...] = ()
+        self.inputs: list[Tensor] = []
+        for value in arguments.values():
+            self.inputs += tensors_in(value)
         self.writes: list[Written] = []
         self.graph: list[Visit] = []
-
-        self._just_written: Tensor | None = None
         self._noted: dict[int, _Noted] = {}
-        self._places: dict[int, list[int]] = {}
         for place, tensor in enumerate(self.inputs):
-            self._places.setdefault(id(tensor), []).append(place)
-        for tensor in self.inputs:
-            self._note(tensor, _input_origin(self._places[id(tensor)][0]))
-        self._as_given = dict(self._noted)
+            if id(tensor) not in self._noted:
+                self._noted[id(tensor)] = _input_origin(place), tensor._writes.count, tensor
 
     def sources(self, output: int, element: int) -> list[Source] | None:
         """The input elements that an output element came from; None if unknown or too many."""
@@ -96,31 +93,23 @@ class Call:
         return found if len(found) <= _MOST_SOURCES else None
 
     def _note(self, tensor: Tensor, origin: Origin) -> None:
-        self._noted[id(tensor)] = _Noted(tensor, origin, tensor._writes.count)
+        self._noted[id(tensor)] = origin, tensor._writes.count, tensor
 
     def _origin(self, tensor: Tensor, writes_since: int = 0) -> Origin:
         """What was noted about a tensor holds only until something is written to it."""
-        noted = self._noted.get(id(tensor))
-        if noted is None or tensor._writes.count - noted.writes > writes_since:
-            return _unknown_origin
-        return noted.origin
+        origin, writes, _tensor = self._noted.get(id(tensor)) or (_unknown_origin, 0, tensor)
+        return origin if tensor._writes.count - writes <= writes_since else _unknown_origin
 
     def _compose(self, result: Tensor, operands: Sequence[object], step: Origin) -> None:
         """Follow one more operation, so that every origin leads back to the call's inputs."""
         origins: list[Origin] = []
-        uses: dict[int, int] = {}
         for operand in operands:
-            if not isinstance(operand, Tensor):
+            if isinstance(operand, Tensor):
+                origins.append(self._origin(operand, operand._writes is result._writes))
+            else:
                 origins.append(no_origin)
-                continue
-            key = id(operand)
-            origin = self._origin(operand, writes_since=int(operand._writes is result._writes))
-            if key in self._as_given and origin is self._as_given[key].origin:
-                # In `cat([x, x])`, the second use of x is the call's second input.
-                uses[key] = uses.get(key, -1) + 1
-                places = self._places[key]
-                origin = _input_origin(places[min(uses[key], len(places) - 1)])
-            origins.append(origin)
+        if len(set(origins)) < len(origins):
+            self._tell_repeats_apart(operands, origins)
 
         def composed(element: int) -> Iterator[Source]:
             for operand, source in step(element):
@@ -131,6 +120,18 @@ class Call:
             self._show_through(result, composed)
         self._note(result, composed)
 
+    def _tell_repeats_apart(self, operands: Sequence[object], origins: list[Origin]) -> None:
+        """In `cat([x, x])`, the second use of x is the call's second input."""
+        places: dict[int, list[int]] = {}
+        for place, tensor in enumerate(self.inputs):
+            places.setdefault(id(tensor), []).append(place)
+        uses: dict[int, int] = {}
+        for n, operand in enumerate(operands):
+            own = places.get(id(operand))
+            if own and origins[n] is _input_origin(own[0]):
+                use = uses[id(operand)] = uses.get(id(operand), -1) + 1
+                origins[n] = _input_origin(own[min(use, len(own) - 1)])
+
     def _show_through(self, view: Tensor, origin: Origin) -> None:
         """A write to a view also changes the tensor that it was taken from."""
         for whole in {id(t): t for t in (view._base, *self.inputs[:1]) if t is not None}.values():
@@ -139,6 +140,7 @@ class Call:
                 self._note(whole, _overlay(whole._layout, below, view._layout, origin))
 
 
+@cache
 def _input_origin(place: int) -> Origin:
     return lambda element: [(place, element)]
 
@@ -232,7 +234,7 @@ def note_broadcast_sources(result: Tensor, operands: Sequence[object]) -> None:
     def origin(element: int) -> list[Source]:
         return [(n, Layout.contiguous(s).expand(shape).slot(element)) for n, s in shapes.items()]
 
-    note_sources(result, operands, origin)
+    watch.call._compose(result, operands, origin)
 
 
 def note_dims(dims: Iterable[int]) -> None:

@@ -1,1 +1,1 @@
-"""What the commands of `cli.py` do. Each gives its exit status."""
+"""The commands of `cli.py`, and what they do. Each gives its exit status."""

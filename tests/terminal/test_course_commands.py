@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from tensor_tutor import cli
-from tensor_tutor.hosts.terminal import course
+from tensor_tutor.hosts.terminal import commands, course
 from tensor_tutor.lessons.catalog import course as catalog
 
 LESSON = Path("mine", "01-my-first-lesson")
@@ -22,7 +21,7 @@ def tutor(runner, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def call(line):
-        return CliRunner().invoke(cli.course, line.split(), catch_exceptions=False)
+        return CliRunner().invoke(commands.course, line.split(), catch_exceptions=False)
 
     assert call("new mine").exit_code == 0
     return call

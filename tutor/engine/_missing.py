@@ -6,6 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NoReturn
 
 from ._limits import Refusal
@@ -13,26 +14,29 @@ from ._limits import Refusal
 # Made from PyTorch by `python -m tests.support.pytorch_names`; a test keeps it current.
 with open(os.path.join(os.path.dirname(__file__), "pytorch_names.json"), "rb") as _file:
     _LISTED = json.load(_file)
-_ATTRIBUTES = {owner: frozenset(names.split()) for owner, names in _LISTED["attributes"].items()}
-_SUBMODULES = {owner: frozenset(names.split()) for owner, names in _LISTED["submodules"].items()}
+
+
+@cache
+def _attributes(owner: str) -> frozenset[str]:
+    return frozenset(_LISTED["attributes"][owner].split())
 
 
 def is_pytorch_module(name: str) -> bool:
     """Whether PyTorch can import `name`, whose parent is a module that the engine has."""
     parent, _, child = name.rpartition(".")
-    return child in _SUBMODULES.get(parent, ())
+    return child in _LISTED["submodules"].get(parent, "").split()
 
 
 def pytorch_names() -> frozenset[str]:
     """Every name in the modules and classes of PyTorch that the engine stands in for."""
-    return frozenset().union(*_ATTRIBUTES.values())
+    return frozenset().union(*map(_attributes, _LISTED["attributes"]))
 
 
 def missing_from(module: str) -> Callable[[str], Any]:
     """The `__getattr__` of the engine's stand-in for `module`."""
 
     def missing(name: str) -> Any:
-        if name in _ATTRIBUTES[module]:
+        if name in _attributes(module):
             if name == "torch":
                 # PyTorch's modules import it, and pickle looks through every module for that.
                 return sys.modules[__name__.rpartition(".")[0]]
@@ -58,6 +62,6 @@ class _RefusedAttribute:
 
 def refuse_the_rest(cls: type, name: str) -> None:
     """Makes `cls` refuse each attribute that only PyTorch's class `name` has."""
-    for attribute in _ATTRIBUTES[name]:
+    for attribute in _attributes(name):
         if not hasattr(cls, attribute):
             setattr(cls, attribute, _RefusedAttribute(f"{name}.{attribute}"))

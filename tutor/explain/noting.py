@@ -7,7 +7,6 @@ from functools import cache
 from importlib import import_module
 from typing import Literal
 
-from ..axes import axes_of
 from ..i18n import _
 from ..trace.model import Failure, Span, Trace
 from ..trace.syntax import parsable
@@ -65,6 +64,7 @@ def _explanation(trace: Trace, program: Program, failure: Failure) -> Note | Non
     if failure.span is None:
         return None
     # The rules are many, and a command whose program succeeds need not wait for them.
+    from ..axes import axes_of
     from .cells import missed_result
     from .errors import diagnose, failed_step
 

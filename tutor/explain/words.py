@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from ..axes import Axes, Axis, StepAxes
 from ..i18n import _, close_gaps, ngettext
 from ..trace.model import Step, StorageState, TensorState, Value
 from ..trace.window import ABSENT
+
+if TYPE_CHECKING:
+    from ..axes import Axes, Axis, StepAxes
 
 NONSENSE = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
 """What describing a step may raise. A trace comes from the learner's process, where any call can
@@ -41,17 +43,17 @@ class NamedSize(int):
     name: str
 
 
-def with_names(step: Step, axes: StepAxes | None) -> Step:
+def with_names(step: Step, axes: "StepAxes | None") -> Step:
     """The same step, but that `shape_text` and `dims_text` will give its shapes their names."""
 
-    def size(axis: Axis) -> int:
+    def size(axis: "Axis") -> int:
         if not axis.name:
             return axis.size
         made = NamedSize(axis.size)
         made.name = axis.name
         return made
 
-    def tensors(states: Sequence[TensorState], each: Sequence[Axes]) -> tuple[TensorState, ...]:
+    def tensors(states: Sequence[TensorState], each: "Sequence[Axes]") -> tuple[TensorState, ...]:
         pairs = zip(states, each, strict=True)
         return tuple(replace(state, shape=tuple(map(size, own))) for state, own in pairs)
 

@@ -1,8 +1,8 @@
 """The learner's source as a tree: from a running instruction to its expression and its text."""
 
+import _thread
 import ast
 import re
-import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
@@ -12,7 +12,7 @@ SourceRange = tuple[int, int, int, int]
 """Line, column, end line and end column, as in `model.Span`."""
 
 _LONGEST_LABEL = 48
-_PARSING = threading.Lock()
+_PARSING = _thread.allocate_lock()
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, TypeVar
 
 from ..._core import (
@@ -63,8 +64,11 @@ class _FactorySignature(Signature):
 
     def __init__(self, body: Callable[..., Tensor]) -> None:
         super().__init__(body)
-        self.parameters = self.parameters | _OPTIONS.parameters
         self.names += _OPTIONS.names
+
+    @cached_property
+    def parameters(self) -> dict[str, Any]:
+        return Signature(self.body).parameters | _OPTIONS.parameters
 
     def call(self, arguments: dict[str, Any]) -> Tensor:
         own = dict(arguments)

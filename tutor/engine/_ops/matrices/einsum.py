@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from math import prod
-from string import ascii_letters, ascii_lowercase, ascii_uppercase
 from typing import Any
 
 from ..._core import Tensor, contiguous_format, operation
@@ -15,7 +14,7 @@ from .products import bmm
 Label = str | int
 """A letter, or a dim that "..." covers, counted from the right: -1 is the last of them."""
 
-_LETTERS = ascii_uppercase + ascii_lowercase
+_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 _ELLIPSIS = "..."
 
 
@@ -37,7 +36,7 @@ def _subscripts(term: str, start: int, operand: int | None) -> list[str]:
             if operand is None:
                 raise _error("found '.' for output that is not part of any ellipsis (...)")
             raise _error(f"found '.' for operand {operand} that is not part of any ellipsis")
-        if token not in (_ELLIPSIS, " ") and token not in ascii_letters:
+        if token not in (_ELLIPSIS, " ") and token not in _LETTERS:
             raise _error(
                 f"invalid subscript given at index {start + at} in the equation string, "
                 "subscripts must be in [a-zA-Z]"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import URL, ColumnElement, Table, case, func, select
+from sqlalchemy import URL, ColumnElement, Table, bindparam, case, func, select
 
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.store import schema, transfer
@@ -23,6 +23,16 @@ from tensor_tutor.tutor.store.records import (
 
 _FILE_NAME = "progress.sqlite3"
 
+# Every run saves a draft, and building a statement takes longer than running it.
+_DRAFTS = schema.drafts
+_IS_DRAFT = (_DRAFTS.c.learner == bindparam("who"), _DRAFTS.c.place == bindparam("where"))
+_READ_DRAFT = select(_DRAFTS.c.source).where(*_IS_DRAFT)
+_CHANGE_DRAFT = (
+    _DRAFTS.update()
+    .where(*_IS_DRAFT, _DRAFTS.c.source == bindparam("stored"))
+    .returning(_DRAFTS.c.place)
+)
+
 
 class Store:
     """A database of progress, at a SQLAlchemy URL. Threads may share it.
@@ -34,6 +44,8 @@ class Store:
         self._engine = connect(url)
         # One statement needs no transaction, in which SQLite's lock would wait on Python's.
         self._single = self._engine.execution_options(isolation_level="AUTOCOMMIT")
+        adding = insert_into(_DRAFTS, self._engine).on_conflict_do_nothing()
+        self._add_draft = adding.returning(_DRAFTS.c.place)
 
     @classmethod
     def in_folder(cls, folder: Path) -> "Store":
@@ -60,7 +72,8 @@ class Store:
 
     def draft(self, learner: str, place: str) -> str | None:
         """What the learner last typed in the editor called `place`."""
-        return self._get(schema.drafts.c.source, learner=learner, place=place)
+        with self._single.connect() as connection:
+            return connection.scalar(_READ_DRAFT, {"who": learner, "where": place})
 
     def save_draft(self, learner: str, place: str, source: str) -> None:
         self._put(schema.drafts, learner=learner, place=place, source=source, saved_at=_now())
@@ -77,20 +90,20 @@ class Store:
 
         Of two saves that race, the one that finds the draft changed under it starts again.
         """
-        drafts, key = schema.drafts, {"learner": learner, "place": place}
         is_saved = False
         while not is_saved:
             stored = self.draft(learner, place)
             for text in displaced(stored):
                 self._remember(learner, history, text)
             changes = {"source": source, "saved_at": _now()}
-            statement = (
-                insert_into(drafts, self._engine).values(key | changes).on_conflict_do_nothing()
-                if stored is None
-                else drafts.update().filter_by(**key, source=stored).values(changes)
-            )
             with self._single.connect() as connection:
-                is_saved = connection.scalar(statement.returning(drafts.c.place)) is not None
+                if stored is None:
+                    key = {"learner": learner, "place": place}
+                    saved = connection.scalar(self._add_draft, key | changes)
+                else:
+                    key = {"who": learner, "where": place, "stored": stored}
+                    saved = connection.scalar(_CHANGE_DRAFT, key | changes)
+            is_saved = saved is not None
 
     def earlier_drafts(self, learner: str, history: str) -> list[Draft]:
         """The latest first."""

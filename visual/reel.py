@@ -30,9 +30,17 @@ _MOST_OUTPUT = 20_000
 
 
 def reel_of(
-    trace: Trace, around: int = 0, budget: float = CELLS_AT_ONCE, *, with_code: bool = True
+    trace: Trace,
+    around: int = 0,
+    budget: float = CELLS_AT_ONCE,
+    *,
+    with_code: bool = True,
+    every_view: bool = True,
 ) -> Json:
-    """Every step gets a frame; those nearest step `around` get their scenes too."""
+    """Every step gets a frame; those nearest step `around` get their scenes too.
+
+    Without `every_view`, the axes of a small step are left for the stage to ask for.
+    """
     before = [None, *trace.steps]
     frames = list(map(_frame, trace.steps, before, axes_of(trace).steps))
     if frames and trace.error and trace.error.line and not trace.steps[-1].error:
@@ -44,7 +52,9 @@ def reel_of(
         scene = scene_of(trace.steps[number], tones)
         frames[number] |= {"scene": to_builtins(scene), "images": _images(trace.steps[number])}
         budget -= len(scene.cells)
-        if has_axes(trace.steps[number]):
+        if has_axes(trace.steps[number]) and not (every_view or frames[number]["large"]):
+            frames[number]["axes"] = None
+        elif has_axes(trace.steps[number]):
             bars = axes_view.scene(number)
             frames[number]["axes"] = to_builtins(bars)
             budget -= len(bars.bars)

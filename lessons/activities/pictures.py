@@ -22,7 +22,7 @@ class ShowWelcome(Request, tag="welcome"):
 
 
 class MoreScenes(Request, tag="scenes"):
-    """A long run is sent in parts. This asks for the part around a step."""
+    """A long run is sent in parts. This asks for the part around a step, in every view."""
 
     run: str
     around: int
@@ -37,7 +37,7 @@ class MoreScenes(Request, tag="scenes"):
 def picture(visit: Visit, trace: Trace, start: int, *, with_code: bool = False) -> Json:
     """A run that opens at step `start`; -1 is the last."""
     start = _within(trace, start)
-    reel = reel_of(trace, start, with_code=with_code)
+    reel = reel_of(trace, start, with_code=with_code, every_view=False)
     return {"reel": reel, "start": start, "run": visit.runs.recent.keep(trace)}
 
 

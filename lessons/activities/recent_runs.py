@@ -4,35 +4,42 @@ import secrets
 import threading
 from collections import OrderedDict
 
-from tensor_tutor.tutor.trace.model import Trace
+from tensor_tutor.tutor.trace.model import Step, Trace
 
-_MOST_STEPS = 4000
+_MOST_BYTES = 100_000_000
 
 
 class RecentRuns:
     """Each trace has a random handle, which only the visitor who ran it is told."""
 
-    def __init__(self) -> None:
-        self._traces: OrderedDict[str, Trace] = OrderedDict()
-        self._weight = 0
+    def __init__(self, most_bytes: int = _MOST_BYTES) -> None:
+        self._traces: OrderedDict[str, tuple[Trace, int]] = OrderedDict()
+        self._room = most_bytes
         self._lock = threading.Lock()
 
     def keep(self, trace: Trace) -> str:
         handle = secrets.token_hex(12)
+        size = len(trace.source) + len(trace.stdout) + 3000 + sum(map(_bytes_of, trace.steps))
         with self._lock:
-            self._traces[handle] = trace
-            self._weight += _weight_of(trace)
-            while self._weight > _MOST_STEPS and len(self._traces) > 1:
-                self._weight -= _weight_of(self._traces.popitem(last=False)[1])
+            self._traces[handle] = trace, size
+            self._room -= size
+            while self._room < 0 and len(self._traces) > 1:
+                _oldest, (_trace, freed) = self._traces.popitem(last=False)
+                self._room += freed
         return handle
 
     def find(self, handle: str) -> Trace | None:
         with self._lock:
-            if handle in self._traces:
-                self._traces.move_to_end(handle)
-            return self._traces.get(handle)
+            if handle not in self._traces:
+                return None
+            self._traces.move_to_end(handle)
+            return self._traces[handle][0]
 
 
-def _weight_of(trace: Trace) -> int:
-    """In steps, of which one takes about as much memory as 10,000 characters."""
-    return 1 + len(trace.steps) + (len(trace.source) + len(trace.stdout)) // 10_000
+def _bytes_of(step: Step) -> int:
+    """About the memory that it takes, which differs a hundredfold between steps."""
+    tensors = (*step.inputs, *step.outputs, *step.aliases)
+    values = sum(len(each.values) for each in (*tensors, *step.storages))
+    sources = sum(sum(map(len, table)) for table in step.sources if table)
+    images = sum(len(tensor.image.rgb) for tensor in tensors if tensor.image)
+    return 3000 + 35 * values + 70 * sources + 170 * len(step.names) + images

@@ -1,5 +1,6 @@
 """Running a program, and all that comes with it."""
 
+import tracemalloc
 from dataclasses import replace
 
 import pytest
@@ -100,8 +101,32 @@ def test_a_long_run_is_drawn_in_parts(ask):
     assert "no longer kept" in ask("scenes", run="guess", around=0)["reason"]
 
 
+def test_a_small_steps_axes_come_when_they_are_asked_for(ask):
+    source = "import torch\nx = torch.ones(2, 3).t()\ntorch.ones(30, 30)\ntorch.tensor(1)"
+    picture = ask("run", source=source)["picture"]
+    small, _turned, large, scalar = picture["reel"]["frames"]
+    assert small["axes"] is None and large["axes"]["bars"] and "axes" not in scalar
+    assert ask("scenes", run=picture["run"], around=0)["reel"]["frames"][0]["axes"]["bars"]
+
+
+@pytest.mark.parametrize("making", ["x.t()[:2, :2].clone()", "x + x", "x @ x"])
+def test_the_runs_that_are_kept_stay_near_their_memory(runner, making):
+    source = "import torch\nx = torch.rand(12, 12)\n" + f"y = {making}\n" * 3
+    runner.run(source)
+    recent = RecentRuns(most_bytes=2_000_000)
+    tracemalloc.start()
+    try:
+        first = recent.keep(runner.run(source))
+        while first in recent._traces:
+            recent.keep(runner.run(source))
+        held = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert 1_000_000 < held < 3_000_000
+
+
 def test_the_least_recently_used_runs_are_let_go(runner):
-    recent, trace = RecentRuns(), runner.run(PROGRAM)
+    recent, trace = RecentRuns(most_bytes=1_000_000), runner.run(PROGRAM)
     used, unused = recent.keep(trace), recent.keep(trace)
     for _run in range(1000):
         recent.keep(trace)

@@ -181,6 +181,18 @@ def test_a_step_beyond_the_reel_is_asked_for_and_then_drawn(page, runner):
     expect(cell(page, "z[2, 1]")).to_be_visible()
 
 
+def test_a_small_steps_axes_are_asked_for_and_then_drawn(page, runner):
+    trace = runner.run(program("copy"), backend="engine")
+    show(page, reel_of(trace, every_view=False), start=1)
+    assert page.evaluate("asked") == []
+    page.get_by_role("button", name="Axes").click()
+    expect(page.locator(".tt-stage")).to_have_attribute("data-state", "waiting")
+    assert page.evaluate("asked") == [1]
+    page.evaluate("(reel) => stage.content.extend(reel)", reel_of(trace, 1))
+    expect(page.locator(".tt-stage")).to_have_attribute("data-kind", "axes")
+    expect(page.locator(".tt-stage")).to_have_attribute("data-state", "rest")
+
+
 def test_reduced_motion_shows_each_step_at_rest(browser, runner):
     page = open_stage(browser, reduced_motion="reduce")
     show(page, reel_of(runner.run(program("copy"), backend="engine")), start=0, autoplay=True)

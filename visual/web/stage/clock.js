@@ -25,7 +25,7 @@ export class Clock {
    * @param {Frame[]} frames
    * @param {boolean} loop
    * @param {() => void} changed
-   * @param {(frame: Frame) => Scene | undefined} sceneOf The scene that a step is shown with.
+   * @param {(frame: Frame) => Scene | null | undefined} sceneOf What a step is shown with.
    */
   constructor(frames, loop, changed, sceneOf) {
     this.sceneOf = sceneOf;
@@ -144,8 +144,9 @@ export class Clock {
    * @returns {boolean} Whether there is more to play.
    */
   #advance(seconds) {
-    const { scene, caption, fold } = this.frames[this.step];
-    if (!scene || (this.atRest && this.#held.size)) return true;
+    const frame = this.frames[this.step];
+    const { caption, fold } = frame;
+    if (!this.sceneOf(frame) || (this.atRest && this.#held.size)) return true;
     this.time += seconds * this.speed;
     if (!this.atRest) return true;
     if (!this.#playing || (this.finished && !this.loop)) return false;

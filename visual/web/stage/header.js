@@ -47,7 +47,7 @@ export class Header {
     const views = ["grid"];
     if (scene && solidGrids(scene).length) views.push("solid");
     if (images?.length) views.push("image");
-    if (axes) views.push("axes");
+    if (axes !== undefined) views.push("axes");
     const shown = views.includes(wanted) ? wanted : large && axes ? "axes" : "grid";
     const hadFocus = this.#views.contains(document.activeElement);
     const buttons = views.map((view) => {

@@ -150,7 +150,7 @@ export class Player {
   /** @param {Frame} frame */
   #sceneOf(frame) {
     const view = this.#views[Number(frame.large)];
-    if (view === "axes") return frame.axes ?? frame.scene;
+    if (view === "axes") return frame.axes === undefined ? frame.scene : frame.axes;
     return view === "image" && !frame.images?.length ? usualScene(frame) : frame.scene;
   }
 
@@ -192,8 +192,9 @@ export class Player {
     this.camera.follow(time, this.clock.running && !this.clock.calm.matches);
     this.canvas.picture?.paint(atRest ? Infinity : time);
     this.controls.refresh();
-    const state = !frame.scene || wanted !== this.#drawn ? "waiting" : atRest ? "rest" : "moving";
-    const facts = { step, kind: this.#sceneOf(frame)?.kind ?? "", state };
+    const scene = this.#sceneOf(frame);
+    const state = !scene || wanted !== this.#drawn ? "waiting" : atRest ? "rest" : "moving";
+    const facts = { step, kind: scene?.kind ?? "", state };
     Object.assign(this.node.parentElement?.dataset ?? {}, facts);
   }
 

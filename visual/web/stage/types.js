@@ -122,7 +122,7 @@
  * @property {boolean} large Whether the axes view is its default.
  * @property {number[]} causes The lines that made two sizes that clash.
  * @property {Scene} [scene]
- * @property {Scene} [axes]
+ * @property {Scene | null} [axes] Null if the step has this view, and it must be asked for.
  * @property {Pixels[]} [images]
  */
 

@@ -4,6 +4,7 @@ import gc
 import os
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -48,6 +49,7 @@ def _after(numbers: range, runner: Runner, scratch: Path) -> dict[str, int]:
         # Futures for all the runs at once would themselves take megabytes.
         for start in range(0, len(numbers), 100):
             list(pool.map(partial(_run, runner), numbers[start : start + 100]))
+    time.sleep(1)  # An idle runner soon forks its spare.
     gc.collect()
     processes = family(os.getpid())
     return {

@@ -41,8 +41,10 @@ def running_worker(folder):
     return psutil.Process(int(mark.read_text(encoding="utf-8")))
 
 
-def family():
-    return set(psutil.Process().children(recursive=True))
+def family(but=()):
+    """Without those in `but` and theirs, since another runner may fork its spare at any time."""
+    children = [child for child in psutil.Process().children() if child not in but]
+    return {*children, *(one for child in children for one in child.children(recursive=True))}
 
 
 def test_runs_queue_for_a_bounded_number_of_workers(kind, temporary):
@@ -75,7 +77,7 @@ def test_every_process_can_be_killed_mid_run_or_idle(kind, temporary):
     others = family()
 
     def kill_the_runners_processes():
-        ours = family() - others
+        ours = family(but=others)
         for process in ours:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
@@ -90,8 +92,49 @@ def test_every_process_can_be_killed_mid_run_or_idle(kind, temporary):
         assert runner.run("print(1)").stdout == "1\n"
         kill_the_runners_processes()
         assert runner.run("print(2)").stdout == "2\n"
-    assert family() <= others
+    assert not family(but=others)
     assert list(temporary.iterdir()) == []
+
+
+@pytest.fixture
+def idle(temporary):
+    """A runner that has had time to fork its spare worker, and that worker."""
+    others = family()
+    with Runner() as runner:
+        if not runner.confined:
+            pytest.skip(runner.why_unconfined)
+        runner.run("pass")
+        (warm,) = set(psutil.Process().children()) - others
+        (spare,) = eventually(warm.children)
+        yield runner, spare
+    assert not family(but=others)
+    assert list(temporary.iterdir()) == []
+
+
+def test_an_idle_runner_forks_ahead_a_worker_that_is_as_fresh_and_as_confined(idle):
+    runner, spare = idle
+    source = """import os, torch
+print(os.getpid(), [name for name in dir() if name[0] != "_"], torch.initial_seed())
+x = torch.ones(2)
+os.listdir("..")"""
+    first, second = runner.run(source), runner.run(source)
+    assert first.stdout.startswith(f"{spare.pid} ['os', 'torch'] ")
+    assert first.stdout.split()[-1] != second.stdout.split()[-1]
+    assert first.steps[0].outputs == second.steps[0].outputs
+    assert first.error.type == second.error.type == "PermissionError"
+
+
+def test_a_spare_that_has_died_costs_no_run(idle):
+    runner, spare = idle
+    spare.kill()
+    eventually(lambda: is_gone(spare))
+    assert runner.run("print(1)").stdout == "1\n"
+
+
+def test_a_spare_is_passed_over_for_a_job_that_needs_more_loaded(idle):
+    runner, spare = idle
+    assert runner.run("import os, numpy; print(os.getpid())").stdout.strip() != str(spare.pid)
+    assert is_gone(spare)
 
 
 def test_nothing_outlives_a_killed_parent(kind, tmp_path):
@@ -126,7 +169,7 @@ def test_runs_leave_no_descriptors_processes_or_files(kind, temporary):
     others = family()
 
     def held():
-        processes = [psutil.Process(), *(family() - others)]
+        processes = [psutil.Process(), *(family(but=others))]
         return [process.num_fds() for process in processes], list(temporary.rglob("*"))
 
     with Runner(worker=kind, once=True) as runner:

@@ -2,10 +2,12 @@
 
 import json
 import os
+import selectors
 import socket
 import subprocess
 import tempfile
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any
 
@@ -20,6 +22,8 @@ from tensor_tutor.tutor.runner.wire import encode
 
 _MOST_THREADS = 64
 _EXIT_SECONDS = 2
+_IDLE_SECONDS = 0.2
+"""After a run, so long is left for drawing its picture. Then a spare worker is made."""
 _ANSWER_SECONDS = 180
 """How long the warm process may take to answer: PyTorch loads slowly from a cold disk."""
 
@@ -35,6 +39,7 @@ class _WarmProcess:
         self.folder = tempfile.mkdtemp(prefix="tensor-tutor-")
         self._lock = threading.Lock()
         self._ready: dict[str, Any] | None = None
+        self.workers = 0
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._control.settimeout(_ANSWER_SECONDS)
         with theirs:
@@ -59,7 +64,9 @@ class _WarmProcess:
                 socket.send_fds(self._control, [encode(request)], descriptors)
             except OSError as error:
                 raise CannotStart("the warm process has ended") from error
-            return self._receive()
+            answer = self._receive()
+            self.workers += ("pid" in answer) - ("status" in answer)
+            return answer
 
     def _receive(self) -> dict[str, Any]:
         try:
@@ -71,7 +78,7 @@ class _WarmProcess:
         return answer
 
     def close(self) -> None:
-        if self._ready is not None:
+        if self._ready is not None and (self.workers or self._lock.locked()):
             # Left to itself, it sees its workers out first, so none still writes in the folder.
             with suppress(OSError, subprocess.TimeoutExpired):
                 self._control.shutdown(socket.SHUT_WR)
@@ -86,7 +93,8 @@ class _WarmProcess:
 
 
 class ForkedWorker:
-    def __init__(self, warm: _WarmProcess, preload: list[str]) -> None:
+    def __init__(self, warm: _WarmProcess, preload: list[str], *, is_spare: bool = False) -> None:
+        self.on_close: Callable[[], None] | None = None
         self._warm = warm
         self._lock = threading.Lock()
         self._ended = False
@@ -94,7 +102,7 @@ class ForkedWorker:
         self._socket, theirs = socket.socketpair()
         try:
             with theirs:
-                answer = warm.ask({"fork": preload}, (theirs.fileno(),))
+                answer = warm.ask({"fork": preload, "spare": is_spare}, (theirs.fileno(),))
             if "problem" in answer:
                 raise CannotStart(answer["problem"])
         except BaseException:
@@ -106,6 +114,12 @@ class ForkedWorker:
 
     def send(self, data: bytes) -> None:
         self._socket.sendall(data)
+
+    def is_waiting(self) -> bool:
+        """Before its job: a worker says nothing, so if it can be read, it has died."""
+        with selectors.PollSelector() as selector:
+            selector.register(self._socket, selectors.EVENT_READ)
+            return self._warm.process.poll() is None and not selector.select(0)
 
     def excess(self, memory: int) -> str | None:
         with suppress(OSError):
@@ -131,24 +145,64 @@ class ForkedWorker:
         self.reader.close()
         self._socket.close()
         scratch.remove(self.scratch)
+        if self.on_close is not None:
+            self.on_close()
 
 
 class ForkedPool:
     """Keeps one warm process going, and starts another if it dies."""
 
-    def __init__(self, backend: str, *, rehearse: bool) -> None:
-        """With `rehearse`, what a back end loads on first use is loaded once, before any fork."""
+    def __init__(self, backend: str, *, rehearse: bool, keep_spare: bool = False) -> None:
+        """With `rehearse`, what a back end loads on first use is loaded once, before any fork.
+
+        With `keep_spare`, an idle pool forks the next worker ahead of time. A busy one does not,
+        since a spare takes more processor time in all.
+        """
         self._backend = backend
         self._rehearse = rehearse
+        self._keep_spare = keep_spare
         self._lock = threading.Lock()
         self._closed = False
         self._warm = _WarmProcess(backend, rehearse)
+        self._preloaded: set[str] = set()
+        self._spare: ForkedWorker | None = None
+        self._timer: threading.Timer | None = None
 
     def prove_confinement(self) -> None:
         """Wait for the self-test. Raises CannotStart unless it passed."""
         self._warm.wait_until_ready()
 
     def take(self, preload: list[str]) -> ForkedWorker:
+        worker = self._take_spare(preload) or self._fork(preload)
+        self._preloaded.update(preload)
+        if self._keep_spare:
+            worker.on_close = self._plan_spare
+        return worker
+
+    def _take_spare(self, preload: list[str]) -> ForkedWorker | None:
+        with self._lock:
+            spare, self._spare = self._spare, None
+        if spare is None or (self._preloaded.issuperset(preload) and spare.is_waiting()):
+            return spare
+        spare.close()
+        return None
+
+    def _plan_spare(self) -> None:
+        with self._lock:
+            if self._timer is not None:
+                self._timer.cancel()
+            if not (self._closed or self._warm.workers):
+                self._timer = threading.Timer(_IDLE_SECONDS, self._make_spare)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def _make_spare(self) -> None:
+        # The next run meets the same fault, and reports it.
+        with self._lock, suppress(CannotStart, OSError):
+            if not (self._closed or self._warm.workers):
+                self._spare = ForkedWorker(self._warm, list(self._preloaded), is_spare=True)
+
+    def _fork(self, preload: list[str]) -> ForkedWorker:
         warm = self._warm
         try:
             warm.wait_until_ready()
@@ -172,4 +226,9 @@ class ForkedPool:
     def close(self) -> None:
         with self._lock:
             self._closed = True
+            if self._timer is not None:
+                self._timer.cancel()
+            if self._spare is not None:
+                self._spare.close()
+                self._spare = None
             self._warm.close()

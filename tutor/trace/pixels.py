@@ -1,12 +1,13 @@
 """A thumbnail of a tensor that is shaped like an image."""
 
-import base64
+import binascii
 from collections.abc import Sequence
 
 from .snapshot import Data, Snapshots, Tensor, has_values
 
 _SMALLEST_SIDE = 8
 _LONGEST_SIDE = 64
+_NUMBERS = (int, float)
 
 
 def _order(shape: Sequence[int]) -> str | None:
@@ -38,12 +39,12 @@ def thumbnail(snapshots: Snapshots, tensor: Tensor) -> Data | None:
     height, width = (max(1, round(size[side] / shrink)) for side in "HW")
     rows = [row * size["H"] // height * stride["H"] for row in range(height)]
     columns = [column * size["W"] // width * stride["W"] for column in range(width)]
-    channels = [0, stride["C"], 2 * stride["C"]] if size.get("C") == 3 else [0, 0, 0]
+    channels = [0, stride["C"], 2 * stride["C"]] if size.get("C") == 3 else [0]
     start = tensor.storage_offset()
     slots = [start + row + column + own for row in rows for column in columns for own in channels]
 
     values = snapshots.read(tensor, slots)
-    numbers = [value for value in values if isinstance(value, int | float)]
+    numbers = [value for value in values if isinstance(value, _NUMBERS)]
     if not numbers:
         return None
     low, high = min(numbers), max(numbers)
@@ -53,9 +54,11 @@ def thumbnail(snapshots: Snapshots, tensor: Tensor) -> Data | None:
         low, high = 0, 1
     # Halves keep the difference of two huge floats finite.
     spread = (high / 2 - low / 2) or 1
-    levels = (
-        round((value / 2 - low / 2) / spread * 255) if isinstance(value, int | float) else 0
-        for value in values
-    )
-    rgb = base64.b64encode(bytes(levels)).decode("ascii")
+    if len(numbers) < len(values):
+        numbers = [value if isinstance(value, _NUMBERS) else low for value in values]
+    levels = bytes([round((value / 2 - low / 2) / spread * 255) for value in numbers])
+    pixels = bytearray(3 * height * width)
+    for colour in range(3):
+        pixels[colour::3] = levels[colour % len(channels) :: len(channels)]
+    rgb = binascii.b2a_base64(pixels, newline=False).decode("ascii")
     return {"width": width, "height": height, "order": order, "rgb": rgb}

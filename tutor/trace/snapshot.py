@@ -240,7 +240,8 @@ class Snapshots:
         if not has_values(tensor) or self._skips(tensor):
             return [ABSENT] * len(slots)
         if (own := _engine_storage(tensor)) is not None:
-            return list(map(plain, own.read_slots(slots, tensor.dtype)))
+            numbers = own.read_slots(slots, tensor.dtype)
+            return _all_plain(numbers) if own.blank is None else list(map(plain, numbers))
         if not slots:
             return []
         flat = tensor.detach().as_strided((max(slots) + 1,), (1,), 0)

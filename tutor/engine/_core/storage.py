@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+from array import array
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -195,6 +196,9 @@ class Storage(Contents):
     def read_slots(self, slots: Iterable[int], dtype: DType) -> list[Any]:
         """The numbers in these slots, with None for each that is uninitialised."""
         size = dtype.itemsize
+        if self.blank is None and size in _WORD_CODES:
+            words = _words(self.buffer, size)
+            return dtype.decode(array(_WORD_CODES[size], map(words.__getitem__, slots)).tobytes())
         starts = [slot * size for slot in slots]
         values = dtype.decode(b"".join([self.buffer[start : start + size] for start in starts]))
         if self.blank is None:

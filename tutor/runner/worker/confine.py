@@ -23,6 +23,7 @@ class Confinement:
 
     def __init__(self, libraries: Libraries, folder: str) -> None:
         self._roots = libraries.roots
+        seccomp.prepare()
         self.shared_rules = landlock.ruleset(
             read=libraries.readable, browse=libraries.browsable, write=[folder, os.devnull]
         )

@@ -4,6 +4,7 @@ import ctypes
 import errno
 import os
 import struct
+from functools import cache
 from typing import NamedTuple
 
 from tensor_tutor.tutor.runner.worker.libc import PR_SET_SECCOMP, prctl
@@ -107,6 +108,9 @@ ALLOWED: dict[str, tuple[int, int | None]] = {
 MACHINES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
 """For each machine, its column in ALLOWED and the kernel's name for its calling convention."""
 
+_ONLY_ITSELF = ("kill", "tgkill")
+"""Their first argument must be the process's own id."""
+
 _CLONE3 = 435
 _CLONE_THREAD = 0x10000
 _FILTER_MODE = 2
@@ -125,7 +129,7 @@ class _Only(NamedTuple):
     mask: int = 0xFFFFFFFF
 
 
-def _conditions(pid: int) -> dict[str, _Only]:
+def _conditions() -> dict[str, _Only]:
     # Before version 3, Landlock lets a file that is opened for reading be truncated.
     writes = (os.O_WRONLY, os.O_RDWR)
     modes = (os.O_RDONLY, *writes, *(mode | os.O_TRUNC for mode in writes))
@@ -137,8 +141,6 @@ def _conditions(pid: int) -> dict[str, _Only]:
         # TCGETS, FIONCLEX and FIOCLEX, which Python uses on opening a file.
         "ioctl": _Only(1, (0x5401, 0x5450, 0x5451)),
         "clone": _Only(0, (_CLONE_THREAD,), _CLONE_THREAD),
-        "kill": _Only(0, (pid,)),
-        "tgkill": _Only(0, (pid,)),
     }
 
 
@@ -158,7 +160,16 @@ def _verdict(condition: _Only | None) -> list[bytes]:
     return [*code, _instruction(_RETURN, _ERRNO | errno.EPERM)]
 
 
-def build_filter(machine: str, pid: int) -> bytes:
+def _rule(number: int | None, condition: _Only | None) -> bytes:
+    if number is None:
+        return b""
+    verdict = _verdict(condition)
+    return b"".join([_instruction(_JUMP_IF_EQUAL, number, if_false=len(verdict)), *verdict])
+
+
+@cache
+def _shared_rules(machine: str) -> bytes:
+    """Those that are the same for every process."""
     column, convention = MACHINES[machine]
     code = [
         _instruction(_LOAD, _CONVENTION_AT),
@@ -169,13 +180,23 @@ def build_filter(machine: str, pid: int) -> bytes:
         _instruction(_JUMP_IF_EQUAL, _CLONE3, if_false=1),
         _instruction(_RETURN, _ERRNO | errno.ENOSYS),
     ]
-    conditions = _conditions(pid)
-    for name, numbers in ALLOWED.items():
-        number = numbers[column]
-        if number is not None:
-            verdict = _verdict(conditions.get(name))
-            code += [_instruction(_JUMP_IF_EQUAL, number, if_false=len(verdict)), *verdict]
-    return b"".join([*code, _instruction(_RETURN, _ERRNO | errno.EPERM)])
+    conditions = _conditions()
+    shared = (name for name in ALLOWED if name not in _ONLY_ITSELF)
+    return b"".join(
+        [*code, *(_rule(ALLOWED[name][column], conditions.get(name)) for name in shared)]
+    )
+
+
+def build_filter(machine: str, pid: int) -> bytes:
+    column, _convention = MACHINES[machine]
+    own = (_rule(ALLOWED[name][column], _Only(0, (pid,))) for name in _ONLY_ITSELF)
+    return b"".join([_shared_rules(machine), *own, _instruction(_RETURN, _ERRNO | errno.EPERM)])
+
+
+def prepare() -> None:
+    """Before any fork, so that no worker spends time on the rules that they share."""
+    if (machine := os.uname().machine) in MACHINES:
+        _shared_rules(machine)
 
 
 def restrict() -> None:

@@ -24,6 +24,14 @@ from tensor_tutor.tutor.runner.worker.libc import PR_SET_PDEATHSIG, prctl
 from tensor_tutor.tutor.runner.worker.libraries import Libraries
 from tensor_tutor.tutor.runner.worker.session import Session
 
+_REHEARSAL = """
+import torch
+table = torch.arange(6.0).reshape(2, 3)
+means = (table.T @ table + 1).mean(0)
+print(means, means[0].item())
+"""
+_TURNS_TO_TUNE = 8
+
 
 class _WarmProcess:
     def __init__(self, settings: dict[str, Any]) -> None:
@@ -39,6 +47,11 @@ class _WarmProcess:
         """Load the back end, then answer the parent's requests until it has gone."""
         with self.self_test() as holes:
             self.backend = backends.load(backend, rehearse=rehearse)
+            if rehearse and backend == "engine":
+                # Python tunes code as it runs. Done here, no worker has to do it.
+                for _turn in range(_TURNS_TO_TUNE):
+                    _rehearse_recording(self.backend)
+                gc.collect()
         self.libraries.hide_the_rest()
         # Otherwise a collection in a worker would touch, and so copy, every page.
         gc.freeze()
@@ -51,7 +64,7 @@ class _WarmProcess:
                 return
             request = json.loads(message)
             if "fork" in request:
-                answer = self.start_worker(request["fork"], descriptors[0])
+                answer = self.start_worker(request["fork"], descriptors[0], request["spare"])
             else:
                 answer = {"status": self.kill(request["kill"])}
             self.control.send(encode(answer))
@@ -81,17 +94,20 @@ class _WarmProcess:
         scratch.remove(folder)
         os.remove(canary)
 
-    def start_worker(self, preload: list[str], channel: int) -> dict[str, Any]:
+    def start_worker(self, preload: list[str], channel: int, is_spare: bool) -> dict[str, Any]:
         process.preload(preload)
         try:
-            pid, folder = self.fork(partial(self.work, channel), keep=channel)
+            pid, folder = self.fork(partial(self.work, channel, is_spare), keep=channel)
         except OSError as error:
             return {"problem": str(error)}
         finally:
             os.close(channel)
         return {"pid": pid, "scratch": folder}
 
-    def work(self, channel: int, folder: str) -> None:
+    def work(self, channel: int, is_spare: bool, folder: str) -> None:
+        if is_spare:
+            # Most of a short job's time would go on copying the pages that it writes to.
+            _rehearse_recording(self.backend)
         with open(channel, "rb", closefd=False) as stream:
             job = json.loads(read_frame(stream)[1])
         process.start_afresh(folder, self.backend)
@@ -131,6 +147,11 @@ class _WarmProcess:
         self.workers.remove(pid)
         os.kill(pid, signal.SIGKILL)
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _rehearse_recording(backend: backends.LoadedBackend) -> None:
+    job = {"source": _REHEARSAL, "show_last": True, "limits": Limits()._asdict()}
+    Session(job, backend, len).work()
 
 
 def main() -> None:

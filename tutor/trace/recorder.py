@@ -22,6 +22,7 @@ from .errors import message_of
 from .folding import Folder, changes
 from .frozen import Freezer
 from .glance import MOST_TENSORS, Glance, Model
+from .naming import Naming
 from .pixels import thumbnail
 from .sites import Sites
 from .snapshot import Data, Snapshots, Tensor
@@ -88,6 +89,7 @@ class Recorder:
         self.snapshots = Snapshots(torch)
         self.ledger = Ledger(self.snapshots, self.names.tensor)
         self._syntax = Syntax(source) if isinstance(source, str) else source
+        self._naming = Naming(self._syntax, self.snapshots, self.names)
         self.files: Container[str] = {filename} if isinstance(filename, str) else filename
         self._printed = printed
         self._folder = Folder(max_steps, self._recall, self._keep)
@@ -178,7 +180,7 @@ class Recorder:
                 "span": _span(self._place(node, running[0], op)),
                 "op": op,
                 "arguments": encode_arguments(arguments, inputs[:MOST_TENSORS]),
-                "inputs": self._input_states(inputs[:MOST_TENSORS], node, variables, named),
+                "inputs": self._naming.input_states(inputs[:MOST_TENSORS], node, variables, named),
                 "more_inputs": max(0, len(inputs) - MOST_TENSORS),
                 "scope": frames.function_names(running)[-MOST_TENSORS:],
             }
@@ -228,11 +230,11 @@ class Recorder:
                 outputs = list(call.inputs[:1])
             for output in outputs:
                 self.settle(output)
-            names = self._output_labels(call, outputs, result)
+            names = self._naming.of_outputs(call, outputs, result)
             leaves = []
             if graph is not None:
                 self.learn_names()
-                visited = [self._visit_label(visit, call) for visit in graph]
+                visited = [self._naming.of_visit(visit, call) for visit in graph]
                 step["graph"] = graph_nodes(snapshots, graph, visited)
                 if not outputs:
                     stored = zip(visited, map(stored_gradient, graph), strict=True)
@@ -267,7 +269,7 @@ class Recorder:
                     call.op, call.family, step["inputs"], step["outputs"]
                 )
             step["sources"] = list(self._sources(call, sources if graph is None else None))
-            made = self._remember(call, outputs, result)
+            made = self._naming.remember(call, outputs, result)
             glance = call.glance
             if glance.in_full:
                 frozen = list(map(self._freezer.freeze, outputs))
@@ -433,66 +435,6 @@ class Recorder:
             if step is not self._open and self._on_step is not None:
                 self._on_step(step)
 
-    def _input_states(
-        self,
-        inputs: Sequence[Tensor],
-        node: labels.Node | None,
-        variables: Mapping[str, Any],
-        named: Mapping[str, Tensor],
-    ) -> list[Data]:
-        is_tensor = self.snapshots.is_tensor
-        written = list(labels.mentioned(self._syntax, node, variables, is_tensor)) if node else []
-        states = []
-        for tensor in inputs:
-            # In `a + b` with `a is b`, each operand keeps the name that was written for it.
-            mention = next((pair for pair in written if pair[1] is tensor), None)
-            written = [pair for pair in written if pair is not mention]
-            label = mention[0] if mention else self._label(tensor, named)
-            states.append(self.snapshots.tensor(tensor, label))
-        return states
-
-    def _label(self, tensor: Tensor, named: Mapping[str, Tensor]) -> str:
-        if path := self.names.tensor(tensor):
-            return path
-        names = [name for name, value in named.items() if value is tensor]
-        if names:
-            return min(reversed(names), key=lambda name: not name.isidentifier())
-        return self.snapshots.tensor_identity(tensor).label or "tensor"
-
-    def _output_labels(self, call: Call, outputs: Sequence[Tensor], result: object) -> list[str]:
-        if call.node is None:
-            return ["tensor"] * len(outputs)
-        names = labels.result_labels(self._syntax, call.node, len(outputs), result)
-        if call.op == "DataLoader":
-            names = labels.item_labels(self._syntax, call.node, len(outputs), result) or names
-        if call.whole and call.whole.label:
-            names = [call.whole.label] * len(outputs)
-        in_place = call.op.endswith("_") or call.op == "zero_grad"
-        if not (in_place or effects.writes_values(call.op, call.arguments)):
-            return names
-        # A tensor that was changed in place keeps the name that it had.
-        states = reversed(call.step["inputs"])
-        had = {id(x): state["label"] for x, state in zip(call.inputs[::-1], states, strict=True)}
-        return [had.get(id(output), name) for output, name in zip(outputs, names, strict=True)]
-
-    def _remember(self, call: Call, outputs: Sequence[Tensor], result: object) -> list[str]:
-        """Keep a label for each new tensor, for when no variable holds it."""
-        texts: list[str] = []
-        if call.node is None:
-            return texts
-        if call.step["effect"] not in ("write", "same") and call.family != "backward":
-            texts = labels.result_labels(self._syntax, call.node, len(outputs), result, bound=False)
-            if call.whole and call.whole.label:
-                texts = [call.whole.label] * len(outputs)
-            for output, text in zip(outputs, texts, strict=True):
-                identity = self.snapshots.tensor_identity(output)
-                identity.label = identity.label or text
-        for output, state in zip(outputs, call.step["outputs"], strict=True):
-            if state["grad_fn"]:
-                identity = self.snapshots.node_identity(output.grad_fn)
-                identity.label = identity.label or state["label"]
-        return texts
-
     def _aliases(self, tensors: Sequence[Tensor], named: Mapping[str, Tensor]) -> dict[str, Tensor]:
         """The other named tensors over the storages of `tensors`, each under one name."""
         storages = {self.snapshots.storage_id(tensor) for tensor in tensors}
@@ -519,11 +461,6 @@ class Recorder:
             budget -= used
             self._sources_left -= used
             yield table
-
-    def _visit_label(self, visit: Visit, call: Call) -> str:
-        if label := self.snapshots.node_identity(visit.node).label:
-            return label
-        return "" if visit.tensor is None else self._label(visit.tensor, call.named)
 
     def _add_thumbnails(self, states: Sequence[Data], tensors: Sequence[Tensor]) -> None:
         for state, tensor in zip(states[:2], tensors, strict=False):

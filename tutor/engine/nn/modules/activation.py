@@ -8,7 +8,7 @@ from ..._core import FUNCTIONS, Refusal, Tensor
 from ..._functional import activations as F
 from ..init import constant_
 from ._attention import MultiheadAttention
-from ._layer import Layer
+from ._layer import Layer, owning
 from ._weights import blank
 from .module import Module
 
@@ -47,53 +47,41 @@ __all__ = [
 _IN_PLACE = {"inplace": False}
 
 
-class ReLU(Layer):
-    """Sets what is negative to 0."""
-
+class _MayWorkInPlace(Layer):
     _unless = _IN_PLACE
 
     def __init__(self, inplace: bool = False) -> None:
         super().__init__()
         self.inplace = inplace
+
+
+@owning("__init__")
+class ReLU(_MayWorkInPlace):
+    """Sets what is negative to 0."""
 
     def forward(self, input: Tensor) -> Tensor:
         return F.relu(input, self.inplace)
 
 
-class SELU(Layer):
+@owning("__init__")
+class SELU(_MayWorkInPlace):
     """`ELU`, with constants that keep a mean of 0 and a variance of 1."""
-
-    _unless = _IN_PLACE
-
-    def __init__(self, inplace: bool = False) -> None:
-        super().__init__()
-        self.inplace = inplace
 
     def forward(self, input: Tensor) -> Tensor:
         return F.selu(input, self.inplace)
 
 
-class SiLU(Layer):
+@owning("__init__")
+class SiLU(_MayWorkInPlace):
     """Each element times its sigmoid."""
-
-    _unless = _IN_PLACE
-
-    def __init__(self, inplace: bool = False) -> None:
-        super().__init__()
-        self.inplace = inplace
 
     def forward(self, input: Tensor) -> Tensor:
         return F.silu(input, self.inplace)
 
 
-class Mish(Layer):
+@owning("__init__")
+class Mish(_MayWorkInPlace):
     """Each element times the tanh of its softplus."""
-
-    _unless = _IN_PLACE
-
-    def __init__(self, inplace: bool = False) -> None:
-        super().__init__()
-        self.inplace = inplace
 
     def forward(self, input: Tensor) -> Tensor:
         return F.mish(input, self.inplace)

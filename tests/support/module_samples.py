@@ -153,7 +153,7 @@ def _state(layer):
     }
 
 
-def _send_back(library, outputs):
+def send_back(library, outputs):
     """The same uneven gradient goes back through both libraries."""
     outputs = [output for output in _tensors(outputs) if output.requires_grad]
     seeds = [A(*output.shape) % 7 / 4 - 0.625 for output in outputs]
@@ -164,8 +164,11 @@ def _send_back(library, outputs):
         )
 
 
-def compare(case, **options):
-    """Raises AssertionError if the two libraries differ. Returns what PyTorch gave or raised."""
+def compare(case, before_backward=None, **options):
+    """Raises AssertionError if the two libraries differ. Returns what PyTorch gave or raised.
+
+    `before_backward` is given the layer, its inputs and its outputs.
+    """
     place = LAYOUTS.index(case.layout)
     settings, inputs = map(_tensors, case.sample)
     relaid = {id(t): layouts(t)[place].detach() for t in inputs}
@@ -190,7 +193,10 @@ def compare(case, **options):
         args = [t * 1 for t in called[0]] if getattr(layer, "inplace", False) else called[0]
         with library.set_grad_enabled(case.mode != "no_grad"):
             facts["output"] = output = layer(*args, **called[1])
-        _send_back(library, output)
+        if before_backward:
+            facts["output"] = [t.clone() for t in _tensors(output)]
+            before_backward(layer, _tensors(args), _tensors(output))
+        send_back(library, facts["output"])
         facts["gradients"] = [
             t.grad if t.grad is None else t.grad.contiguous().view(-1)
             for t in (*leaves, *layer.parameters())
@@ -230,6 +236,19 @@ def judge(case):
         return "rounding", problem
     is_known = case.name == "NLLLoss" and "grad_input must be contiguous" in problem
     return "known" if is_known else "wrong", problem
+
+
+def sweep(judge_layer):
+    """Every float32 sample, before another judge. Gives an exit status."""
+    total = Counter()
+    for name in layer_names():
+        for case in cases(name, torch.float32):
+            outcome, problem = judge_layer(case)
+            total[outcome] += 1
+            if outcome == "wrong":
+                print(f"wrong: {case}\n    {' '.join(problem.split())[:400]}", flush=True)
+    print(f"\nlayers, {total.total():,} cases: {dict(total)}")
+    return 1 if total["wrong"] else 0
 
 
 def main():

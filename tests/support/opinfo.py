@@ -186,12 +186,13 @@ def _samples(subject, dtype):
         seed(0)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
+        # Its `sample_inputs` gives the same, after a search of the call stack that takes 50 ms.
         if dtype is None:
-            errors = info.error_inputs("cpu", set_seed=False) if info.error_inputs_func else ()
+            errors = info.error_inputs_func(info, "cpu") if info.error_inputs_func else ()
             samples = [error.sample_input for error in errors]
         else:
             grad = info.supports_autograd and dtype in info.supported_backward_dtypes("cpu")
-            samples = list(info.sample_inputs("cpu", dtype, requires_grad=grad, set_seed=False))
+            samples = list(info.sample_inputs_func(info, "cpu", dtype, grad))
     return [((sample.input, *sample.args), sample.kwargs) for sample in samples]
 
 

@@ -180,10 +180,12 @@ def _check_errors(ours, real, message):
         raise AssertionError(f"\nengine:  {ours!r}\nPyTorch: {real!r}") from ours
 
 
-def _tensors(value):
+def tensors_of(value):
     if isinstance(value, torch.Tensor | Tensor):
         return [value]
-    return [t for item in value for t in _tensors(item)] if isinstance(value, list | tuple) else []
+    return (
+        [t for item in value for t in tensors_of(item)] if isinstance(value, list | tuple) else []
+    )
 
 
 def _can_have_gradient(tensor):
@@ -193,7 +195,9 @@ def _can_have_gradient(tensor):
 def _check_gradients(ours, real, our_inputs, real_inputs, message, tolerance, trial):
     """Send the same uneven gradient back through both, and compare what reaches the inputs."""
     pairs = [
-        pair for pair in zip(_tensors(ours), _tensors(real), strict=True) if pair[1].requires_grad
+        pair
+        for pair in zip(tensors_of(ours), tensors_of(real), strict=True)
+        if pair[1].requires_grad
     ]
     if not pairs:
         return
@@ -207,9 +211,9 @@ def _check_gradients(ours, real, our_inputs, real_inputs, message, tolerance, tr
     if our_error or real_error:
         _check_errors(our_error, real_error, message)
         return
-    leaves = [tensor for tensor in _tensors(our_inputs) if tensor.is_leaf]
-    trial.after(_tensors([our_inputs, ours, [leaf.grad for leaf in leaves]]))
-    for place, pair in enumerate(zip(_tensors(our_inputs), _tensors(real_inputs), strict=True)):
+    leaves = [tensor for tensor in tensors_of(our_inputs) if tensor.is_leaf]
+    trial.after(tensors_of([our_inputs, ours, [leaf.grad for leaf in leaves]]))
+    for place, pair in enumerate(zip(tensors_of(our_inputs), tensors_of(real_inputs), strict=True)):
         if pair[1].is_leaf:
             comparison = Comparison(strides=False, trial=trial, **tolerance)
             comparison.check(pair[0].grad, pair[1].grad, f"gradient of input {place}")
@@ -246,19 +250,19 @@ def agree(
     """
     real_inputs = fresh(*inputs)
     if grad:
-        for tensor in filter(_can_have_gradient, _tensors(real_inputs)):
+        for tensor in filter(_can_have_gradient, tensors_of(real_inputs)):
             tensor.requires_grad = True
     our_inputs = to_engine(*real_inputs)
     trial = trial or Trial()
-    trial.before(_tensors(our_inputs))
+    trial.before(tensors_of(our_inputs))
     real, real_error = _attempt(function, torch, *real_inputs)
     ours, our_error = _attempt(function, engine, *our_inputs)
     if our_error or real_error:
         _check_errors(our_error, real_error, message)
         return real_error
-    trial.after(_tensors([our_inputs, ours]))
+    trial.after(tensors_of([our_inputs, ours]))
     comparison = Comparison(strides, names, values, trial, **tolerance)
-    comparison.check(_tensors(our_inputs), _tensors(real_inputs), "inputs")
+    comparison.check(tensors_of(our_inputs), tensors_of(real_inputs), "inputs")
     comparison.check(ours, real)
     if grad:
         _check_gradients(ours, real, our_inputs, real_inputs, message, tolerance, trial)

@@ -10,7 +10,6 @@ still agree, and so must whatever values the engine does give.
 import random
 import sys
 import warnings
-from collections import Counter
 from contextlib import contextmanager
 
 import torch
@@ -33,7 +32,7 @@ _ABOUT_DEVICES = ("is_cpu", "is_meta", "numpy", "type", "typename")
 # They are compared by printing their values.
 _PRINTED = ("storage", "untyped_storage")
 # Errors that only values can cause, in operations that the meta device fails on anyway.
-_ABOUT_VALUES = ("without overflow", "weights cannot be negative")
+_ABOUT_VALUES = ("without overflow", "weights cannot be negative", "this phase term")
 
 
 class Absent(Trial):
@@ -172,18 +171,6 @@ def judge_layer(case):
     return "same", ""
 
 
-def _sweep_layers():
-    total = Counter()
-    for name in module_samples.layer_names():
-        for case in module_samples.cases(name, torch.float32):
-            outcome, problem = judge_layer(case)
-            total[outcome] += 1
-            if outcome == "wrong":
-                print(f"wrong: {case}\n    {' '.join(problem.split())[:400]}", flush=True)
-    print(f"\nlayers, {total.total():,} cases: {dict(total)}")
-    return 1 if total["wrong"] else 0
-
-
 if __name__ == "__main__":
     failed = opinfo.main("shapes_only", judge, OUTCOMES)
-    sys.exit((len(sys.argv) == 1 and _sweep_layers()) or failed)
+    sys.exit((len(sys.argv) == 1 and module_samples.sweep(judge_layer)) or failed)

@@ -30,7 +30,7 @@ from . import dtypes
 from .devices import CPU, Device, resolve_device
 from .dtypes import DType, Number, is_inexact
 from .forms import set_layout
-from .graph import as_view, strided_gradient, track, track_write, tracking, view_of
+from .graph import also_save, as_view, strided_gradient, track, track_write, tracking, view_of
 from .kinds import DeviceLike, Ints, Tensors, type_name
 from .modes import enable_grad, is_grad_enabled, no_grad
 from .observer import (
@@ -94,6 +94,7 @@ __all__ = [
     "Tensor",
     "Tensors",
     "allocate",
+    "also_save",
     "as_view",
     "broadcast_shapes",
     "broadcast_values",

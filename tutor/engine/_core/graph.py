@@ -74,6 +74,16 @@ def track(result: Result, name: str, *rules: Rule) -> Result:
     return result
 
 
+def also_save(result: Tensor, *tensors: object) -> Tensor:
+    """PyTorch saves these with a result's `grad_fn`, though no formula of ours reads them.
+
+    It matters to a learner: writing to a saved tensor makes the backward pass fail.
+    """
+    if (node := result._grad_fn) is not None:
+        node._saved += [Saved(tensor) for tensor in tensors if isinstance(tensor, Tensor)]
+    return result
+
+
 def refuse_gradient(name: str, operands: Sequence[Tensor]) -> list[Rule]:
     """Rules for an operation whose gradient the engine lacks."""
 

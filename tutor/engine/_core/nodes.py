@@ -12,7 +12,7 @@ from .._limits import Refusal
 from ..geometry.shapes import Shape
 from ..geometry.strides import preserved_strides
 from .devices import Device
-from .dtypes import DType
+from .dtypes import DType, is_inexact
 from .results import copy_of, filled
 from .tensor import Hooks, Tensor
 
@@ -83,14 +83,23 @@ class Saved:
             return
         made = [place for place, output in enumerate(owner._outputs) if output.tensor() is tensor]
         node, place = (owner, made[0]) if made else (tensor.grad_fn, tensor.output_nr)
-        maker = f", which is output {place} of {node.forward_name()}," if node else ""
+        in_graph = node and is_inexact(tensor.dtype)
+        maker = f", which is output {place} of {node.forward_name()}," if in_graph else ""
         raise RuntimeError(
             "one of the variables needed for gradient computation has been modified by an "
-            f"inplace operation: [torch.{tensor.dtype.scalar_name}Tensor {list(tensor.shape)}]"
+            f"inplace operation: [{_type_of(tensor)} {list(tensor.shape)}]"
             f"{maker} is at version {tensor._writes.count}; expected version {self.writes} "
             "instead. Hint: enable anomaly detection to find the operation that failed to "
             "compute its gradient, with torch.autograd.set_detect_anomaly(True, check_nan=False)."
         )
+
+
+def _type_of(tensor: Tensor) -> str:
+    """PyTorch gives the older dtypes their names from Python, and the rest those from C++."""
+    name, on_gpu = tensor.dtype.scalar_name, tensor.device.type == "cuda"
+    if name in ("Bool", "BFloat16") or tensor.dtype.is_complex:
+        return f"{'CUDA' if on_gpu else 'CPU'}{name}Type"
+    return f"torch.{'cuda.' * on_gpu}{name}Tensor"
 
 
 class Node:

@@ -11,6 +11,7 @@ from .._core import (
     Number,
     Refusal,
     Tensor,
+    also_save,
     check_no_internal_overlap,
     check_writable,
     contiguous_format,
@@ -57,6 +58,9 @@ def _apply(
     note_broadcast_sources(result, (input,))
     saved = input.clone() if inplace and tracking(input) else input
     track(result, grad_fn, (input, lambda grad: grad * slope(saved), saved))
+    if grad_fn in ("LeakyReluBackward1", "EluBackward1", "CeluBackward1"):
+        # In place, PyTorch keeps no copy for these, and goes back from the result.
+        also_save(result, result)
     return overwrite(input, result) if inplace else result
 
 

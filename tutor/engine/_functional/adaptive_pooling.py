@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._core import Ints, Refusal, Tensor, operation, suggest_memory_format
+from .._core import Ints, Refusal, Tensor, also_save, operation, suggest_memory_format
 from .._ops.autograd.fusing import fused
 from .._ops.elementwise.mapping import not_implemented
 from .._ops.indexing.picking import as_ints
@@ -77,8 +77,9 @@ def _means_of_parts(input: Tensor, counts: list[int]) -> Tensor:
         return image
 
     memory_format = suggest_memory_format(input._layout)
-    name = "MeanBackward1" if set(counts) == {1} else f"AdaptiveAvgPool{len(counts)}DBackward0"
-    return fused(name, formula, input, layout=memory_format)
+    if set(counts) == {1}:
+        return fused("MeanBackward1", formula, input, layout=memory_format, saves=())
+    return fused(f"AdaptiveAvgPool{len(counts)}DBackward0", formula, input, layout=memory_format)
 
 
 @operation("other", namespace="nn.functional")
@@ -106,6 +107,7 @@ def adaptive_max_pool2d(input: Tensor, output_size: Any, return_indices: bool = 
 
     memory_format = suggest_memory_format(input._layout)
     found = fused("AdaptiveMaxPool2DBackward0", formula, input, layout=memory_format)
+    also_save(*found)
     return found if return_indices else found[0]
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from math import inf, sqrt
+from math import copysign, inf, sqrt
 
 from .._core import (
     Tensor,
+    also_save,
     dtypes,
     filled,
     operation,
@@ -77,11 +78,12 @@ def scaled_dot_product_attention(
             "Explicit attn_mask should not be set when is_causal=True"
         )
     factor = 1 / sqrt(query.shape[-1] or 1) if scale is None else scale
+    root = sqrt(abs(factor))
 
     def attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
         if enable_gqa:
             key, value = _shared_heads(query, key), _shared_heads(query, value)
-        scores = query @ key.mT * factor
+        scores = (query * copysign(root, factor)) @ (key.mT * root)
         if is_causal:
             scores = scores.masked_fill(filled(True, scores.shape[-2:], dtypes.bool_).triu(1), -inf)
         if attn_mask is not None and attn_mask.dtype is dtypes.bool_:
@@ -99,4 +101,8 @@ def scaled_dot_product_attention(
         return attend(query, key, value)
 
     name = "ScaledDotProductFlashAttentionForCpuBackward0"
-    return fused(name, attend, query, key, value, layout=preserved_strides(query._layout))
+    strides = preserved_strides(query._layout)
+    # A boolean mask is first turned into numbers, so it is not the one that is saved.
+    mask = attn_mask if attn_mask is not None and attn_mask.dtype is not dtypes.bool_ else None
+    result = fused(name, attend, query, key, value, layout=strides, saves=(mask, key, query, value))
+    return also_save(result, result)

@@ -107,7 +107,9 @@ def _convolve(
 
     formats = [suggest_memory_format(tensor._layout) for tensor in (input, weight)]
     memory_format = next((f for f in formats if f is not contiguous_format), contiguous_format)
-    return fused("ConvolutionBackward0", formula, input, weight, bias, layout=memory_format)
+    # For an uneven padding, PyTorch convolves a padded copy of the input.
+    name, saves = "ConvolutionBackward0", (None if any(w.extra for w in windows) else input, weight)
+    return fused(name, formula, input, weight, bias, layout=memory_format, saves=saves)
 
 
 def _define(count: int) -> Callable[..., Tensor]:

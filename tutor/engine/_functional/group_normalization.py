@@ -51,7 +51,8 @@ def group_norm(
         return affine(even, weight, bias, (channels, *[1] * len(rest)))
 
     memory_format = suggest_memory_format(input._layout)
-    return fused("NativeGroupNormBackward0", formula, input, weight, bias, layout=memory_format)
+    name, saves = "NativeGroupNormBackward0", (input, weight)
+    return fused(name, formula, input, weight, bias, layout=memory_format, saves=saves)
 
 
 @operation("other", namespace="nn.functional")

@@ -8,6 +8,7 @@ from .._core import (
     Refusal,
     Shape,
     Tensor,
+    also_save,
     dtypes,
     operation,
     preserved_strides,
@@ -100,7 +101,8 @@ def pad(input: Tensor, pad: Shape, mode: str = "constant", value: float | None =
         return pick(input, elements, shape, "CopySlices")
     kind, count = "Reflection" if mode == "reflect" else "Replication", len(pad) // 2
     batched = like_input(input, shape) if input.ndim == count + 2 else None
-    return pick(input, elements, shape, f"{kind}Pad{count}DBackward0", strides=batched)
+    result = pick(input, elements, shape, f"{kind}Pad{count}DBackward0", strides=batched)
+    return also_save(result, input)
 
 
 def _check_shuffle(name: str, input: Tensor, factor: int, factor_name: str) -> None:

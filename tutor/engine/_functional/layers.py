@@ -7,6 +7,7 @@ from .._core import (
     Ints,
     Refusal,
     Tensor,
+    also_save,
     broadcast_shapes,
     derive,
     dtypes,
@@ -65,6 +66,8 @@ def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None
             check(what, tensor.size(dim), "but expected", weight.size(weight_dim))
     pairs = (input1.unsqueeze(-1) * input2.unsqueeze(-2)).flatten(-2)
     result = (pairs @ weight.flatten(1).t()).view(*pairs.shape[:-1], len(weight))
+    if weight.requires_grad:
+        also_save(result, input1, input2)
     return result if bias is None else result + bias
 
 
@@ -169,6 +172,7 @@ def pairwise_distance(
     x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-6, keepdim: bool = False
 ) -> Tensor:
     """The distance between each pair of vectors along the last dim."""
-    return fused(
+    result = fused(
         "NormBackward1", lambda gap: vector_norm(gap, p, (-1,), keepdim, None), x1 - x2 + eps
     )
+    return also_save(result, result)

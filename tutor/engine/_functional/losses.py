@@ -264,7 +264,7 @@ def nll_loss(
         return losses.sum() / weights.sum() if reduction == "mean" else reduced(losses, reduction)
 
     name = "NllLossBackward0" if input.ndim <= 2 else "NllLoss2DBackward0"
-    result = fused(name, formula, input, layout=contiguous_format)
+    result = fused(name, formula, input, layout=contiguous_format, saves=(input, target, weight))
     return (
         result.view(result.shape) if reduction == "none" and input.ndim not in (1, 2, 4) else result
     )
@@ -368,7 +368,8 @@ def binary_cross_entropy(
         )
         return reduced(losses if weight is None else losses.mul_(weight), reduction)
 
-    return fused("BinaryCrossEntropyBackward0", formula, input, target)
+    saves = (input, target, weight)
+    return fused("BinaryCrossEntropyBackward0", formula, input, target, saves=saves)
 
 
 @operation("other", namespace="nn.functional")
@@ -395,7 +396,8 @@ def binary_cross_entropy_with_logits(
         losses = (1 - y).mul_(x).sub_(logs)
         return reduced(losses if weight is None else losses.mul_(weight), reduction)
 
-    return fused("BinaryCrossEntropyWithLogitsBackward0", formula, input, target)
+    saves = (pos_weight, input, target, weight)
+    return fused("BinaryCrossEntropyWithLogitsBackward0", formula, input, target, saves=saves)
 
 
 @operation("other", namespace="nn.functional")

@@ -77,7 +77,8 @@ def layer_norm(
     def formula(x: Tensor, weight: Tensor | None, bias: Tensor | None) -> Tensor:
         return affine(standardized(x, dims, eps), weight, bias, normalized_shape)
 
-    return fused("NativeLayerNormBackward0", formula, input, weight, bias, layout=contiguous_format)
+    name, saves = "NativeLayerNormBackward0", (bias, input, weight)
+    return fused(name, formula, input, weight, bias, layout=contiguous_format, saves=saves)
 
 
 @operation("other", namespace="nn.functional")
@@ -140,9 +141,11 @@ def batch_norm(
 
     if training and running_mean is not None and running_var is not None:
         with no_grad():
-            running_mean.copy_(running_mean * (1 - momentum) + input.mean(dims) * momentum)
-            running_var.copy_(running_var * (1 - momentum) + input.var(dims) * momentum)
+            for running, now in ((running_mean, input.mean(dims)), (running_var, input.var(dims))):
+                # This write is not counted, so a second forward pass does not spoil the first.
+                running.data.copy_(running * (1 - momentum) + now * momentum)
     memory_format = (
         contiguous_format if input.is_contiguous() else suggest_memory_format(input._layout)
     )
-    return fused("NativeBatchNormBackward0", formula, input, weight, bias, layout=memory_format)
+    name, saves = "NativeBatchNormBackward0", (input, running_mean, running_var, weight)
+    return fused(name, formula, input, weight, bias, layout=memory_format, saves=saves)

@@ -11,6 +11,7 @@ from .._core import (
     Refusal,
     Shape,
     Tensor,
+    also_save,
     contiguous_format,
     derive,
     dtypes,
@@ -146,7 +147,8 @@ def _largest(input: Tensor, windows: list[Window], return_indices: bool) -> Any:
     def indices() -> list[int]:
         return [winner % prod(whole[-dims:]) for winner in winners()]
 
-    return result, derive(indices, shape, dtypes.int64, strides, reads=[input], work=work)
+    places = derive(indices, shape, dtypes.int64, strides, reads=[input], work=work)
+    return also_save(result, places), places
 
 
 def _always_covers_input(window: Window) -> bool:

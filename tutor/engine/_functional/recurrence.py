@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from .._core import Tensor, Tensors, contiguous_format, dtypes, has_values, operation, track
+from .._core import (
+    Tensor,
+    Tensors,
+    also_save,
+    contiguous_format,
+    dtypes,
+    has_values,
+    operation,
+    track,
+)
 from .._ops.moving.joining import cat, stack
 from .dropout import dropout
 from .layers import linear
@@ -116,7 +125,10 @@ def _define_layers(name: str) -> Callable[..., Any]:
             for at in range(first, first + directions):
                 start = [part[at] for part in hx]
                 output, final = _sweep(_CELLS[name], data, sizes, start, params[at], at > first)
-                outputs.append(_named(output, "MkldnnRnnLayerBackward0") if in_one_dnn else output)
+                if in_one_dnn:
+                    output = _named(output, "MkldnnRnnLayerBackward0")
+                    also_save(output, output)
+                outputs.append(output)
                 finals.append(final)
             data = cat(outputs, -1) if bidirectional else outputs[0]
         states = (stack(parts) for parts in zip(*finals, strict=True))

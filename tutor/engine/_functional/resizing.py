@@ -180,7 +180,7 @@ def interpolate(
         return image
 
     name = f"Upsample{mode.title()}{count}DBackward0"
-    return fused(name, formula, input, layout=suggest_memory_format(input._layout))
+    return fused(name, formula, input, layout=suggest_memory_format(input._layout), saves=())
 
 
 def upsample(

@@ -122,7 +122,8 @@ def _define(count: int) -> Callable[..., Tensor]:
 
         formats = [suggest_memory_format(tensor._layout) for tensor in (batch, weight)]
         layout = next((f for f in formats if f is not contiguous_format), contiguous_format)
-        result = fused("ConvolutionBackward0", formula, batch, weight, bias, layout=layout)
+        node, saves = "ConvolutionBackward0", (batch, weight)
+        result = fused(node, formula, batch, weight, bias, layout=layout, saves=saves)
         return result if batch is input else result.squeeze(0)
 
     summary = f"Spreads each element over a {count}-D window: it undoes a convolution's shape."

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from ..._core import (
     MemoryFormat,
     Tensor,
+    also_save,
     copy_of,
     dtypes,
     format_strides,
@@ -35,10 +36,12 @@ def fused(
     formula: Callable[..., Result],
     *operands: Tensor | None,
     layout: MemoryFormat | Sequence[int] | None = None,
+    saves: Sequence[Tensor | None] | None = None,
 ) -> Result:
     """`formula(*operands)`, under one `grad_fn`. The formula's own graph gives the gradients.
 
     `layout` is the memory format or the strides of the result, if not those that the formula gives.
+    `saves` is what PyTorch keeps for the backward pass, in its order, if not all the operands.
     """
     floats = {t.dtype for t in tensors_in(operands) if t.dtype.is_floating_point}
     # Half-precision kernels work in float32, and round once at the end.
@@ -76,5 +79,6 @@ def fused(
         return gradient
 
     pairs = zip(operands, inputs, strict=True)
-    track(results, grad_fn, *((operand, gradient_of(input), operand) for operand, input in pairs))
+    track(results, grad_fn, *((operand, gradient_of(input)) for operand, input in pairs))
+    also_save(results[0], *(operands if saves is None else saves))
     return results[0] if isinstance(computed, Tensor) else results

@@ -217,7 +217,9 @@ def _div_rounded(
         result = true_divide(*operands).trunc()
     else:
         result = compute(_TRUNC_DIVIDE, operands, dtype)
-    return differentiate(result, "DivBackward2", operands, (flat, flat))
+    # The gradients are 0, but PyTorch saves what those of a true division would read.
+    formulas = [Saving(each.saved, lambda grad, *_: flat(grad)) for each in _QUOTIENT_FORMULAS]
+    return differentiate(result, "DivBackward2", operands, formulas)
 
 
 @operation("elementwise", inplace=True, out=True, operator="floordiv")

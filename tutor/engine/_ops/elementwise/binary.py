@@ -8,7 +8,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple
 
-from ..._core import DType, Number, Refusal, Tensor, dtypes, operation, overload_of, result_type
+from ..._core import (
+    DType,
+    Number,
+    Refusal,
+    Tensor,
+    also_save,
+    dtypes,
+    operation,
+    overload_of,
+    result_type,
+)
 from ..._scalars import complexes, floats, integers, special
 from .mapping import (
     RESULT,
@@ -266,7 +276,8 @@ def complex_(real: Tensor, imag: Tensor) -> Tensor:
     """Makes complex numbers from their real and imaginary parts."""
     result = compute(on_all(complex), (real, imag), real.dtype, _complex_type(real, imag))
     formulas = (lambda grad: grad.real, lambda grad: grad.imag)
-    return differentiate(result, "ComplexBackward0", (real, imag), formulas)
+    differentiate(result, "ComplexBackward0", (real, imag), formulas)
+    return also_save(result, *(part for part in (imag, real) if part.requires_grad))
 
 
 @operation("elementwise", method=False, out=True, check_store=_check_complex_store)

@@ -10,6 +10,7 @@ from ..._core import (
     Layout,
     Number,
     Tensor,
+    also_save,
     broadcast_shapes,
     broadcast_values,
     can_cast,
@@ -271,7 +272,8 @@ def lerp(input: Tensor, end: Tensor, weight: Tensor | Number) -> Tensor:
             *formulas,
             Saving([X, Y], lambda grad, x, y: grad * conj(y - x)),
         ]
-        return differentiate(result, "LerpBackward1", (input, end, weight), by_weight)
+        differentiate(result, "LerpBackward1", (input, end, weight), by_weight)
+        return also_save(result, weight)
 
     def scalar(x: complex, y: complex) -> complex:
         return _lerp_scalar(x, y, fraction)
@@ -341,7 +343,8 @@ def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 
         Saving([Z], lambda grad, z: grad * conj(value / z)),
         Saving([Y, Z], lambda grad, y, z: -grad * conj(value * y / (z * z))),
     )
-    return differentiate(compute(kernel, operands, dtype), "AddcdivBackward0", operands, formulas)
+    result = differentiate(compute(kernel, operands, dtype), "AddcdivBackward0", operands, formulas)
+    return also_save(result, tensor2)
 
 
 _VALUE_FIRST = (

@@ -12,6 +12,7 @@ from ..._core import (
     Number,
     Refusal,
     Tensor,
+    also_save,
     broadcast_shapes,
     build,
     derive,
@@ -208,6 +209,10 @@ def differentiate(
         return (operand, gradient, *(value for value in needed if isinstance(value, Tensor)))
 
     result = track(result, node, *map(edge, operands, formulas))
+    # An input is saved only if a gradient that reads it is wanted, but the result always is.
+    for operand, formula in zip(operands, formulas, strict=False):
+        if isinstance(operand, Tensor) and RESULT in getattr(formula, "saved", ()):
+            also_save(result, None if operand.requires_grad else result)
     if node in ("MulBackward0", "DivBackward0") and result._grad_fn is not None:
         result._grad_fn._saves_always = True
     return result

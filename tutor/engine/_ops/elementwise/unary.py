@@ -111,9 +111,9 @@ def _sgn_gradient(grad: Tensor, x: Tensor, result: Tensor) -> Tensor:
     return ((grad - result * result * conj(grad)) / (2 * x.abs())).masked_fill(x == 0, 0)
 
 
-@saves(X, RESULT)
-def _sinc_gradient(grad: Tensor, x: Tensor, result: Tensor) -> Tensor:
-    return (grad * conj(((math.pi * x).cos() - result) / x)).masked_fill(x == 0, 0)
+@saves(X)
+def _sinc_gradient(grad: Tensor, x: Tensor) -> Tensor:
+    return (grad * conj(((math.pi * x).cos() - x.sinc()) / x)).masked_fill(x == 0, 0)
 
 
 def _i1(x: Tensor) -> Tensor:
@@ -219,7 +219,7 @@ TABLE = (
     Unary("erfc", "1 minus the error function", Kernel("erfc_vml_cpu", math.erfc),
           Saving([X], lambda grad, x: -_ERF_SLOPE * (-x * x).exp() * grad)),
     Unary("erfinv", "the inverse error function", Kernel("erfinv_vml_cpu", special.erfinv),
-          Saving([RESULT], lambda grad, result: (result * result).exp() / _ERF_SLOPE * grad),
+          Saving([X], lambda grad, x: x.erfinv().square().exp() / _ERF_SLOPE * grad),
           inplace_function=False),
     Unary("lgamma", "the logarithm of the gamma function", Kernel("lgamma_vml_cpu", special.lgamma),
           Saving([X], lambda grad, x: grad * x.digamma()), inplace_function=False),

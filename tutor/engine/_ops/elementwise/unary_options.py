@@ -9,6 +9,7 @@ from typing import Any
 from ..._core import (
     Number,
     Tensor,
+    also_save,
     contiguous_strides,
     dtypes,
     is_inexact,
@@ -108,7 +109,7 @@ def angle(input: Tensor) -> Tensor:
     """Gives the angle of each element in the complex plane: 0 or pi for a real number."""
     if not input.dtype.is_complex:
         result = compute(on_all(floats.angle), [input], float_type(input))
-        return differentiate(result, "AngleBackward0", [input], [flat])
+        return also_save(differentiate(result, "AngleBackward0", [input], [flat]), input)
 
     @saves(X)
     def gradient(grad: Tensor, x: Tensor) -> Tensor:
@@ -266,4 +267,4 @@ def frexp(input: Tensor) -> Any:
     mantissa = compute(on_all(lambda x: math.frexp(x)[0]), [input], dtype, dtype, strides)
     exponent = compute(on_all(lambda x: math.frexp(x)[1]), [input], dtype, dtypes.int32, strides)
     differentiate(mantissa, "FrexpBackward0", [input], [lambda grad: grad / exponent.exp2()])
-    return Frexp((mantissa, exponent))
+    return Frexp((also_save(mantissa, exponent), exponent))

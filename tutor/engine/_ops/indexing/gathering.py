@@ -10,6 +10,7 @@ from ..._core import (
     Layout,
     Refusal,
     Tensor,
+    also_save,
     broadcast_shapes,
     build,
     contiguous_strides,
@@ -84,7 +85,8 @@ def gather(input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False)
                     f"be no larger than self {list(input.shape)} apart from dimension {dim}"
                 )
         elements = addressed(input.shape, dim, index)
-    return pick(input, elements, index.shape, "GatherBackward0", choosers=[Chooser(index)])
+    result = pick(input, elements, index.shape, "GatherBackward0", choosers=[Chooser(index)])
+    return also_save(result, input)
 
 
 @operation("gather", out=True)
@@ -126,7 +128,8 @@ def take(input: Tensor, index: Tensor) -> Tensor:
     if index.numel() and not input.numel():
         raise IndexError("take(): tried to take from an empty tensor")
     elements = flat_elements(input, index)
-    return pick(input, elements, index.shape, "TakeBackward0", choosers=[Chooser(index)])
+    result = pick(input, elements, index.shape, "TakeBackward0", choosers=[Chooser(index)])
+    return also_save(result, input)
 
 
 @operation("gather", out=True)
@@ -159,13 +162,14 @@ def masked_select(input: Tensor, mask: Tensor) -> Tensor:
     shape = broadcast_shapes(mask.shape, input.shape)
     chosen = true_elements(mask.expand(shape))
     spread, spread_mask = numbering(input.shape).expand(shape), numbering(mask.shape).expand(shape)
-    return pick(
+    result = pick(
         input,
         lambda: list(map(spread.slots().__getitem__, chosen)),
         (len(chosen),),
         "MaskedSelectBackward0",
         choosers=[Chooser(mask, lambda choice: spread_mask.slot(chosen[choice]))],
     )
+    return also_save(result, input)
 
 
 @operation("gather", differentiable=False)

@@ -13,6 +13,7 @@ from ..._core import (
     Number,
     Refusal,
     Tensor,
+    also_save,
     check_no_internal_overlap,
     check_no_overlap,
     check_writable,
@@ -25,6 +26,7 @@ from ..._core import (
     overload_of,
     preserved_strides,
     shape_of,
+    take_elements,
     track,
     track_write,
     tracking,
@@ -38,6 +40,11 @@ P = ParamSpec("P")
 
 NO_DERIVATIVE = "NotImplemented"
 """The grad_fn of `scatter` with `reduce`, which PyTorch cannot go back through."""
+
+# What PyTorch saves for the backward pass, where that is not just the indices.
+_ONLY_ADD = ("IndexAddBackward0", "ScatterAddBackward0")
+_SAVE_SOURCE = ("IndexAddBackward0", "IndexCopyBackward0", "PutBackward0")
+_SAVE_EVERYTHING = ("IndexReduceBackward0", "ScatterReduceBackward0")
 
 _COMBINE: dict[str, Callable[[Any, Any], Any]] = {
     "sum": operator.add,
@@ -88,7 +95,8 @@ class Placement(NamedTuple):
         else:
             write_values(result, arithmetic, reads, work)
         plan._note_sources(result)
-        return track(result, self.grad_fn, *edges)
+        track(result, self.grad_fn, *edges)
+        return also_save(result, target, result) if self.grad_fn in _SAVE_EVERYTHING else result
 
     def write(self) -> Tensor:
         """Carry out the plan on the target itself."""
@@ -99,6 +107,8 @@ class Placement(NamedTuple):
         write_elements(target, plan._changes, reads, most)
         plan._note_sources(target)
         track_write(target, self.grad_fn, *edges)
+        if edges and self.grad_fn in _SAVE_EVERYTHING and target._base is None:
+            also_save(target, target)
         return target
 
     def _indices(self) -> list[Tensor]:
@@ -142,8 +152,9 @@ class Placement(NamedTuple):
     def _starting_values(self) -> dict[int, Any]:
         if not self.include_self:
             return {}
-        values = self.target._values()
-        return {element: values[element] for element in self.elements()}
+        elements = self.elements()
+        found = take_elements(self.target, self.elements, (len(elements),))
+        return dict(zip(elements, found._values(), strict=True))
 
     def _note_sources(self, result: Tensor) -> None:
         if not result._storage.ready:
@@ -203,7 +214,13 @@ class Placement(NamedTuple):
 
         if not isinstance(source, Tensor):
             return [(target, to_target, *indices)]
-        return [(target, to_target, *indices), (source, to_source, *indices)]
+        with_source = [*indices, source]
+        if name in _SAVE_EVERYTHING:
+            return [(target, to_target, *with_source), (source, to_source, *with_source)]
+        return [
+            (target, lambda grad: grad) if name in _ONLY_ADD else (target, to_target, *indices),
+            (source, to_source, *(with_source if name in _SAVE_SOURCE else indices)),
+        ]
 
     def _shares(self) -> tuple[dict[int, Any], list[Any]]:
         """How much the result depends on each overwritten value, and on each written one."""

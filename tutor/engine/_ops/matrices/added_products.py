@@ -44,7 +44,9 @@ def _add_product(
             return total.to(dtype)
         return total + (added if beta == 1 else added * dtype.checked(beta))
 
-    return fused(name, formula, input, *factors, layout=strides or contiguous_format)
+    # Each factor is in the other's gradient.
+    saves = [one for one, other in (factors, factors[::-1]) if other.requires_grad]
+    return fused(name, formula, input, *factors, layout=strides or contiguous_format, saves=saves)
 
 
 @operation("matmul", inplace=True, out=True)

@@ -9,6 +9,7 @@ from ..._core import (
     FUNCTIONS,
     Refusal,
     Tensor,
+    also_save,
     broadcast_shapes,
     dtypes,
     filled,
@@ -169,6 +170,7 @@ def cdist(
         return vector_norm(differences, p, (-1,), False, None).contiguous()
 
     result = fused("CdistBackward0", distances, x1, x2)
+    also_save(result, result)
     large = compute_mode == _BY_PRODUCT_IF_LARGE and max(x1.shape[-2], x2.shape[-2]) > 25
     by_product = p == 2 and (large or compute_mode == _BY_PRODUCT)
     # PyTorch takes these through a matrix product, which ends in a view.

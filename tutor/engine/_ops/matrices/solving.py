@@ -143,7 +143,7 @@ def solve(A: Tensor, B: Tensor, *, left: bool = True) -> Tensor:
         result,
         "LinalgSolveExBackward0",
         (A, to_a, A, result),
-        (B, lambda grad: pulled_back(grad).reshape(grad.shape), A),
+        (B, lambda grad: pulled_back(grad).reshape(grad.shape), A, result),
     )
 
 
@@ -174,10 +174,11 @@ def linalg_det(A: Tensor) -> Tensor:
         reduce(lambda a, b: A.dtype.cast(a * b), matrix.pivots, matrix.sign)
         for matrix in _factored_for_det(A)
     ]
+    result = from_values(values, A.shape[:-2], A.dtype, [A])
     return track(
-        from_values(values, A.shape[:-2], A.dtype, [A]),
+        result,
         "LinalgDetBackward0",
-        (A, lambda grad: grad[..., None, None] * _cofactors(A).conj(), A),
+        (A, lambda grad: grad[..., None, None] * _cofactors(A).conj(), A, result),
     )
 
 
@@ -205,7 +206,7 @@ def linalg_slogdet(A: Tensor) -> tuple[Tensor, ...]:
         inverted = inv(A) if is_grad_enabled() else _solved(A, _factored(A), identity_like(A))
         return grad[..., None, None] * inverted.mH
 
-    return _LinalgSignAndLog(track((sign, size), "LinalgSlogdetBackward0", (A, to_a, A)))
+    return _LinalgSignAndLog(track((sign, size), "LinalgSlogdetBackward0", (A, to_a, A, sign)))
 
 
 @operation("other", out=True)

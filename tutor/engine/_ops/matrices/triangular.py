@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..._core import Tensor, contiguous_format, named_result, operation, track, warn
+from ..._core import Tensor, also_save, contiguous_format, named_result, operation, track, warn
 from ..autograd.fusing import fused
 from ..elementwise.mapping import check_inexact
 from . import kernels
@@ -85,7 +85,8 @@ def triangular_solve(
         copy = batched_together(triangle, right)[0].mT.clone(memory_format=contiguous_format)
         return _substitute(used, right, upper != transpose, unitriangular), copy.transpose_(-2, -1)
 
-    return _Solution(fused("TriangularSolveBackward0", formula, input, A))
+    solution, copy = fused("TriangularSolveBackward0", formula, input, A, saves=(A, input))
+    return _Solution((also_save(solution, solution), copy))
 
 
 def _cholesky(name: str, A: Tensor, upper: bool, grad_fn: str) -> Tensor:
@@ -127,7 +128,8 @@ def cholesky(input: Tensor, upper: bool = False) -> Tensor:
         "future PyTorch release."
     )
     if input.numel() == 0:
-        return track(input.new_zeros(input.shape), "CholeskyBackward0", (input, lambda grad: grad))
+        empty = input.new_zeros(input.shape)
+        return track(empty, "CholeskyBackward0", (input, lambda grad: grad, empty))
     return _cholesky("cholesky", input, upper, "CholeskyBackward0")
 
 
@@ -157,12 +159,13 @@ def cholesky_solve(input: Tensor, input2: Tensor, upper: bool = False) -> Tensor
     def to_input(grad: Tensor) -> Tensor:
         return cholesky_solve(grad, input2, upper)
 
-    return track(
+    track(
         result,
         "CholeskySolveBackward0",
         (input, to_input, input2),
         (input2, lambda g: _to_factor(-to_input(g) @ result.mH, input2, upper), input2, result),
     )
+    return also_save(result, input, result)
 
 
 @operation("other", out=True)

@@ -12,6 +12,7 @@ from ..._core import (
     Shape,
     Size,
     Tensor,
+    also_save,
     broadcast_shapes,
     build,
     check_sizes,
@@ -283,4 +284,4 @@ def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> T
     def column(n: int) -> Tensor:
         return pick(input, lambda: [row[n] for row in rows()], (count,), "MaskedSelectBackward0")
 
-    return stack(tuple(map(column, range(r))), 1)
+    return also_save(stack(tuple(map(column, range(r))), 1), input)

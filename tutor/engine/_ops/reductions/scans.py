@@ -11,6 +11,7 @@ from typing import Any
 from ..._core import (
     DType,
     Tensor,
+    also_save,
     check_no_internal_overlap,
     check_writable,
     dtypes,
@@ -159,7 +160,8 @@ def _define_running_extreme(name: str, at_least_as_good: Scalar, word: str) -> N
         values = lanes.assemble(picked, input.dtype, _so_far)
         indices = lanes.assemble(places, dtypes.int64, _so_far)
         edge = (input, lambda grad: lanes.scatter(grad, indices), indices)
-        return pair((track(values, f"{name.capitalize()}Backward0", edge), indices))
+        track(values, f"{name.capitalize()}Backward0", edge)
+        return pair((also_save(values, input), indices))
 
 
 _define_running_extreme("cummax", operator.ge, "largest")

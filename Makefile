@@ -11,6 +11,9 @@ VERSION_TESTS ?= tests/notebook tests/runner/test_living_process.py tests/activi
 	tests/homework/test_rosters.py tests/visual/test_stage_browser.py tests/app/test_server.py
 TEST_TOOLS := axe-playwright-python hypothesis jupyterlab nbclient playwright psycopg[binary] pytest
 
+# The tests start hundreds of Pythons, and each would otherwise compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-portable test-versions test-lowest test-newest test-wine test-browsers lint \
 	sweep site-sweep mutants bench screenshot browser
 
@@ -53,6 +56,7 @@ sweep: .venv/dev-installed
 	$(BIN)/python -m tests.support.opinfo $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m tests.support.module_samples)
 	$(BIN)/python -m tests.support.shapes_only $(ARGS)
+	$(BIN)/python -m tests.support.overwriting $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m tests.support.warning_cases)
 
 # Compares the static site's replies with the app's, on every sample program and every exercise.

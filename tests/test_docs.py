@@ -27,7 +27,7 @@ def examples():
                 yield pytest.param(page, block.content, printed, id=f"{page.name}:{block.map[0]}")
 
 
-@pytest.mark.parametrize(("page", "source", "printed"), examples())
+@pytest.mark.parametrize(("page", "source", "printed"), list(examples()))
 def test_an_example_runs(page, source, printed, runner, tmp_path):
     if "tensor_tutor" in source:
         # A page that shows a file in full may go on to read it.

@@ -5,6 +5,8 @@ import json
 import os
 import signal
 import socket
+import subprocess
+import sys
 import time
 from contextlib import closing
 
@@ -13,7 +15,7 @@ import pytest
 
 from tensor_tutor.hosts.app.launch import LaunchError, serve
 from tensor_tutor.tutor.store import Store
-from tests.support.server import running_server
+from tests.support.server import ROOT, running_server
 from tests.support.waiting import eventually
 
 LEARNER = "a" * 32
@@ -153,3 +155,10 @@ def test_unconfined_workers_stay_on_loopback_without_trust(tmp_path, monkeypatch
     monkeypatch.setattr("uvicorn.Server.run", lambda *_, **__: pytest.fail("It started."))
     with pytest.raises(LaunchError, match="--trust"):
         serve("0.0.0.0", 0, tmp_path)
+
+
+def test_the_app_starts_without_the_libraries_that_take_seconds_to_import():
+    script = "import sys, tensor_tutor.hosts.app.launch; print(*sys.modules)"
+    ran = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    loaded = set(ran.stdout.split())
+    assert "streamlit" in loaded and loaded.isdisjoint({"torch", "nbformat", "dateparser"})

@@ -34,7 +34,6 @@ REQUIREMENTS = (
     "dateparser>=1.2,<2",
     "einops>=0.8,<1",
     "msgspec>=0.19,<1",
-    "nbformat>=5.9,<6",
     "numpy>=1.26,<3",
     "openpyxl>=3.1,<4",
     "psutil>=5.9.5,<8",

@@ -6,8 +6,6 @@ import textwrap
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from nbformat import v4, writes
-
 from tensor_tutor.tutor.authored import for_handout
 from tensor_tutor.tutor.exercises.sealed import Sealed
 from tensor_tutor.tutor.homework.assignment import Assignment, Problem, Quiz
@@ -72,6 +70,9 @@ def script(assignment: Assignment, student: Student | None, checks: Checks) -> b
 
 def notebook(assignment: Assignment, student: Student | None, checks: Checks) -> bytes:
     """It needs PyTorch alone, which Colab has. With Tensor Tutor, it also checks its answers."""
+    # Where JupyterLab is installed this takes seconds to import, which the app must not wait for.
+    from nbformat import v4, writes
+
     cells = []
     for place, (text, code, sealed) in enumerate(_sections(assignment, student, checks)):
         cells.append(v4.new_markdown_cell(text, id=f"text-{place}"))  # type: ignore[no-untyped-call]

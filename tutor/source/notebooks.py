@@ -41,40 +41,23 @@ def is_notebook(text: str) -> bool:
 
 def read(text: str) -> tuple[list[Cell], str]:
     """The code cells, from top to bottom, and the text of the others."""
-    # Slow to import, and a script does not need it.
-    import nbformat.reader
-
+    # Only the code matters, and nbformat takes seconds to import where JupyterLab is installed.
     try:
-        # Read without validation: only the code matters.
-        notebook = nbformat.reader.reads(  # type: ignore[no-untyped-call]
-            _FENCE.sub("", text.rstrip()), strict=False, object_hook=_completed
-        )
+        notebook = json.loads(_FENCE.sub("", text.rstrip()), strict=False)
         # Before format 4, cells sat in worksheets and called their code "input".
         sheets = notebook.get("worksheets") or [notebook]
-        cells = [cell for sheet in sheets for cell in sheet.cells]
+        cells = [cell for sheet in sheets for cell in sheet["cells"]]
         code = [
             Cell(_text(cell), _run_number(cell))
             for cell in cells
-            if cell.cell_type not in _TEXT_CELLS
+            if cell["cell_type"] not in _TEXT_CELLS
         ]
-        return code, "\n".join(_text(cell) for cell in cells if cell.cell_type in _TEXT_CELLS)
-    except (
-        nbformat.ValidationError,
-        AttributeError,
-        KeyError,
-        RecursionError,
-        TypeError,
-        ValueError,
-    ) as error:
-        if not isinstance(error.__cause__, json.JSONDecodeError):
-            raise _not_a_notebook() from None
+        return code, "\n".join(_text(cell) for cell in cells if cell["cell_type"] in _TEXT_CELLS)
+    except json.JSONDecodeError as error:
         cause = _("This notebook is damaged at line {line} of the file. Download or save it again.")
-        raise SourceError(cause.format(line=error.__cause__.lineno)) from None
-
-
-def _completed(fields: dict[str, Any]) -> dict[str, Any]:
-    """With what nbformat insists on, and tools other than Jupyter leave out."""
-    return {"metadata": {}} | fields | {"nbformat": 3 if "worksheets" in fields else 4}
+        raise SourceError(cause.format(line=error.lineno)) from None
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
+        raise _not_a_notebook() from None
 
 
 def _text(cell: dict[str, Any]) -> str:

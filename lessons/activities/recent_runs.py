@@ -39,7 +39,8 @@ class RecentRuns:
 def _bytes_of(step: Step) -> int:
     """About the memory that it takes, which differs a hundredfold between steps."""
     tensors = (*step.inputs, *step.outputs, *step.aliases)
-    values = sum(len(each.values) for each in (*tensors, *step.storages))
+    values = sum(len(tensor.values) for tensor in tensors)
+    values += sum(len(storage.values) for storage in step.storages)
     sources = sum(sum(map(len, table)) for table in step.sources if table)
     images = sum(len(tensor.image.rgb) for tensor in tensors if tensor.image)
     return 3000 + 35 * values + 70 * sources + 170 * len(step.names) + images

@@ -53,8 +53,9 @@ KNOWN = [
         ),
     ),
     Difference(
-        "nn.functional.normalize index_reduce.prod scatter_reduce.prod",
-        "In float16, gradients of `normalize` and of scattered products overflow at other places.",
+        "norm linalg.norm linalg.vector_norm nn.functional.normalize "
+        "index_reduce.prod scatter_reduce.prod",
+        "In float16, gradients of norms and of scattered products overflow at other places.",
         lambda case, problem: (
             case.dtype is torch.float16
             and problem.startswith("gradient")

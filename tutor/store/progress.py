@@ -73,7 +73,8 @@ class Store:
     def draft(self, learner: str, place: str) -> str | None:
         """What the learner last typed in the editor called `place`."""
         with self._single.connect() as connection:
-            return connection.scalar(_READ_DRAFT, {"who": learner, "where": place})
+            text: str | None = connection.scalar(_READ_DRAFT, {"who": learner, "where": place})
+        return text
 
     def save_draft(self, learner: str, place: str, source: str) -> None:
         self._put(schema.drafts, learner=learner, place=place, source=source, saved_at=_now())

@@ -83,8 +83,8 @@ class Saved:
             return
         made = [place for place, output in enumerate(owner._outputs) if output.tensor() is tensor]
         node, place = (owner, made[0]) if made else (tensor.grad_fn, tensor.output_nr)
-        in_graph = node and is_inexact(tensor.dtype)
-        maker = f", which is output {place} of {node.forward_name()}," if in_graph else ""
+        node = node if is_inexact(tensor.dtype) else None
+        maker = f", which is output {place} of {node.forward_name()}," if node else ""
         raise RuntimeError(
             "one of the variables needed for gradient computation has been modified by an "
             f"inplace operation: [{_type_of(tensor)} {list(tensor.shape)}]"

@@ -178,6 +178,7 @@ class Tensor:
         __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __pow__ = __rpow__ = __add__
         __truediv__ = __rtruediv__ = __floordiv__ = __mod__ = __matmul__ = __add__
         __lt__ = __le__ = __gt__ = __ge__ = __and__ = __or__ = __xor__ = __add__
+        data: Tensor
         T: Tensor
         mT: Tensor
         mH: Tensor

@@ -93,5 +93,5 @@ def vector_to_parameters(vec: Tensor, parameters: Iterable[Tensor]) -> None:
         raise TypeError(f"expected torch.Tensor, but got: {type(vec).__name__}")
     start = 0
     for parameter in parameters:
-        parameter.data = vec[start : start + parameter.numel()].view_as(parameter)  # type: ignore[attr-defined]
+        parameter.data = vec[start : start + parameter.numel()].view_as(parameter)
         start += parameter.numel()

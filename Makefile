@@ -15,7 +15,7 @@ TEST_TOOLS := axe-playwright-python hypothesis jupyterlab nbclient playwright ps
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-portable test-versions test-lowest test-newest test-wine test-browsers lint \
-	sweep site-sweep mutants bench screenshot browser
+	lint-python lint-browser sweep site-sweep mutants bench screenshot browser
 
 run: .venv/app-installed
 	$(BIN)/python cli.py serve $(ARGS)
@@ -44,11 +44,15 @@ test-browsers: .venv/dev-installed
 	xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24" \
 		$(BIN)/python -m pytest tests/other_browsers/*_pages.py $(ARGS)
 
-lint: .venv/dev-installed node_modules/.package-lock.json $(LINKS)/tensor_tutor
+lint: lint-python lint-browser
+
+lint-python: .venv/dev-installed $(LINKS)/tensor_tutor
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	cd $(LINKS) && ../$(BIN)/mypy --config-file ../pyproject.toml
 	cd $(LINKS) && ../$(BIN)/lint-imports --no-logo ../pyproject.toml
+
+lint-browser: node_modules/.package-lock.json
 	npm run --silent check
 
 # Compares every operation and layer with PyTorch on all of its samples. `make test` runs a part.
@@ -94,8 +98,9 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	@touch $@
 
+# Most of these packages' files are never imported, so each is compiled when it first is.
 .venv/dev-installed: requirements.txt requirements-dev.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --no-compile -r requirements-dev.txt
 	@touch $@ .venv/app-installed
 
 .venv-peers/installed: benchmarks/peers.txt | $(BIN)/python

@@ -1,5 +1,8 @@
+import gc
 import os
 import shutil
+from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,6 +16,22 @@ def runner():
 
     with Runner() as shared:
         yield shared
+
+
+@pytest.fixture(scope="session")
+def lesson_runner(runner):
+    """Runs a program once on each back end, however many tests of the course look at it."""
+    once = cache(runner.run)
+
+    def run(source, *, backend, show_last=False):
+        return once(source, backend=backend, show_last=show_last)
+
+    return SimpleNamespace(run=run, call=runner.call)
+
+
+def pytest_collection_finish():
+    # PyTorch and thousands of tests stay to the end, so no collection need look through them.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

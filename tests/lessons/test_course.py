@@ -1,7 +1,7 @@
 """Every built-in lesson, on the engine and on PyTorch."""
 
 import re
-from functools import cache, partial
+from functools import partial
 
 import pytest
 
@@ -11,6 +11,7 @@ from tensor_tutor.lessons.examples.starters import STARTERS, WELCOME
 from tensor_tutor.tutor.practice import answers
 from tensor_tutor.tutor.practice.results import find_result
 from tensor_tutor.tutor.runner import simulates_gpu
+from tensor_tutor.tutor.runner.compare import compare
 
 FOLDERS = sorted(file.parent for file in BUILT_IN.glob("*/en.md"))
 
@@ -53,39 +54,51 @@ def test_no_lesson_is_left_out():
 
 
 @each_lesson
-def test_its_code_behaves_as_declared_on_pytorch(folder, runner):
-    assert verify_lesson(load_lesson(folder), runner, backend="torch") == []
+def test_its_code_behaves_as_declared_on_pytorch(folder, lesson_runner):
+    assert verify_lesson(load_lesson(folder), lesson_runner, backend="torch") == []
 
 
 @each_lesson
-def test_its_code_runs_alike_on_both_back_ends(folder, runner):
+def test_its_code_runs_alike_on_both_back_ends(folder, lesson_runner):
     lesson = load_lesson(folder)
     for block in lesson.figures:
         # tests/runner/test_pretend_gpu.py compares these with a real GPU, where there is one.
         if not simulates_gpu(block.code.source):
-            assert_runs_alike(block.code.source, runner, block.code.varies)
+            assert_runs_alike(block.code.source, lesson_runner, block.code.varies)
 
 
 @each_lesson
-def test_no_figure_multiplies_integer_matrices_which_cuda_cannot(folder, runner):
+def test_no_figure_multiplies_integer_matrices_which_cuda_cannot(folder, lesson_runner):
     for block in load_lesson(folder).figures:
         if re.search(r"@|mm\(|matmul|einsum", block.code.source):
-            steps = runner.run(block.code.source, backend="engine").steps
+            steps = lesson_runner.run(block.code.source, backend="engine").steps
             products = [step for step in steps if re.search("matmul|mm$|einsum", step.op)]
             dtypes = {tensor.dtype for step in products for tensor in step.inputs}
             assert "int64" not in dtypes, block.id
 
 
 @each_lesson
-def test_pytorchs_answer_typed_in_is_marked_right_by_the_engine(folder, runner):
-    on_engine = cache(partial(runner.run, backend="engine"))
-    on_torch = cache(partial(runner.run, backend="torch"))
+def test_pytorchs_answer_typed_in_is_marked_right_by_the_engine(folder, lesson_runner):
+    on_engine = partial(lesson_runner.run, backend="engine")
+    on_torch = partial(lesson_runner.run, backend="torch")
     for prediction in load_lesson(folder).predictions:
         if simulates_gpu(prediction.code.source):
             continue
         typed = str(find_result(prediction, on_torch).answer)
         result = find_result(prediction, on_engine)
         assert answers.is_right(prediction.kind, typed, result), prediction.id
+
+
+@each_lesson
+def test_both_back_ends_record_the_same_steps(folder, lesson_runner):
+    for figure in load_lesson(folder).figures:
+        if not simulates_gpu(figure.code.source):
+            run = partial(lesson_runner.run, figure.code.source, show_last=True)
+            steps = compare(run(backend="engine"), run(backend="torch")).steps
+            assert steps
+            assert [pair.differences for pair in steps if pair.differences] == [], (
+                figure.id
+            )
 
 
 @pytest.mark.parametrize("source", [WELCOME, *(starter.source for starter in STARTERS)])

@@ -3,11 +3,9 @@
 An explanation is written for one answer, so editing a question's code must not change it unseen.
 """
 
-from functools import cache
-
 import pytest
 
-from tensor_tutor.lessons.catalog import load_course
+from tensor_tutor.lessons.catalog.course import BUILT_IN, load_lesson
 from tensor_tutor.tutor.exercises import check
 from tensor_tutor.tutor.practice.results import find_result
 from tensor_tutor.tutor.runner import simulates_gpu
@@ -215,13 +213,13 @@ EXPLAINED_ANSWERS = {
 
 
 @pytest.mark.parametrize("lesson", EXPLAINED_ANSWERS)
-def test_each_answer_is_the_one_that_is_explained(lesson, runner):
-    @cache
+def test_each_answer_is_the_one_that_is_explained(lesson, lesson_runner):
     def run(source):
         # The pretend GPU is the engine's alone.
-        return runner.run(source, backend="engine" if simulates_gpu(source) else "torch")
+        return lesson_runner.run(source, backend="engine" if simulates_gpu(source) else "torch")
 
-    predictions = load_course().lesson(lesson).predictions
+    (folder,) = BUILT_IN.glob(f"[0-9][0-9]-{lesson}")
+    predictions = load_lesson(folder).predictions
     found = {each.id: find_result(each, run).answer for each in predictions}
     assert found == EXPLAINED_ANSWERS[lesson]
 

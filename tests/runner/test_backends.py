@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 from msgspec import to_builtins
 
-from tensor_tutor.lessons.catalog import load_course
-from tensor_tutor.tutor.runner import Limits, Runner, simulates_gpu
+from tensor_tutor.tutor.runner import Limits, Runner
 from tensor_tutor.tutor.runner.compare import compare
 
 PROGRAMS = Path(__file__).parents[1] / "data" / "programs.jsonl"
@@ -59,16 +58,6 @@ def test_both_back_ends_record_the_same_steps(runner, example):
     assert theirs.stdout == example["stdout"]
     assert theirs.steps
     assert differences(ours, theirs) == []
-
-
-@pytest.mark.parametrize("lesson", load_course().lessons, ids=lambda lesson: lesson.id)
-def test_both_back_ends_record_the_same_steps_in_lessons(runner, lesson):
-    for figure in lesson.figures:
-        if simulates_gpu(figure.code.source):
-            continue  # test_pretend_gpu.py compares it with a real GPU, where there is one.
-        comparison = compare(*both(runner, figure.code.source))
-        assert comparison.steps
-        assert [pair.differences for pair in comparison.steps if pair.differences] == [], figure.id
 
 
 @pytest.mark.parametrize("code", PICTURED)

@@ -96,9 +96,7 @@ def test_both_back_ends_record_the_same_steps(folder, lesson_runner):
             run = partial(lesson_runner.run, figure.code.source, show_last=True)
             steps = compare(run(backend="engine"), run(backend="torch")).steps
             assert steps
-            assert [pair.differences for pair in steps if pair.differences] == [], (
-                figure.id
-            )
+            assert [pair.differences for pair in steps if pair.differences] == [], figure.id
 
 
 @pytest.mark.parametrize("source", [WELCOME, *(starter.source for starter in STARTERS)])

@@ -1,6 +1,7 @@
 """Programs that behave, and programs that do not, on both kinds of worker."""
 
 import itertools
+import os
 import sys
 from types import SimpleNamespace
 
@@ -157,7 +158,9 @@ print(pickle.loads(pathlib.Path("point").read_bytes()), __name__)
 """
     with Runner(worker=kind, once=True) as runner:
         trace = runner.run(program)
-    assert (trace.error, trace.stdout) == (None, "1.0\nPoint(x=3) __main__\n")
+    # The program's own wrapper ends lines as the system does.
+    printed = "1.0\nPoint(x=3) __main__\n".replace("\n", os.linesep)
+    assert (trace.error, trace.stdout) == (None, printed)
     assert "UserWarning: careful" in trace.stderr
 
 

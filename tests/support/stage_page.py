@@ -43,7 +43,10 @@ def show(page, reel, start=-1, autoplay=False, theme="light", code=True):
     page.evaluate(
         """([reel, options, theme]) => {
             window.asked = [];
-            options.onMissing = (step) => window.asked.push(step);
+            options.onMissing = (step) => new Promise((resolve) => {
+                window.asked.push(step);
+                window.answer = resolve;
+            });
             stage.setTheme(theme);
             stage.show(module.program(Plotly, reel, options));
         }""",

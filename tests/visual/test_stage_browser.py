@@ -177,7 +177,17 @@ def test_a_step_beyond_the_reel_is_asked_for_and_then_drawn(page, runner):
     show(page, reel_of(trace, budget=1), start=0)
     scrub(page, 4)
     assert page.evaluate("asked") == [3]
-    page.evaluate("(reel) => stage.content.extend(reel)", reel_of(trace, 3, budget=1))
+    page.locator(".tt-previous").click()
+    page.locator(".tt-play").click()
+    page.evaluate("answer({reason: 'It has gone.'})")
+    expect(page.locator(".tt-readout")).to_have_text("It has gone.")
+    expect(page.locator(".tt-play")).not_to_have_attribute("aria-label", "Pause")
+    assert page.evaluate("asked") == [3]
+    scrub(page, 2)
+    scrub(page, 4)
+    page.evaluate("(reel) => answer({reel})", reel_of(trace, 1, budget=1))
+    assert page.evaluate("asked") == [3, 1, 3]
+    page.evaluate("(reel) => answer({reel})", reel_of(trace, 3, budget=1))
     expect(cell(page, "z[2, 1]")).to_be_visible()
 
 
@@ -187,8 +197,18 @@ def test_a_small_steps_axes_are_asked_for_and_then_drawn(page, runner):
     assert page.evaluate("asked") == []
     page.get_by_role("button", name="Axes").click()
     expect(page.locator(".tt-stage")).to_have_attribute("data-state", "waiting")
-    assert page.evaluate("asked") == [1]
-    page.evaluate("(reel) => stage.content.extend(reel)", reel_of(trace, 1))
+    expect(cell(page, "x[0, 0]")).to_be_visible()
+    page.evaluate("answer({reason: 'It has gone.'})")
+    expect(page.locator(".tt-readout")).to_have_text("It has gone.")
+    expect(page.get_by_role("button", name="Grid")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".tt-stage")).to_have_attribute("data-state", "rest")
+
+    page.get_by_role("button", name="Axes").click()
+    page.locator(".tt-next").click()
+    with page.expect_download():
+        page.locator(".tt-save").first.click()
+        page.evaluate("(reel) => answer({reel})", reel_of(trace, 1))
+    assert page.evaluate("asked") == [1, 1]
     expect(page.locator(".tt-stage")).to_have_attribute("data-kind", "axes")
     expect(page.locator(".tt-stage")).to_have_attribute("data-state", "rest")
 

@@ -38,13 +38,10 @@ export class Picture {
    * @param {Partial<Options>} [options]
    */
   play({ reel, start, run }, options = {}) {
-    const turn = this.#turn + 1;
     /** @param {number} around */
     const onMissing = async (around) => {
       const more = await this.host.ask({ action: "scenes", run, around }).catch(() => null);
-      if (turn !== this.#turn) return;
-      if (more?.reel) this.#stage?.content?.extend?.(more.reel);
-      else this.#legend.textContent = more?.reason ?? this.host.words.unreachable;
+      return more?.reel ? more : { reason: more?.reason ?? this.host.words.unreachable };
     };
     /** @param {number} step */
     const onStep = (step) => {

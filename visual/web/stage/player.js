@@ -26,14 +26,20 @@ import { Table } from "./table.js";
  * @property {boolean} showCode
  * @property {boolean} [filling] The page sets the height, and the picture fills it.
  * @property {(step: number) => void} [onStep]
- * @property {(step: number) => void} [onMissing] Asks for a reel that has this step's scene.
+ * @property {(step: number) => Promise<More>} [onMissing] Asks for all of this step's scenes.
  */
+
+/** @typedef {{reel: Reel} | {reason: string}} More Another reel of the run, or why there is none. */
 
 const MOST_STOPS = 8;
 
 export class Player {
   /** What is on screen: a step, a kind of view and a width. Empty when it must be drawn again. */
   #drawn = "";
+  /** The step whose picture is on screen, in whichever view. */
+  #pictured = -1;
+  /** @type {Promise<void> | undefined} The one request for scenes that is under way. */
+  #asking;
   #visible = false;
   /** The kind of view that is chosen for small tensors, and the one for large. */
   #views = ["grid", "axes"];
@@ -100,15 +106,6 @@ export class Player {
     else this.clock.rest(options.start);
   }
 
-  /**
-   * Take the scenes of another reel of the same run.
-   * @param {Reel} reel
-   */
-  extend(reel) {
-    reel.frames.forEach((frame, step) => Object.assign(this.reel.frames[step], frame));
-    this.redraw();
-  }
-
   /** @param {boolean} visible */
   setVisible(visible) {
     this.#visible = visible;
@@ -136,6 +133,8 @@ export class Player {
    * @param {"svg" | "png"} format
    */
   async save(format) {
+    this.clock.rest(this.clock.step);
+    while (this.#asking && this.#isWaiting()) await this.#asking;
     const frame = this.reel.frames[this.clock.step];
     if (!this.canvas.picture) this.#views[Number(frame.large)] = frame.large ? "axes" : "grid";
     this.clock.rest(this.clock.step);
@@ -152,6 +151,25 @@ export class Player {
     const view = this.#views[Number(frame.large)];
     if (view === "axes") return frame.axes === undefined ? frame.scene : frame.axes;
     return view === "image" && !frame.images?.length ? usualScene(frame) : frame.scene;
+  }
+
+  #isWaiting() {
+    return !this.#sceneOf(this.reel.frames[this.clock.step]);
+  }
+
+  /** @param {More} more */
+  #receive(more) {
+    const { frames } = this.reel;
+    this.#asking = undefined;
+    if ("reel" in more) {
+      more.reel.frames.forEach((frame, step) => Object.assign(frames[step], frame));
+      this.redraw();
+    } else if (this.#isWaiting()) {
+      // If only the axes are missing, the run can still be played on its grids.
+      if (frames[this.clock.step].scene) this.#views[0] = "grid";
+      this.clock.rest(this.clock.step);
+      this.canvas.readout.replaceChildren(element("span", "", more.reason));
+    }
   }
 
   /** Give each part the height that it needs at its fullest, so that none moves between steps. */
@@ -221,6 +239,12 @@ export class Player {
     const view = this.header.offerViews(frame, this.#views[Number(frame.large)]);
     const scene = view === "axes" ? frame.axes : frame.scene;
     const isFlat = view === "grid" || view === "axes";
+    if (!scene) {
+      this.#asking ??= this.options.onMissing?.(step).then((more) => this.#receive(more));
+      // The step's other view stays until this one has come: an empty room would flash.
+      if (step === this.#pictured) return this.#hint(words.loading);
+    }
+    this.#pictured = step;
     this.#other.replaceChildren();
     this.camera.release();
     this.canvas.node.hidden = !isFlat;
@@ -240,7 +264,6 @@ export class Player {
     let hint = "";
     if (!scene) {
       hint = words.loading;
-      this.options.onMissing?.(step);
     } else if (view === "solid") {
       this.#other.append(solids(scene, words, width, this.room.clientHeight, filling));
       hint = words.turn;
@@ -248,7 +271,12 @@ export class Player {
       const tall = filling ? height : Math.min(height, IMAGE_HEIGHT);
       drawImages(this.plotly, this.#other, images, width, tall);
     }
-    this.canvas.readout.replaceChildren(element("span", "tt-hint", hint));
+    this.#hint(hint);
+  }
+
+  /** @param {string} text */
+  #hint(text) {
+    this.canvas.readout.replaceChildren(element("span", "tt-hint", text));
   }
 
   /** @param {number | null} cell */

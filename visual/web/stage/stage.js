@@ -13,7 +13,6 @@ import { Program } from "./program.js";
  * @property {HTMLElement} node
  * @property {() => void} [redraw]
  * @property {(visible: boolean) => void} [setVisible]
- * @property {(reel: Reel) => void} [extend]
  * @property {() => void} [close]
  */
 

@@ -6,7 +6,7 @@ from html import escape
 from math import atan2, cos, pi, sin
 from pathlib import Path
 
-from .scenes.model import CELL, Arrangement, Bar, Cell, Label, Line, Point, Ribbon, Run, Scene
+from .scenes.model import CELL, Arrangement, Bar, Cell, Label, Line, Point, Ribbon, Scene, TextRun
 
 _UNIT = 44
 _THEME = Path(__file__).with_name("web") / "stage" / "theme.css"
@@ -90,7 +90,7 @@ def _bar(bar: Bar, arrangement: Arrangement) -> str:
     drawn += "".join(rectangle(*patch, ' rx="3"') for patch in bar.patches)
     for text, ink, font, drop in bar.texts:
         at = Point(bar.at.piece, bar.at.x + bar.width / 2, bar.at.y + drop)
-        drawn += _label(Label(at, [Run(text, ink)], font, centred=True), arrangement)
+        drawn += _label(Label(at, [TextRun(text, ink)], font, centred=True), arrangement)
     return drawn
 
 

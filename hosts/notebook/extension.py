@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 _MAGIC = re.compile(r"%%tutor[ \t]*(#.*)?\r?$", re.MULTILINE)
 _SHORTENED = (Exception, Refusal)
-_UNSEEN = tuple(str(Path(__file__).parents[2] / "tutor" / name) for name in ("engine", "trace"))
+_HIDDEN_FOLDERS = tuple(
+    str(Path(__file__).parents[2] / "tutor" / name) for name in ("engine", "trace")
+)
 
 
 class _Tutor:
@@ -61,9 +63,9 @@ class _Tutor:
     def _draw(self, recording: "Recording", error: BaseException | None) -> None:
         trace = recording.stop(self.shell.user_ns, error)
         from tensor_tutor.hosts.notebook.failures import fixes_for
-        from tensor_tutor.hosts.notebook.runs import Run
+        from tensor_tutor.hosts.notebook.runs import RecordedRun
 
-        run = Run()
+        run = RecordedRun()
         run._describe(trace, fixes_for(error))
         run._show()
 
@@ -142,7 +144,7 @@ def _show_traceback(
         entries.append(entry)
         entry = entry.tb_next
     for kept in reversed(entries):
-        if not kept.tb_frame.f_code.co_filename.startswith(_UNSEEN):
+        if not kept.tb_frame.f_code.co_filename.startswith(_HIDDEN_FOLDERS):
             entry = TracebackType(entry, kept.tb_frame, kept.tb_lasti, kept.tb_lineno)
     shell.showtraceback((kind, error, entry), tb_offset=tb_offset, running_compiled_code=True)
 

@@ -30,7 +30,7 @@ _MOST_SAVED_ROWS = 40
 _MOST_CAPTIONS = 8
 
 
-class Run(Output):
+class RecordedRun(Output):
     """A block that was recorded."""
 
     trace: Trace

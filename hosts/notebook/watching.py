@@ -7,11 +7,11 @@ from typing import Self
 from tensor_tutor.hosts.notebook import kernel, own_code
 from tensor_tutor.hosts.notebook.failures import fixes_for
 from tensor_tutor.hosts.notebook.recording import Recording
-from tensor_tutor.hosts.notebook.runs import Run
+from tensor_tutor.hosts.notebook.runs import RecordedRun
 from tensor_tutor.tutor.trace import frames
 
 
-class Watch(Run):
+class Watch(RecordedRun):
     """When its block ends it is shown, and has a `trace`, its `notes`, and `save`."""
 
     def __enter__(self) -> Self:

@@ -11,9 +11,9 @@ from msgspec import to_builtins
 from tensor_tutor.hosts.site import words
 from tensor_tutor.hosts.site.browser import contents
 from tensor_tutor.hosts.site.browser.contents import ANY_WORK, Page
-from tensor_tutor.hosts.site.browser.desk import visit_to
 from tensor_tutor.hosts.site.browser.links import address, folder_of, icon, root_from
 from tensor_tutor.hosts.site.browser.record import Record, RecordStore
+from tensor_tutor.hosts.site.browser.responder import visit_to
 from tensor_tutor.lessons.activities.course_runs import CourseRuns
 from tensor_tutor.lessons.activities.exercise import OpenExercise
 from tensor_tutor.lessons.activities.playground import OpenPlayground

@@ -22,7 +22,7 @@ from tensor_tutor.tutor.i18n import _
 PINS = tomllib.loads(Path(__file__).with_name("pins.toml").read_text(encoding="utf-8"))
 
 _NPM_REGISTRY = "https://registry.npmjs.org"
-_PATIENCE_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 
 Fetch = Callable[[list[str], Path], None]
 """Puts these packages' files in a folder, under any names."""
@@ -74,7 +74,7 @@ def _from_npm(pins: list[str], folder: Path) -> None:
     for number, pin in enumerate(pins):
         name, _at, version = pin.rpartition("@")
         url = f"{_npm_registry()}/{name}/-/{name.rpartition('/')[2]}-{version}.tgz"
-        with urlopen(url, timeout=_PATIENCE_SECONDS) as response:
+        with urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
             (folder / str(number)).write_bytes(response.read())
 
 

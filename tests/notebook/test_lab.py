@@ -6,7 +6,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from tests.support.jupyter_lab import PATIENCE, Lab, running_lab
+from tests.support.jupyter_lab import TIMEOUT_MS, Lab, running_lab
 from tests.support.kernels import ROOT
 from tests.support.stage_page import centre
 from tests.support.waiting import eventually
@@ -22,7 +22,7 @@ FILL = "stage => getComputedStyle(stage.querySelector('.tt-cell')).fill"
 
 
 def has(locator, attribute, value):
-    expect(locator).to_have_attribute(attribute, value, timeout=PATIENCE)
+    expect(locator).to_have_attribute(attribute, value, timeout=TIMEOUT_MS)
 
 
 def step_and_point(page, stage):
@@ -33,7 +33,7 @@ def step_and_point(page, stage):
     has(stage, "data-step", "0")
     has(stage, "data-state", "rest")
     page.mouse.move(*centre(stage.locator('.tt-cell[data-name="x[1, 2]"]')))
-    expect(stage.locator(".tt-readout")).to_contain_text("x[1, 2]", timeout=PATIENCE)
+    expect(stage.locator(".tt-readout")).to_contain_text("x[1, 2]", timeout=TIMEOUT_MS)
     page.mouse.move(0, 0)
 
 
@@ -144,7 +144,7 @@ def test_a_script_saves_a_page_that_plays_with_no_python(browser, tmp_path):
     printed = subprocess.check_output([sys.executable, "main.py"], cwd=tmp_path, text=True)
     assert "`reshape` copies its 6 elements" in printed
     page = browser.new_page(reduced_motion="reduce", offline=True)
-    page.set_default_timeout(PATIENCE)
+    page.set_default_timeout(TIMEOUT_MS)
     page.goto((tmp_path / "run.html").as_uri())
     stage = page.locator(".tt-stage")
     step_and_point(page, stage)

@@ -12,7 +12,7 @@ import nbformat
 from tests.support.kernels import notebook_of
 from tests.support.waiting import eventually
 
-PATIENCE = 180_000
+TIMEOUT_MS = 180_000
 _SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
@@ -56,7 +56,7 @@ def running_lab(folder):
 class Lab:
     def __init__(self, page, address, folder):
         self.page, self.address, self.folder = page, address, folder
-        page.set_default_timeout(PATIENCE)
+        page.set_default_timeout(TIMEOUT_MS)
 
     def create(self, name, sources, kernel):
         nbformat.write(notebook_of(sources, kernel), self.folder / f"{name}.ipynb")

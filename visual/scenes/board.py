@@ -9,7 +9,7 @@ from tensor_tutor.tutor.trace.model import Source, Step, TensorState
 
 from .grid import Grid, draw_scalar, draw_tensor
 from .memory import Index, kept_by_count, place_of
-from .model import Cell, Earlier, Run, StorageSlot, Window
+from .model import Cell, Earlier, StorageSlot, TextRun, Window
 from .sketch import Sketch
 from .strip import Strip, draw_storage
 from .text import BODY
@@ -78,7 +78,7 @@ class Board(Sketch):
     def _count_hidden(self, tensors: Sequence[TensorState]) -> None:
         if len(tensors) > MOST_TENSORS:
             text = _("and {count} more").format(count=len(tensors) - MOST_TENSORS)
-            self.write(self.note(self.tensors), [Run(text, "muted")], BODY, prose=True)
+            self.write(self.note(self.tensors), [TextRun(text, "muted")], BODY, prose=True)
 
     def draw_storages(self, room: float = 0.0) -> None:
         """One strip for each storage under a drawn tensor."""

@@ -9,7 +9,7 @@ from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.trace.window import CELL_BUDGET, kept_indices
 
 from .memory import Index
-from .model import Line, Point, Run
+from .model import Line, Point, TextRun
 from .sheet import Sheet, stencil
 from .text import BODY, SMALL, by_dim, dim_ink, width_of
 
@@ -111,12 +111,12 @@ class _Painter:
 
     def _text(self, at: Point, text: str, ink: str) -> None:
         font = min(SMALL, SMALL * 0.95 / width_of(text, SMALL))
-        self.sheet.label(at, [Run(text, ink)], font, centred=True)
+        self.sheet.label(at, [TextRun(text, ink)], font, centred=True)
 
     def _empty(self) -> None:
         piece = self._piece()
         label = self.sheet.label(
-            Point(piece, 0.3, 0.6), [Run(_("no elements"), "muted")], BODY, prose=True
+            Point(piece, 0.3, 0.6), [TextRun(_("no elements"), "muted")], BODY, prose=True
         )
         right = 0.55 + width_of(label.runs[0].text, BODY)
         self.sheet.reach(piece, right + 0.05, 1.1)
@@ -149,7 +149,7 @@ class _Painter:
         left, top = corner.x + self._gutter(), corner.y + INDEX_ROW
         if outer:
             skipped = any(i and i - 1 not in self.shown[dim] for dim, i in enumerate(outer))
-            runs = [Run("⋯ ", "muted")] * skipped + by_dim(outer, "[]")
+            runs = [TextRun("⋯ ", "muted")] * skipped + by_dim(outer, "[]")
             self.sheet.label(Point(piece, left + 0.05, corner.y + 0.2), runs, SMALL)
             top += INDEX_ROW
         xs, x_elisions, width = _spread(self.shown[-1], 1.0)

@@ -10,7 +10,7 @@ from tensor_tutor.tutor.trace.tolerance import are_close
 
 from .grid import Grid, draw_tensor
 from .memory import values_of
-from .model import Run, Scene, StorageSlot
+from .model import Scene, StorageSlot, TextRun
 from .sketch import Sketch
 from .strip import draw_storage
 from .text import BODY, TITLE, short_name
@@ -109,8 +109,8 @@ def _result(
 
 def _plain_result(sketch: Sketch, name: str, text: str) -> None:
     piece = sketch.note(sketch.tensors)
-    sketch.write(piece, [Run(name, "strong")], TITLE)
-    sketch.write(piece, [Run(short_name(text, 40))], BODY)
+    sketch.write(piece, [TextRun(name, "strong")], TITLE)
+    sketch.write(piece, [TextRun(short_name(text, 40))], BODY)
     sketch.sentences.append(f"{name}: {text}.")
 
 

@@ -10,7 +10,7 @@ from tensor_tutor.tutor.trace.model import StorageState, TensorState, Value
 from .arrange import Group
 from .body import INDEX_ROW, Body, Padding, draw_body
 from .memory import Index, kept_slots, slot_widths, values_of
-from .model import Cell, GridFacts, Label, Line, Look, Point, Run
+from .model import Cell, GridFacts, Label, Line, Look, Point, TextRun
 from .sheet import Sheet, stencil
 from .sketch import Sketch
 from .text import (
@@ -57,7 +57,7 @@ def draw_tensor(
     """Add `tensor` to the top band. `lead` stands before it; `remark` replaces its dtype."""
     grid = Grid(tensor, Group(), values_of(tensor))
     first_label, first_line = len(sketch.labels), len(sketch.lines)
-    grid.group.lead = _sign(sketch, Run(lead, "muted"), len(tensor.shape)) if lead else None
+    grid.group.lead = _sign(sketch, TextRun(lead, "muted"), len(tensor.shape)) if lead else None
     name, layout = short_name(tensor.label), tensor.layout
     about = remark or _("{dtype} in {storage}").format(
         dtype=tensor.dtype, storage=storage_name(tensor.storage)
@@ -65,7 +65,7 @@ def draw_tensor(
     # The contiguity of a tensor as a broadcast reads it would be taken for the tensor's own.
     contiguous = None if stretched else tensor.contiguous
     if sketch.is_brief:
-        grid.group.head = brief_heading(sketch, Run(name, "strong"), tensor.shape)
+        grid.group.head = brief_heading(sketch, TextRun(name, "strong"), tensor.shape)
     else:
         grid.group.head = _heading(sketch, name, about, layout, contiguous, tensor.computed)
     body = draw_body(sketch, tensor.shape, padding)
@@ -108,13 +108,13 @@ def _fill(
 
 def draw_scalar(sketch: Sketch, text: str, lead: str, rank: int) -> Group:
     """A number that is no tensor, so it has no heading and no storage."""
-    group = Group(sketch.piece(0.0, _HEADING), [_sign(sketch, Run(text, "strong"), rank)])
-    group.lead = _sign(sketch, Run(lead, "muted"), rank) if lead else None
+    group = Group(sketch.piece(0.0, _HEADING), [_sign(sketch, TextRun(text, "strong"), rank)])
+    group.lead = _sign(sketch, TextRun(lead, "muted"), rank) if lead else None
     return group
 
 
 @stencil
-def _sign(sheet: Sheet, run: Run, rank: int) -> int:
+def _sign(sheet: Sheet, run: TextRun, rank: int) -> int:
     piece = sheet.piece()
     first_row = 0.5 + INDEX_ROW * (0, 1, 1, 2)[min(rank, 3)]
     sheet.label(Point(piece, 0.0, first_row), [run], _SIGN)
@@ -126,23 +126,25 @@ def _heading(
     sheet: Sheet, name: str, about: str, layout: Layout, contiguous: bool | None, computed: bool
 ) -> int:
     head = sheet.piece()
-    at = sheet.write(head, [Run(name, "strong")], TITLE).at
+    at = sheet.write(head, [TextRun(name, "strong")], TITLE).at
     beside = Point(head, at.x + width_of(name, TITLE) + 0.2, at.y + 0.04)
-    sheet.label(beside, [Run(about, "muted")], SMALL, prose=True)
-    sheet.write(head, [Run("shape  ", "muted"), *by_dim(layout.shape)])
-    sheet.write(head, [Run("stride ", "muted"), *by_dim(layout.strides)])
-    order = Run(_("contiguous"), "muted") if contiguous else Run(_("not contiguous"), "warn")
+    sheet.label(beside, [TextRun(about, "muted")], SMALL, prose=True)
+    sheet.write(head, [TextRun("shape  ", "muted"), *by_dim(layout.shape)])
+    sheet.write(head, [TextRun("stride ", "muted"), *by_dim(layout.strides)])
+    order = (
+        TextRun(_("contiguous"), "muted") if contiguous else TextRun(_("not contiguous"), "warn")
+    )
     offset = _("offset {offset}").format(offset=layout.offset)
-    runs = [Run(offset, "text" if layout.offset else "muted"), Run(" · ", "muted"), order]
+    runs = [TextRun(offset, "text" if layout.offset else "muted"), TextRun(" · ", "muted"), order]
     sheet.write(head, runs[:1] if contiguous is None else runs, SMALL, prose=True)
     if not computed:
-        sheet.write(head, [Run(_("values not computed"), "accent")], SMALL, prose=True)
+        sheet.write(head, [TextRun(_("values not computed"), "accent")], SMALL, prose=True)
     sheet.reach(head, 0.0, _HEADING)
     return head
 
 
 @stencil
-def brief_heading(sheet: Sheet, name: Run, shape: Index) -> int:
+def brief_heading(sheet: Sheet, name: TextRun, shape: Index) -> int:
     head = sheet.piece()
     sheet.write(head, [name], TITLE)
     sheet.write(head, by_dim(shape))

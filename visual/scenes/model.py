@@ -38,7 +38,7 @@ class Point(NamedTuple):
     y: float
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     """Text in one ink: a colour of `stage/theme.css`, such as `muted`, `warn` or `dim0`."""
 
     text: str
@@ -82,7 +82,7 @@ class Label(Struct, omit_defaults=True):
     """One line of text. `at` is the middle of its left edge, or its centre."""
 
     at: Point
-    runs: list[Run]
+    runs: list[TextRun]
     font: float
     centred: bool = False
     prose: bool = False

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tensor_tutor.tutor.i18n import current_language
 
 from .arrange import Size
-from .model import Label, Line, Point, Run
+from .model import Label, Line, Point, TextRun
 from .text import BODY, width_of
 
 _LINE_HEIGHT = 1.38
@@ -49,7 +49,7 @@ class Sheet:
     def label(
         self,
         at: Point,
-        runs: Sequence[Run],
+        runs: Sequence[TextRun],
         font: float = BODY,
         *,
         centred: bool = False,
@@ -65,7 +65,7 @@ class Sheet:
         return self.labels[-1]
 
     def write(
-        self, piece: int, runs: Sequence[Run], font: float = BODY, *, prose: bool = False
+        self, piece: int, runs: Sequence[TextRun], font: float = BODY, *, prose: bool = False
     ) -> Label:
         """Add a line of text at the foot of `piece`."""
         y = self.size(piece)[1] + font * _LINE_HEIGHT / 2

@@ -7,7 +7,7 @@ from tensor_tutor.tutor.i18n import _, ngettext
 from tensor_tutor.tutor.trace.model import StorageState
 
 from .arrange import Group
-from .model import Cell, Label, Point, Run
+from .model import Cell, Label, Point, TextRun
 from .sheet import Sheet, stencil
 from .sketch import Sketch
 from .text import SMALL, cell_font, storage_name, value_texts, width_of
@@ -17,7 +17,7 @@ _EDGE = 4
 _MOST_WANTED = 24
 _CHUNK = 4
 _ELISION = 0.6
-_DOT = Run(" · ", "muted")
+_DOT = TextRun(" · ", "muted")
 
 
 @dataclass
@@ -72,31 +72,31 @@ def _numbered(
             slot, y = slots[count], room + 0.5
             if slot != (slots[count - 1] + 1 if count else 0):
                 at = Point(piece, left + _ELISION / 2, y)
-                sheet.label(at, [Run("⋯", "muted")], SMALL, centred=True)
+                sheet.label(at, [TextRun("⋯", "muted")], SMALL, centred=True)
                 left += _ELISION
             spots.append(Point(piece, left + 0.5, y))
             fit = min(SMALL, SMALL * 0.9 / width_of(str(slot), SMALL))
-            number = [Run(str(slot), "muted")]
+            number = [TextRun(str(slot), "muted")]
             sheet.label(Point(piece, left + 0.5, y + 0.68), number, fit, centred=True)
             left += 1.0
         sheet.reach(piece, left, 1.45 + 2 * room)
     return tuple(pieces), tuple(spots)
 
 
-def _title(storage: StorageState, new: bool) -> tuple[Run, ...]:
+def _title(storage: StorageState, new: bool) -> tuple[TextRun, ...]:
     name = _("storage {name}").format(name=storage_name(storage.id))
     size = ngettext("{count} byte", "{count} bytes", storage.nbytes)
     facts = f" · {storage.dtype} · {size.format(count=f'{storage.nbytes:,}')}"
     device = storage.device
     if storage.simulated:
         device = _("{device} (simulated)").format(device=device)
-    where = Run(device, "muted" if storage.device == "cpu" else "good")
-    runs = (Run(name, "strong"), Run(facts, "muted"), _DOT, where)
-    return (*runs, _DOT, Run(_("new"), "accent")) if new else runs
+    where = TextRun(device, "muted" if storage.device == "cpu" else "good")
+    runs = (TextRun(name, "strong"), TextRun(facts, "muted"), _DOT, where)
+    return (*runs, _DOT, TextRun(_("new"), "accent")) if new else runs
 
 
 @stencil
-def _heading(sheet: Sheet, title: tuple[Run, ...]) -> int:
+def _heading(sheet: Sheet, title: tuple[TextRun, ...]) -> int:
     head = sheet.piece()
     sheet.write(head, title, SMALL, prose=True)
     sheet.pad(head, 0.05)

@@ -8,7 +8,7 @@ from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.trace.model import Value
 from tensor_tutor.tutor.trace.window import ABSENT
 
-from .model import CELL, Run
+from .model import CELL, TextRun
 
 TITLE = 0.4
 BODY = 0.31
@@ -111,15 +111,15 @@ def dim_ink(dim: int) -> str:
     return f"dim{dim % _DIM_INKS}"
 
 
-def by_dim(numbers: Sequence[int], brackets: str = "()") -> list[Run]:
+def by_dim(numbers: Sequence[int], brackets: str = "()") -> list[TextRun]:
     """A shape, strides or an index, with each number in its dim's ink."""
-    runs = [Run(brackets[0])]
+    runs = [TextRun(brackets[0])]
     for dim, number in enumerate(numbers):
         if dim:
-            runs.append(Run(", "))
-        runs.append(Run(str(number), dim_ink(dim)))
+            runs.append(TextRun(", "))
+        runs.append(TextRun(str(number), dim_ink(dim)))
     lone = len(numbers) == 1 and brackets == "()"
-    return [*runs, Run("," * lone + brackets[1])]
+    return [*runs, TextRun("," * lone + brackets[1])]
 
 
 def short_name(label: str, limit: int = _NAME_CHARACTERS) -> str:

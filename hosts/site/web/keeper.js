@@ -9,7 +9,7 @@ const site = worker.site;
 const ROOT = new URL("./", location.href);
 const FAMILY = `tensor-tutor ${ROOT.pathname} `;
 const CACHE = FAMILY + site.name;
-const PATIENCE_MS = 3000;
+const NETWORK_TIMEOUT_MS = 3000;
 
 /** @param {URL} url */
 const isStatic = (url) => url.href.startsWith(`${ROOT}static/`);
@@ -53,7 +53,7 @@ async function answer(request) {
     const isPage = await cache.match(`${path}/`);
     return isPage ? Response.redirect(`${path}/${url.search}`) : fetch(request);
   }
-  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, null));
+  const late = new Promise((resolve) => setTimeout(resolve, NETWORK_TIMEOUT_MS, null));
   const asking = fetch(url, { cache: "no-cache", redirect: request.redirect }).catch(() => null);
   const fresh = /** @type {Response | null} */ (await Promise.race([asking, late]));
   return fresh && fresh.status < 500 ? fresh : kept;

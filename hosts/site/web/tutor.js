@@ -1,4 +1,4 @@
-// Carries a request to the desk's worker, makes the runs that it asks for, and stores what changed.
+// Carries a request to the responder, makes the runs that it asks for, and stores what changed.
 
 import { element } from "../../../visual/web/stage/dom.js";
 import { LearnerRecord } from "./record.js";
@@ -22,7 +22,7 @@ export class Tutor {
   /** @type {Promise<void> | null} */
   #started = null;
   /** @type {Worker | null} */
-  #desk = null;
+  #responder = null;
   /** @type {Map<number, (said: any) => void>} */
   #asked = new Map();
   #turn = 0;
@@ -43,7 +43,7 @@ export class Tutor {
   /** It resolves when requests can be answered. After a failure, the next call tries again. */
   start() {
     return (this.#started ??= this.#start().catch((error) => {
-      if (this.#desk) this.#fail(error);
+      if (this.#responder) this.#fail(error);
       throw error;
     }));
   }
@@ -71,10 +71,12 @@ export class Tutor {
     this.status.show({ starting: true, failed: false });
     const { supplies, workers, record } = this;
     const left = record.unsavedPlaces();
-    const desk = new Worker(new URL("desk-worker.js", import.meta.url), { type: "module" });
-    desk.onmessage = ({ data }) => this.#asked.get(data.id)?.(data);
-    desk.onerror = (event) => this.#fail(event.message);
-    this.#desk = desk;
+    const responder = new Worker(new URL("responder-worker.js", import.meta.url), {
+      type: "module",
+    });
+    responder.onmessage = ({ data }) => this.#asked.get(data.id)?.(data);
+    responder.onerror = (event) => this.#fail(event.message);
+    this.#responder = responder;
     const coming = Promise.all([supplies.packs(PACKS), supplies.bytecode(PACKS)]);
     const running = workers.fill();
     running?.catch(() => {});
@@ -95,8 +97,8 @@ export class Tutor {
   /** @param {unknown} cause */
   #fail(cause) {
     console.error(cause);
-    this.#desk?.terminate();
-    this.#started = this.#desk = null;
+    this.#responder?.terminate();
+    this.#started = this.#responder = null;
     for (const hear of this.#asked.values()) hear({ failed: String(cause) });
     this.status.show({ starting: false, failed: true });
   }
@@ -150,22 +152,22 @@ export class Tutor {
   }
 
   /**
-   * @param {string} order One of desk-worker.js.
+   * @param {string} order One of responder-worker.js.
    * @param {unknown} [given]
    * @returns {Promise<any>}
    */
   #order(order, given) {
     const id = ++this.#turn;
     return new Promise((resolve, reject) => {
-      if (!this.#desk) throw new Error("Python has ended");
+      if (!this.#responder) throw new Error("Python has ended");
       this.#asked.set(id, (said) => {
         this.#asked.delete(id);
         if (!("failed" in said)) return resolve(said.result);
         reject(new Error(said.failed));
-        // The desk answers its own errors, so Python itself has failed. The next request starts anew.
-        if (this.#desk) this.#fail(said.failed);
+        // The responder answers its own errors, so Python has failed. The next request starts anew.
+        if (this.#responder) this.#fail(said.failed);
       });
-      this.#desk.postMessage({ id, order, given });
+      this.#responder.postMessage({ id, order, given });
     });
   }
 }

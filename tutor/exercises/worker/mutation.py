@@ -29,7 +29,7 @@ def try_mutants(payload: Data, session: "Session") -> None:
     """
     with redirect_stdout(Sink()), redirect_stderr(Sink()):
         trial = _Trial(payload, session)
-        mutants = trial.study()
+        mutants = trial.find_mutants()
         session.progress({"count": len(mutants), "flaws": trial.flaws})
         for number, mutant in list(enumerate(mutants))[payload["first"] :]:
             session.progress({"trying": number})
@@ -54,7 +54,7 @@ class _Trial:
         self.flaws: list[int] = []
         """The cases on which the solution itself raises or gives NaN."""
 
-    def study(self) -> list[Mutant]:
+    def find_mutants(self) -> list[Mutant]:
         """Run the solution on every case, and make the mutants that would change some value."""
         solution = Solution(self._payload["source"])
         reader = self._inputs(self._torch, [])

@@ -95,7 +95,7 @@ class _Maker:
                 case["weights"] = self._weights(function, chance)
                 stages = {"result": function.eval, "training": function.train}
             for stage, enter in stages.items():
-                self._study(stage, partial(caller.run, enter()), new_inputs, case)
+                self._note_randomness(stage, partial(caller.run, enter()), new_inputs, case)
         if sum(len(weight["memory"]) for weight in case["weights"].values()) > MOST_WEIGHTS or any(
             len(weight["memory"]) > MOST_WEIGHTS // 2 for weight in case["weights"].values()
         ):
@@ -117,7 +117,7 @@ class _Maker:
             }
         return weights
 
-    def _study(
+    def _note_randomness(
         self,
         stage: str,
         run: Callable[[Inputs], Any],

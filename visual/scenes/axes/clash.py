@@ -6,7 +6,7 @@ from itertools import pairwise
 from tensor_tutor.tutor.axes import Axis, StepAxes
 from tensor_tutor.tutor.i18n import _
 
-from ..model import Line, Point, Run, Window
+from ..model import Line, Point, TextRun, Window
 from ..text import width_of
 from .columns import WIDTH, Column
 from .flow import whole
@@ -38,7 +38,7 @@ def draw(
         gap = stack.space(0.75)
         last = stack.row(row)
         at = Point(gap, round((upper.middle + lower.middle) / 2, 3), 0.38)
-        stack.label(at, [Run("≠", "bad")], 0.54, centred=True).enter = Window(0.5, 0.8)
+        stack.label(at, [TextRun("≠", "bad")], 0.54, centred=True).enter = Window(0.5, 0.8)
     for column in columns:
         for top, bottom in pairwise(column):
             if top not in clashing:
@@ -61,17 +61,17 @@ def _card(stack: Stack, box: Box, code: Sequence[str]) -> int:
         Line(Point(piece, 0.0, 0.0), Point(piece, width, _CARD), "card", enter=_TELLING)
     )
     line = axis.line if axis and axis.line and axis.line <= len(code) else None
-    runs = [Run(box.size, "bad")]
+    runs = [TextRun(box.size, "bad")]
     if axis and (arithmetic := _arithmetic(axis)):
-        runs.append(Run(_fitted(f" = {arithmetic}", width / 2, SIZE_FONT), "strong"))
+        runs.append(TextRun(_fitted(f" = {arithmetic}", width / 2, SIZE_FONT), "strong"))
     whence = _("from line {line}").format(line=line) if line else ""
     text = _fitted(code[line - 1].strip(), width - 2 * _INSET, NAME_FONT) if line else ""
     text = text or _fitted(box.about.split(" · ")[1].replace("`", ""), width - 1, NAME_FONT)
     after = _INSET + sum(width_of(run.text, SIZE_FONT) for run in runs) + 0.25
     labels = [
         stack.label(Point(piece, _INSET, 0.35), runs, SIZE_FONT),
-        stack.label(Point(piece, after, 0.37), [Run(whence, "muted")], NAME_FONT, prose=True),
-        stack.label(Point(piece, _INSET, 0.82), [Run(text)], NAME_FONT),
+        stack.label(Point(piece, after, 0.37), [TextRun(whence, "muted")], NAME_FONT, prose=True),
+        stack.label(Point(piece, _INSET, 0.82), [TextRun(text)], NAME_FONT),
     ]
     for label in labels:
         label.enter = _TELLING

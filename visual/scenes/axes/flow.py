@@ -9,7 +9,7 @@ from tensor_tutor.tutor.axes import Link, StepAxes
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.trace.model import Step
 
-from ..model import Point, Run, Window
+from ..model import Point, TextRun, Window
 from ..text import SMALL, short_name, width_of
 from .columns import GAP, Column
 from .rows import Box, Row, by_place
@@ -103,7 +103,7 @@ def close_up(
     return gone
 
 
-def write_verbs(stack: Stack, gap: int, verbs: Sequence[tuple[float, float, Run]]) -> None:
+def write_verbs(stack: Stack, gap: int, verbs: Sequence[tuple[float, float, TextRun]]) -> None:
     """Each has its place across and its share of the way down. One with no room is left out."""
     taken: list[tuple[float, float, float]] = []
     height = stack.size(gap)[1]
@@ -122,25 +122,25 @@ def verbs_of(
     rows: Sequence[Row],
     joins: Sequence[Join],
     gone: Sequence[Column],
-) -> Iterator[tuple[float, float, Run]]:
+) -> Iterator[tuple[float, float, TextRun]]:
     boxes = by_place(rows)
     summed = {boxes.get(place) for group in axes.contracted for place in group}
     op = short_name(step.op, 12)
     for column in gone:
         box = column[-1]
         if box in summed:
-            yield box.middle, 0.17, Run(_("consumed") if step.layer else _("summed"), "strong")
+            yield box.middle, 0.17, TextRun(_("consumed") if step.layer else _("summed"), "strong")
         elif step.family == "reduce":
-            yield box.middle, 0.17, Run(op, "strong")
+            yield box.middle, 0.17, TextRun(op, "strong")
         elif step.op in ("getitem", "select", "unbind") and box.size != "1":
-            yield box.middle, 0.17, Run(_("one index"), "strong")
+            yield box.middle, 0.17, TextRun(_("one index"), "strong")
     words = {
-        "split": Run(_("split"), "strong"),
-        "merged": Run(_("merge"), "strong"),
-        "recut": Run(_("recut"), "strong"),
-        "mixed": Run(_("mixed"), "bad"),
-        "stretched": Run(_("stretch"), "strong"),
-        "reduced": Run(op, "strong"),
+        "split": TextRun(_("split"), "strong"),
+        "merged": TextRun(_("merge"), "strong"),
+        "recut": TextRun(_("recut"), "strong"),
+        "mixed": TextRun(_("mixed"), "bad"),
+        "stretched": TextRun(_("stretch"), "strong"),
+        "reduced": TextRun(op, "strong"),
     }
     told: set[Box] = set()
     for source, target, link, _weight in joins:
@@ -151,12 +151,12 @@ def verbs_of(
         middle = (source.middle + target.middle) / 2
         if link.change == "resized" and link.axis.size != (source.axis and source.axis.size):
             text = _("join") if step.family == "join" else f"{source.size} → {target.size}"
-            yield middle, 0.5, Run(text, "strong")
+            yield middle, 0.5, TextRun(text, "strong")
         elif link.change in words:
             x = {"split": source, "merged": target, "mixed": source}.get(link.change)
             yield x.middle if x else middle, 0.5, words[link.change]
         elif step.family in ("scan", "sort") and target.dim in step.dims:
-            yield middle, 0.5, Run(op, "strong")
+            yield middle, 0.5, TextRun(op, "strong")
     kept = [join for join in joins if join.link.change == "kept"]
     moved = [
         a
@@ -166,4 +166,4 @@ def verbs_of(
     if moved and len(rows) == 1:
         middles = [box.middle for join in moved for box in (join.source, join.target)]
         verb = _("swap") if len(moved) == 2 else _("reorder")
-        yield sum(middles) / len(middles), 0.5, Run(verb, "strong")
+        yield sum(middles) / len(middles), 0.5, TextRun(verb, "strong")

@@ -9,7 +9,7 @@ from tensor_tutor.tutor.explain.words import byte_size
 from tensor_tutor.tutor.i18n import _
 from tensor_tutor.tutor.trace.model import Step, TensorState
 
-from ..model import Point, Run, Window
+from ..model import Point, TextRun, Window
 from ..text import SMALL, storage_name, width_of
 from .columns import line_up, stretch, total
 from .flow import ARRIVAL, Join, draw_joins, whole
@@ -20,7 +20,7 @@ _SETTLING = Window(ARRIVAL.end, ARRIVAL.end + 0.6)
 _COPYING = Window(ARRIVAL.end, ARRIVAL.end + 1.0)
 
 
-def memory_row(row: Row, tensor: TensorState, facts: Sequence[Run]) -> Row | None:
+def memory_row(row: Row, tensor: TensorState, facts: Sequence[TextRun]) -> Row | None:
     """A dim of size 1 or of stride 0 takes no room. `⋯` is memory that the tensor steps over."""
     dims = [d for d, size in enumerate(tensor.shape) if size > 1 and tensor.strides[d]]
     dims.sort(key=lambda dim: tensor.strides[dim])
@@ -30,7 +30,7 @@ def memory_row(row: Row, tensor: TensorState, facts: Sequence[Run]) -> Row | Non
     for dim in dims:
         if tensor.strides[dim] > covered:
             about = _("memory that `{tensor}` steps over").format(tensor=row.title)
-            boxes.append(Box(None, Run("⋯", "muted"), look="ghost", about=about, width=0.55))
+            boxes.append(Box(None, TextRun("⋯", "muted"), look="ghost", about=about, width=0.55))
         box = replace(row.boxes[dim], size="", look="solid", enter=None, grows=False, holds=[])
         boxes.append(box)
         covered = max(covered, tensor.strides[dim] * tensor.shape[dim])
@@ -49,7 +49,7 @@ def draw_row(stack: Stack, row: Row, tensor: TensorState, enter: Window | None =
     for box in (box for box in row.boxes if box.axis):
         text = str(tensor.strides[box.dim])
         font = round(min(SMALL, SMALL * box.width / width_of(text, SMALL)), 3)
-        run = Run(text, "bad" if box.look == "clash" else "muted")
+        run = TextRun(text, "bad" if box.look == "clash" else "muted")
         at = Point(under, round(box.middle, 3), 0.24)
         stack.label(at, [run], font, centred=True).enter = enter
 
@@ -124,19 +124,19 @@ def unmergeable(tensor: TensorState, links: Sequence[Link]) -> tuple[int, int, i
     return None
 
 
-def _storage(tensor: TensorState) -> Run:
-    return Run(_("storage {name}").format(name=storage_name(tensor.storage)), "muted")
+def _storage(tensor: TensorState) -> TextRun:
+    return TextRun(_("storage {name}").format(name=storage_name(tensor.storage)), "muted")
 
 
-def _facts(step: Step, tensor: TensorState) -> list[Run]:
+def _facts(step: Step, tensor: TensorState) -> list[TextRun]:
     size = byte_size(next((s.nbytes for s in step.storages if s.id == tensor.storage), 0))
-    name = Run(f"{storage_name(tensor.storage)} · ", "muted")
+    name = TextRun(f"{storage_name(tensor.storage)} · ", "muted")
     if step.effect in ("view", "same"):
-        return [name, Run(_("nothing copied"), "good")]
+        return [name, TextRun(_("nothing copied"), "good")]
     if step.effect == "copy":
-        return [name, Run(_("{size} copied").format(size=size), "dim3")]
+        return [name, TextRun(_("{size} copied").format(size=size), "dim3")]
     if step.effect == "write":
-        return [name, Run(_("written in place"), "warn")]
+        return [name, TextRun(_("written in place"), "warn")]
     if step.effect in ("create", "compute"):
-        return [name, Run(_("{size}, new").format(size=size), "info")]
+        return [name, TextRun(_("{size}, new").format(size=size), "info")]
     return [_storage(tensor)]

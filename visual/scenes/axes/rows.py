@@ -10,7 +10,7 @@ from tensor_tutor.tutor.explain.words import byte_size
 from tensor_tutor.tutor.i18n import _, ngettext
 from tensor_tutor.tutor.trace.model import Step, TensorState
 
-from ..model import BarLook, Run, Window
+from ..model import BarLook, TextRun, Window
 from ..text import short_name, width_of
 
 NAME_FONT = 0.3
@@ -28,7 +28,7 @@ class Box:
     """A bar before it is drawn. One with no axis stands for a gap, or for having no dims."""
 
     axis: Axis | None
-    name: Run
+    name: TextRun
     size: str = ""
     dim: int = 0
     look: BarLook = "solid"
@@ -59,7 +59,7 @@ class Box:
 @dataclass(eq=False)
 class Row:
     title: str
-    facts: list[list[Run]]
+    facts: list[list[TextRun]]
     """Short lines under the title."""
     boxes: list[Box]
     tensor: TensorState | None = None
@@ -74,7 +74,7 @@ def by_place(rows: Sequence[Row]) -> dict[Place, Box]:
 
 def box_of(axis: Axis, dim: int, owner: str, stride: int | None = None) -> Box:
     name = _("dim {dim}").format(dim=dim)
-    run = Run(short_name(axis.name, _NAME_CHARACTERS)) if axis.name else Run(name, "muted")
+    run = TextRun(short_name(axis.name, _NAME_CHARACTERS)) if axis.name else TextRun(name, "muted")
     size = f"{axis} = {axis.product}" if axis.factors else str(axis)
     about = [f"`{size}`", _("dim {dim} of `{tensor}`").format(dim=dim, tensor=short_name(owner))]
     if stride is not None:
@@ -88,13 +88,13 @@ def box_of(axis: Axis, dim: int, owner: str, stride: int | None = None) -> Box:
 def tensor_row(tensor: TensorState, axes: Axes, step: Step, title: str = "") -> Row:
     pairs = enumerate(zip(axes, tensor.strides, strict=False))
     boxes = [box_of(axis, dim, tensor.label, stride) for dim, (axis, stride) in pairs]
-    facts = [[Run(f"{tensor.dtype} · {byte_size(bytes_of(tensor, step))}", "muted")]]
+    facts = [[TextRun(f"{tensor.dtype} · {byte_size(bytes_of(tensor, step))}", "muted")]]
     if not tensor.contiguous:
-        facts.append([Run(_("not contiguous"), "warn")])
+        facts.append([TextRun(_("not contiguous"), "warn")])
     spoken = _("{name} has axes {axes} and strides {strides}.").format(
         name=title or tensor.label, axes=described(axes), strides=tensor.strides
     )
-    boxes = boxes or [Box(None, Run(_("no dims"), "muted"))]
+    boxes = boxes or [Box(None, TextRun(_("no dims"), "muted"))]
     return Row(_title(title or tensor.label), facts, boxes, tensor, spoken=spoken)
 
 
@@ -153,7 +153,7 @@ def output_rows(step: Step, axes: StepAxes) -> tuple[list[Row], int]:
             title = title.format(count=len(places))
         row = tensor_row(step.outputs[places[0]], axes.outputs[places[0]], step, title)
         if len(places) > 1:
-            row.facts[0] = [Run(_("{size} each").format(size=row.facts[0][0].text), "muted")]
+            row.facts[0] = [TextRun(_("{size} each").format(size=row.facts[0][0].text), "muted")]
         rows.append(row)
     return rows, sum(map(len, groups[_MOST_OUTPUTS:])) + step.more_outputs
 
@@ -192,11 +192,11 @@ def _layer_row(step: Step, axes: StepAxes, own: set[int]) -> Row | None:
         for place, dim in places
     }
     for place, box in boxes.items():
-        box.name = Run(_("takes in") if place in taken else _("makes"), "muted")
+        box.name = TextRun(_("takes in") if place in taken else _("makes"), "muted")
     count = step.layer.parameters
     parameters = ngettext("{count:,} parameter", "{count:,} parameters", count).format(count=count)
-    facts = [[Run(short_name(step.layer.type), "muted")]] if step.error else []
-    facts.append([Run(parameters, "muted")])
+    facts = [[TextRun(short_name(step.layer.type), "muted")]] if step.error else []
+    facts.append([TextRun(parameters, "muted")])
     title = _title(step.layer.name)
     spoken = " ".join(f"{box.name.text} {box.size}" for box in boxes.values())
     return Row(title, facts, list(boxes.values()), None, boxes, f"{step.layer.name}: {spoken}.")

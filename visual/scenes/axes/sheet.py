@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tensor_tutor.tutor.axes import Axis
 
-from ..model import Arrangement, Bar, BarText, Patch, Point, Ribbon, Run, Scene, Window
+from ..model import Arrangement, Bar, BarText, Patch, Point, Ribbon, Scene, TextRun, Window
 from ..sheet import Sheet
 from ..text import SMALL, width_of
 from .columns import WIDTH
@@ -60,7 +60,7 @@ class Stack(Sheet):
         self._levels.append(_Level(self.piece(0.0, height), height, spare=spare))
         return self._levels[-1].piece
 
-    def name_space(self, runs: Sequence[Run]) -> None:
+    def name_space(self, runs: Sequence[TextRun]) -> None:
         """Say what happens in the latest space. On a phone, that ends the first title's line."""
         self._operation = self.piece()
         self.write(self._operation, runs, SMALL)
@@ -69,7 +69,7 @@ class Stack(Sheet):
     def row(self, row: Row, height: float = TALL, enter: Window | None = None) -> int:
         level = _Level(self.piece(0.0, height), height, [self.piece()])
         prose = row.tensor is None and not row.places
-        title = [Run(row.title, "muted" if prose else "strong")]
+        title = [TextRun(row.title, "muted" if prose else "strong")]
         font = NAME_FONT if prose else _TITLE_FONT
         self.write(level.aside[0], title, font, prose=prose).enter = enter
         for runs in row.facts:
@@ -96,7 +96,7 @@ class Stack(Sheet):
             lines[-1] += word
         for line in lines:
             at = Point(self.space(0.46), 0.0, 0.25)
-            self.label(at, [Run(line.strip(), ink)], NAME_FONT, prose=True).enter = enter
+            self.label(at, [TextRun(line.strip(), ink)], NAME_FONT, prose=True).enter = enter
         self.sentences.append(text)
 
     def ribbon(self, source: Box, top: Edge, target: Box | int, bottom: Edge) -> Ribbon:

@@ -9,7 +9,7 @@ from tensor_tutor.tutor.i18n import _, close_gaps
 from tensor_tutor.tutor.trace.model import Step, Trace
 from tensor_tutor.tutor.trace.window import CELL_BUDGET
 
-from ..model import Run, Scene, Window
+from ..model import Scene, TextRun, Window
 from . import clash, flow, memory
 from .columns import Column, columns_of, spread
 from .palette import Palette
@@ -53,7 +53,7 @@ class AxesView:
         for side, count in ((rows, hidden), (results, more)):
             if count:
                 text = _("and {count} more").format(count=count)
-                side[-1].facts[1:] = [[Run(text, "strong")]]
+                side[-1].facts[1:] = [[TextRun(text, "strong")]]
         groups = [*axes.contracted, *axes.matched, *(link.sources for link in links)]
         columns = columns_of(rows, [group for group in groups if len(dict(group)) > 1])
         if step.family == "elementwise" and not step.layer:
@@ -142,7 +142,7 @@ def _draw_change(
     gap = stack.space(_FLOW if is_known else 0.9, spare=0.25)
     name = step.layer.type if step.layer else step.op
     name = name if len(name) <= _OPERATION_CHARACTERS else name[: _OPERATION_CHARACTERS - 1] + "…"
-    stack.name_space([Run("↓ ", "muted"), Run(name, "accent")])
+    stack.name_space([TextRun("↓ ", "muted"), TextRun(name, "accent")])
     piece = _draw_rows(stack, results, flow.ARRIVAL)[0]
     flow.draw_columns(stack, columns)
     flow.draw_joins(stack, joins, flow.FALL, bend)

@@ -4,7 +4,7 @@ from tensor_tutor.tutor.i18n import _
 
 from ..board import Board
 from ..grid import Grid
-from ..model import Line, Point, Run, Window
+from ..model import Line, Point, TextRun, Window
 from ..text import BODY, dim_ink, width_of
 
 
@@ -25,6 +25,6 @@ def mark_dims(board: Board, grid: Grid, start: float, wording: str = "") -> None
         if rank - dim > 2:
             text = _("{dim}, block to block").format(dim=text)
         at = Point(piece, tip.x + 0.25, 0.55)
-        board.label(at, [Run(text, dim_ink(dim))], BODY, prose=True).enter = window
+        board.label(at, [TextRun(text, dim_ink(dim))], BODY, prose=True).enter = window
         left = at.x + width_of(text, BODY) + 0.3
     grid.group.foot = piece

@@ -7,7 +7,7 @@ from tensor_tutor.tutor.trace.model import GraphNode, Value
 from tensor_tutor.tutor.trace.window import ABSENT
 
 from ..board import Board
-from ..model import Cell, Line, Point, Run, Window
+from ..model import Cell, Line, Point, TextRun, Window
 from ..text import BODY, SMALL, by_dim, cell_font, cell_value, short_name, whole_value
 from ..tones import TONES
 
@@ -33,7 +33,7 @@ def draw(board: Board) -> None:
         board.middle.append([])
         if depth == last:
             text = _("⋯ {count} more nodes ⋯").format(count=len(graph) - len(shown))
-            board.write(board.note(board.middle[-1]), [Run(text, "muted")], BODY, prose=True)
+            board.write(board.note(board.middle[-1]), [TextRun(text, "muted")], BODY, prose=True)
             board.middle.append([])
         for number in shown:
             if depths[number] == depth:
@@ -59,9 +59,9 @@ def _shown(graph: Sequence[GraphNode]) -> list[int]:
 
 def _node(board: Board, node: GraphNode, piece: int, depth: int, tone: int) -> None:
     name = short_name(node.label, 18)
-    title = [Run(name + " " * bool(name), "strong"), *by_dim(node.shape)]
+    title = [TextRun(name + " " * bool(name), "strong"), *by_dim(node.shape)]
     board.label(Point(piece, _PADDING, 0.4), title, BODY)
-    board.label(Point(piece, _PADDING, 0.8), [Run(short_name(node.name), "muted")], SMALL)
+    board.label(Point(piece, _PADDING, 0.8), [TextRun(short_name(node.name), "muted")], SMALL)
     left, start = board.size(piece)[0] + 0.3, depth * _TURN
     rows = [(_("gradient"), "muted", node.gradient), (".grad", "accent", node.stored)]
     if node.gradient == node.stored:
@@ -70,12 +70,12 @@ def _node(board: Board, node: GraphNode, piece: int, depth: int, tone: int) -> N
     for caption, ink, values in rows:
         if values:
             enter = Window(start, start + 0.4)
-            label = board.label(Point(piece, left, y), [Run(f"{caption:>8}", ink)], SMALL)
+            label = board.label(Point(piece, left, y), [TextRun(f"{caption:>8}", ink)], SMALL)
             label.enter = enter
             at = Point(piece, left + 1.95, y)
             if ABSENT in values:
                 values = values[:1]
-                note = [Run(_("values not computed"), "muted")]
+                note = [TextRun(_("values not computed"), "muted")]
                 board.label(at, note, SMALL, prose=True).enter = enter
             else:
                 _values(board, values, at, tone, enter)
@@ -94,4 +94,4 @@ def _values(board: Board, values: Sequence[Value], at: Point, tone: int, enter: 
         cell.value = whole_value(value)
         board.cell(cell)
     if len(values) > len(shown):
-        board.label(at._replace(x=at.x + len(shown) - 0.4), [Run("⋯", "muted")]).enter = enter
+        board.label(at._replace(x=at.x + len(shown) - 0.4), [TextRun("⋯", "muted")]).enter = enter

@@ -12,7 +12,7 @@ from ..board import MOST_TENSORS, Board, end_of, stagger
 from ..formulas import SIGNS, add_formulas, operands
 from ..grid import Grid
 from ..memory import values_of
-from ..model import Line, Point, Run, Window
+from ..model import Line, Point, TextRun, Window
 from ..text import BODY, SMALL, dim_ink, short_name, whole_value, width_of
 
 _STRETCH = Window(0.7, 1.6)
@@ -113,17 +113,17 @@ def _line_up(board: Board, inputs: Sequence[TensorState], result: TensorState | 
     left = max(width_of(name, BODY) for name in names) + 0.3
     column = max(width_of(str(size), BODY) for t in rows for size in (*t.shape, 1)) + 0.45
     piece = board.note(board.tensors)
-    board.write(piece, [Run(_("line up from the right"), "muted")], SMALL, prose=True)
+    board.write(piece, [TextRun(_("line up from the right"), "muted")], SMALL, prose=True)
     bad = [] if result else clashes(inputs)
     for row, (tensor, name) in enumerate(zip(rows, names, strict=True)):
         is_result = row == len(inputs)
         y, window = 0.75 + row * _ROW + 0.1 * is_result, Window(0.15 * row, 0.15 * row + 0.4)
-        board.label(Point(piece, 0.05, y), [Run(name, "strong")]).enter = window
+        board.label(Point(piece, 0.05, y), [TextRun(name, "strong")]).enter = window
         for dim in range(-rank, 0):
             size = tensor.shape[dim] if len(tensor.shape) >= -dim else None
             ink = "muted" if size in (None, 1) else "bad" if dim in bad else dim_ink(rank + dim)
             at = Point(piece, left + (rank + dim + 0.5) * column, y)
-            runs = [Run("·" if size is None else str(size), ink)]
+            runs = [TextRun("·" if size is None else str(size), ink)]
             board.label(at, runs, centred=True).enter = window
     foot, right = 0.55 + len(inputs) * _ROW, left + rank * column
     board.reach(piece, right + 0.05, foot + 0.05)
@@ -136,4 +136,4 @@ def _line_up(board: Board, inputs: Sequence[TensorState], result: TensorState | 
     if bad:
         board.pad(piece, 0.1)
         text = _("not equal, and neither is 1")
-        board.write(piece, [Run(text, "bad")], SMALL, prose=True).enter = Window(1.0, 1.4)
+        board.write(piece, [TextRun(text, "bad")], SMALL, prose=True).enter = Window(1.0, 1.4)

@@ -6,7 +6,7 @@ from tensor_tutor.tutor.trace.model import Step
 
 from ..board import Board, stagger
 from ..grid import Grid
-from ..model import Run, Window
+from ..model import TextRun, Window
 from ..text import BODY
 from .layers.working import operand
 from .matmul import OPERATOR_FORMS
@@ -40,5 +40,5 @@ def _measure(board: Board, grid: Grid, dim: int, wording: str) -> None:
     for cell, window in zip(line, stagger(len(line), 0.3), strict=True):
         board.mark(cell, window.start)
     grid.group.foot = board.piece(0.0, 0.15)
-    runs = [Run(wording.format(count=grid.tensor.shape[dim]), "bad")]
+    runs = [TextRun(wording.format(count=grid.tensor.shape[dim]), "bad")]
     board.write(grid.group.foot, runs, BODY, prose=True).enter = Window(1.0, 1.4)

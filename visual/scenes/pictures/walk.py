@@ -13,7 +13,7 @@ from tensor_tutor.tutor.trace.model import TensorState
 from ..arrange import Group
 from ..board import Board, in_turn
 from ..memory import values_of
-from ..model import Cell, Label, Line, Point, Run, Window
+from ..model import Cell, Label, Line, Point, TextRun, Window
 from ..text import BODY, SMALL, by_dim, cell_font, cell_value, short_name, whole_value, width_of
 from ..viewable import requested_shape, viewable_shapes
 
@@ -37,10 +37,10 @@ def draw_failed_view(board: Board) -> None:
     end = _walk(board, _possible_jumps(tensor, shape), "bad")
     piece = board.tensors[-1].foot = board.piece(0.0, 0.25)
     heading = _("shapes that {name} can be viewed as").format(name=short_name(tensor.label))
-    labels = [board.write(piece, [Run(heading, "muted")], SMALL, prose=True)]
+    labels = [board.write(piece, [TextRun(heading, "muted")], SMALL, prose=True)]
     shapes = [by_dim(shape) for shape in viewable_shapes(tensor)]
     for first in range(0, len(shapes), 3):
-        runs = [run for shape in shapes[first : first + 3] for run in (*shape, Run("  "))]
+        runs = [run for shape in shapes[first : first + 3] for run in (*shape, TextRun("  "))]
         labels.append(board.write(piece, runs[:-1], BODY))
     for label in labels:
         label.enter = Window(end, end + 0.4)
@@ -116,7 +116,7 @@ def _reading_order(board: Board, counts: range) -> Group:
     title = wording.format(name=short_name(tensor.label), first=counts[0], last=counts[-1])
     head = board.piece()
     group = Group(head=head, overhang=0.5)
-    board.write(head, [Run(title, "muted")], SMALL, prose=True)
+    board.write(head, [TextRun(title, "muted")], SMALL, prose=True)
     board.tensors.append(group)
     return group
 
@@ -125,7 +125,7 @@ def _name_slot(board: Board, piece: int, slot: int, enter: Window) -> None:
     text = _("slot {slot}").format(slot=slot)
     font = min(SMALL, SMALL / width_of(text, SMALL))
     at = Point(piece, 0.5, _ROW + 0.68)
-    board.label(at, [Run(text, "muted")], font, centred=True, prose=True).enter = enter
+    board.label(at, [TextRun(text, "muted")], font, centred=True, prose=True).enter = enter
 
 
 def _row_arc(board: Board, piece: int, jump: int, ink: str, enter: Window) -> None:
@@ -134,7 +134,7 @@ def _row_arc(board: Board, piece: int, jump: int, ink: str, enter: Window) -> No
     board.lines.append(Line(*ends, "arc", ink, True, 0.28, enter))
     text = f"{jump:+}".replace("-", "−")
     font = min(BODY, BODY * 1.2 / width_of(text, BODY))
-    runs = [Run(text, "strong" if ink == "text" else ink)]
+    runs = [TextRun(text, "strong" if ink == "text" else ink)]
     board.labels.append(Label(Point(piece, 0.5 + _PITCH / 2, 0.3), runs, font, True, enter=enter))
 
 

@@ -2,7 +2,7 @@
 
 /** @typedef {[start: number, end: number]} Stretch */
 /** @typedef {[piece: number, x: number, y: number]} Point */
-/** @typedef {[text: string, ink: string]} Run */
+/** @typedef {[text: string, ink: string]} TextRun */
 /** @typedef {{x: number, y: number}} Spot A position in pixels. */
 /** @typedef {Record<string, string>} Words */
 
@@ -28,7 +28,7 @@
 /**
  * @typedef {object} Label
  * @property {Point} at
- * @property {Run[]} runs
+ * @property {TextRun[]} runs
  * @property {number} font
  * @property {boolean} [centred]
  * @property {boolean} [prose]

@@ -14,7 +14,7 @@ from ...board import Board
 from ...body import draw_body, is_shown_whole
 from ...grid import Grid, brief_heading
 from ...memory import Index
-from ...model import Cell, Run, Window
+from ...model import Cell, TextRun, Window
 from ...text import SMALL, cell_font, cell_value, whole_value
 from .frames import follow, turns_for, under
 from .working import Numbers, checked, confirm, joined, needed, numbers, operand, products, result
@@ -207,11 +207,11 @@ def _draw_weights(board: Board, rows: dict[Index, _Row], has_heads: bool) -> dic
     shape = (*(i + 1 for i in last), len(rows[last].weights))
     if not is_shown_whole(shape):
         raise ValueError(shape)
-    head = brief_heading(board, Run(_("attention weights"), "accent"), shape)
+    head = brief_heading(board, TextRun(_("attention weights"), "accent"), shape)
     body, foot = draw_body(board, shape), board.piece(0.0, 0.1)
     about = _("a block for each head") if has_heads else _("softmax of the scores")
     for line in (about, _("row: query · column: key")):
-        board.write(foot, [Run(line, "muted")], SMALL, prose=True)
+        board.write(foot, [TextRun(line, "muted")], SMALL, prose=True)
     board.tensors.append(Group(head, list(body.pieces), body.gap, foot=foot))
     font = cell_font([cell_value(weight) for row in rows.values() for weight in row.weights])
     cells: dict[Index, list[int]] = {}

@@ -12,7 +12,7 @@ from ...arrange import Group
 from ...board import Board
 from ...grid import Grid
 from ...memory import Index
-from ...model import Cell, Earlier, Point, Run, Window
+from ...model import Cell, Earlier, Point, TextRun, Window
 from ...text import BODY, cell_font, cell_value, whole_value
 from ...tones import TONES
 from .frames import turns_for
@@ -119,9 +119,9 @@ def _draw_statistics(board: Board, statistics: Sequence[Sequence[_Statistic]]) -
     """A column of cells for each group, level with the tensors' first row."""
     names = board.piece()
     # Without the arrow, the names read as labels of the input's rows.
-    board.label(Point(names, 0.0, len(statistics[0]) / 2), [Run("→", "muted")], 0.5)
+    board.label(Point(names, 0.0, len(statistics[0]) / 2), [TextRun("→", "muted")], 0.5)
     for row, each in enumerate(statistics[0]):
-        board.label(Point(names, 0.9, row + 0.5), [Run(each.name, "strong")], BODY, prose=True)
+        board.label(Point(names, 0.9, row + 0.5), [TextRun(each.name, "strong")], BODY, prose=True)
     board.reach(names, board.size(names)[0] + 0.15, len(statistics[0]))
     group = Group(board.piece(0.0, _HEADING), lead=names)
     board.tensors.append(group)

@@ -1,16 +1,16 @@
-// The worker that answers requests, by browser/desk.py. No learner's code runs here.
+// The worker that answers requests, by browser/responder.py. No learner's code runs here.
 
 import { install, newBytecode, startPython } from "./python.js";
 
 /** @import {Files} from "./python.js" */
 
-const OPEN = "from tensor_tutor.hosts.site.browser.desk import Desk; Desk.open()";
+const OPEN = "from tensor_tutor.hosts.site.browser.responder import Responder; Responder.open()";
 const PLOTLY = "plotly/package_data/plotly.min.js";
 
 /** @type {any} */
 let pyodide;
 /** @type {any} */
-let desk;
+let responder;
 /** @type {Files} */
 let known;
 
@@ -18,7 +18,7 @@ const ORDERS = {
   /** @param {{packs: ArrayBuffer[], bytecode: Files}} given */
   async start({ packs, bytecode }) {
     ({ pyodide } = await startPython(packs, bytecode));
-    desk = pyodide.runPython(OPEN);
+    responder = pyodide.runPython(OPEN);
     known = bytecode;
   },
 
@@ -31,11 +31,11 @@ const ORDERS = {
     pyodide.runPython("import importlib; importlib.invalidate_caches()");
   },
 
-  /** @param {unknown[]} given The arguments of `Desk.answer`. */
+  /** @param {unknown[]} given The arguments of `Responder.answer`. */
   answer(given) {
     const converted = pyodide.toPy(given.pop());
     try {
-      const answer = desk.answer(...given, converted);
+      const answer = responder.answer(...given, converted);
       const plain = answer.toJs({ dict_converter: Object.fromEntries });
       answer.destroy();
       return plain;

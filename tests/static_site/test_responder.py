@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from tensor_tutor.hosts.site.browser.desk import Desk
 from tensor_tutor.hosts.site.browser.record import Record, RecordStore, read_record
+from tensor_tutor.hosts.site.browser.responder import Responder
 from tensor_tutor.lessons.catalog import load_course
 from tensor_tutor.lessons.links import pack
 from tensor_tutor.tutor.runner import Limits
@@ -19,12 +19,12 @@ ARCHIVE = read_archive((ROOT / "tests/data/formats/progress-1.json").read_bytes(
 
 
 @pytest.fixture(scope="module")
-def desk():
-    return Desk(load_course(), Limits())
+def responder():
+    return Responder(load_course(), Limits())
 
 
-def answer(desk, outcomes=(), stored="", **request):
-    return desk.answer(json.dumps(request), "en", stored, dict(outcomes))
+def answer(responder, outcomes=(), stored="", **request):
+    return responder.answer(json.dumps(request), "en", stored, dict(outcomes))
 
 
 def change(dice):
@@ -61,8 +61,8 @@ def test_the_record_keeps_what_the_database_keeps(tmp_path):
 
 
 @pytest.mark.parametrize("stored", ['{"version": 2, "learner": "ann"}', "{", "[]"])
-def test_a_newer_or_damaged_record_is_left_as_it_is(desk, stored):
-    said = answer(desk, stored=stored, action="save", place="playground", text="x = 1")
+def test_a_newer_or_damaged_record_is_left_as_it_is(responder, stored):
+    said = answer(responder, stored=stored, action="save", place="playground", text="x = 1")
     assert "saved by a newer Tensor Tutor" in said["reply"] and "record" not in said
 
 
@@ -74,31 +74,34 @@ def test_a_newer_or_damaged_record_is_left_as_it_is(desk, stored):
         ({"frames": frame(Kind.STDOUT, b"so far\n") + b"\xff" * 9}, "BadReply"),
     ],
 )
-def test_a_worker_that_ends_badly_keeps_its_output(desk, ending, said):
+def test_a_worker_that_ends_badly_keeps_its_output(responder, ending, said):
     request = {"action": "run", "source": "print('so far')"}
-    needed = answer(desk, **request)
+    needed = answer(responder, **request)
     assert "reply" not in needed and "record" not in needed
     outcome = {"frames": frame(Kind.STDOUT, b"so far\n")} | ending
-    output = json.loads(answer(desk, {needed["job"]: outcome}, **request)["reply"])["output"]
+    output = json.loads(answer(responder, {needed["job"]: outcome}, **request)["reply"])["output"]
     assert "so far" in output and said in output
 
 
-def test_an_answer_that_names_numpy_gets_it(desk):
+def test_an_answer_that_names_numpy_gets_it(responder):
     source = "def column(x, j):\n    return torch.from_numpy(x.numpy()[:, j])"
-    assert "numpy" in answer(desk, action="check", id="column-view", source=source)["preload"]
-    assert "numpy" not in answer(desk, action="check", id="column-view", source="x = 1")["preload"]
+    assert "numpy" in answer(responder, action="check", id="column-view", source=source)["preload"]
+    assert (
+        "numpy"
+        not in answer(responder, action="check", id="column-view", source="x = 1")["preload"]
+    )
 
 
 @pytest.mark.parametrize("as_file", [False, True])
-def test_a_links_code_is_not_presented_until_it_has_been_run(desk, as_file):
+def test_a_links_code_is_not_presented_until_it_has_been_run(responder, as_file):
     request = {"action": "talk", "code": pack("print(1)"), "as_file": as_file}
-    deck = json.loads(answer(desk, **request)["reply"])["deck"]
+    deck = json.loads(answer(responder, **request)["reply"])["deck"]
     assert deck["slides"] == [{"kind": "unrun", "source": "print(1)"}]
-    assert "print(1)" in answer(desk, **request, has_run=True)["job"]
+    assert "print(1)" in answer(responder, **request, has_run=True)["job"]
 
 
-def test_a_learners_own_draft_runs_as_the_playground_opens_but_a_links_code_waits(desk):
-    stored = answer(desk, action="save", place="playground", text="print(1)")["record"]
+def test_a_learners_own_draft_runs_as_the_playground_opens_but_a_links_code_waits(responder):
+    stored = answer(responder, action="save", place="playground", text="print(1)")["record"]
     for query, runs in (({}, True), ({"code": pack("print(2)")}, False)):
-        opened = answer(desk, stored=stored, action="playground", query=query)
+        opened = answer(responder, stored=stored, action="playground", query=query)
         assert json.loads(opened["reply"])["runsUnasked"] is runs

@@ -1,4 +1,4 @@
-"""Answers the page's requests. It runs in web/desk-worker.js, which never runs a learner's code."""
+"""Answers the page's requests, in web/responder-worker.js, which never runs a learner's code."""
 
 import gc
 import traceback
@@ -19,17 +19,17 @@ from tensor_tutor.tutor.runner import Limits
 from tensor_tutor.tutor.store import StoreError
 
 
-class Desk:
+class Responder:
     def __init__(self, course: Course, limits: Limits) -> None:
         self._runner = ReplayRunner(limits)
         self._runs = CourseRuns(course, self._runner)
 
     @classmethod
-    def open(cls) -> "Desk":
-        desk = cls(*course_file.read(Path(course_file.PATH).read_bytes()))
+    def open(cls) -> "Responder":
+        responder = cls(*course_file.read(Path(course_file.PATH).read_bytes()))
         gc.freeze()
         gc.enable()
-        return desk
+        return responder
 
     def answer(
         self, request: str, language: str, stored: str, outcomes: Mapping[str, Outcome]

@@ -144,5 +144,5 @@ def occurrences(node: Node, shown: Node) -> Iterator[tuple[Node, Node]]:
         for part in reversed(shown.parts):
             waiting.setdefault(part.key, []).append(part)
         for part in each.parts:
-            if twins := waiting.get(part.key):
-                yield from occurrences(part, twins.pop() if len(twins) > 1 else twins[0])
+            if alike := waiting.get(part.key):
+                yield from occurrences(part, alike.pop() if len(alike) > 1 else alike[0])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -171,7 +172,11 @@ def _run_guarded(name: str, signature: Signature, arguments: dict[str, Any]) -> 
     if not tracking(*inputs):
         return signature.call(arguments)
     first = inputs[0]
-    history, writes = first.grad_fn, first._writes.count
+    if first._view is not None:
+        # A view whose history cannot be renewed still answers calls that need none, like `size`.
+        with suppress(RuntimeError):
+            first._view.refresh(first)
+    history, writes = first._grad_fn, first._writes.count
     result = signature.call(arguments)
     if type(result) is Tensor and result._grad_fn is not None and result is not first:
         return result

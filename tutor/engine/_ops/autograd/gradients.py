@@ -176,7 +176,8 @@ def gradients_of(
 
 
 def _get_grad(self: Tensor) -> Tensor | None:
-    if self._grad is None and not self.is_leaf and not self._retains_grad:
+    is_leaf = self._grad_fn is None and self.is_leaf
+    if self._grad is None and not is_leaf and not self._retains_grad:
         warnings.warn(
             "The .grad attribute of a Tensor that is not a leaf Tensor is being accessed. Its "
             ".grad attribute won't be populated during autograd.backward(). If you indeed want "

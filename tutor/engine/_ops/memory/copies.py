@@ -80,6 +80,8 @@ def convert(
     # A GPU can only write to the CPU's memory in the background if that memory is pinned.
     if non_blocking and input.device is CUDA and device is CPU:
         result._storage.pinned = True
+    if not dtypes.is_inexact(dtype):
+        return result
     return track(result, "ToCopyBackward0", (input, lambda grad: grad))
 
 

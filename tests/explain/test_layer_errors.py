@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from tensor_tutor.hosts.terminal.places import Places
 from tensor_tutor.tutor.explain import caption, fixes, notes
 from tensor_tutor.tutor.i18n import using_language
 from tensor_tutor.tutor.trace.model import Part
@@ -196,7 +197,22 @@ def test_a_cleared_gradient_is_told_from_one_that_was_never_made(runner):
 def test_a_line_of_another_file_is_named_with_it(runner):
     trace = runner.run(IMPORTS + "fc = nn.Linear(3, 2)\nfc(torch.ones(2, 4))")
     split = replace(trace, parts=(Part(1), Part(3, file="net.py"), Part(5)))
-    assert "`fc` is made on line 2 of `net.py`." in explanation(split).text
+    assert "`fc` is made on `net.py:2`." in explanation(split).text
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_terminal_does_not_renumber_a_line_of_another_file(runner, language):
+    trace = runner.run(IMPORTS + "fc = nn.Linear(3, 2)\nfc(torch.ones(2, 4))")
+    split = replace(trace, parts=(Part(1), Part(2, file="net.py")))
+    with using_language(language):
+        shown = Places("train.py", split).in_note(explanation(split).text)
+    assert set(re.findall(r"net\.py:?\d*", shown)) - {"net.py:4"} == {"net.py:3"}
+
+
+def test_a_note_in_a_module_says_that_a_line_is_the_main_programs(runner):
+    trace = runner.run(IMPORTS + "fc = nn.Linear(3, 2)\nfc(torch.ones(2, 4))")
+    split = replace(trace, parts=(Part(1), Part(5, file="net.py")))
+    assert "`fc` is made on line 4 of the main program." in explanation(split).text
 
 
 def test_a_caught_error_of_a_layer_has_its_rule_as_a_caption(runner):
@@ -216,3 +232,20 @@ def test_the_engine_frees_a_saved_number_as_pytorch_does(runner):
         print(text)"""
     ours, real = (runner.run(IMPORTS + source, backend=name) for name in ("engine", "torch"))
     assert ours.stdout == real.stdout == "w * 2\n2 * w\nw / 2\n(w + 1).mul_(2)\n"
+
+
+def test_a_piece_of_a_changed_tensor_answers_what_it_does_on_pytorch(runner):
+    source = """for text in (
+    "m.size()", "m.stride()", "m.is_contiguous()", "m.tolist()", "m.long()", "m.float()", "m.grad",
+    "m.detach()", "m > 0", "m.is_leaf", "m.clone()", "m[0]", "m.sum()", "m.add_(1)",
+):
+    out = torch.ones(2, requires_grad=True) * 1
+    m, _ = out.chunk(2)
+    out *= 2
+    try:
+        print(text, eval(text))
+    except RuntimeError as error:
+        print(text, error)"""
+    ours, real = (runner.run(IMPORTS + source, backend=name) for name in ("engine", "torch"))
+    assert ours.stdout == real.stdout
+    assert "m.tolist() [2.0]" in ours.stdout

@@ -11,7 +11,7 @@ from ..axes import Axes, Axis, axes_of, described
 from ..i18n import _, paragraph
 from ..trace.model import Failure, ModuleCall, Step, TensorState, Trace
 from .program import Code, Edit, Program
-from .words import code
+from .words import line_name
 
 
 @dataclass(frozen=True)
@@ -89,10 +89,7 @@ class Case:
         line = place.span.line if isinstance(place, Step) else getattr(place.node, "lineno", 0)
         if not line:
             raise LookupError("that code was not found")
-        part = self.trace.locate(line) if self.trace else None
-        if part and part.file:
-            return _("line {line} of {file}").format(line=part.own_line(line), file=code(part.file))
-        return _("line {line}").format(line=line)
+        return line_name(self.trace, line)
 
     def out_of_place(self, call: Code | None = None) -> Edit | None:
         """Turn `x += y` or `x.add_(y)` into a statement that makes a new tensor."""

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..i18n import _
 from ..trace.model import Span, Step, TensorState, Trace
 from .clues import Clues
 from .flow import Flow
 from .program import Code, Program
-from .words import code
+from .words import line_name
 
 # Most runs give no check a reason to ask about axes, so those are loaded on demand.
 if TYPE_CHECKING:
@@ -49,11 +48,8 @@ class Run:
         return self.clues.span(made) if made else step.span
 
     def where(self, line: int) -> str:
-        """Such as "line 7", with the file if that is a module of a project."""
-        part = self.trace.locate(line)
-        if part.file:
-            return _("line {line} of {file}").format(line=part.own_line(line), file=code(part.file))
-        return _("line {line}").format(line=line)
+        """Such as "line 7"."""
+        return line_name(self.trace, line)
 
     def place(self, span: Span | None) -> int | None:
         """The first step of the code at `span`."""

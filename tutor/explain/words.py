@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from ..i18n import _, close_gaps, ngettext
-from ..trace.model import Step, StorageState, TensorState, Value
+from ..trace.model import Step, StorageState, TensorState, Trace, Value
 from ..trace.window import ABSENT
 
 if TYPE_CHECKING:
@@ -35,6 +35,17 @@ def _field(value: object) -> object:
 
 def code(text: str) -> str:
     return "`" + text.replace("`", "'") + "`"
+
+
+def line_name(trace: Trace | None, line: int) -> str:
+    """Such as "line 7". A project's lines go with their file, since a note may be in another."""
+    if trace is None or not any(part.file for part in trace.parts):
+        return _("line {line}").format(line=line)
+    part = trace.locate(line)
+    if part.file is None:
+        return _("line {line} of the main program").format(line=line)
+    # In plain words, a host would read it as a line of the whole trace, and renumber it.
+    return code(f"{part.file}:{part.own_line(line)}")
 
 
 class NamedSize(int):

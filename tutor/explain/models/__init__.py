@@ -10,6 +10,7 @@ from . import (
     linear,
     losses,
     norms,
+    overwrites,
     recurrent,
     skips,
     windows,
@@ -27,5 +28,6 @@ RULES = (
     *losses.RULES,
     *skips.RULES,
     *graphs.RULES,
+    *overwrites.RULES,
     *cuts.RULES,
 )

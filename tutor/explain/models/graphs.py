@@ -1,8 +1,7 @@
-"""Backward passes that fail: where the graph was used up or overwritten."""
+"""Backward passes that fail: where the graph was used up."""
 
 import ast
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from ...i18n import _
@@ -10,15 +9,10 @@ from ...trace.model import ModuleCall, Step, TensorState
 from ..diagnosis import Case, Diagnosis, Rule, together
 from ..program import Code, Edit
 from ..words import code, say
-from . import history
-from .building import constructor, enclosing
-from .history import name_of
+from .building import enclosing
 
 _LOOPS = ast.For | ast.While
 _SECOND = "backward through the graph a second time"
-_CHANGED = (
-    r"by an inplace operation: \[\S+ \[([\d, ]*)\]\](?:, which is output \d+ of ([A-Za-z]+))?"
-)
 
 
 def steps_behind(case: Case, root: TensorState, *, recorded: bool = True) -> list[int]:
@@ -41,7 +35,7 @@ def _passes(case: Case) -> list[int]:
     return [place for place, step in steps if step.family == "backward" and step.error is None]
 
 
-def _updates(steps: Sequence[Step]) -> list[Step]:
+def updates(steps: Sequence[Step]) -> list[Step]:
     """The steps that changed a parameter."""
     return [
         step
@@ -202,7 +196,7 @@ def _shared(case: Case) -> Diagnosis | None:
     )
     edit = None
     # Only an update between the two passes shows which network the first loss is for.
-    for update in _updates(steps[crossing.backward :])[:1]:
+    for update in updates(steps[crossing.backward :])[:1]:
         makers = {
             x.id for place in steps_behind(case, crossing.tensor) for x in steps[place].inputs
         }
@@ -261,7 +255,7 @@ def _into_loop(case: Case, statement: Code) -> Edit | None:
 
 def _retained(case: Case, place: int) -> Edit | None:
     steps = case.program.steps
-    if _updates(steps[place:]):
+    if updates(steps[place:]):
         return None
     reason = _("Keep the graph in the earlier pass. The two gradients then add up in `.grad`.")
     return case.program.code(steps[place].span).add_argument("retain_graph=True", reason)
@@ -283,90 +277,8 @@ def _second_backward(case: Case) -> Diagnosis:
     return Diagnosis(say(text, x=case.x), *(_retained(case, place) for place in passes[-1:]))
 
 
-def _overwrites(case: Case) -> list[Step]:
-    """The writes that can be the one which the message is about."""
-    steps, behind = case.program.steps, set(steps_behind(case, case.x))
-    updates = _updates(steps)
-    writes = [
-        (place, step)
-        for place, step in enumerate(steps)
-        if step.effect == "write" and step.outputs and not any(step is each for each in updates)
-    ]
-    shape, saver = case.sizes(1), case.found[2] or "?"
-    alike = [(p, s) for p, s in writes if s.outputs[0].shape == shape]
-    named = [
-        (p, s)
-        for p, s in alike
-        if any((x.grad_fn or "").startswith(saver.removesuffix("Backward")) for x in s.inputs[:1])
-    ]
-    found = [each for each in named or alike if each[0] in behind] or named or alike
-    return list({(s.span, s.layer and s.layer.name): s for _place, s in found}.values())
-
-
-def _early_update(case: Case) -> Diagnosis | None:
-    steps, behind = case.program.steps, steps_behind(case, case.x)
-    used = {x.id: place for place in behind for x in steps[place].inputs}
-    shape = sorted(case.sizes(1))
-    for update in reversed(_updates(steps)):
-        place = next(n for n, step in enumerate(steps) if step is update)
-        early = [x for x in update.inputs if used.get(x.id, place) < place]
-        if any(sorted(x.shape) == shape for x in early):
-            text = _(
-                "{op} on {line} changed {weight} after the forward pass had saved it for this "
-                "`backward`. "
-                "Run every `backward` before the update, or do the forward pass again after it."
-            )
-            weight = max(early, key=lambda x: (len(x.shape) > 1, used[x.id]))
-            return Diagnosis(say(text, op=code(update.op), line=case.where(update), weight=weight))
-    return None
-
-
-def _not_in_place(case: Case, step: Step) -> Edit | None:
-    reason = _("Make a new tensor instead of writing into the old one.")
-    call = case.program.code(step.span)
-    match call.node:
-        case ast.Assign(targets=[ast.Subscript(value=ast.Name(id=name))], lineno=line):
-            copy = f"{name} = {name}.clone()\n{case.program.syntax.indent(line)}"
-            return call.replace(copy + call.text, _("Write into a copy."))
-    given = (
-        constructor(case, step).argument("inplace").code if step.layer else call.keyword("inplace")
-    )
-    return given.replace("False", reason) or (None if step.layer else case.out_of_place(call))
-
-
-def _saved_tensor_changed(case: Case) -> Diagnosis:
-    writes = _overwrites(case)
-    edits = [_not_in_place(case, step) for step in reversed(writes)]
-    edits = [*edits[:3], together(*edits)]
-    if len({(step.span.line, step.layer and step.layer.type) for step in writes}) != 1:
-        text = _(
-            "A tensor of shape {shape} was saved for the backward pass, and then overwritten in "
-            "place."
-        )
-        return Diagnosis(say(text, shape=case.sizes(1)), *edits)
-    step = writes[-1]
-    earlier = takewhile(lambda each: each is not step, case.program.steps)
-    makers = [
-        s for s in earlier if s.effect != "same" and step.inputs[0].id in [x.id for x in s.outputs]
-    ]
-    maker = makers[-1] if makers else None
-    if step.layer and maker:
-        text = _(
-            "The result of {maker} was saved for the backward pass, and {layer}, "
-            "made on {line} with `inplace=True`, overwrote it."
-        )
-        return Diagnosis(
-            say(text, maker=name_of(maker), layer=name_of(step), line=history.line_of(case, step)),
-            *edits,
-        )
-    text = _("{x} was saved for the backward pass, and then overwritten in place on {line}.")
-    return Diagnosis(say(text, x=step.outputs[0], line=case.where(step)), *edits)
-
-
 RULES = (
     Rule("carried-graph", f"{_SECOND}|by an inplace operation", _carried),
     Rule("shared-graph", _SECOND, _shared),
     Rule("second-backward", _SECOND, _second_backward),
-    Rule("early-update", _CHANGED, _early_update),
-    Rule("saved-tensor-changed", _CHANGED, _saved_tensor_changed),
 )

@@ -151,8 +151,8 @@ def _same_tensor_collected(at: Moment) -> str | None:
         if at.code.at(use).parent.text == f"{name}.append"
     ]
     writes = [s for s in at.earlier if s.effect == "write" and s.outputs[0].id == at.x.id]
-    unseen = sum(s.folded.writes for s in (*at.earlier, step) if s.folded) if writes[1:] else 0
-    if not appended or len(writes) + unseen < len(step.inputs) - 1:
+    folded = sum(s.folded.writes for s in (*at.earlier, step) if s.folded) if writes[1:] else 0
+    if not appended or len(writes) + folded < len(step.inputs) - 1:
         return None
     text = _(
         "Every item of {items} is one and the same tensor, which was changed in place, "

@@ -89,9 +89,9 @@ class Storage(Contents):
             return Promise.kept(self.copy())  # NumPy can write to it unseen.
         promise = self.promise or (self._lent() if self._lent else None)
         if promise is None:
-            twin = Storage()
-            twin.device, twin.buffer, twin.blank = self.device, self.buffer, self.blank
-            promise = Promise.kept(twin)
+            sharer = Storage()
+            sharer.device, sharer.buffer, sharer.blank = self.device, self.buffer, self.blank
+            promise = Promise.kept(sharer)
             self._lent = ref(promise)
         return promise
 

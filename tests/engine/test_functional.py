@@ -47,6 +47,10 @@ IMAGES = """
     F.avg_pool2d(im,2) ; F.avg_pool2d(x,2) ; F.avg_pool1d(g,2) ; F.adaptive_avg_pool2d(im,1)
     F.adaptive_avg_pool2d(im,2) ; F.interpolate(im,scale_factor=2)
     F.interpolate(im,scale_factor=2,mode='bilinear') ; F.interpolate(x,3)
+    F.conv2d(im.double(),G(3,1,2,2),G(3)) ; F.conv2d(im.byte(),G(3,2,5,5),G(3))
+    F.conv2d(x.double(),G(3,2,2,2),G(3)) ; F.conv1d(c.double(),G(3,2,2),G(3))
+    F.conv2d(im.double(),G(3,1,3,3),G(3),padding='same')
+    F.conv2d(im.double(),G(3,2,3,3),G(3),padding='same')
 """
 
 LOSSES = """
@@ -65,6 +69,10 @@ LOSSES = """
     F.binary_cross_entropy(g/9,v) ; F.binary_cross_entropy_with_logits(g,x)
     F.binary_cross_entropy_with_logits(g,v) ; F.binary_cross_entropy_with_logits(g,I)
     F.kl_div(g,x) ; F.kl_div(g,x,reduction='batchmean')
+    F.mse_loss(g,m) ; F.smooth_l1_loss(g,m) ; F.mse_loss(m,g) ; F.mse_loss(m,m)
+    F.huber_loss(g,x.double()) ; F.huber_loss(g,I) ; F.huber_loss(x,g.double())
+    F.huber_loss(I,g) ; F.huber_loss(m,x) ; F.huber_loss(I,m)
+    F.huber_loss(x,x.double()+1) ; F.huber_loss(x,m) ; F.huber_loss(x.double(),I,reduction='none')
 """
 
 SPELLINGS = """

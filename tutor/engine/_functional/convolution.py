@@ -21,6 +21,14 @@ from .._ops.matrices.products import check_scalar_type
 from .windows import Window, for_each_dim, patches
 
 
+def _check_bias_type(input: Tensor, bias: Tensor | None) -> None:
+    if bias is not None and bias.dtype is not input.dtype:
+        raise RuntimeError(
+            f"Input type ({input.dtype.c_name}) and bias type ({bias.dtype.c_name}) "
+            "should be the same"
+        )
+
+
 def _check_filters(input: Tensor, weight: Tensor, bias: Tensor | None, groups: int) -> None:
     sizes, given = list(weight.shape), list(input.shape)
     if groups < 1:
@@ -89,12 +97,8 @@ def _convolve(
             f"Kernel size: ({' x '.join(str(w.reach) for w in windows)}). "
             "Kernel size can't be greater than actual input size"
         )
-    if bias is not None and bias.dtype is not input.dtype:
-        raise RuntimeError(
-            f"Input type ({input.dtype.c_name}) and bias type ({bias.dtype.c_name}) "
-            "should be the same"
-        )
     check_scalar_type(input, weight)
+    _check_bias_type(input, bias)
     if input.dtype is dtypes.bool_ or input.dtype.is_complex or 0 in input.shape[1:]:
         raise Refusal("Convolution of a bool, complex or empty tensor")
     batch, filters, places = input.shape[0], weight.shape[0], [w.places for w in windows]
@@ -137,6 +141,8 @@ def _define(count: int) -> Callable[..., Tensor]:
         dilation: Ints = 1,
         groups: int = 1,
     ) -> Tensor:
+        # PyTorch looks at this before any shape, unless the padding is given by name.
+        _check_bias_type(input, bias)
         return run(input, weight, bias, groups, stride, padding, dilation)
 
     @overload_of(conv)

@@ -76,7 +76,13 @@ def _of_errors(
     """A loss that depends only on `input - target`."""
     input, target = _paired(input, target)
     check_floating(kernel, input.new_zeros((), dtype=result_type(input, target)))
-    return fused(grad_fn, lambda x, y: reduced(penalty(x - y), reduction), input, target)
+
+    def formula(x: Tensor, y: Tensor) -> Tensor:
+        if dtypes.bool_ in (x.dtype, y.dtype):
+            x, y = x.to(result_type(x, y)), y.to(result_type(x, y))
+        return reduced(penalty(x - y), reduction)
+
+    return fused(grad_fn, formula, input, target)
 
 
 def _weighted(losses: Tensor, weight: Tensor, reduction: str) -> Tensor:
@@ -164,8 +170,33 @@ def huber_loss(
         return reduced(
             _weighted(huber_loss(input, target, "none", delta), weight, "none"), reduction
         )
-    return _of_errors(
-        "HuberLossBackward0", "huber_cpu", lambda e: _huber(e, delta), input, target, reduction
+    name = "HuberLossBackward0"
+    loss = _of_errors(name, "huber_cpu", lambda e: _huber(e, delta), input, target, reduction)
+    return loss if input.dtype is target.dtype else _of_mixed_dtypes(name, loss, input, target)
+
+
+def _of_mixed_dtypes(grad_fn: str, loss: Tensor, input: Tensor, target: Tensor) -> Tensor:
+    """For a loss that PyTorch gives the input's dtype, and whose backward pass then fails."""
+    if not input.dtype.is_floating_point:
+        raise RuntimeError(
+            f"result type {loss.dtype.scalar_name} can't be cast to the desired output type "
+            f"{input.dtype.scalar_name}"
+        )
+
+    def fail(found: Tensor, expected: Tensor) -> Tensor:
+        raise _dtype_error(found, expected)
+
+    return track(
+        loss.detach().to(input.dtype, copy=True),
+        grad_fn,
+        (input, lambda grad: fail(target, input)),
+        (target, lambda grad: fail(input, target)),
+    )
+
+
+def _dtype_error(found: Tensor, expected: Tensor) -> RuntimeError:
+    return RuntimeError(
+        f"Found dtype {found.dtype.scalar_name} but expected {expected.dtype.scalar_name}"
     )
 
 
@@ -348,9 +379,7 @@ def binary_cross_entropy(
             f"({input.shape}) is deprecated. Please ensure they have the same size."
         )
     if input.dtype is not target.dtype:
-        raise RuntimeError(
-            f"Found dtype {target.dtype.scalar_name} but expected {input.dtype.scalar_name}"
-        )
+        raise _dtype_error(target, input)
     check_floating("binary_cross_entropy", input)
     doubtful = [[] if surely_between(t, 0, 1) else known_values(t) for t in (input, target)]
     for pair in zip_longest(*doubtful, fillvalue=0):

@@ -28,7 +28,7 @@ class Layer(Module):
     def extra_repr(self) -> str:
         unusual = [name for name, usual in self._unless.items() if self._setting(name) != usual]
         named = [f"{name}={self._setting(name)}" for name in (*self._always, *unusual)]
-        return ", ".join([*(str(self._setting(name)) for name in self._bare), *named])
+        return ", ".join([*(format(self._setting(name)) for name in self._bare), *named])
 
 
 def owning(*methods: str) -> Callable[[Class], Class]:

@@ -114,6 +114,12 @@ class RNNBase(Layer):
         ]
 
     @property
+    def _all_weights(self) -> list[list[str]]:
+        """The names of `all_weights`. Recipes for a forget gate's bias go through them."""
+        names = ([name + suffix for name in Weights._fields] for _layer, suffix in self._passes())
+        return [[name for name in each if hasattr(self, name)] for each in names]
+
+    @property
     def all_weights(self) -> list[list[Tensor]]:
         return [[weight for weight in each if weight is not None] for each in self._weights()]
 

@@ -37,6 +37,20 @@ def test_a_cnn_reaches_its_wrong_linear_size(runner):
     assert (trace.error.kind, trace.error.message) == ("exception", wanted)
 
 
+@pytest.mark.parametrize(
+    ("result", "shape"),
+    [
+        ("torch.nn.Conv2d(3, 32, 3)(torch.ones(16, 3, 64, 64)).mean(0)", (16, 32, 62, 62)),
+        ("torch.nn.Linear(512, 400)(torch.ones(16, 100, 512))[0]", (16, 100, 400)),
+        ("torch.ones(8, 4, 200, 64) @ torch.ones(8, 4, 64, 200)", (8, 4, 200, 200)),
+        ("torch.ones(5000, 5000)[:2] + 1", (5000, 5000)),
+    ],
+)
+def test_the_shape_that_was_too_large_is_one_that_the_program_made(runner, result, shape):
+    error = runner.run(f"import torch\nprint({result})", backend="engine").error
+    assert f"shape {shape} was too large" in error.message
+
+
 def test_a_program_that_needs_values_is_stopped_there_and_told_what_to_do(runner):
     source = LARGE + "print(y.shape)\ntry:\n    print(y)\nexcept Exception:\n    print('caught')"
     trace = runner.run(source, backend="engine")

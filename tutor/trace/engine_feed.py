@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from ..engine import _core as engine
 from ..engine._core.observer import watch
-from ..engine._core.postponing import compute_if_cheap
+from ..engine._core.postponing import blame_outputs, compute_if_cheap, progress
 from .frames import in_library
 from .glance import Glance
 from .library import Library
@@ -42,6 +42,7 @@ class _Feed:
         self._glance: Glance | None = None
         self._begun: Call | None = None
         """Of the call in progress. The engine reports no call inside another."""
+        self._gave_up = 0
 
     def before(self, call: engine.Call) -> None:
         recorder = self._recorder
@@ -53,6 +54,7 @@ class _Feed:
                 self._begun = self._begin(glance, call)
 
     def _begin(self, glance: Glance | None, call: engine.Call) -> Call | None:
+        self._gave_up = progress.gave_up
         return self._recorder.before(glance, call.name, call.family, call.arguments, call.inputs)
 
     def after(self, call: engine.Call) -> None:
@@ -73,6 +75,8 @@ class _Feed:
         elif isinstance(call.error, Exception):
             self._recorder.failed(begun, call.error)
         elif call.error is None:
+            if progress.gave_up != self._gave_up:
+                blame_outputs(call.inputs, call.outputs)
             self._recorder.after(
                 begun,
                 call.result,

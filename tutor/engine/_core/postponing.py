@@ -32,8 +32,8 @@ _WORK_FOR_PICTURES = 10_000_000
 class _Progress:
     keeping = False
     """Whether a promise is being kept. Nothing that it calls is put off again."""
-    gave_up = False
-    """Whether anything has been too large yet."""
+    gave_up = 0
+    """How many results have been too large."""
     spare_work = _WORK_FOR_PICTURES
 
 
@@ -84,8 +84,16 @@ def later(
 
 def too_large(shape: Sequence[int]) -> Absence:
     absence = give_up(Absence(tuple(shape)))
-    progress.gave_up = True
+    progress.gave_up += 1
     return absence
+
+
+def blame_outputs(inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> None:
+    """After a call that was too large: name its results, and not one that only it has seen."""
+    if first_absence(tensor._storage for tensor in inputs) is None:
+        for output in outputs:
+            if output._layout.shape and output._storage.absence not in (None, ON_META):
+                output._storage._wait_for(None, Absence(output._layout.shape))
 
 
 class _Frozen:

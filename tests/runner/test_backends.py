@@ -220,6 +220,17 @@ def test_a_refusal_is_remembered_even_if_swallowed(runner):
     assert "choose the auto or torch back end" in error.message
 
 
+def test_a_name_that_only_pytorchs_star_import_gives_is_refused(runner):
+    start = "from torch.optim.lr_scheduler import *\n"
+    error = runner.run(start + "StepLR\nCyclicLR", backend="engine").error
+    assert (error.kind, error.line) == ("refusal", 3)
+    assert "torch.optim.lr_scheduler.CyclicLR is not available" in error.message
+    trace = runner.run(start + "CyclicLR")
+    assert (trace.backend, trace.error) == ("torch", None)
+    for rest in ("math", "CyclicLr", "del StepLR\nStepLR"):
+        assert runner.run(start + rest, backend="engine").error.type == "NameError"
+
+
 def test_auto_uses_pytorch_only_after_a_refusal(runner):
     trace = runner.run(SWALLOWED)
     assert (trace.backend, trace.stdout, trace.error) == ("torch", "start\nend\n", None)

@@ -46,7 +46,7 @@ def collect():
     """Call it in a fresh process: importing a submodule adds to its parent's names."""
     import torch
 
-    attributes, submodules = {}, {}
+    attributes, submodules, unstarred = {}, {}, {}
     for name in OWNERS:
         owner = sys.modules.get(name) or reduce(getattr, name.split(".")[1:], torch)
         # cudnn hides its module behind a wrapper, and torch loads a few names on first use.
@@ -56,13 +56,17 @@ def collect():
         attributes[name] = " ".join(
             sorted(each for each in names if _is_usable(each) and hasattr(owner, each))
         )
+        if starred := getattr(owner, "__all__", None):
+            public = (each for each in attributes[name].split() if not each.startswith("_"))
+            unstarred[name] = " ".join(each for each in public if each not in starred)
         children = {found.name for found in pkgutil.iter_modules(getattr(owner, "__path__", []))}
         loaded = (module.rpartition(".") for module in sys.modules)
         children |= {child for parent, _, child in loaded if parent == name}
         if children:
             submodules[name] = " ".join(sorted(children))
     release = torch.__version__.partition("+")[0]
-    return {"version": 1, "pytorch": release, "attributes": attributes, "submodules": submodules}
+    lists = {"attributes": attributes, "submodules": submodules, "unstarred": unstarred}
+    return {"version": 1, "pytorch": release, **lists}
 
 
 if __name__ == "__main__":

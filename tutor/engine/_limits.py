@@ -27,9 +27,13 @@ class Refusal(BaseException):
     raised: ClassVar[list[Refusal]] = []
 
     def __init__(self, what: str) -> None:
-        super().__init__(f"{what} is not available in the built-in engine")
+        super().__init__(self.words(what))
         self.what = what
         Refusal.raised.append(self)
+
+    @staticmethod
+    def words(what: str) -> str:
+        return f"{what} is not available in the built-in engine"
 
 
 class Absence(NamedTuple):

@@ -27,6 +27,13 @@ def is_pytorch_module(name: str) -> bool:
     return child in _LISTED["submodules"].get(parent, "").split()
 
 
+def star_import_gives(module: str, name: str) -> bool:
+    """Whether `from module import *` binds `name` on PyTorch."""
+    if module not in _LISTED["attributes"] or name.startswith("_"):
+        return False
+    return name in _attributes(module) and name not in _LISTED["unstarred"].get(module, "").split()
+
+
 def pytorch_names() -> frozenset[str]:
     """Every name in the modules and classes of PyTorch that the engine stands in for."""
     return frozenset().union(*map(_attributes, _LISTED["attributes"]))

@@ -1,6 +1,8 @@
 """Loads a back end as `torch`, and hides how the two differ from the rest of the worker."""
 
 import importlib
+import re
+import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
@@ -56,6 +58,10 @@ class LoadedBackend:
     def compute_at_once(self) -> None:
         """Put no arithmetic off until its result is read. PyTorch never does."""
 
+    def refusal_of(self, name: str, source: str) -> str | None:
+        """The words that refuse a name, if an `import *` in the source binds it only on PyTorch."""
+        return None
+
     def memory_ran_out(self, error: BaseException) -> str | None:
         """The reason to stop, if this error means that some memory is used up."""
         return "memory" if isinstance(error, MemoryError) else None
@@ -94,6 +100,15 @@ class _Engine(LoadedBackend):
 
     def compute_at_once(self) -> None:
         self._policy.puts_off = False
+
+    def refusal_of(self, name: str, source: str) -> str | None:
+        from tensor_tutor.tutor.engine._missing import star_import_gives
+
+        for module in re.findall(r"(?m)(?:^|;)\s*from +(torch[\w.]*) +import *\*", source):
+            offered = getattr(sys.modules.get(module), "__all__", [name])
+            if name not in offered and star_import_gives(module, name):
+                return self._refusal.words(f"{module}.{name}")
+        return None
 
 
 class _Announcing(list[Any]):

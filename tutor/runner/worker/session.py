@@ -194,13 +194,21 @@ class Session:
             for cell in range(cells):
                 self._run_cell(cell)
         else:
-            self._program.execute(show_last=self._job["show_last"])
+            self._run_part(0, show_last=self._job["show_last"])
+
+    def _run_part(self, part: int, *, show_last: bool) -> None:
+        try:
+            self._program.execute(part, show_last=show_last)
+        except NameError as error:
+            if refusal := self._backend.refusal_of(error.name or "", self._job["source"]):
+                self._on_refusal(refusal, unwound(error))
+            raise
 
     def _run_cell(self, cell: int) -> None:
         """Its failure is its own, unless that is a limit, which is the whole run's."""
         self._in_cell, self._refused = True, False
         try:
-            self._program.execute(cell, show_last=True)
+            self._run_part(cell, show_last=True)
         except (_CutShort, KeyboardInterrupt):
             raise
         except BaseException as error:
@@ -281,12 +289,12 @@ class Session:
         if not self._unsent_steps and self._spend(payload):
             self._channel.send(Kind.AFTERMATH, payload)
 
-    def _on_refusal(self, refusal: BaseException) -> None:
+    def _on_refusal(self, refusal: BaseException | str, calls: Iterable[CallSite] = ()) -> None:
         """Told at once, since the program may swallow the refusal and then never end."""
         if self._refused:
             return
         self._refused = True
-        span = self._program.span(running(sys._getframe()))
+        span = self._program.span(calls or running(sys._getframe()))
         failure = {"kind": "refusal", "type": "Refusal", "message": str(refusal), "span": span}
         if (shape := getattr(refusal, "shape", None)) is not None:
             failure |= {"type": "NeedsValues", "message": str(shape)}

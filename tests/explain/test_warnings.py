@@ -74,6 +74,7 @@ SUSPECT = [
     ("reshape-for-permute", "x_t = x.reshape(4, 3)", 0, "from (3, 4) to (4, 3)"),
     ("minus-one-batch", "a = torch.rand(4, 2, 3, 3)\na.view(-1, 12)", 1, "came to 6, not the 4"),
     ("bare-squeeze", "torch.ones(1, 3, 1).squeeze()", 0, "dims 0 and 2"),
+    ("bare-squeeze", "torch.ones(1, 3, 1, 1).squeeze()", 0, "`squeeze((2, 3))`"),
     ("fewer-chunks", "torch.arange(6).chunk(4)", 0, "asked for 4 pieces and made 3"),
     ("softmax-of-one", "v[None].softmax(0)", 0, "along dim 1"),
     ("write-to-copy", "x[x > 5][0] = 9", 0, "`x[x > 5]` is a copy"),

@@ -186,10 +186,10 @@ def _bare_squeeze(at: Moment) -> str | None:
         return None
     text = _(
         "With no dim given, `squeeze` removed {dims} of {x}, so {old} became {new}. "
-        "Name the one that you mean, as in `squeeze({last})`."
+        "Name what you mean to remove, as in `squeeze({meant})`."
     )
-    dims = words.dims_text(dropped)
-    return say(text, dims=dims, x=at.x, old=at.x.shape, new=at.out.shape, last=dropped[-1])
+    dims, meant = words.dims_text(dropped), words.dims_argument(dropped[1:])
+    return say(text, dims=dims, x=at.x, old=at.x.shape, new=at.out.shape, meant=meant)
 
 
 def _fewer_chunks(at: Moment) -> str | None:

@@ -131,6 +131,11 @@ def dims_text(dims: Sequence[int], shape: Sequence[int] = ()) -> str:
     return ngettext("dim {dims}", "dims {dims}", len(dims)).format(dims=texts)
 
 
+def dims_argument(dims: Sequence[int]) -> str:
+    """As code: `1`, or `(2, 3)`."""
+    return str(dims[0] if len(dims) == 1 else tuple(dims))
+
+
 def byte_size(count: int) -> str:
     if count >= 2**30:
         return f"{count / 2**30:,.1f} GB"

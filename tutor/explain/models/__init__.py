@@ -13,12 +13,14 @@ from . import (
     overwrites,
     recurrent,
     skips,
+    squeezes,
     windows,
 )
 
 RULES = (
     *classes.RULES,
     *checkpoints.RULES,
+    *squeezes.RULES,
     *recurrent.RULES,
     *attention.RULES,
     *windows.RULES,

@@ -1,5 +1,6 @@
 """Scores and targets that do not suit a loss."""
 
+from dataclasses import replace
 from math import prod
 
 from ...i18n import _
@@ -71,6 +72,22 @@ def _target_dtype(case: Case) -> Diagnosis | None:
     alike = [s for s in case.program.lineage(target) if s.outputs[0].dtype == target.dtype]
     cause = _since(case, target, alike[-1] if alike else None, _("{x} gets its dtype on {line}."))
     return Diagnosis([rule, cause], cast(case, 1, wanted))
+
+
+def _dtype_in_backward(case: Case) -> Diagnosis | None:
+    """`huber_loss` takes two dtypes, and only its backward pass objects."""
+    losses = (s for s in reversed(case.program.steps) if s.op == "huber_loss" and s.outputs)
+    loss = next((s for s in losses if s.inputs[0].dtype != s.inputs[1].dtype), None)
+    if case.step.family != "backward" or loss is None:
+        return None
+    (scores, target), at_loss = loss.inputs[:2], replace(case, failed_step=loss)
+    text = _(
+        "{op} on {line} got {x} as {dtype} and {target} as {other}. "
+        "Its backward pass needs them to be the same."
+    )
+    given = {"x": scores, "dtype": scores.dtype, "target": target, "other": target.dtype}
+    sentence = say(text, op=code(loss.op), line=case.where(loss), **given)
+    return Diagnosis(sentence, cast(at_loss, 1, scores.dtype))
 
 
 def _shape_rule(case: Case) -> tuple[tuple[int, ...], str]:
@@ -227,6 +244,7 @@ def _with_logits(case: Case) -> Edit | None:
 
 
 RULES = (
+    Rule("target-dtype", "Found dtype", _dtype_in_backward),
     Rule(
         "loss-scores",
         "(?i)target|not implemented for|dtype|size mismatch|Dimension out",

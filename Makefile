@@ -61,6 +61,7 @@ sweep: .venv/dev-installed
 	$(if $(ARGS),,$(BIN)/python -m tests.support.module_samples)
 	$(BIN)/python -m tests.support.shapes_only $(ARGS)
 	$(BIN)/python -m tests.support.overwriting $(ARGS)
+	$(BIN)/python -m tests.support.mixed_dtypes $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m tests.support.warning_cases)
 
 # Compares the static site's replies with the app's, on every sample program and every exercise.

@@ -72,6 +72,11 @@ KNOWN = [
         ),
     ),
     Difference(
+        "histc",
+        "`histc` of uint8 always says that it is not implemented; PyTorch may overflow first.",
+        lambda case, problem: "histogram_cpu" in problem and "uint8_t without overflow" in problem,
+    ),
+    Difference(
         "svd linalg.svd",
         "A pair of singular vectors can have the opposite sign.",
         lambda case, problem: bool(

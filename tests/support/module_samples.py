@@ -27,6 +27,7 @@ from tests.support.own_module_samples import Sample, own_samples
 DTYPES = (torch.float32, torch.float64)
 MODES = ("train", "eval", "no_grad")
 """`no_grad` is `eval` with no gradients, where PyTorch has fused kernels of its own."""
+_LOOSE = {torch.float32: 1e-3, torch.float16: 0.05}
 
 
 class Case(NamedTuple):
@@ -37,7 +38,7 @@ class Case(NamedTuple):
     layout: str
 
     def __str__(self):
-        made, called = _mapped(self.sample, lambda t: f"{t.dtype}{list(t.shape)}")
+        made, called = mapped(self.sample, lambda t: f"{t.dtype}{list(t.shape)}")
         return f"{self.name}{made} on {called} {self.dtype} {self.mode} {self.layout}"
 
 
@@ -96,17 +97,17 @@ def cases(name, dtype, limit=None):
     return found if limit is None else random.Random(name).sample(found, min(limit, len(found)))
 
 
-def _mapped(value, change, library=None):
+def mapped(value, change, library=None):
     """A value with its tensors changed, and the rest of what is PyTorch's made the library's."""
     if isinstance(value, torch.Tensor):
         return change(value)
     if isinstance(value, PackedSequence) and library:
-        return library.nn.utils.rnn.PackedSequence(*_mapped(tuple(value), change))
+        return library.nn.utils.rnn.PackedSequence(*mapped(tuple(value), change))
     if isinstance(value, list | tuple):
-        items = [_mapped(item, change, library) for item in value]
+        items = [mapped(item, change, library) for item in value]
         return items if isinstance(value, list) else tuple(items)
     if isinstance(value, dict):
-        return {key: _mapped(item, change, library) for key, item in value.items()}
+        return {key: mapped(item, change, library) for key, item in value.items()}
     if library and isinstance(value, torch.nn.Module):
         return copy.deepcopy(value) if library is torch else _on_engine(value)
     if library and isinstance(value, torch.dtype):
@@ -118,7 +119,7 @@ def _mapped(value, change, library=None):
 
 def translated(value):
     """Arguments for PyTorch, as arguments for the engine."""
-    return _mapped(value, lambda tensor: to_engine(tensor)[0], engine)
+    return mapped(value, lambda tensor: to_engine(tensor)[0], engine)
 
 
 def _on_engine(module):
@@ -128,19 +129,19 @@ def _on_engine(module):
     twin = object.__new__(getattr(home, kind.__name__))
     engine.nn.Module.__init__(twin)
     own = {name: value for name, value in vars(module).items() if name not in vars(twin)}
-    vars(twin).update(_mapped(own, None, engine))
+    vars(twin).update(mapped(own, None, engine))
     for name, weight in module._parameters.items():
         twin._parameters[name] = None if weight is None else engine.nn.Parameter(*to_engine(weight))
     twin._modules.update({name: _on_engine(child) for name, child in module._modules.items()})
     return twin
 
 
-def _tensors(value):
+def tensors_in(value):
     if isinstance(value, torch.Tensor | engine.Tensor):
         return [value]
     items = value.values() if isinstance(value, dict) else value
     return (
-        [t for item in items for t in _tensors(item)]
+        [t for item in items for t in tensors_in(item)]
         if isinstance(value, list | tuple | dict)
         else []
     )
@@ -155,7 +156,7 @@ def _state(layer):
 
 def send_back(library, outputs):
     """The same uneven gradient goes back through both libraries."""
-    outputs = [output for output in _tensors(outputs) if output.requires_grad]
+    outputs = [output for output in tensors_in(outputs) if output.requires_grad]
     seeds = [A(*output.shape) % 7 / 4 - 0.625 for output in outputs]
     seeds = seeds if library is torch else to_engine(*seeds)
     if outputs:
@@ -170,7 +171,7 @@ def compare(case, before_backward=None, **options):
     `before_backward` is given the layer, its inputs and its outputs.
     """
     place = LAYOUTS.index(case.layout)
-    settings, inputs = map(_tensors, case.sample)
+    settings, inputs = map(tensors_in, case.sample)
     relaid = {id(t): layouts(t)[place].detach() for t in inputs}
     for packed in case.sample.called[0] if inputs else ():
         if isinstance(packed, PackedSequence):
@@ -179,23 +180,23 @@ def compare(case, before_backward=None, **options):
 
     def run(library, settings, inputs):
         given = iter([*settings, *inputs])
-        made, called = _mapped(case.sample, lambda _: next(given), library)
+        made, called = mapped(case.sample, lambda _: next(given), library)
         library.manual_seed(0)
         layer = getattr(library.nn, case.name)(*made[0], **made[1])
-        layer.to(_mapped(case.dtype, None, library)).train(case.mode == "train")
+        layer.to(mapped(case.dtype, None, library)).train(case.mode == "train")
         facts = {"printed": repr(layer), "class": repr(type(layer)), "at first": _state(layer)}
         if called is None:
             return facts
         # Masks, which come by keyword, have no gradient. An in-place layer cannot take a leaf.
         learned = called[0][:1] if case.name == "SoftMarginLoss" else called[0]
-        leaves = [t for t in _tensors(learned) if t.is_floating_point()]
+        leaves = [t for t in tensors_in(learned) if t.is_floating_point()]
         leaves = [t.requires_grad_() for t in leaves if case.mode != "no_grad"]
         args = [t * 1 for t in called[0]] if getattr(layer, "inplace", False) else called[0]
         with library.set_grad_enabled(case.mode != "no_grad"):
             facts["output"] = output = layer(*args, **called[1])
         if before_backward:
-            facts["output"] = [t.clone() for t in _tensors(output)]
-            before_backward(layer, _tensors(args), _tensors(output))
+            facts["output"] = [t.clone() for t in tensors_in(output)]
+            before_backward(layer, tensors_in(args), tensors_in(output))
         send_back(library, facts["output"])
         facts["gradients"] = [
             t.grad if t.grad is None else t.grad.contiguous().view(-1)
@@ -228,11 +229,9 @@ def judge(case):
         Refusal.raised.clear()
     if problem.startswith("engine:") and _agrees(case, message=False):
         return "wording", problem
-    if (
-        "not close" in problem
-        and case.dtype is torch.float32
-        and _agrees(case, rtol=1e-3, atol=1e-3)
-    ):
+    involved = [case.dtype, *(tensor.dtype for tensor in tensors_in(case.sample))]
+    loose = max(_LOOSE.get(dtype, 0) for dtype in involved) if case.dtype in _LOOSE else 0
+    if "not close" in problem and loose and _agrees(case, rtol=loose, atol=loose):
         return "rounding", problem
     is_known = case.name == "NLLLoss" and "grad_input must be contiguous" in problem
     return "known" if is_known else "wrong", problem

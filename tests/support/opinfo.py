@@ -161,19 +161,19 @@ def _forms(name, operations, usual):
     return forms
 
 
-def _map_tensors(value, change):
+def map_tensors(value, change):
     if isinstance(value, torch.Tensor):
         return change(value)
     if type(value) in (list, tuple):
-        return type(value)(_map_tensors(item, change) for item in value)
+        return type(value)(map_tensors(item, change) for item in value)
     if type(value) is dict:
-        return {name: _map_tensors(item, change) for name, item in value.items()}
+        return {name: map_tensors(item, change) for name, item in value.items()}
     return value
 
 
-def _tensors_in(value):
+def tensors_in(value):
     found = []
-    _map_tensors(value, found.append)
+    map_tensors(value, found.append)
     return found
 
 
@@ -210,7 +210,7 @@ def cases(subject, dtype, limit=None):
     usual, *others = subject.forms
     other_forms = cycle(chance.sample(others, len(others)))
     for args, kwargs in samples:
-        tensors = _tensors_in((args, kwargs))
+        tensors = tensors_in((args, kwargs))
         if any(tensor.layout != torch.strided or tensor.is_meta for tensor in tensors):
             continue
         fitting = LAYOUTS[: 1 + bool(tensors) + any(tensor.ndim > 1 for tensor in tensors)]
@@ -244,7 +244,7 @@ def _empty_results(result, library):
 def replay(case):
     """A function of a library and some tensors, the tensors, and which of them have gradients."""
     form, arguments = case.form, (case.args, tuple(case.kwargs.values()))
-    wants_grad = [tensor.requires_grad and not form.out for tensor in _tensors_in(arguments)]
+    wants_grad = [tensor.requires_grad and not form.out for tensor in tensors_in(arguments)]
 
     @cache
     def relaid(tensor):
@@ -257,7 +257,7 @@ def replay(case):
         # `agree` asks for the gradient of every input; the sample says which ones have one.
         pairs = zip(tensors, wants_grad, strict=True)
         given = (t.detach() if t.requires_grad and not wanted else t for t, wanted in pairs)
-        args, values = _translate(_map_tensors(arguments, lambda _: next(given)), library)
+        args, values = _translate(map_tensors(arguments, lambda _: next(given)), library)
         kwargs = dict(zip(case.kwargs, values, strict=True))
         function = form.resolve(library)
         writes = form.spelling.endswith("_") and not form.spelling.endswith("__")
@@ -268,7 +268,7 @@ def replay(case):
         library.default_generator.manual_seed(0)
         return function(*args, **kwargs)
 
-    return call, list(map(relaid, _tensors_in(arguments))), wants_grad
+    return call, list(map(relaid, tensors_in(arguments))), wants_grad
 
 
 def compare(case, **options):
@@ -291,7 +291,7 @@ def _widened(case):
         wide = tensor.detach().to(_WIDER.get(tensor.dtype, tensor.dtype))
         return wide.requires_grad_(tensor.requires_grad)
 
-    args, kwargs = _map_tensors((case.args, case.kwargs), widen)
+    args, kwargs = map_tensors((case.args, case.kwargs), widen)
     if kwargs.get("dtype") in _WIDER:
         kwargs["dtype"] = _WIDER[kwargs["dtype"]]
     return case._replace(args=args, kwargs=kwargs)
@@ -311,7 +311,7 @@ def judge(case):
         Refusal.raised.clear()
     if problem.startswith("engine:") and _agrees(case, message=False):
         return "wording", problem
-    involved = [t.dtype for t in _tensors_in((case.args, case.kwargs))]
+    involved = [t.dtype for t in tensors_in((case.args, case.kwargs))]
     involved += [case.dtype, case.kwargs.get("dtype")]
     loose = max(_LOOSE.get(dtype, 0) for dtype in involved)
     if "not close" in problem and loose and _agrees(_widened(case)):  # noqa: SIM102

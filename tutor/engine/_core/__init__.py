@@ -30,7 +30,16 @@ from . import dtypes
 from .devices import CPU, Device, resolve_device
 from .dtypes import DType, Number, is_inexact
 from .forms import set_layout
-from .graph import also_save, as_view, strided_gradient, track, track_write, tracking, view_of
+from .graph import (
+    also_save,
+    as_view,
+    refuse_lost_gradient,
+    strided_gradient,
+    track,
+    track_write,
+    tracking,
+    view_of,
+)
 from .kinds import DeviceLike, Ints, Tensors, type_name
 from .modes import enable_grad, is_grad_enabled, no_grad
 from .observer import (
@@ -145,6 +154,7 @@ __all__ = [
     "preserved_strides",
     "promote_types",
     "quiet",
+    "refuse_lost_gradient",
     "resolve_device",
     "result_type",
     "return_types",

@@ -25,6 +25,12 @@ def can_have_gradient(tensor: Tensor) -> bool:
     return is_inexact(tensor.dtype)
 
 
+def refuse_lost_gradient(target: Tensor, value: object) -> None:
+    """For the fills after which PyTorch has a tensor of whole numbers that requires a gradient."""
+    if not can_have_gradient(target) and tracking(value):
+        raise Refusal("Filling whole numbers with a value that requires a gradient")
+
+
 def tracking(*operands: object) -> bool:
     """Whether an operation on these operands joins the graph."""
     if not mode.grad:

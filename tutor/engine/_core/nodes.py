@@ -87,14 +87,14 @@ class Saved:
         maker = f", which is output {place} of {node.forward_name()}," if node else ""
         raise RuntimeError(
             "one of the variables needed for gradient computation has been modified by an "
-            f"inplace operation: [{_type_of(tensor)} {list(tensor.shape)}]"
+            f"inplace operation: [{legacy_type(tensor)} {list(tensor.shape)}]"
             f"{maker} is at version {tensor._writes.count}; expected version {self.writes} "
             "instead. Hint: enable anomaly detection to find the operation that failed to "
             "compute its gradient, with torch.autograd.set_detect_anomaly(True, check_nan=False)."
         )
 
 
-def _type_of(tensor: Tensor) -> str:
+def legacy_type(tensor: Tensor) -> str:
     """PyTorch gives the older dtypes their names from Python, and the rest those from C++."""
     name, on_gpu = tensor.dtype.scalar_name, tensor.device.type == "cuda"
     if name in ("Bool", "BFloat16") or tensor.dtype.is_complex:

@@ -29,7 +29,7 @@ from .._core import (
     wrap_dim,
 )
 from .._ops.autograd.fusing import fused
-from .._ops.elementwise.mapping import check_floating
+from .._ops.elementwise.mapping import check_floating, not_implemented
 from .._scalars import floats
 from .._type_info import finfo
 
@@ -120,6 +120,8 @@ def relu6(input: Tensor, inplace: bool = False) -> Tensor:
 @operation("elementwise", namespace="nn.functional")
 def threshold(input: Tensor, threshold: Number, value: Number, inplace: bool = False) -> Tensor:
     """Replaces by `value` whatever is not above `threshold`."""
+    if input.dtype is dtypes.bool_:
+        raise not_implemented("threshold_cpu", input.dtype)
     limit = input.dtype.checked(threshold)
     return _apply(
         input,
@@ -317,7 +319,7 @@ def hardshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
 @operation("elementwise", namespace="nn.functional")
 def softshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
     """Moves each element `lambd` towards 0, and no further than 0."""
-    check_floating("softshrink_cpu", input)
+    check_floating("softshrink_check", input)
     if lambd < 0:
         raise RuntimeError(
             f"lambda must be in range [0, {finfo(input.dtype).max:g}] for input dtype "

@@ -12,6 +12,7 @@ from .._core import (
     Tensor,
     contiguous_format,
     dtypes,
+    is_inexact,
     operation,
     overload_of,
     suggest_memory_format,
@@ -97,10 +98,19 @@ def _convolve(
             f"Kernel size: ({' x '.join(str(w.reach) for w in windows)}). "
             "Kernel size can't be greater than actual input size"
         )
+    if input.dtype is dtypes.bool_:
+        raise Refusal("Convolution of a bool tensor")
+    if (
+        not is_inexact(input.dtype)
+        and input.element_size() < 8
+        and any(w.dilation > 1 for w in windows)
+    ):
+        raise Refusal(f"A dilated convolution of {input.dtype}")
     check_scalar_type(input, weight)
-    _check_bias_type(input, bias)
-    if input.dtype is dtypes.bool_ or input.dtype.is_complex or 0 in input.shape[1:]:
-        raise Refusal("Convolution of a bool, complex or empty tensor")
+    if bias is not None and bias.dtype is not input.dtype:
+        raise Refusal("Convolution with its padding given by name, and a bias of another dtype")
+    if input.dtype.is_complex or 0 in input.shape[1:]:
+        raise Refusal("Convolution of a complex or empty tensor")
     batch, filters, places = input.shape[0], weight.shape[0], [w.places for w in windows]
     depth = prod(weight.shape[1:])
 

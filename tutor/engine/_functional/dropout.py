@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .._core import Tensor, note_sources, operation, warn
+from .._core import Refusal, Tensor, note_sources, operation, warn
 from .._core.observer import no_origin
 from .activations import SELU_ALPHA, SELU_SCALE
 
@@ -115,6 +115,8 @@ def alpha_dropout(
     check_probability(p)
     if p in (0, 1) or not training or input.numel() == 0:
         return _drop(input, p, training, inplace, False)
+    if not input.dtype.is_floating_point:
+        raise Refusal(f"alpha_dropout of {input.dtype}")
     # A dropped element takes selu's lowest value. All are then scaled and shifted.
     lowest = -SELU_ALPHA * SELU_SCALE
     scale = ((1 - p) * (1 + p * lowest**2)) ** -0.5

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .._core import Refusal, Tensor, no_grad, operation, suggest_memory_format
 from .._ops.autograd.fusing import fused
-from .._ops.elementwise.mapping import check_floating
+from .._ops.elementwise.mapping import check_floating, not_implemented
 from .images import pad
 from .normalization import affine, batch_norm, check_parameter_dtypes, standardized
 
@@ -77,6 +77,15 @@ def instance_norm(
         )
     if eps <= 0:
         raise Refusal("instance_norm with an eps that is not positive")
+    is_half = input.dtype.is_floating_point and input.element_size() == 2
+    kept = {t.dtype for t in (running_mean, running_var) if t is not None} - {input.dtype}
+    if (
+        kept
+        and input.dtype.is_floating_point
+        and not is_half
+        and (weight is None or weight.dtype is input.dtype)
+    ):
+        raise Refusal("instance_norm with running statistics of another dtype")
     # This is batch normalisation of one sample that has every sample's channels.
     batch, channels = input.size(0), input.size(1)
     merged = input.contiguous().view(1, batch * channels, *input.shape[2:])
@@ -105,6 +114,8 @@ def local_response_norm(
         return input
     if size < 1 or not input.dtype.is_floating_point:
         raise Refusal("local_response_norm of integers, or with a size below 1")
+    if input.ndim > 3 and input.element_size() == 2:
+        raise not_implemented("avg_pool3d_out_frame", input.dtype)
     squares = input * input
     if input.ndim > 4:
         # PyTorch merges the last dims with a view, which some layouts do not allow.

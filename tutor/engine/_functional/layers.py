@@ -19,6 +19,7 @@ from .._core import (
     result_type,
     track,
 )
+from .._core.nodes import legacy_type
 from .._ops.autograd.fusing import fused
 from .._ops.indexing.gathering import INDEX_DTYPES
 from .._ops.indexing.picking import FILL, Chooser, along_dim, pick, pile
@@ -115,7 +116,7 @@ def embedding(
     if input.dtype not in INDEX_DTYPES:
         raise RuntimeError(
             "Expected tensor for argument #1 'indices' to have one of the following scalar types: "
-            f"Long, Int; but got torch.{input.dtype.scalar_name}Tensor instead "
+            f"Long, Int; but got {legacy_type(input)} instead "
             "(while checking arguments for embedding)"
         )
     (height, width), name = weight.shape, "EmbeddingBackward0"

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import zip_longest
 
 from .._core import (
+    Refusal,
     Tensor,
     broadcast_shapes,
     contiguous_format,
@@ -229,8 +230,6 @@ def _check_targets(input: Tensor, target: Tensor) -> None:
         raise RuntimeError(f"Expected target size {expected}, got {list(target.shape)}")
     if target.dtype not in (dtypes.int64, dtypes.uint8):
         found = target.dtype.scalar_name
-        if input.ndim > 2:
-            raise RuntimeError(f"expected scalar type Long but found {found}")
         raise RuntimeError(f"expected target dtype to be Long or Byte, but got {found}")
 
 
@@ -276,7 +275,11 @@ def nll_loss(
     reduction = chosen_reduction(size_average, reduce, reduction)
     _check_targets(input, target)
     _class_weights(input, weight)
-    check_floating("nll_loss_out_frame", input)
+    check_floating(
+        "nll_loss_out_frame" if input.ndim <= 2 else "nll_loss2d_forward_out_frame", input
+    )
+    if input.ndim > 2 and target.dtype is dtypes.uint8 and target.numel():
+        raise RuntimeError("expected scalar type Long but found Byte")
     if weight is not None:
         check_scalar_type(input, weight)
     dim = _class_dim(input)
@@ -417,12 +420,14 @@ def binary_cross_entropy_with_logits(
         raise ValueError(
             f"Target size ({target.shape}) must be the same as input size ({input.shape})"
         )
+    if pos_weight is not None and pos_weight.dtype is dtypes.uint8:
+        raise Refusal("binary_cross_entropy_with_logits with a pos_weight of uint8")
 
     def formula(x: Tensor, y: Tensor) -> Tensor:
         logs = logsigmoid(x)
         if pos_weight is not None:
             logs = logs.mul_((pos_weight - 1) * y + 1)
-        losses = (1 - y).mul_(x).sub_(logs)
+        losses = (y.new_ones(()) - y).mul_(x).sub_(logs)
         return reduced(losses if weight is None else losses.mul_(weight), reduction)
 
     saves = (pos_weight, input, target, weight)

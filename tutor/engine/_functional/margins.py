@@ -43,6 +43,8 @@ def hinge_embedding_loss(
 ) -> Tensor:
     """Asks that a distance be small where `target` is 1, and beyond the margin where it is -1."""
     reduction = chosen_reduction(size_average, reduce, reduction)
+    if not input.dtype.is_floating_point:
+        raise Refusal("hinge_embedding_loss of whole or complex numbers")
     shortfall = (margin - input).clamp_min(0)
     return reduced(shortfall.where(target != 1, 0) + input.where(target != -1, 0), reduction)
 
@@ -115,6 +117,8 @@ def soft_margin_loss(
     reduction = chosen_reduction(size_average, reduce, reduction)
     if input.dtype in (dtypes.float16, dtypes.bfloat16):
         raise Refusal("soft_margin_loss in half precision")
+    if target.dtype in (dtypes.bool_, dtypes.uint8):
+        raise Refusal("soft_margin_loss with targets that cannot be -1")
     if tracking(target):
         raise RuntimeError(
             "The function 'soft_margin_loss' is not differentiable with respect to argument "

@@ -20,7 +20,7 @@ from .._core import (
     suggest_memory_format,
 )
 from .._ops.autograd.fusing import fused
-from .._ops.elementwise.mapping import not_implemented
+from .._ops.elementwise.mapping import check_floating, not_implemented
 from .._ops.indexing.picking import FILL, as_ints, pick
 from .._ops.moving.rearranging import like_input
 from .windows import Window, for_each_dim, patch_elements, patches, sliding_work
@@ -197,6 +197,8 @@ def max_pool1d(
         places = (_rounded_up(window) if ceil_mode else window).places
         if places < 1:
             raise RuntimeError(f"max_pool1d() Invalid computed output size: {places}")
+    if not return_indices:
+        check_floating("max_pool1d_impl", input)
     found = max_pool2d(image, kernel, step, border, spacing, ceil_mode, True)
     values, indices = (part.squeeze(-2) for part in found)
     return (values, indices) if return_indices else values

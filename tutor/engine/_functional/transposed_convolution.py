@@ -28,9 +28,9 @@ def _check_filters(input: Tensor, weight: Tensor, bias: Tensor | None, groups: i
         )
     if not input.dtype.is_floating_point or 0 in given[1:] or 0 in sizes:
         raise Refusal("A transposed convolution of an empty tensor, or one that is not floating")
-    for other in (weight, bias):
-        if other is not None:
-            check_scalar_type(input, other)
+    check_scalar_type(input, weight)
+    if bias is not None and bias.dtype is not input.dtype:
+        raise Refusal("A transposed convolution with a bias of another dtype")
 
 
 def _output_windows(input: Tensor, weight: Tensor, **settings: tuple[int, ...]) -> list[Window]:

@@ -36,6 +36,7 @@ from .mapping import (
     flat,
     float_type,
     no_derivative,
+    not_implemented,
     on_all,
     saves,
     unchanged,
@@ -338,6 +339,8 @@ def _check_ldexp_store(result: Tensor, target: Tensor, in_place: bool) -> None:
 def ldexp(input: Tensor, other: Tensor) -> Tensor:
     """Multiplies each element by 2 to the power of its partner."""
     if input.dtype.is_floating_point and not is_inexact(other.dtype):
+        if other.dtype is dtypes.bool_:
+            raise not_implemented("ldexp_cpu_exp", other.dtype)
         # With a whole exponent, 2 ** y may be beyond the dtype while the product is not.
         kernel = Kernel("ldexp", lambda x, y: x * floats.exp2(y))
         result = compute(kernel, (input, other), dtypes.float64, input.dtype)

@@ -23,6 +23,7 @@ from ..._core import (
     note_sources,
     operation,
     overload_of,
+    refuse_lost_gradient,
     result_type,
     shape_of,
     track,
@@ -134,6 +135,7 @@ def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
         )
     for number in known_values(value) if isinstance(value, Tensor) else [value]:
         input.dtype.checked(number)
+    refuse_lost_gradient(input, value)
     result = _choose(mask, (value, input), shape, input.dtype)
     kept = (input, lambda grad: grad.masked_fill(mask, 0), mask)
     if not isinstance(value, Tensor):

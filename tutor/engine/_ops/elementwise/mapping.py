@@ -197,6 +197,8 @@ def differentiate(
         return result
     known = (*operands, result)
     dtype = result.dtype
+    if node in _UNCONVERTED:
+        formulas = _unless_unconverted(node, operands, formulas)
 
     def edge(operand: Tensor | Number | None, formula: Formula) -> Any:
         if not isinstance(operand, Tensor) or not isinstance(formula, Saving):
@@ -216,6 +218,34 @@ def differentiate(
     if node in ("MulBackward0", "DivBackward0") and result._grad_fn is not None:
         result._grad_fn._saves_always = True
     return result
+
+
+_WHOLE = tuple(dtype for dtype in dtypes.ALL if not is_inexact(dtype))
+_UNCONVERTED = {
+    "Atan2Backward0": (None, (dtypes.bool_, dtypes.uint8)),
+    "LogaddexpBackward0": (None, (dtypes.bool_,)),
+    "Logaddexp2Backward0": (None, (dtypes.bool_,)),
+    "PowBackward1": (1, (dtypes.bool_,)),
+    "LdexpBackward0": (1, _WHOLE),
+    "AddcdivBackward0": (2, _WHOLE),
+}
+"""Gradients that PyTorch works out in an operand's own dtype: which operand, if not any, and the
+dtypes in which they then fail or wrap round."""
+
+
+def _unless_unconverted(
+    node: str, operands: Sequence[Tensor | Number | None], formulas: Sequence[Formula]
+) -> Sequence[Formula]:
+    place, unfit = _UNCONVERTED[node]
+    for operand in operands if place is None else [operands[place]]:
+        if isinstance(operand, Tensor) and operand.dtype in unfit:
+            what = f"{node} with an operand of {operand.dtype}"
+
+            def refuse(grad: Tensor, what: str = what) -> Tensor:
+                raise Refusal(what)
+
+            return [refuse] * len(formulas)
+    return formulas
 
 
 def _in_formula(value: Tensor | Number | None, dtype: DType) -> Tensor | None:

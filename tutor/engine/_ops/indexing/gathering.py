@@ -140,13 +140,13 @@ def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None) -> Te
             "torch.take_along_dim(): input and indices should have the same number of dimensions, "
             f"but got {input.ndim} dimensions for input, and {indices.ndim} dimensions for indices"
         )
+    if dim is None:
+        return gather(input.view(-1), 0, indices.view(-1))
     if indices.dtype is not dtypes.int64:
         raise RuntimeError(
             "torch.take_along_dim(): dtype of indices should be Long but got "
             + indices.dtype.scalar_name
         )
-    if dim is None:
-        return gather(input.view(-1), 0, indices.view(-1))
     dim = wrap_dim(dim, input.ndim)
     size = input.size(dim)
     shape = broadcast_shapes(resized(input.shape, dim, indices.shape[dim]), indices.shape)

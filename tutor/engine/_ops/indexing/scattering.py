@@ -8,6 +8,7 @@ from math import prod
 from ..._core import (
     Layout,
     Number,
+    Refusal,
     Tensor,
     broadcast_shapes,
     check_no_internal_overlap,
@@ -18,6 +19,8 @@ from ..._core import (
     has_values,
     known_values,
     operation,
+    refuse_lost_gradient,
+    tracking,
     warn,
     wrap_dim,
 )
@@ -218,6 +221,8 @@ def index_reduce(
     _check_slices("index_reduce_", input, dim, index, source)
     if first_outside(index, 0, _size(input, dim)) is not None:
         raise IndexError("index out of range in self")
+    if index.dtype is not dtypes.int64 and not include_self and tracking(input, source):
+        raise Refusal("The gradient of index_reduce with an int32 index and include_self=False")
     plan = _slices(input, dim, index, source, "IndexReduceBackward0")
     return plan._replace(reduce=reduce, include_self=include_self)
 
@@ -283,6 +288,7 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -
     shape, size = input.shape, _size(input, dim)
     if (wrong := first_outside(index, -size, size)) is not None:
         raise IndexError(f"index {wrong} is out of bounds for dimension {dim} with size {size}")
+    refuse_lost_gradient(input, value)
     # A slice that is listed twice is filled once, which matters to the value's gradient.
     listed = {position % size: place for place, position in enumerate(known_values(index))}
     count = prod(resized(shape or (1,), dim, len(listed)))

@@ -18,6 +18,7 @@ from ..._core import (
     overload_of,
     overwrite,
     promote_types,
+    tracking,
 )
 from ..autograd.fusing import fused
 from ..elementwise.arithmetic import warn_old_overload
@@ -89,6 +90,8 @@ def addr(
             raise RuntimeError(
                 f"For integral input tensors, argument {name} must not be a floating point number."
             )
+    if len({input.dtype, vec1.dtype, vec2.dtype}) > 1 and tracking(input, vec1, vec2):
+        raise Refusal("The gradient of addr with mixed dtypes")
     table = input.expand(vec1.numel(), vec2.numel())
     operands = (table, vec1.reshape(-1, 1), vec2)
     strides = elementwise_strides(table.shape, [t.to(dtype)._layout for t in operands])

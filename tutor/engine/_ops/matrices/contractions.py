@@ -21,6 +21,7 @@ from ..._core import (
     wrap_dims,
 )
 from ..autograd.fusing import fused
+from ..elementwise.mapping import not_implemented
 from ..moving.joining import stack
 from ..reductions.norms import vector_norm
 from .batches import row_major_out
@@ -107,6 +108,8 @@ def cross_product(input: Tensor, other: Tensor, dim: int) -> Tensor:
             f"linalg.cross: inputs dimension {dim} must have length 3. "
             f"Got {input.shape[dim]} and {other.shape[dim]}"
         )
+    if input.dtype is dtypes.bool_:
+        raise not_implemented("cross", input.dtype)
     check_scalar_type(input, other)
     broadcast_shapes(input.shape, other.shape)
     a, b = input.unbind(dim), other.unbind(dim)
@@ -161,6 +164,8 @@ def cdist(
             )
     if p < 0:
         raise RuntimeError("cdist only supports non-negative p values")
+    if x1.dtype is not x2.dtype and x1.element_size() == 2:
+        raise Refusal("cdist of half precision and another dtype")
     check_scalar_type(x1, x2)
 
     def distances(first: Tensor, second: Tensor) -> Tensor:

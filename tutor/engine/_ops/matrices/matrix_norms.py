@@ -11,6 +11,7 @@ from ..._core import (
     Tensor,
     build,
     dtypes,
+    is_inexact,
     note_dims,
     operation,
     track,
@@ -61,6 +62,10 @@ def matrix_rank(
 ) -> Tensor:
     """How many singular values of each matrix are above the tolerance."""
     check_matrices("torch.linalg.matrix_rank", input, "input")
+    is_half = input.dtype in (dtypes.float16, dtypes.bfloat16)
+    if tol is None and rtol is None and (is_half or not is_inexact(input.dtype)):
+        # The default tolerance comes from the dtype.
+        raise RuntimeError("This function doesn't handle types other than float and double")
     if tol is not None:
         atol, rtol = tol, 0.0
     values = svdvals(_from_lower_triangle(input) if hermitian else input).detach()

@@ -8,6 +8,7 @@ from operator import mul
 from typing import Any
 
 from ..._core import (
+    Refusal,
     Tensor,
     broadcast_shapes,
     derive,
@@ -21,6 +22,8 @@ from ..elementwise.mapping import not_implemented
 
 _SHALLOW, _TALL = 6, 32
 """Starting a sum costs as much as several of its terms, which shows in many short sums."""
+_SMALL_PRODUCT = 400
+_BLAS_DTYPES = (dtypes.float32, dtypes.float64, dtypes.complex64, dtypes.complex128)
 
 
 def _by_whole_columns(left: list[list[Any]], right: list[list[Any]]) -> list[Any]:
@@ -106,6 +109,27 @@ def check_scalar_type(expected: Tensor, found: Tensor) -> None:
         )
 
 
+def _check_same_dtype(left: Tensor, right: Tensor) -> None:
+    if left.dtype is not right.dtype:
+        raise RuntimeError(
+            "expected m1 and m2 to have the same dtype, but got: "
+            f"{left.dtype.c_name} != {right.dtype.c_name}"
+        )
+
+
+def _reject_mixed_batches(left: Tensor, right: Tensor) -> None:
+    """PyTorch has three loops for a batch of products, and each objects in its own words."""
+    if not left.numel() or not right.numel():
+        raise Refusal("A product of empty batches of two dtypes")
+    if prod(left.shape[1:]) * right.shape[2] < _SMALL_PRODUCT:
+        if left.dtype is dtypes.bool_:
+            raise not_implemented("bmm", left.dtype)
+        check_scalar_type(left, right)
+    if right.dtype in _BLAS_DTYPES and all(1 in each.stride()[1:] for each in (left, right)):
+        check_scalar_type(right, left)
+    _check_same_dtype(left, right)
+
+
 @operation("matmul", out=True)
 def mm(input: Tensor, mat2: Tensor) -> Tensor:
     """The product of two matrices, with no broadcasting."""
@@ -113,11 +137,7 @@ def mm(input: Tensor, mat2: Tensor) -> Tensor:
         if matrix.ndim != 2:
             raise RuntimeError(f"{name} must be a matrix")
     _check_inner_sizes(input, mat2)
-    if input.dtype is not mat2.dtype:
-        raise RuntimeError(
-            "expected m1 and m2 to have the same dtype, but got: "
-            f"{input.dtype.c_name} != {mat2.dtype.c_name}"
-        )
+    _check_same_dtype(input, mat2)
     result = multiply(input, mat2, (input.shape[0], mat2.shape[1]), "addmm_impl_cpu_")
     return track(result, "MmBackward0", *_edges(input, mat2))
 
@@ -134,7 +154,8 @@ def bmm(input: Tensor, mat2: Tensor) -> Tensor:
             "Expected size for first two dimensions of batch2 tensor to be: "
             f"{[batches, depth]} but got: {list(mat2.shape[:2])}."
         )
-    check_scalar_type(input, mat2)
+    if input.dtype is not mat2.dtype:
+        _reject_mixed_batches(input, mat2)
     result = multiply(input, mat2, (batches, height, mat2.shape[2]), "bmm")
     return track(result, "BmmBackward0", *_edges(input, mat2))
 

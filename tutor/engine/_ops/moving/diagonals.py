@@ -17,6 +17,7 @@ from ..._core import (
     no_grad,
     note_dims,
     operation,
+    refuse_lost_gradient,
     track,
     wrap_dim,
 )
@@ -179,6 +180,7 @@ def narrow_copy(input: Tensor, dim: int, start: int, length: int) -> Tensor:
 def _replace_view(
     input: Tensor, src: Tensor, view: Callable[[Tensor], Tensor], name: str
 ) -> Tensor:
+    refuse_lost_gradient(input, src)
     part = _viewed_elements(input.shape, view)
     if src.shape != part.shape:
         raise RuntimeError(

@@ -217,7 +217,7 @@ def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> Any
     lanes.check_not_empty("kthvalue()")
     if not 1 <= k <= lanes.length:
         raise RuntimeError(f"kthvalue(): selected number k out of range for dimension {lanes.dim}")
-    _check_real("kthvalue_cpu", input, bools=False)
+    _check_real("kthvalue_cpu", input, bools=input.ndim == 0)
 
     def place(lane: Lane) -> int:
         return ordering.position_of_rank(ordering.sort_keys(lane), k - 1)

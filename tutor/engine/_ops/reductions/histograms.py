@@ -121,13 +121,14 @@ def histogram(
     density: bool = False,
 ) -> Any:
     """Counts the elements in each bin, and gives the bins' edges too."""
-    if input.dtype not in (dtypes.float32, dtypes.float64):
-        raise not_implemented("histogramdd", input.dtype)
-    values = known_values(input)
     if isinstance(bins, Tensor):
         if range is not None:
             raise TypeError("histogram() takes a range only with a number of bins")
         _check_edges(input, bins)
+    if input.dtype not in (dtypes.float32, dtypes.float64):
+        raise not_implemented("histogramdd", input.dtype)
+    values = known_values(input)
+    if isinstance(bins, Tensor):
         edges = derive(bins._values, bins.shape, input.dtype, reads=[bins])
     else:
         edges = _even_edges(values, bins, range, input.dtype)

@@ -8,7 +8,7 @@ from copy import deepcopy
 from math import inf
 from typing import Any
 
-from ..._core import FUNCTIONS, Refusal, Tensor, has_values, quiet, tracking, warn
+from ..._core import FUNCTIONS, Refusal, Tensor, dtypes, has_values, quiet, tracking, warn
 from ..._functional.activations import gelu, relu
 from ..._functional.inference import merged_mask, transformer_encoder_layer
 from ..._functional.multihead import additive_masks
@@ -186,9 +186,11 @@ class TransformerDecoderLayer(_Blocks):
 
 
 def _causal_hint(given: bool | None, mask: Mask, layer: Module) -> bool:
-    """Whether a mask hides just the future. To our own layers, that makes no difference."""
-    if given is not None or mask is None or isinstance(layer, _Blocks):
+    """Whether a mask hides just the future. It matters to our layers only in an unusual dtype."""
+    if given is not None or mask is None:
         return given is True
+    if isinstance(layer, _Blocks) and mask.dtype in (dtypes.bool_, dtypes.float32):
+        return False
     with quiet():
         future = Transformer.generate_square_subsequent_mask(mask.size(-1), mask.device, mask.dtype)
         return has_values(mask) and bool(mask.equal(future))

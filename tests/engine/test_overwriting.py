@@ -70,6 +70,16 @@ def test_after_an_early_step_the_error_names_the_tensor_that_pytorchs_does(stepp
     assert "modified by an inplace operation" in str(agree(program, A(2, 3)))
 
 
+def test_cdist_keeps_a_copy_of_points_that_it_repeats_across_a_batch():
+    def program(torch, x, y):
+        points = y * 1
+        distances = torch.cdist(x, points, compute_mode="use_mm_for_euclid_dist")
+        points.detach().zero_()
+        return distances
+
+    assert not isinstance(agree(program, A(2, 1, 2) + 5, A(2, 2), grad=True, atol=1e-4), Exception)
+
+
 def test_a_second_forward_pass_of_batch_norm_does_not_spoil_the_first():
     def program(torch, x):
         norm = torch.nn.BatchNorm1d(3)

@@ -174,10 +174,13 @@ def cdist(
             return differences.sum(-1)
         return vector_norm(differences, p, (-1,), False, None).contiguous()
 
-    result = fused("CdistBackward0", distances, x1, x2)
-    also_save(result, result)
     large = compute_mode == _BY_PRODUCT_IF_LARGE and max(x1.shape[-2], x2.shape[-2]) > 25
     by_product = p == 2 and (large or compute_mode == _BY_PRODUCT)
+    # For a product, PyTorch keeps a copy of points that are repeated across the batch.
+    batches = prod(broadcast_shapes(x1.shape[:-2], x2.shape[:-2]))
+    kept = [x for x in (x1, x2) if not by_product or batches in (0, prod(x.shape[:-2]))]
+    result = fused("CdistBackward0", distances, x1, x2, saves=kept)
+    also_save(result, result)
     # PyTorch takes these through a matrix product, which ends in a view.
     return result.view(result.shape) if by_product and x1.numel() and x2.numel() else result
 

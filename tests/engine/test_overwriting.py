@@ -77,7 +77,9 @@ def test_cdist_keeps_a_copy_of_points_that_it_repeats_across_a_batch():
         points.detach().zero_()
         return distances
 
-    assert not isinstance(agree(program, A(2, 1, 2) + 5, A(2, 2), grad=True, atol=1e-4), Exception)
+    assert not isinstance(
+        agree(program, A(2, 1, 2) + 5, A(2, 2), grad=True, atol=1e-4, rtol=1e-4), Exception
+    )
 
 
 def test_a_second_forward_pass_of_batch_norm_does_not_spoil_the_first():

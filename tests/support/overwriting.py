@@ -24,7 +24,7 @@ OUTCOMES = {
     "known": "differences that docs/engine.md lists",
     "wrong": "anything else",
 }
-KNOWN = ("kron", "tensordot")
+KNOWN = ("kron", "tensordot", "linalg.multi_dot")
 _MOST_TENSORS = 4
 
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from tensor_tutor.tutor.runner.jobs import (
     BackendChoice,
     BackendName,
-    Reply,
     Task,
     is_device,
     simulates_gpu,
@@ -15,6 +14,7 @@ from tensor_tutor.tutor.runner.limits import Limits, SettingError
 
 if TYPE_CHECKING:
     from tensor_tutor.tutor.runner.pool_runner import PoolRunner
+    from tensor_tutor.tutor.runner.replies import Reply
     from tensor_tutor.tutor.runner.runner import Runner
     from tensor_tutor.tutor.runner.stopping import Stopped, stoppable
 
@@ -35,6 +35,7 @@ __all__ = [
 
 _LOADED_LATE = {
     "PoolRunner": "pool_runner",
+    "Reply": "replies",
     "Runner": "runner",
     "Stopped": "stopping",
     "stoppable": "stopping",

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
-from tensor_tutor.tutor.runner.jobs import BackendName, Reply, Task, is_device, simulates_gpu
+from tensor_tutor.tutor.runner.jobs import BackendName, Task, is_device, simulates_gpu
 from tensor_tutor.tutor.runner.limits import KB, Limits
 from tensor_tutor.tutor.runner.stopping import trial_steps
 from tensor_tutor.tutor.runner.transcript import Transcript
 
 # The trace format is imported late, so that a worker can start loading first.
 if TYPE_CHECKING:
+    from tensor_tutor.tutor.runner.replies import Reply
     from tensor_tutor.tutor.trace.model import Trace
 
 _SHARE_OF_TIME = {b"likely": 1.0, b"doubtful": 0.25}
@@ -100,7 +101,7 @@ class JobRunner:
 
     def call(
         self, task: Task, payload: object, *, backend: str = "auto", device: str = "cpu"
-    ) -> Reply:
+    ) -> "Reply":
         if not task.module.startswith("tensor_tutor.tutor."):
             raise ValueError(f"a task must live under tensor_tutor.tutor, unlike {task.module!r}")
         job = {"task": task, "payload": payload}

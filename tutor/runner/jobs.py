@@ -1,10 +1,7 @@
-"""How a job names its device and its task, and what a task gives back."""
+"""How a job names its device and its task."""
 
 import re
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
-
-if TYPE_CHECKING:
-    from tensor_tutor.tutor.trace.model import Failure
+from typing import Literal, NamedTuple
 
 BackendName = Literal["engine", "torch"]
 BackendChoice = Literal["auto", "engine", "torch"]
@@ -32,14 +29,3 @@ class Task(NamedTuple):
 
     module: str
     function: str
-
-
-class Reply(NamedTuple):
-    """What a task gave. Learner code ran beside it, so `value` and `progress` are untrusted."""
-
-    backend: BackendName
-    value: Any = None
-    failure: "Failure | None" = None
-    stdout: str = ""
-    progress: tuple[Any, ...] = ()
-    """What the task passed to `session.progress`. It survives a limit or a crash."""

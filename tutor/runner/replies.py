@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import DecodeError, Meta
 from msgspec.json import decode
@@ -15,7 +15,7 @@ from tensor_tutor.tutor.runner.consistency import (
     is_placed,
     is_within,
 )
-from tensor_tutor.tutor.runner.jobs import BackendName, Reply, simulates_gpu
+from tensor_tutor.tutor.runner.jobs import BackendName, simulates_gpu
 from tensor_tutor.tutor.runner.limits import Limits
 from tensor_tutor.tutor.runner.messages import describe_status, stop_failure, with_remedy
 from tensor_tutor.tutor.runner.transcript import Transcript
@@ -36,6 +36,17 @@ _LONGEST_TEXT = 20_000
 _CALL = re.compile(r"([\w.]+)\(")
 _MALFORMED = (DecodeError, UnicodeError, RecursionError)
 _Count = Annotated[int, Meta(ge=0)]
+
+
+class Reply(NamedTuple):
+    """What a task gave. Learner code ran beside it, so `value` and `progress` are untrusted."""
+
+    backend: BackendName
+    value: Any = None
+    failure: Failure | None = None
+    stdout: str = ""
+    progress: tuple[Any, ...] = ()
+    """What the task passed to `session.progress`. It survives a limit or a crash."""
 
 
 class _Stop(Record, frozen=True):

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
-from tensor_tutor.tutor.runner.jobs import Reply, Task
+from tensor_tutor.tutor.runner.jobs import Task
 from tensor_tutor.tutor.runner.limits import Limits
 
 # The trace format is imported late, so that a worker can start loading first.
 if TYPE_CHECKING:
     from tensor_tutor.tutor.runner.pool_runner import PoolRunner
+    from tensor_tutor.tutor.runner.replies import Reply
     from tensor_tutor.tutor.trace.model import Trace
 
 
@@ -66,7 +67,7 @@ class Runner(Protocol):
 
     def call(
         self, task: Task, payload: object, *, backend: str = "auto", device: str = "cpu"
-    ) -> Reply:
+    ) -> "Reply":
         """Run a task on `payload`, which is JSON, under the same limits as a program."""
 
     def close(self) -> None: ...

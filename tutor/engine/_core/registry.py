@@ -123,32 +123,34 @@ def operation(
         text = summary or (body.__doc__ or "").strip().partition("\n")[0]
         overloads = [Overload(Signature(body), family)]
         definition = Operation(own_name, text, namespace, overloads, [], out, differentiable)
-        plain = Form(own_name, overloads, differentiable, check_store=check_store)
+        form = partial(
+            Form, overloads=overloads, differentiable=differentiable, check_store=check_store
+        )
 
         for spelling in (own_name, *aliases):
-            form = plain._replace(name=spelling)
-            writing = form._replace(name=f"{spelling}_", in_place=True)
             if namespace:
                 definition.spellings.append(f"torch.{namespace}.{spelling}")
                 continue
             if not attribute if function is None else function:
                 wrapper = wrapper_of(spelling, namespace)
-                _add_function(definition, form._replace(takes_out=out, wrapper=wrapper))
+                _add_function(definition, form(spelling, takes_out=out, wrapper=wrapper))
             if attribute:
-                _add_method(definition, spelling, property(_entry(form, text), read_only(spelling)))
+                getter = _entry(form(spelling), text)
+                _add_method(definition, spelling, property(getter, read_only(spelling)))
                 continue
             if inplace_function:
-                _add_function(definition, writing)
-            for wanted, each in ((method, form), (inplace, writing)):
+                _add_function(definition, form(f"{spelling}_", in_place=True))
+            for wanted, writes in ((method, False), (inplace, True)):
                 if wanted:
-                    wrapper = wrapper_of(each.name, namespace, is_method=True)
-                    member = _Method(each._replace(is_method=True, wrapper=wrapper), text)
-                    _add_method(definition, each.name, member)
+                    called = f"{spelling}_" if writes else spelling
+                    wrapper = wrapper_of(called, namespace, is_method=True)
+                    each = form(called, is_method=True, in_place=writes, wrapper=wrapper)
+                    _add_method(definition, called, _Method(each, text))
         if operator:
-            _add_operators(definition, plain, operator, inplace, reflected)
+            _add_operators(definition, form(own_name), operator, inplace, reflected)
 
         wrapper = wrapper_of(own_name, namespace) if namespace else None
-        entry = _entry(plain._replace(takes_out=out, wrapper=wrapper), text)
+        entry = _entry(form(own_name, takes_out=out, wrapper=wrapper), text)
         OPERATIONS.append(definition)
         _definitions[entry] = definition
         return cast(Body, entry)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -25,12 +26,11 @@ def measure() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder, release_checkout() as old:
         file = Path(folder, "three_lines.py")
         file.write_text(PROGRAM, encoding="utf-8")
-        ours, released, theirs = side_by_side(
-            lambda: run(*COMMAND, "run", str(file)),
-            lambda: run(sys.executable, str(old / "cli.py"), "run", str(file)),
-            lambda: run(sys.executable, str(file)),
-            rounds=11,
-        )
+        tutor = partial(run, *COMMAND, "run", str(file))
+        ours, theirs = side_by_side(tutor, partial(run, sys.executable, str(file)), rounds=11)
+        # These two are close, so it takes many rounds to tell them apart.
+        release = partial(run, sys.executable, str(old / "cli.py"), "run", str(file))
+        now, released = side_by_side(tutor, release, rounds=101)
     require(len(outputs) == 1, "they printed different things")
     yield faster("a cold run", ours, theirs, TARGET)
-    yield within("beside the last release", ours, released, 1)
+    yield within("beside the last release", now, released, 1)

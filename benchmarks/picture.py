@@ -12,7 +12,7 @@ from benchmarks.measuring import Result, faster
 from benchmarks.release import release_checkout
 
 TARGET = 3
-ROUNDS = 15
+ROUNDS = 31
 LESSON_NUMBER = 1000
 LESSON = """\
 ---

@@ -103,11 +103,19 @@ def idle(temporary):
     with Runner() as runner:
         if not runner.confined:
             pytest.skip(runner.why_unconfined)
-        runner.run("pass")
+        first = int(runner.run("import os; print(os.getpid())").stdout)
         (warm,) = set(psutil.Process().children()) - others
-        (spare,) = eventually(warm.children)
+        (spare,) = eventually(lambda: [child for child in warm.children() if child.pid != first])
         yield runner, spare
     assert not family(but=others)
+    assert list(temporary.iterdir()) == []
+
+
+@pytest.mark.parametrize("leaves", ["", "open('kept', 'w').close()"], ids=["nothing", "a file"])
+def test_closing_at_once_leaves_no_worker_unreaped(kind, temporary, leaves):
+    with Runner(worker=kind) as runner:
+        worker = int(runner.run(f"import os; print(os.getpid())\n{leaves}").stdout)
+    assert not psutil.pid_exists(worker)
     assert list(temporary.iterdir()) == []
 
 

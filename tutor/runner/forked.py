@@ -40,6 +40,7 @@ class _WarmProcess:
         self._lock = threading.Lock()
         self._ready: dict[str, Any] | None = None
         self.workers = 0
+        self._may_be_reaping = False
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._control.settimeout(_ANSWER_SECONDS)
         with theirs:
@@ -65,6 +66,7 @@ class _WarmProcess:
             except OSError as error:
                 raise CannotStart("the warm process has ended") from error
             answer = self._receive()
+            self._may_be_reaping = request.get("wait") is False
             self.workers += ("pid" in answer) - ("status" in answer)
             return answer
 
@@ -78,7 +80,9 @@ class _WarmProcess:
         return answer
 
     def close(self) -> None:
-        if self._ready is not None and (self.workers or self._lock.locked()):
+        if self._ready is not None and (
+            self.workers or self._may_be_reaping or self._lock.locked()
+        ):
             # Left to itself, it sees its workers out first, so none still writes in the folder.
             with suppress(OSError, subprocess.TimeoutExpired):
                 self._control.shutdown(socket.SHUT_WR)
@@ -95,6 +99,8 @@ class _WarmProcess:
 class ForkedWorker:
     def __init__(self, warm: _WarmProcess, preload: list[str], *, is_spare: bool = False) -> None:
         self.on_close: Callable[[], None] | None = None
+        self.hurried = False
+        """Whether `close` may return once the process is killed, before it is reaped."""
         self._warm = warm
         self._lock = threading.Lock()
         self._ended = False
@@ -132,19 +138,22 @@ class ForkedWorker:
             if not self._ended:
                 os.setpriority(os.PRIO_PROCESS, self._pid, LOWEST_PRIORITY)
 
-    def kill(self) -> int | None:
+    def kill(self, *, wait: bool = True) -> int | None:
         with self._lock:
             if not self._ended:
                 self._ended = True
                 with suppress(CannotStart):
-                    self._status = self._warm.ask({"kill": self._pid})["status"]
+                    self._status = self._warm.ask({"kill": self._pid, "wait": wait})["status"]
             return self._status
 
     def close(self) -> None:
-        self.kill()
+        # Dying takes milliseconds. A worker whose folder has gone can leave nothing in that time.
+        is_tidy = self.hurried and scratch.remove_if_empty(self.scratch)
+        self.kill(wait=not is_tidy)
         self.reader.close()
         self._socket.close()
-        scratch.remove(self.scratch)
+        if not is_tidy:
+            scratch.remove(self.scratch)
         if self.on_close is not None:
             self.on_close()
 
@@ -176,7 +185,7 @@ class ForkedPool:
         worker = self._take_spare(preload) or self._fork(preload)
         self._preloaded.update(preload)
         if self._keep_spare:
-            worker.on_close = self._plan_spare
+            worker.on_close, worker.hurried = self._plan_spare, True
         return worker
 
     def _take_spare(self, preload: list[str]) -> ForkedWorker | None:

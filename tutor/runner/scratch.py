@@ -30,10 +30,16 @@ def overfull(folder: str, most_bytes: int) -> bool:
     return False
 
 
-def remove(folder: str) -> None:
-    """Nearly every folder is empty, which spares a worker the slow import of `shutil`."""
+def remove_if_empty(folder: str) -> bool:
     with suppress(OSError):
         os.rmdir(folder)
+        return True
+    return False
+
+
+def remove(folder: str) -> None:
+    """Nearly every folder is empty, which spares a worker the slow import of `shutil`."""
+    if remove_if_empty(folder):
         return
     import shutil
 

@@ -57,17 +57,23 @@ class _WarmProcess:
         gc.freeze()
         gc.enable()
         os.dup2(1, 2)
-        self.control.send(encode({"holes": holes}))
+        self.answer({"holes": holes})
         while True:
             message, descriptors, _flags, _address = socket.recv_fds(self.control, 65536, 1)
             if not message:
                 return
             request = json.loads(message)
             if "fork" in request:
-                answer = self.start_worker(request["fork"], descriptors[0], request["spare"])
+                self.answer(self.start_worker(request["fork"], descriptors[0], request["spare"]))
+            elif request["wait"]:
+                self.answer({"status": self.kill(request["kill"])})
             else:
-                answer = {"status": self.kill(request["kill"])}
-            self.control.send(encode(answer))
+                os.kill(request["kill"], signal.SIGKILL)
+                self.answer({"status": None})
+                self.kill(request["kill"])
+
+    def answer(self, message: dict[str, Any]) -> None:
+        self.control.send(encode(message))
 
     @contextmanager
     def self_test(self) -> Iterator[list[str]]:

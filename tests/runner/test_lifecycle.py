@@ -111,6 +111,7 @@ def idle(temporary):
     assert list(temporary.iterdir()) == []
 
 
+@pytest.mark.skipif(os.name != "posix", reason="only these systems reap a process")
 @pytest.mark.parametrize("leaves", ["", "open('kept', 'w').close()"], ids=["nothing", "a file"])
 def test_closing_at_once_leaves_no_worker_unreaped(kind, temporary, leaves):
     with Runner(worker=kind) as runner:

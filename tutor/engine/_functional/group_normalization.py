@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .._core import Refusal, Tensor, no_grad, operation, suggest_memory_format
+from .._core import Refusal, Tensor, dtypes, no_grad, operation, suggest_memory_format
 from .._ops.autograd.fusing import fused
 from .._ops.elementwise.mapping import check_floating, not_implemented
 from .images import pad
@@ -77,12 +77,10 @@ def instance_norm(
         )
     if eps <= 0:
         raise Refusal("instance_norm with an eps that is not positive")
-    is_half = input.dtype.is_floating_point and input.element_size() == 2
     kept = {t.dtype for t in (running_mean, running_var) if t is not None} - {input.dtype}
     if (
         kept
-        and input.dtype.is_floating_point
-        and not is_half
+        and input.dtype in (dtypes.float32, dtypes.float64)
         and (weight is None or weight.dtype is input.dtype)
     ):
         raise Refusal("instance_norm with running statistics of another dtype")

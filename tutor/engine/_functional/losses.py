@@ -427,6 +427,7 @@ def binary_cross_entropy_with_logits(
         logs = logsigmoid(x)
         if pos_weight is not None:
             logs = logs.mul_((pos_weight - 1) * y + 1)
+        # With a plain 1, bool targets would be turned down in other words than PyTorch's.
         losses = (y.new_ones(()) - y).mul_(x).sub_(logs)
         return reduced(losses if weight is None else losses.mul_(weight), reduction)
 

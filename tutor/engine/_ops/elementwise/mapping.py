@@ -239,12 +239,7 @@ def _unless_unconverted(
     place, unfit = _UNCONVERTED[node]
     for operand in operands if place is None else [operands[place]]:
         if isinstance(operand, Tensor) and operand.dtype in unfit:
-            what = f"{node} with an operand of {operand.dtype}"
-
-            def refuse(grad: Tensor, what: str = what) -> Tensor:
-                raise Refusal(what)
-
-            return [refuse] * len(formulas)
+            return [missing(f"{node} with an operand of {operand.dtype}", Refusal)] * len(formulas)
     return formulas
 
 
@@ -270,7 +265,7 @@ def flat(grad: Tensor) -> Tensor:
     return filled(0, grad.shape, grad.dtype)
 
 
-def missing(message: str, error: type[Exception] = NotImplementedError) -> Formula:
+def missing(message: str, error: type[BaseException] = NotImplementedError) -> Formula:
     """The formula of an operand that PyTorch cannot differentiate by."""
 
     def formula(grad: Tensor) -> Tensor:

@@ -84,6 +84,7 @@ def test_a_loop_in_test_code_does_not_break_the_no_loops_rule(runner):
         ("def column(x, j):\n    print(x[:, j])", "prints, but returns `None`", None),
         ("import torch\n\ndef column(x, j)\n    return x", "Line 3: Python cannot read", 3),
         ("def column(x, j):\n    y = x\nreturn y[:, j]", "'return' outside function", 3),
+        ("def column(x, j):\n    return x[:, j\0]", "cannot contain null bytes", None),
         ("def column(x):\n    return x", "takes 1 positional argument but 2", None),
         ("def column(x, j):\n    return y[:, j]", "Line 2: Your function raised `NameError`", 2),
         ("D = 1 // 0\ndef column(x, j):\n    return x.select(D, j)", "`ZeroDivisionError`", 3),

@@ -25,7 +25,7 @@ def run_function(payload: Data, session: "Session") -> Data:
     name = payload["function"]
     try:
         program = AnswerCode(payload["source"], name, payload["reading"])
-    except SyntaxError:
+    except (SyntaxError, ValueError):
         # The session meets the same error before anything runs, and can place it in the source.
         session.execute(payload["source"])
         raise

@@ -58,6 +58,9 @@ class Script:
     def _parse(self, part: int) -> ast.Module:
         start, stop = self._bounds[part : part + 2]
         text = "\n".join(self._lines[start - 1 : stop - 1])
+        if "\0" in text:
+            # Before 3.11.4, Python's own error for this is a ValueError.
+            raise SyntaxError("source code string cannot contain null bytes")
         return ast.parse("\n" * (start - 1) + text, FILENAME)
 
     def _ends_in_semicolon(self, statement: ast.stmt) -> bool:

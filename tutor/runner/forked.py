@@ -35,7 +35,7 @@ class Unconfinable(CannotStart):
 class _WarmProcess:
     """One warm process. It forks workers, and it alone kills and reaps them."""
 
-    def __init__(self, backend: str, rehearse: bool) -> None:
+    def __init__(self, backend: str, once: bool) -> None:
         self.folder = tempfile.mkdtemp(prefix="tensor-tutor-")
         self._lock = threading.Lock()
         self._ready: dict[str, Any] | None = None
@@ -46,7 +46,7 @@ class _WarmProcess:
         with theirs:
             self.process = start_python(
                 "warm",
-                {"backend": backend, "rehearse": rehearse},
+                {"backend": backend, "once": once},
                 self.folder,
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
@@ -161,18 +161,18 @@ class ForkedWorker:
 class ForkedPool:
     """Keeps one warm process going, and starts another if it dies."""
 
-    def __init__(self, backend: str, *, rehearse: bool, keep_spare: bool = False) -> None:
-        """With `rehearse`, what a back end loads on first use is loaded once, before any fork.
+    def __init__(self, backend: str, *, once: bool) -> None:
+        """Unless it is for use `once`, it takes longer to start, so that each run is quicker.
 
-        With `keep_spare`, an idle pool forks the next worker ahead of time. A busy one does not,
-        since a spare takes more processor time in all.
+        The engine's pool then also forks the next worker ahead of time, while it is idle. A busy
+        one does not, since a spare takes more processor time in all.
         """
         self._backend = backend
-        self._rehearse = rehearse
-        self._keep_spare = keep_spare
+        self._once = once
+        self._keep_spare = backend == "engine" and not once
         self._lock = threading.Lock()
         self._closed = False
-        self._warm = _WarmProcess(backend, rehearse)
+        self._warm = _WarmProcess(backend, once)
         self._preloaded: set[str] = set()
         self._spare: ForkedWorker | None = None
         self._timer: threading.Timer | None = None
@@ -229,7 +229,7 @@ class ForkedPool:
                 raise CannotStart("the runner is closed")
             if self._warm is failed:
                 failed.close()
-                self._warm = _WarmProcess(self._backend, self._rehearse)
+                self._warm = _WarmProcess(self._backend, self._once)
             return self._warm
 
     def close(self) -> None:

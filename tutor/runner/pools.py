@@ -48,10 +48,7 @@ class Pools:
     def _new(self, backend: str, device: str) -> Pool:
         # A GPU driver needs device files, and does not survive a fork.
         if self._obstacle is None and device == "cpu":
-            # A single run need not wait for the parts of the engine that it may never use.
-            rehearse = self._keep_spare or backend != "engine"
-            keep_spare = self._keep_spare and backend == "engine"
-            return ForkedPool(backend, rehearse=rehearse, keep_spare=keep_spare)
+            return ForkedPool(backend, once=not self._keep_spare)
         # psutil is slow to import, and only this kind needs it.
         from tensor_tutor.tutor.runner.portable import PortablePool
 

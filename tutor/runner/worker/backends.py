@@ -49,6 +49,9 @@ class LoadedBackend:
     def begin(self, patches: Patches, on_refusal: Callable[[BaseException], None]) -> None:
         """Get ready for one job. Closing `patches` undoes that."""
 
+    def reseed(self) -> None:
+        """Draw other random numbers than the process that this one was forked from."""
+
     def simulate_gpu(self) -> None:
         """Only the engine pretends. To PyTorch, the request is a comment like any other."""
 
@@ -90,6 +93,9 @@ class _Engine(LoadedBackend):
     def begin(self, patches: Patches, on_refusal: Callable[[BaseException], None]) -> None:
         patches.callback(self._reset)
         self._refusal.raised = _Announcing(on_refusal)
+
+    def reseed(self) -> None:
+        self.torch.seed()
 
     def simulate_gpu(self) -> None:
         self._gpu.present = True
@@ -142,6 +148,10 @@ class _PyTorch(LoadedBackend):
                 self.torch.zeros(1)
             else:
                 self.problem = ("no-device", device)
+
+    def reseed(self) -> None:
+        # `torch.seed` would also spend milliseconds on GPUs, and no fork has one.
+        self.torch.default_generator.seed()
 
     def memory_ran_out(self, error: BaseException) -> str | None:
         if isinstance(error, self.torch.OutOfMemoryError):

@@ -1,4 +1,4 @@
-"""The two ways into the Linux kernel that Python does not wrap."""
+"""The ways into the Linux kernel that Python does not wrap."""
 
 import ctypes
 import os
@@ -17,6 +17,10 @@ def syscall(number: int, *arguments: int | bytes) -> int:
 
 def prctl(option: int, first: int, second: int | bytes = 0) -> None:
     _checked(_libc.prctl(*_words(option, first, second, 0, 0)))
+
+
+def madvise(start: int, length: int, advice: int) -> None:
+    _checked(_libc.madvise(*_words(start, length, advice)))
 
 
 def _words(*arguments: int | bytes) -> list[ctypes.c_long | bytes]:

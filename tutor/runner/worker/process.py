@@ -55,5 +55,4 @@ def start_afresh(folder: str, backend: LoadedBackend) -> None:
         vars(sys.modules["tempfile"])["tempdir"] = None
     if "numpy.random" in sys.modules:
         sys.modules["numpy.random"].seed()
-    if not backend.problem:
-        backend.torch.seed()
+    backend.reseed()

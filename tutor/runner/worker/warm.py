@@ -18,7 +18,7 @@ from typing import Any
 from tensor_tutor.tutor.runner import scratch
 from tensor_tutor.tutor.runner.limits import Limits
 from tensor_tutor.tutor.runner.wire import encode, read_frame
-from tensor_tutor.tutor.runner.worker import backends, process
+from tensor_tutor.tutor.runner.worker import backends, huge_pages, process
 from tensor_tutor.tutor.runner.worker.confine import Confinement, find_holes, unavailable
 from tensor_tutor.tutor.runner.worker.libc import PR_SET_PDEATHSIG, prctl
 from tensor_tutor.tutor.runner.worker.libraries import Libraries
@@ -43,11 +43,12 @@ class _WarmProcess:
         self.workers: set[int] = set()
         self.forks = 0
 
-    def serve(self, backend: str, rehearse: bool) -> None:
+    def serve(self, backend: str, once: bool) -> None:
         """Load the back end, then answer the parent's requests until it has gone."""
         with self.self_test() as holes:
-            self.backend = backends.load(backend, rehearse=rehearse)
-            if rehearse and backend == "engine":
+            # A single run need not wait for the parts of the engine that it may never use.
+            self.backend = backends.load(backend, rehearse=not once or backend != "engine")
+            if not once:
                 # Python tunes code as it runs. Done here, no worker has to do it.
                 for _turn in range(_TURNS_TO_TUNE):
                     _rehearse_recording(self.backend)
@@ -56,6 +57,8 @@ class _WarmProcess:
         # Otherwise a collection in a worker would touch, and so copy, every page.
         gc.freeze()
         gc.enable()
+        if not once:
+            huge_pages.gather()
         os.dup2(1, 2)
         self.answer({"holes": holes})
         while True:
@@ -164,7 +167,7 @@ def main() -> None:
     settings = json.loads(sys.argv[2])
     warm = _WarmProcess(settings)
     try:
-        warm.serve(settings["backend"], settings["rehearse"])
+        warm.serve(settings["backend"], settings["once"])
     finally:
         for pid in list(warm.workers):
             warm.kill(pid)

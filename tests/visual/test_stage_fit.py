@@ -157,7 +157,11 @@ def test_a_finger_scrolls_the_page_through_the_picture(page, reel, request):
     page.set_viewport_size({"width": 390, "height": 768})
     show(page, request.getfixturevalue(reel))
     page.locator(".tt-room").evaluate("(room) => room.scrollTop = room.scrollHeight")
-    x, y = centre(page.locator(".tt-cell").last)
+    x, y = centre(page.locator(".tt-room"))
+    assert page.evaluate("(at) => !!document.elementFromPoint(...at).closest('.tt-canvas')", [x, y])
+    # Touches go to the compositor, which learns of that scroll only with a later frame.
+    for _frame in range(3):
+        page.evaluate("new Promise(requestAnimationFrame)")
     screen = page.context.new_cdp_session(page)
     for kind, up in [("Start", 0), ("Move", 10), ("Move", 60), ("Move", 160)]:
         fingers = [{"x": x, "y": y - up}]

@@ -83,7 +83,8 @@ screenshot: .venv/dev-installed browser
 
 # The system's Chromium if there is one, else Playwright's. Outside CI, tests skip without it.
 browser: .venv/dev-installed
-	@command -v chromium >/dev/null || $(BIN)/playwright install chromium || test -z "$$CI"
+	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null \
+		|| $(BIN)/playwright install chromium || test -z "$$CI"
 
 # mypy and import-linter name a package after its folder, so they see the source through links.
 $(LINKS)/tensor_tutor:

@@ -1,6 +1,5 @@
 import gc
 import os
-import shutil
 from functools import cache
 from types import SimpleNamespace
 
@@ -36,12 +35,14 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session")
 def browser():
-    """The system's Chromium, or else Playwright's. In CI, having neither is a failure."""
+    """In CI, having no Chromium is a failure."""
     from playwright.sync_api import Error, sync_playwright
+
+    from tests.support.chromium import launch
 
     with sync_playwright() as playwright:
         try:
-            chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            chromium = launch(playwright)
         except Error as error:
             if os.environ.get("CI"):
                 raise

@@ -1,5 +1,6 @@
 """The stage alone in a page, with no server: the browser's requests are answered from files."""
 
+import json
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -48,9 +49,10 @@ def show(page, reel, start=-1, autoplay=False, theme="light", code=True):
                 window.answer = resolve;
             });
             stage.setTheme(theme);
-            stage.show(module.program(Plotly, reel, options));
+            stage.show(module.program(Plotly, JSON.parse(reel), options));
         }""",
-        [reel, options, theme],
+        # Playwright takes seconds to carry a large object, and no time for text.
+        [json.dumps(reel), options, theme],
     )
     if reel["frames"]:
         page.wait_for_selector(".tt-stage:is([data-state=rest], [data-state=moving])")

@@ -12,7 +12,7 @@ from benchmarks.measuring import NotMeasured, Result
 
 NAMES = (
     *("cold", "real_sizes", "training", "picture", "animation", "add", "sums", "views", "loops"),
-    *("notebook", "checking", "grading", "batch", "hall", "room", "soak", "site"),
+    *("notebook", "checking", "grading", "batch", "hall", "room", "soak", "site", "pytorch_runs"),
 )
 _VERDICTS = {True: "met", False: "MISSED", None: "-"}
 

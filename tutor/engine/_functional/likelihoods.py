@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import log, pi
 
 from .._core import Tensor, known_values, no_grad, operation
-from .losses import chosen_reduction, reduced
+from .loss_rules import chosen_reduction, reduced
 
 
 @operation("other", namespace="nn.functional")

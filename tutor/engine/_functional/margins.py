@@ -6,7 +6,7 @@ from .._core import Refusal, Tensor, dtypes, operation, tracking
 from .._ops.autograd.fusing import fused
 from .activations import logsigmoid
 from .layers import pairwise_distance
-from .losses import chosen_reduction, reduced
+from .loss_rules import chosen_reduction, reduced
 
 _LEAST_SQUARE = 1e-12
 """Added to a squared length, so that a vector of zeros has a cosine."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from .._core import Tensor, enable_grad, no_grad
-from .._functional.losses import binary_cross_entropy_with_logits
+from .._functional.binary_losses import binary_cross_entropy_with_logits
 from .._missing import refuse_the_rest
 from ._constraints import BOOLEAN, REAL, interval
 from .distribution import Distribution, broadcast_all, one_given, short_of_certain

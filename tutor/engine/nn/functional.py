@@ -14,16 +14,15 @@ _FAMILIES = {
         adaptive_max_pool2d
     """,
     "attention": "scaled_dot_product_attention",
+    "binary_losses": "binary_cross_entropy binary_cross_entropy_with_logits",
+    "class_losses": "cross_entropy kl_div nll_loss",
     "convolution": "conv1d conv2d conv3d",
     "dropout": "alpha_dropout dropout dropout1d dropout2d dropout3d",
+    "error_losses": "huber_loss l1_loss mse_loss smooth_l1_loss",
     "group_normalization": "group_norm instance_norm local_response_norm",
     "images": "pad pixel_shuffle pixel_unshuffle",
     "layers": "bilinear cosine_similarity embedding linear normalize one_hot pairwise_distance",
     "likelihoods": "gaussian_nll_loss poisson_nll_loss",
-    "losses": """
-        binary_cross_entropy binary_cross_entropy_with_logits cross_entropy huber_loss kl_div
-        l1_loss mse_loss nll_loss smooth_l1_loss
-    """,
     "margins": """
         cosine_embedding_loss hinge_embedding_loss margin_ranking_loss multilabel_soft_margin_loss
         soft_margin_loss triplet_margin_loss

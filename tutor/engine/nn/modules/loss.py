@@ -5,7 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from ..._core import Tensor
-from ..._functional import likelihoods, losses, margins
+from ..._functional import (
+    binary_losses,
+    class_losses,
+    error_losses,
+    likelihoods,
+    loss_rules,
+    margins,
+)
 from .module import Module
 
 __all__ = [
@@ -36,7 +43,7 @@ class _Loss(Module):
         self, size_average: Any = None, reduce: Any = None, reduction: str = "mean"
     ) -> None:
         super().__init__()
-        self.reduction = losses.named_reduction(size_average, reduce, reduction)
+        self.reduction = loss_rules.named_reduction(size_average, reduce, reduction)
 
 
 class _WeightedLoss(_Loss):
@@ -55,14 +62,14 @@ class L1Loss(_Loss):
     """The mean of the absolute errors."""
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return losses.l1_loss(input, target, reduction=self.reduction)
+        return error_losses.l1_loss(input, target, reduction=self.reduction)
 
 
 class MSELoss(_Loss):
     """The mean of the squared errors."""
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return losses.mse_loss(input, target, reduction=self.reduction)
+        return error_losses.mse_loss(input, target, reduction=self.reduction)
 
 
 class SmoothL1Loss(_Loss):
@@ -79,7 +86,7 @@ class SmoothL1Loss(_Loss):
         self.beta = beta
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return losses.smooth_l1_loss(input, target, beta=self.beta, reduction=self.reduction)
+        return error_losses.smooth_l1_loss(input, target, beta=self.beta, reduction=self.reduction)
 
 
 class HuberLoss(_Loss):
@@ -92,7 +99,7 @@ class HuberLoss(_Loss):
         self.delta = delta
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return losses.huber_loss(input, target, delta=self.delta, reduction=self.reduction)
+        return error_losses.huber_loss(input, target, delta=self.delta, reduction=self.reduction)
 
 
 class NLLLoss(_WeightedLoss):
@@ -110,7 +117,7 @@ class NLLLoss(_WeightedLoss):
         self.ignore_index = ignore_index
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return losses.nll_loss(
+        return class_losses.nll_loss(
             input,
             target,
             weight=self.weight,
@@ -135,7 +142,7 @@ class CrossEntropyLoss(_WeightedLoss):
         self.ignore_index, self.label_smoothing = ignore_index, label_smoothing
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return losses.cross_entropy(
+        return class_losses.cross_entropy(
             input,
             target,
             weight=self.weight,
@@ -149,7 +156,7 @@ class BCELoss(_WeightedLoss):
     """The cross-entropy of probabilities against targets between 0 and 1."""
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return losses.binary_cross_entropy(
+        return binary_losses.binary_cross_entropy(
             input, target, weight=self.weight, reduction=self.reduction
         )
 
@@ -170,7 +177,7 @@ class BCEWithLogitsLoss(_Loss):
         self.register_buffer("pos_weight", pos_weight)
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return losses.binary_cross_entropy_with_logits(
+        return binary_losses.binary_cross_entropy_with_logits(
             input, target, weight=self.weight, pos_weight=self.pos_weight, reduction=self.reduction
         )
 
@@ -189,7 +196,9 @@ class KLDivLoss(_Loss):
         self.log_target = log_target
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return losses.kl_div(input, target, log_target=self.log_target, reduction=self.reduction)
+        return class_losses.kl_div(
+            input, target, log_target=self.log_target, reduction=self.reduction
+        )
 
 
 class PoissonNLLLoss(_Loss):

@@ -1,7 +1,9 @@
 """The app in a browser, from the first screen to a solved exercise."""
 
 import re
+import sys
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -209,3 +211,11 @@ def test_nothing_is_shown_before_its_style_has_come(browser, server):
         held[0].continue_()
         expect(main).to_have_css("animation-name", "none")
         assert main.evaluate(opacity) == "1"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the server's mapped files")
+def test_a_lesson_does_not_make_the_server_load_pandas(page, server):
+    page.goto(f"{server.url}/broadcasting")
+    expect(page.locator(".tt-cell").first).to_be_attached()
+    mapped = " ".join(region.path for region in psutil.Process(server.pid).memory_maps())
+    assert "msgspec" in mapped and "pandas" not in mapped

@@ -1,22 +1,17 @@
 """Puts an activity's card on a Streamlit page. static/cards.js is its other half."""
 
-import streamlit as st
 from msgspec import to_builtins
 
 from tensor_tutor.hosts.app.addresses import under_prefix
 from tensor_tutor.hosts.app.pages import visitor
-from tensor_tutor.hosts.app.pages.parts import STATIC
+from tensor_tutor.hosts.app.pages.components import Component
 from tensor_tutor.hosts.app.server.activities import PATH, reply_to
 from tensor_tutor.hosts.app.server.assets import files_url
 from tensor_tutor.lessons.activities.visit import Request
 from tensor_tutor.visual.card_words import card_words
 
 # Plotly cannot style its nodes inside a shadow root.
-_mount = st.components.v2.component(
-    "tensor_tutor_card",
-    js=(STATIC / "cards.js").read_text(encoding="utf-8"),
-    isolate_styles=False,
-)
+_CARD = Component("cards", isolate_styles=False)
 
 
 def show_card(request: Request, *, key: str, opened: bool = True) -> None:
@@ -33,7 +28,7 @@ def show_card(request: Request, *, key: str, opened: bool = True) -> None:
         "route": under_prefix(PATH),
         "files": files_url(),
     }
-    _mount(key=f"activity-{key}", data=data)
+    _CARD.show(data, key=f"activity-{key}")
 
 
 def _reply(request: Request) -> str:

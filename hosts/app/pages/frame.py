@@ -1,14 +1,10 @@
 """Gives Streamlit's own frame our styles and the reader's language, through static/frame.js."""
 
-import streamlit as st
-
-from tensor_tutor.hosts.app.pages.parts import STATIC
+from tensor_tutor.hosts.app.pages.components import Component
 from tensor_tutor.hosts.app.server.assets import style_url
 from tensor_tutor.tutor.i18n import N_, _, current_language
 
-_mount = st.components.v2.component(
-    "tensor_tutor_frame", js=(STATIC / "frame.js").read_text(encoding="utf-8")
-)
+_FRAME = Component("frame")
 
 # Streamlit has no translations. These are its words, exactly, as far as our pages can show them.
 _STREAMLIT_WORDS = (
@@ -33,4 +29,4 @@ _STREAMLIT_WORDS = (
 
 def adapt_frame() -> None:
     words = {english: _(english) for english in _STREAMLIT_WORDS}
-    _mount(key="frame", data={"language": current_language(), "words": words, "style": style_url()})
+    _FRAME.show({"language": current_language(), "words": words, "style": style_url()}, key="frame")

@@ -1,25 +1,18 @@
 """Small pieces that several pages are set from."""
 
-from pathlib import Path
-
 import streamlit as st
 
+from tensor_tutor.hosts.app.pages.components import Component
 from tensor_tutor.lessons.pages import parts
 from tensor_tutor.visual import markup
 
-STATIC = Path(__file__).with_name("static")
-
-_mount_authored = st.components.v2.component(
-    "tensor_tutor_authored",
-    js=(STATIC / "authored.js").read_text(encoding="utf-8"),
-    isolate_styles=False,
-)
+_AUTHORED = Component("authored", isolate_styles=False)
 
 
 def show_html(html: str, *, key: str) -> None:
     """For what may hold an author's Markdown: `st.html` strips formulas out."""
     if "<math" in html:
-        _mount_authored(key=f"authored-{key}", data=html)
+        _AUTHORED.show(html, key=f"authored-{key}")
     else:
         st.html(html)
 

@@ -8,7 +8,7 @@
 
 /**
  * @typedef {object} Component
- * @property {any} data What `cards.py` sent.
+ * @property {[any]} data What `cards.py` sent.
  * @property {HTMLElement & {tensorTutor?: {mount?: Mount, component: Component}}} parentElement
  */
 
@@ -76,13 +76,13 @@ async function send(address, ...[request, { signal, onWait } = {}]) {
  * @returns {Host}
  */
 function hostOf(latest, plotly) {
-  const { route, root } = latest.component.data;
+  const { route, root } = latest.component.data[0];
   const path = location.pathname;
   return {
     plotly,
     presents: true,
     get words() {
-      return latest.component.data.words;
+      return latest.component.data[0].words;
     },
     ask(request, asking) {
       return send(`${route}?lang=${this.words.language}`, request, asking);
@@ -114,9 +114,10 @@ function themeAround(node) {
 
 /** @param {Component} component */
 export default function (component) {
-  const { data, parentElement } = component;
+  const { parentElement } = component;
+  const [data] = component.data;
   const latest = (parentElement.tensorTutor ??= { component });
-  const isReworded = latest.component.data.words.language !== data.words.language;
+  const isReworded = latest.component.data[0].words.language !== data.words.language;
   latest.component = component;
   const [cards, plotly] = load(data.files);
   cards.then(

@@ -63,8 +63,8 @@ function addStyle(href) {
 /** @type {MutationObserver | undefined} */
 let watcher;
 
-/** @param {{data: {language: string, words: Record<string, string>, style: string}}} component */
-export default function ({ data: { language, words, style } }) {
+/** @param {{data: [{language: string, words: Record<string, string>, style: string}]}} component */
+export default function ({ data: [{ language, words, style }] }) {
   addStyle(style);
   // Screen readers choose a voice, and browsers a font, by the document's language.
   document.documentElement.lang = language;

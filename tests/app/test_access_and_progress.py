@@ -99,13 +99,13 @@ def test_axe_finds_no_serious_fault(page, server):
 
     page.goto(f"{server.url}/broadcasting")
     press(part(page, "card-predict-broadcasting/both-stretch"), "It raises an error")
-    expect(page.locator(".page-wrong")).to_be_visible()
+    expect(page.locator(".page-notice.page-wrong")).to_be_visible()
     assert serious_faults(page) == []
 
     page.emulate_media(color_scheme="dark")
     page.goto(f"{server.url}/myths?myth=clone-then-view")
     press(page, "False")
-    expect(page.locator(".page-right")).to_contain_text("keeps its strides")
+    expect(page.locator(".page-notice.page-right")).to_contain_text("keeps its strides")
     expect(page.locator(".tt-cell").first).to_be_visible()
     assert serious_faults(page) == []
 

@@ -5,6 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
+# Traces and scenes are many small objects. At the usual 700, collecting takes a tenth of the time.
+gc.set_threshold(50_000)
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ["TENSOR_TUTOR_LANGUAGE"] = "en"
 

@@ -36,7 +36,9 @@ def webkit():
     options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-4.*/MiniBrowser")))
     options.add_argument("--automation")
     driver = program("WebKitWebDriver", "Debian has it in webkit2gtk-driver.")
-    return webdriver.WebKitGTK(options, webdriver.WebKitGTKService(driver))
+    # On a GPU made of software, WebKit's painting is slow, and now and then crashes.
+    no_gpu = {"WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1"}
+    return webdriver.WebKitGTK(options, webdriver.WebKitGTKService(driver, env=os.environ | no_gpu))
 
 
 class Tab:

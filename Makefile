@@ -20,7 +20,8 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/app-installed
 	$(BIN)/python cli.py serve $(ARGS)
 
-test: .venv/dev-installed browser
+# These tests can make do with Chromium's headless shell.
+test: .venv/dev-installed $(if $(shell command -v chromium-headless-shell),,browser)
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 # The back ends' tests on the workers that Windows, macOS and GPUs use. Each run loads PyTorch anew.
@@ -83,8 +84,7 @@ screenshot: .venv/dev-installed browser
 
 # The system's Chromium if there is one, else Playwright's. Outside CI, tests skip without it.
 browser: .venv/dev-installed
-	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null \
-		|| $(BIN)/playwright install chromium || test -z "$$CI"
+	@command -v chromium >/dev/null || $(BIN)/playwright install chromium || test -z "$$CI"
 
 # mypy and import-linter name a package after its folder, so they see the source through links.
 $(LINKS)/tensor_tutor:
